@@ -1,0 +1,1 @@
+"""What every layer shares: errors, storage, the running attempt, sources and sinks."""

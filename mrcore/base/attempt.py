@@ -1,0 +1,85 @@
+"""One attempt at one task, as the code inside it sees it: counters, notes and signs of life.
+
+Nothing gathered here counts until the attempt is committed, so a retry never counts twice.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from mrcore.base.errors import Error, InputError
+
+BUILT_IN = "mrcore"
+MAX_NOTES = 20
+
+
+class Attempt:
+    """What an attempt has counted and noted so far."""
+
+    def __init__(self, memory: int = 256 << 20, max_counters: int = 120) -> None:
+        self.memory = memory
+        self.max_counters = max_counters
+        self.counters: Counter[tuple[str, str]] = Counter()
+        self.built_in: Counter[str] = Counter()
+        self.notes: list[str] = []
+
+    def tick(self) -> None:
+        """Show that the attempt is making progress. Raises if it is no longer wanted."""
+
+    def note(self, message: str) -> None:
+        """Have the driver log a warning, once however many tasks send the same words."""
+        if len(self.notes) < MAX_NOTES and message not in self.notes:
+            self.notes.append(message)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+
+_current: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
+
+
+def current() -> Attempt:
+    """The running attempt. Outside a task it is one that is never committed."""
+    return _current.get() or Attempt()
+
+
+def increment(group: str, name: str, by: int = 1) -> None:
+    """Add to a counter, from inside any function that a job calls.
+
+    The totals are in `run.counters[group][name]`. Only the winning attempt of a task counts.
+    Counting also shows that a slow task is alive. Outside a task, it does nothing.
+    """
+    attempt = current()
+    attempt.counters[str(group), str(name)] += operator.index(by)
+    check_counter_limit(len(attempt.counters), attempt.max_counters)
+    attempt.tick()
+
+
+def check_counter_limit(counters: int, limit: int) -> None:
+    if counters > limit:
+        raise Error(
+            f"The job made more than {limit} counters. Counters are for a few known values: use "
+            "the Count pattern to count many, or raise Engine(max_counters=)."
+        )
+
+
+def tally(name: str, by: int = 1) -> None:
+    """Add to a built-in counter."""
+    current().built_in[name] += by
+
+
+def bad_input(error: InputError, on_error: str, counter: str = "MALFORMED_RECORDS") -> None:
+    """Raise the error or, under `on_error="skip"`, count it and log its place."""
+    if on_error != "skip":
+        raise error
+    tally(counter)
+    current().note(f"Skipped {error.place}: {error.cause}")

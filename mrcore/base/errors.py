@@ -1,0 +1,56 @@
+"""The errors that a job can end with."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from typing import Any
+
+
+class Error(Exception):
+    """A job cannot go on. The message says why. A task that raises it is not retried."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Errors cross processes, and the subclasses' arguments are not their `args`.
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
+
+class InputError(Error):
+    """Input that cannot be read: the file, the place in it, the cause and the way out."""
+
+    def __init__(
+        self,
+        path: str,
+        cause: str,
+        *,
+        line: int | None = None,
+        byte: int | None = None,
+        advice: str | None = None,
+    ) -> None:
+        self.path, self.cause, self.advice = path, cause, advice
+        self.line, self.byte = line, byte
+        self.place = path
+        if line is not None:
+            self.place += f", line {line}"
+        if byte is not None:
+            self.place += f", byte {byte}"
+        super().__init__(f"{self.place}: {cause}" + (f". {advice}" if advice else ""))
+
+
+class JobError(Error):
+    """A task failed on every attempt. Carries the user's `traceback` and the `record` at fault."""
+
+    def __init__(self, message: str, *, traceback: str = "", record: Any = None) -> None:
+        self.traceback, self.record = traceback, record
+        super().__init__(message)
+        if traceback:
+            self.add_note(traceback.rstrip())
+
+
+def no_such_field(name: str, known: Iterable[str]) -> Error:
+    """The error for a misspelt field, which suggests the right one."""
+    by_case = {field.lower(): field for field in known}
+    if close := difflib.get_close_matches(name.lower(), by_case, n=1):
+        return Error(f"There is no field {name!r}. Did you mean {by_case[close[0]]!r}?")
+    listed = ", ".join(map(repr, by_case.values())) or "none"
+    return Error(f"There is no field {name!r}. The fields are: {listed}.")

@@ -1,0 +1,73 @@
+"""The input format protocol: where records come from."""
+
+from __future__ import annotations
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+
+class Source(ABC):
+    """An input, cut into splits that workers read side by side. Pass one to `mr.read`.
+
+    A subclass needs only `splits` and `read`. It is pickled and sent to the workers, so it holds
+    what it takes to open a connection, never the connection.
+    """
+
+    schema: pa.Schema | None = None
+    """The fields, where they are known without reading everything."""
+
+    size: int = 0
+    """About how many bytes there are, which sets the default number of partitions."""
+
+    python: bool = True
+    """Whether reading holds the GIL, and so belongs in a worker process."""
+
+    repeatable: bool = True
+    """False if reading counts or logs, so that the planner may not skip a split or a field."""
+
+    layout: Mapping[str, Any] | None = None
+    """How the records were bucketed when written. Then split i is bucket i."""
+
+    @abstractmethod
+    def splits(self, size: int) -> Sequence[Any]:
+        """Picklable descriptions of the pieces of the input, in order, of about `size` bytes."""
+
+    @abstractmethod
+    def read(self, split: Any, fields: Sequence[str] | None) -> Iterable[pa.RecordBatch]:
+        """The record reader: the batches of one split.
+
+        `fields` are those that the job uses, or None for all. Others may be returned and are
+        dropped. With no fields at all, only the length of each batch matters.
+        """
+
+    @property
+    def settled(self) -> bool:
+        """Whether `schema` is all there is. If not, a job that needs more runs `survey` first."""
+        return self.schema is not None
+
+    def survey(self, split: Any) -> Any:
+        """What one split shows about the fields. Runs on the workers."""
+        return list(dict.fromkeys(batch.schema for batch in self.read(split, None)))
+
+    def settle(self, findings: Sequence[Any]) -> Source:
+        """A settled copy of this source, given what `survey` found in each split, in order."""
+
+        settled = copy.copy(self)
+        schemas = [schema for found in findings for schema in found] or [pa.schema([])]
+        settled.schema = pa.unify_schemas(schemas, promote_options="permissive")
+        return settled
+
+    def constants(self, split: Any) -> pa.RecordBatch | None:
+        """One record of the fields that have one value in all the split, so filters can skip it."""
+        return None
+
+    def version(self) -> str | None:
+        """Text that changes whenever the records do. With None, a workflow always reads again."""
+        return None
+
+    def __str__(self) -> str:
+        return type(self).__name__

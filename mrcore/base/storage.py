@@ -1,0 +1,91 @@
+"""A place on a local disk or in any fsspec file system."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import posixpath
+import re
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+
+@dataclass(frozen=True)
+class Location:
+    """A path and its file system. It prints without credentials, which stay in `remote`."""
+
+    path: str
+    remote: Any = field(default=None, repr=False)
+    """The fsspec file system, or None for the local disk, which needs no import of fsspec."""
+
+    @classmethod
+    def of(cls, url: str | os.PathLike[str], options: Mapping[str, Any] | None = None) -> Location:
+        """The location of a path or URL. `options` are fsspec's storage options."""
+        text = os.fspath(url)
+        if "://" not in text:
+            return cls(os.path.abspath(os.path.expanduser(text)))
+        import fsspec
+
+        system, path = fsspec.core.url_to_fs(text, **(options or {}))
+        return cls(path, None if "local" in system.protocol else system)
+
+    @property
+    def fs(self) -> Any:
+        import fsspec
+
+        return self.remote or fsspec.filesystem("file")
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+    def __truediv__(self, name: str) -> Location:
+        return Location(posixpath.join(self.path, name), self.remote)
+
+    def __str__(self) -> str:
+        return redact(self.remote.unstrip_protocol(self.path)) if self.remote else self.path
+
+    def open(self, mode: str = "rb") -> IO[bytes]:
+        file: IO[bytes] = (self.remote.open if self.remote else open)(self.path, mode)
+        return file
+
+    def read(self, start: int = 0, stop: int | None = None) -> bytes:
+        """A range of bytes, in one request."""
+        if self.remote:
+            return bytes(self.remote.cat_file(self.path, start=start, end=stop))
+        with open(self.path, "rb") as file:
+            file.seek(start)
+            return file.read(-1 if stop is None else stop - start)
+
+    def write(self, content: bytes) -> None:
+        with self.open("wb") as file:
+            file.write(content)
+
+    def exists(self) -> bool:
+        if self.remote:
+            self.remote.invalidate_cache(self.path)
+            return bool(self.remote.exists(self.path))
+        return os.path.lexists(self.path)
+
+    def remove(self) -> None:
+        """Delete a file or a whole folder, if it is there."""
+        with contextlib.suppress(FileNotFoundError):
+            if self.remote:
+                self.remote.invalidate_cache(self.path)
+                self.remote.rm(self.path, recursive=True)
+            elif os.path.isdir(self.path) and not os.path.islink(self.path):
+                shutil.rmtree(self.path, ignore_errors=True)
+            else:
+                os.remove(self.path)
+
+
+def redact(text: str) -> str:
+    """The text with the credentials and query of every URL in it hidden.
+
+    >>> redact("cannot open https://ann:secret@127.0.0.1/a.csv?Signature=abc today")
+    'cannot open https://***@127.0.0.1/a.csv?*** today'
+    """
+    text = re.sub(r"(?<=://)[^/\s]+@", "***@", text)
+    return re.sub(r"(://[^\s?'\"]*\?)[^\s'\"]*=[^\s'\"]*", r"\1***", text)

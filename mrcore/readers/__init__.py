@@ -1,0 +1,1 @@
+"""Input formats: files cut into splits, and the record reader of each format."""

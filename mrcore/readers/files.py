@@ -1,0 +1,87 @@
+"""Input splits: files, and the byte ranges that they are cut into."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import IO, Any
+
+import pyarrow as pa
+
+from mrcore.base.source import Source
+from mrcore.base.storage import Location
+
+MAX_RECORD = 64 << 20
+"""The largest record of any format, in bytes."""
+
+MAX_DEPTH = 32
+"""The deepest nesting within a record."""
+
+BATCH_BYTES = 4 << 20
+"""About how much input a record reader turns into one batch."""
+
+
+@dataclass(frozen=True)
+class File:
+    """One input file, as it was when the plan was built."""
+
+    location: Location
+    size: int
+    stamp: str | None = None
+    """Changes whenever the content does. None if the file system cannot tell."""
+    compression: str | None = None
+
+    def open(self) -> IO[bytes]:
+        """The content, decompressed. Only an uncompressed file can seek."""
+        return self.location.open()
+
+    def __str__(self) -> str:
+        return str(self.location)
+
+
+@dataclass(frozen=True)
+class Split:
+    """The records of a file that begin in [start, stop). With no `stop`, to the end."""
+
+    file: File
+    start: int = 0
+    stop: int | None = None
+
+    def __str__(self) -> str:
+        whole = self.start == 0 and self.stop is None
+        return f"{self.file}" if whole else f"{self.file}:{self.start}-{self.stop or 'end'}"
+
+
+class FileSource(Source):
+    """Files of one format. A subclass keeps its options as attributes with a stable `repr`."""
+
+    python = False
+
+    def __init__(
+        self, files: Sequence[File], types: dict[str, pa.DataType], on_error: str = "raise"
+    ) -> None:
+        self.files, self.types, self.on_error = list(files), types, on_error
+        self.size = sum(file.size for file in files)
+        self.repeatable = on_error == "raise"
+
+    def splittable(self, file: File) -> bool:
+        """Whether a reader that starts at any byte can find the next record."""
+        return file.compression is None
+
+    def splits(self, size: int) -> Sequence[Any]:
+        splits = []
+        for file in self.files:
+            count = max(-(-file.size // size), 1) if self.splittable(file) else 1
+            cuts = [file.size * index // count for index in range(1, count)]
+            splits += map(Split, [file] * count, [0, *cuts], [*cuts, None])
+        return splits
+
+    def version(self) -> str | None:
+        if any(file.stamp is None for file in self.files):
+            return None
+        return hashlib.sha256(repr((type(self).__name__, vars(self))).encode()).hexdigest()
+
+    def __str__(self) -> str:
+        more = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""
+        return (self.files[0].location.name if self.files else "no files") + more

@@ -1,0 +1,1 @@
+"""Records in Arrow batches: their types, keys, groups and expressions."""

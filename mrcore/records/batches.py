@@ -1,0 +1,110 @@
+"""Building, reshaping and joining record batches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+
+from mrcore.base.errors import Error
+from mrcore.records.types import unify
+
+Batch = pa.RecordBatch
+Batches = Iterator[pa.RecordBatch]
+Indices = npt.NDArray[np.int64]
+
+
+def array(values: npt.NDArray[Any]) -> pa.Array:
+    """An Arrow view of NumPy numbers. `pa.array` would first import pandas, which takes 0.2 s."""
+    flags = values.dtype == np.bool_
+    data = np.packbits(values, bitorder="little") if flags else np.ascontiguousarray(values)
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(data)])
+
+
+def batch_of(columns: Mapping[str, Any], length: int | None = None) -> Batch:
+    """A batch of Arrow or NumPy columns. With no columns, it still has a `length`."""
+    if not columns:
+        return Batch.from_struct_array(pa.Array.from_buffers(pa.struct([]), length or 0, [None]))
+    arrays = [array(c) if isinstance(c, np.ndarray) else whole(c) for c in columns.values()]
+    return Batch.from_arrays(arrays, names=list(columns))
+
+
+def columns_of(batch: Batch) -> dict[str, pa.Array]:
+    return dict(zip(batch.schema.names, batch.columns, strict=True))
+
+
+def with_columns(batch: Batch, columns: Mapping[str, Any]) -> Batch:
+    """The batch with columns added, or replaced where they stand."""
+    return batch_of(columns_of(batch) | dict(columns), len(batch))
+
+
+def without(batch: Batch, names: Iterable[str]) -> Batch:
+    dropped = set(names)
+    return batch.select([name for name in batch.schema.names if name not in dropped])
+
+
+def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    if not isinstance(column, pa.ChunkedArray):
+        return column
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
+def empty(schema: pa.Schema) -> Batch:
+    return batch_of({field.name: pa.nulls(0, field.type) for field in schema})
+
+
+def take(batch: Batch, rows: Indices) -> Batch:
+    return batch.take(array(rows))
+
+
+def conform(batch: Batch, schema: pa.Schema) -> Batch:
+    """The batch in exactly this schema. An absent field is null; no value is rounded or cut."""
+    if batch.schema == schema:
+        return batch
+    have, columns = columns_of(batch), {}
+    for field in schema:
+        column = have.get(field.name)
+        try:
+            absent = column is None or column.null_count == len(batch)
+            columns[field.name] = (
+                pa.nulls(len(batch), field.type) if absent else have[field.name].cast(field.type)
+            )
+        except pa.ArrowException as error:
+            raise Error(f"Field {field.name!r} cannot be {field.type}: {error}") from None
+    return batch_of(columns, len(batch))
+
+
+def concat(batches: Sequence[Batch]) -> Batch:
+    """One batch from one or more, with their fields unified."""
+    if len(batches) == 1:
+        return batches[0]
+    if any(batch.schema != batches[0].schema for batch in batches):
+        schema = unify(batch.schema for batch in batches)
+        batches = [conform(batch, schema) for batch in batches]
+    return pa.concat_batches(batches)
+
+
+def slices(batch: Batch, size: int) -> Batches:
+    """The batch in pieces of about `size` bytes. An empty batch is one piece."""
+    step = max(len(batch) * size // max(batch.nbytes, 1), 1)
+    if step >= len(batch):
+        yield batch
+    else:
+        yield from (batch.slice(start, step) for start in range(0, len(batch), step))
+
+
+def gathered(batches: Iterable[Batch], size: int) -> Batches:
+    """Consecutive small batches joined until each holds about `size` bytes."""
+    held, total = [], 0
+    for batch in batches:
+        held.append(batch)
+        total += batch.nbytes
+        if total >= size:
+            joined, held, total = concat(held), [], 0
+            yield joined
+    if held:
+        yield concat(held)

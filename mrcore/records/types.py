@@ -1,0 +1,120 @@
+"""The types of fields, and how they are unified where batches meet."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.base.errors import Error
+
+Types = Mapping[str, Any] | pa.Schema
+"""Fields and their types, each an Arrow type, its name, a Python type, or `[type]` for a list."""
+
+_PYTHON: dict[Any, pa.DataType] = {
+    bool: pa.bool_(),
+    int: pa.int64(),
+    float: pa.float64(),
+    str: pa.string(),
+    bytes: pa.binary(),
+    datetime.datetime: pa.timestamp("us"),
+    datetime.date: pa.date32(),
+    datetime.timedelta: pa.duration("us"),
+}
+_NAMED = {kind.__name__: arrow for kind, arrow in _PYTHON.items()} | {
+    "text": pa.string(),
+    "timestamp": pa.timestamp("us"),
+    "duration": pa.duration("us"),
+}
+_TIME_UNITS = ["s", "ms", "us", "ns"]
+
+
+def as_type(kind: Any) -> pa.DataType:
+    """The Arrow type that a user means.
+
+    >>> str(as_type(int)), str(as_type("timestamp")), str(as_type([str])), str(as_type(list[int]))
+    ('int64', 'timestamp[us]', 'list<item: string>', 'list<item: int64>')
+    """
+    if isinstance(kind, pa.DataType):
+        return plain(kind)
+    if isinstance(kind, list) and len(kind) == 1:
+        return pa.list_(as_type(kind[0]))
+    if getattr(kind, "__origin__", None) is list:
+        return pa.list_(as_type(kind.__args__[0]))
+    try:
+        if isinstance(kind, str):
+            return _NAMED.get(kind.lower()) or plain(pa.type_for_alias(kind))
+        return _PYTHON[kind]
+    except (KeyError, TypeError, ValueError):
+        names = ", ".join(_NAMED)
+        raise ValueError(f"{kind!r} is not a type. Use an Arrow type or one of: {names}.") from None
+
+
+def as_schema(types: Types) -> pa.Schema:
+    pairs = zip(types.names, types.types, strict=True) if isinstance(types, pa.Schema) else None
+    return pa.schema([(name, as_type(kind)) for name, kind in pairs or dict(types).items()])
+
+
+def is_list(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_list(kind))
+
+
+def is_number(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
+
+
+def plain(kind: pa.DataType) -> pa.DataType:
+    """The one spelling of a type that the engine uses: not large, a view or a dictionary."""
+    if pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind):
+        return plain(kind.value_type)
+    if pa.types.is_large_string(kind) or pa.types.is_string_view(kind):
+        return pa.string()
+    if pa.types.is_large_binary(kind) or pa.types.is_binary_view(kind):
+        return pa.binary()
+    if pa.types.is_float16(kind):
+        return pa.float32()
+    if pa.types.is_struct(kind):
+        return pa.struct([(field.name, plain(field.type)) for field in kind])
+    if hasattr(kind, "value_field"):
+        return pa.list_(plain(kind.value_type))
+    return kind
+
+
+def unify(schemas: Iterable[pa.Schema]) -> pa.Schema:
+    """Every field, in order of first appearance, in a type that holds all its values."""
+    return pa.schema(_unify_fields(schemas, ""))
+
+
+def _unify_fields(parts: Iterable[Iterable[pa.Field]], within: str) -> dict[str, pa.DataType]:
+    kinds: dict[str, pa.DataType] = {}
+    for field in (field for part in parts for field in part):
+        seen = kinds.get(field.name, pa.null())
+        kinds[field.name] = unify_types(seen, field.type, within + field.name)
+    return kinds
+
+
+def unify_types(a: pa.DataType, b: pa.DataType, name: str) -> pa.DataType:
+    """Null gives way to any type, and integer to float. Any other conflict is an error."""
+
+    def both(test: Any) -> bool:
+        return bool(test(a) and test(b))
+
+    if a == b or pa.types.is_null(b):
+        return a
+    if pa.types.is_null(a):
+        return b
+    if both(is_number):
+        return pa.int64() if both(pa.types.is_integer) else pa.float64()
+    if both(is_list):
+        return pa.list_(unify_types(a.value_type, b.value_type, name))
+    if both(pa.types.is_struct):
+        return pa.struct(_unify_fields([a, b], name + "."))
+    if both(pa.types.is_duration) or (both(pa.types.is_timestamp) and bool(a.tz) == bool(b.tz)):
+        return max(a, b, key=lambda kind: _TIME_UNITS.index(kind.unit))
+    if both(pa.types.is_decimal):
+        scale = max(a.scale, b.scale)
+        digits = scale + max(a.precision - a.scale, b.precision - b.scale)
+        return (pa.decimal128 if digits <= 38 else pa.decimal256)(digits, scale)
+    raise Error(f"Field {name!r} is {a} in some records and {b} in others. Give it one type.")

@@ -1,0 +1,1 @@
+"""The MapReduce design patterns, one class each, on the `mrcore` engine."""
