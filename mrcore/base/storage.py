@@ -9,7 +9,18 @@ import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
+
+
+class Stat(NamedTuple):
+    size: int
+    stamp: str | None
+    """Changes whenever the content does. None if the file system cannot tell."""
+
+
+def _remote_stat(info: Mapping[str, Any]) -> Stat:
+    keys = ("ETag", "etag", "mtime", "LastModified", "last_modified", "created")
+    return Stat(info.get("size") or 0, next((str(info[k]) for k in keys if info.get(k)), None))
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,10 @@ class Location:
     def name(self) -> str:
         return posixpath.basename(self.path)
 
+    @property
+    def parent(self) -> Location:
+        return Location(posixpath.dirname(self.path), self.remote)
+
     def __truediv__(self, name: str) -> Location:
         return Location(posixpath.join(self.path, name), self.remote)
 
@@ -68,6 +83,45 @@ class Location:
             self.remote.invalidate_cache(self.path)
             return bool(self.remote.exists(self.path))
         return os.path.lexists(self.path)
+
+    def is_folder(self) -> bool:
+        if self.remote:
+            self.remote.invalidate_cache(self.path)
+            # To fsspec, every web page is also a folder of the links on it.
+            return "http" not in self.remote.protocol and bool(self.remote.isdir(self.path))
+        return os.path.isdir(self.path)
+
+    def stat(self) -> Stat:
+        if self.remote:
+            return _remote_stat(self.remote.info(self.path))
+        found = os.stat(self.path)
+        return Stat(found.st_size, f"{found.st_mtime_ns}-{found.st_ino}")
+
+    def walk(self, skip: tuple[str, ...] = ()) -> dict[str, Stat]:
+        """Every file below, by relative path, but for folders whose names start with a `skip`."""
+        files = {}
+        if self.remote:
+            self.remote.invalidate_cache()
+            prefix = posixpath.join(self.path, "")
+            for path, info in self.remote.find(self.path, detail=True).items():
+                name = path.removeprefix(prefix)
+                *folders, last = name.split("/")
+                # Some tools mark a folder with an empty object whose name ends in a slash.
+                if (
+                    last
+                    and path.startswith(prefix)
+                    and not any(f.startswith(skip) for f in folders)
+                ):
+                    files[name] = _remote_stat(info)
+            return files
+        for name in os.listdir(self.path):
+            child = self / name
+            if not child.is_folder():
+                if not name.startswith(skip) or os.path.exists(child.path):  # an editor's lock link
+                    files[name] = child.stat()
+            elif not name.startswith(skip):
+                files |= {f"{name}/{below}": stat for below, stat in child.walk(skip).items()}
+        return files
 
     def remove(self) -> None:
         """Delete a file or a whole folder, if it is there."""

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import hashlib
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
 import pyarrow as pa
 
+from mrcore.base.errors import InputError
 from mrcore.base.source import Source
-from mrcore.base.storage import Location
+from mrcore.base.storage import Location, redact
 
 MAX_RECORD = 64 << 20
 """The largest record of any format, in bytes."""
@@ -34,10 +36,60 @@ class File:
 
     def open(self) -> IO[bytes]:
         """The content, decompressed. Only an uncompressed file can seek."""
-        return self.location.open()
+        try:
+            stream = self.location.open()
+        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+            raise unreadable(self.location, error) from None
+        if self.compression is None:
+            return stream
+        return io.BufferedReader(_Unpacked(self, stream), 1 << 16)
 
     def __str__(self) -> str:
         return str(self.location)
+
+
+def unreadable(location: Location, error: OSError) -> InputError:
+    missing = isinstance(error, FileNotFoundError)
+    cause = "there is no such file or folder" if missing else error.strerror or redact(str(error))
+    return InputError(str(location), cause)
+
+
+class _Unpacked(io.RawIOBase):
+    """A compressed file's content. Damage is an InputError, never an early end."""
+
+    def __init__(self, file: File, packed: IO[bytes]) -> None:
+        self.file, self.packed = file, packed
+        self.damage: tuple[type[Exception], ...] = (OSError, EOFError)
+        self.content: Any
+        if file.compression == "xz":
+            import lzma
+
+            self.content = lzma.LZMAFile(packed)  # noqa: SIM115
+            self.damage += (lzma.LZMAError,)
+        else:
+            self.content = pa.CompressedInputStream(packed, file.compression)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count: int = self.content.readinto(buffer)
+            if count == 0 and self.packed.tell() == 0:
+                raise EOFError("it is empty")
+        except self.damage as error:
+            if getattr(error, "errno", None):  # the disk or the network, so worth a retry
+                raise
+            raise InputError(
+                str(self.file),
+                f"the {self.file.compression} data is cut short or damaged ({str(error).strip()})",
+                advice="Fetch the file again, or rename it if it is not compressed that way.",
+            ) from None
+        return count
+
+    def close(self) -> None:
+        self.packed.close()
+        super().close()
 
 
 @dataclass(frozen=True)

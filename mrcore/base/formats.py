@@ -1,0 +1,70 @@
+"""What the names of files and formats mean, for reading and writing alike."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
+
+FORMATS = {
+    "parquet": "parquet",
+    "pq": "parquet",
+    "jsonl": "jsonl",
+    "ndjson": "jsonl",
+    "json": "json",
+    "csv": "csv",
+    "tsv": "tsv",
+    "txt": "text",
+    "text": "text",
+    "log": "text",
+    "xml": "xml",
+}
+"""The format of each extension."""
+
+COMPRESSIONS = {
+    "gz": "gzip",
+    "gzip": "gzip",
+    "bz2": "bz2",
+    "bzip2": "bz2",
+    "xz": "xz",
+    "zst": "zstd",
+    "zstd": "zstd",
+}
+"""The compression of each extension. The first one of each is the one that we write."""
+
+
+def from_name(name: str) -> tuple[str | None, str | None]:
+    """The format and the compression that a file's name shows.
+
+    >>> from_name("Posts.CSV.gz"), from_name("csv")
+    (('csv', 'gzip'), (None, None))
+    """
+    extensions = name.lower().split(".")[1:]
+    compression = COMPRESSIONS[extensions.pop()] if COMPRESSIONS.keys() & extensions[-1:] else None
+    return FORMATS.get(extensions[-1]) if extensions else None, compression
+
+
+def format_named(name: str, known: Collection[str]) -> str:
+    """A format by its name or by one of its extensions."""
+    spelt = str(name).lower().lstrip(".")
+    if (format := FORMATS.get(spelt, spelt)) not in known:
+        raise ValueError(f"{name!r} is not a format. Use one of: {', '.join(known)}.")
+    return format
+
+
+def compression_named(name: str | None) -> str | None:
+    if name is None or (spelt := str(name).lower()) == "none":
+        return None
+    if spelt not in COMPRESSIONS:
+        raise ValueError(f"{name!r} is not a compression. Use one of: gzip, bzip2, xz, zstd, none.")
+    return COMPRESSIONS[spelt]
+
+
+def check_options(format: str, maker: Callable[..., Any], options: Iterable[str]) -> None:
+    """Refuse the options that a format's class does not take, listing those that it does."""
+    parameters = inspect.signature(maker).parameters
+    known = [name for name in parameters if name not in ("files", "types", "on_error")]
+    for option in options:
+        if option not in known:
+            listed = f"Its options are: {', '.join(known)}." if known else "It has none."
+            raise TypeError(f"The {format} format has no option {option!r}. {listed}")

@@ -1,0 +1,184 @@
+"""From what a user names, to the files that are read: folders, globs, URLs, pipes and outputs."""
+
+from __future__ import annotations
+
+import atexit
+import glob
+import os
+import re
+import shutil
+import stat
+import sys
+from dataclasses import dataclass, field
+from typing import IO, Any
+from urllib.parse import unquote
+
+from mrcore.base.errors import InputError
+from mrcore.base.manifest import ATTEMPT_PART, NULL_FOLDER, SUCCESS, Manifest
+from mrcore.base.storage import Location, Stat
+from mrcore.readers.files import unreadable
+
+HIDDEN = ("_", ".")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file to read, the fields that its folders give it, and the output that it is a part of."""
+
+    location: Location
+    stat: Stat
+    values: dict[str, str | None] = field(default_factory=dict)
+    manifest: Manifest | None = None
+    crc32: int | None = None
+
+
+@dataclass
+class Listing:
+    """The files that some paths name, in order, and the manifests met on the way."""
+
+    storage_options: Any = None
+    entries: list[Entry] = field(default_factory=list)
+    manifests: list[Manifest] = field(default_factory=list)
+
+    def add(self, path: str) -> None:
+        if path == "-":
+            self.entries.append(_spooled(sys.stdin.buffer, "stdin"))
+            return
+        location = Location.of(path, self.storage_options)
+        before = len(self.entries) + len(self.manifests)
+        try:
+            if location.is_folder():
+                self._add_folder(location, location)
+            elif _is_glob(location):
+                self._add_glob(location)
+            else:
+                self.entries.append(_file(location))
+        except OSError as error:
+            at = Location(error.filename) if error.filename and not location.remote else location
+            raise unreadable(at, error) from None
+        if len(self.entries) + len(self.manifests) == before:
+            advice = "Names that start with _ or . are skipped."
+            raise InputError(str(location), "there are no files to read", advice=advice)
+
+    def _add_folder(self, folder: Location, root: Location) -> None:
+        """`name=value` folders count below `root`, unless a manifest knows better."""
+        files = {(folder / name).path: found for name, found in folder.walk(HIDDEN).items()}
+        marked = [Location(p, folder.remote).parent for p in files if p.endswith("/" + SUCCESS)]
+        if "=" in folder.name:
+            marked += _enclosing(folder)[1:]
+        self._follow(files, marked, root, whole=folder)
+
+    def _add_glob(self, pattern: Location) -> None:
+        root = pattern
+        while re.search(r"[*?[]", root.path) and not root.is_folder():
+            root = root.parent
+        below = pattern.path.removeprefix(root.path).lstrip("/")
+        # As in a shell, a pattern that spells out the start of a hidden name gets it.
+        spelt = {part[0] for part in below.split("/") if part}
+        hidden = tuple(start for start in HIDDEN if start not in spelt)
+        if pattern.remote:
+            paths = pattern.remote.glob(pattern.path)
+        else:
+            paths = glob.glob(os.path.join(glob.escape(root.path), below), recursive=True)
+        files, folders = {}, set[str]()
+        for path in sorted({path.rstrip("/") for path in paths}):
+            match = Location(path, pattern.remote)
+            if any(part.startswith(hidden) for part in path.removeprefix(root.path).split("/")):
+                continue
+            if match.parent.path in folders:  # `**` matches a folder and also what it holds
+                folders.add(path)
+            elif match.is_folder():
+                folders.add(path)
+                self._add_matches(files, root)
+                files = {}
+                self._add_folder(match, root)
+            else:
+                files[path] = match.stat()
+        self._add_matches(files, root)
+
+    def _add_matches(self, files: dict[str, Stat], root: Location) -> None:
+        parents = {Location(path, root.remote).parent for path in files}
+        marked = [folder for parent in parents for folder in _enclosing(parent)]
+        self._follow(files, marked, root, whole=None)
+
+    def _follow(
+        self, files: dict[str, Stat], marked: list[Location], root: Location, whole: Location | None
+    ) -> None:
+        """Add the files. Where they are a `whole` folder, its manifests say which of them count."""
+        ordered: list[tuple[str, Entry]] = []
+        outputs = []
+        for folder in sorted(set(marked), key=str):
+            if (manifest := Manifest.load(folder)) is None:
+                continue
+            self.manifests.append(manifest)
+            outputs.append((folder / "").path)
+            for part in manifest.parts:
+                location = folder / part.path
+                if location.path in files or (whole and location.path.startswith(whole.path + "/")):
+                    found = files.pop(location.path, None)
+                    if found is None or found.size != part.size:
+                        raise altered(location, "is missing" if found is None else "has changed")
+                    values = _values(folder / SUCCESS, root) | part.values
+                    entry = Entry(location, found, values, manifest, part.crc32)
+                    ordered.append((folder.path, entry))
+        for path, found in files.items():
+            location, in_output = Location(path, root.remote), path.startswith(tuple(outputs))
+            if ATTEMPT_PART.search(path):
+                if not in_output:
+                    cause = f"the job that wrote this part did not finish: there is no {SUCCESS}"
+                    raise InputError(str(location), cause, advice="Write the output again.")
+            elif whole and location.name.startswith(HIDDEN):
+                continue
+            elif whole and in_output:
+                import logging
+
+                logging.getLogger("mrcore").warning(f"Skipped {location}: {SUCCESS} omits it.")
+            else:
+                ordered.append((path, Entry(location, found, _values(location, root))))
+        self.entries += [entry for _, entry in sorted(ordered, key=lambda pair: pair[0])]
+
+
+def altered(part: Location, how: str) -> InputError:
+    advice = f"Write the output again, or delete its {SUCCESS} to read whatever is there."
+    return InputError(str(part), f"this part of an output {how}", advice=advice)
+
+
+def _is_glob(location: Location) -> bool:
+    if location.remote and "http" in location.remote.protocol:
+        return False
+    return bool(re.search(r"[*?[]", location.path)) and not location.exists()
+
+
+def _enclosing(folder: Location) -> list[Location]:
+    """The folder and those above it that could be the output that it belongs to."""
+    return [folder, *_enclosing(folder.parent)] if "=" in folder.name else [folder]
+
+
+def _values(file: Location, root: Location) -> dict[str, str | None]:
+    """The fields in the `name=value` folders between the root and a file."""
+    folders = file.path[len(root.path) :].split("/")[:-1]
+    pairs = [folder.split("=", 1) for folder in folders if "=" in folder[1:]]
+    return {unquote(name): None if text == NULL_FOLDER else unquote(text) for name, text in pairs}
+
+
+def _file(location: Location) -> Entry:
+    found = location.stat()
+    if location.remote:
+        streamed = found.size == 0  # a web server need not say how long its answer is
+    else:
+        streamed = not stat.S_ISREG(os.stat(location.path).st_mode)
+    if not streamed:
+        return Entry(location, found)
+    with location.open() as stream:
+        return _spooled(stream, location.name.partition("?")[0])
+
+
+def _spooled(stream: IO[bytes], name: str) -> Entry:
+    """A private copy of what can be read only once, since splits and retries read it again."""
+    import tempfile
+
+    folder = Location(tempfile.mkdtemp(prefix="mrcore-"))
+    atexit.register(folder.remove)
+    with (folder / name).open("wb") as copy:
+        shutil.copyfileobj(stream, copy, 1 << 20)
+        return Entry(folder / name, Stat(copy.tell(), None))

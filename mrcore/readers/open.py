@@ -1,0 +1,134 @@
+"""What `mr.read` does: find the files, settle their format, and make its source."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.base.errors import InputError
+from mrcore.base.formats import check_options, compression_named, format_named, from_name
+from mrcore.base.manifest import HADOOP_PART
+from mrcore.base.source import Source
+from mrcore.readers.files import File
+from mrcore.readers.folders import FolderSource, NoParts, folder_types, stored_types
+from mrcore.readers.listing import Entry, Listing
+from mrcore.records.types import Types, as_schema, unify
+
+Path = str | os.PathLike[str]
+
+_SOURCES = {
+    "parquet": ("parquet", "ParquetSource"),
+    "jsonl": ("json", "JsonLinesSource"),
+    "json": ("json", "JsonSource"),
+    "csv": ("csv", "CsvSource"),
+    "tsv": ("csv", "CsvSource"),
+    "text": ("text", "TextSource"),
+    "xml": ("xml", "NestedXmlSource"),
+    "rows": ("rowxml", "RowXmlSource"),
+}
+
+
+def open_source(
+    paths: Path | Iterable[Path],
+    format: str | None = None,
+    types: Types | None = None,
+    on_error: str = "raise",
+    *,
+    storage_options: Mapping[str, Any] | None = None,
+    compression: str | None = None,
+    **options: Any,
+) -> Source:
+    """The source for a file, folder, glob, URL or "-", or for a list of them."""
+    if on_error not in ("raise", "skip"):
+        raise ValueError(f"on_error is 'raise' or 'skip', not {on_error!r}.")
+    format = None if format is None else format_named(format, _SOURCES)
+    packing = compression_named(compression)
+    given = {field.name: field.type for field in as_schema(types or {})}
+    listing = Listing(storage_options)
+    for path in _as_list(paths):
+        listing.add(path)
+    entries, manifests = listing.entries, listing.manifests
+
+    format = format or (_format_of(entries) if entries else manifests[0].format)
+    stored = [manifest for manifest in manifests if manifest.format == format]
+    if not all(entry.manifest and entry.manifest.format == format for entry in entries):
+        stored = []
+    elif stored and all(manifest.options == stored[0].options for manifest in stored):
+        options = stored[0].options | options
+    schema = unify(manifest.schema for manifest in stored)
+    keys = folder_types(entries, {field.name: field.type for field in schema} | given)
+    inside = {
+        n: kind for n, kind in (stored_types(schema, format) | given).items() if n not in keys
+    }
+
+    files = [
+        File(entry.location, *entry.stat, packing if compression else _named(entry)[1])
+        for entry in entries
+    ]
+    if not files:
+        return NoParts(as_schema({field.name: field.type for field in schema} | given))
+    source = _make(format, files, inside, on_error, options)
+    if not keys and not stored:
+        return source
+    # The layout speaks of all the parts of one output, with the very values that were written.
+    intact = len(manifests) == len(stored) == 1 and len(entries) == len(stored[0].parts)
+    layout = stored[0].layout if intact and not given and on_error == "raise" else None
+    return FolderSource(source, entries, keys, schema.names, layout)
+
+
+def _as_list(paths: Path | Iterable[Path]) -> list[str]:
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    if hasattr(paths, "read") or not all(isinstance(path, str | os.PathLike) for path in listed):
+        raise TypeError(f"Give a path, a URL or a list of them, not a {type(paths).__name__}.")
+    if not listed or "" in listed:
+        raise ValueError("There is no path to read.")
+    return [os.fspath(path) for path in listed]
+
+
+def _named(entry: Entry) -> tuple[str | None, str | None]:
+    name = entry.location.name
+    format, compression = from_name(name.partition("?")[0] if entry.location.remote else name)
+    if entry.manifest:
+        return entry.manifest.format, compression
+    hadoop = HADOOP_PART.fullmatch(name) and (compression or "." not in name)
+    return format or ("text" if hadoop else None), compression
+
+
+def _format_of(entries: list[Entry]) -> str:
+    examples = {_named(entry)[0]: entry.location for entry in reversed(entries)}
+    if None in examples:
+        advice = f"Give format= ({', '.join(_SOURCES)})"
+        advice += ", or choose the files with a glob." if len(entries) > 1 else "."
+        if examples[None].name.lower().endswith((".7z", ".zip", ".tar", ".tar.gz", ".tgz")):
+            advice = "It is an archive of files: unpack it first."
+        raise InputError(str(examples[None]), "the name does not show the format", advice=advice)
+    format, *others = examples
+    if others:
+        raise InputError(
+            str(examples[format]),
+            f"this is {format}, but {examples[others[0]]} is {others[0]}",
+            advice="Choose the files of one format with a glob, or give format=.",
+        )
+    return str(format)
+
+
+def _make(
+    format: str,
+    files: list[File],
+    types: dict[str, pa.DataType],
+    on_error: str,
+    options: dict[str, Any],
+) -> Source:
+    if format == "xml" and "row" not in options:
+        format = "rows"
+    elif format == "tsv":
+        options = {"delimiter": "\t"} | options
+    module, name = _SOURCES[format_named(format, _SOURCES)]
+    maker = getattr(importlib.import_module(f"mrcore.readers.{module}"), name)
+    check_options(format, maker, options)
+    source: Source = maker(files, types, on_error, **options)
+    return source

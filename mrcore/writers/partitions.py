@@ -1,0 +1,144 @@
+"""`partition_by`: the records of each value, and a safe `name=value` folder to put them in."""
+
+from __future__ import annotations
+
+import hashlib
+import tempfile
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from mrcore.base.attempt import current
+from mrcore.base.errors import Error, no_such_field
+from mrcore.base.manifest import NULL_FOLDER
+from mrcore.records.batches import Batch, Batches, gathered, take, without
+from mrcore.writers.spelling import as_text
+
+Values = tuple[str | None, ...]
+
+MAX_FOLDERS = 100_000
+MAX_NAME = 200
+"""Bytes in a folder's name. File systems stop at 255."""
+
+
+def check_keys(schema: pa.Schema, keys: Sequence[str]) -> None:
+    if not keys or not schema.names:  # with no records, there may be no known fields
+        return
+    for key in keys:
+        if key not in schema.names:
+            raise no_such_field(key, schema.names)
+        kind = schema.field(key).type
+        if pa.types.is_nested(kind) or str(kind).startswith(("time3", "time6", "duration")):
+            way = "Explode it first." if pa.types.is_list(kind) else "Derive a field from it."
+            raise Error(f"Field {key!r} is {kind}, which cannot name a folder. {way}")
+        if "binary" in str(kind):
+            raise Error(f"Field {key!r} is bytes, which cannot name a folder. Cast it to text.")
+    if len(keys) == len(schema):
+        raise Error("partition_by takes every field, which leaves nothing to put in the files.")
+
+
+def by_values(
+    batches: Batches, keys: Sequence[str], scratch: str | None
+) -> Iterator[tuple[Values, Batches]]:
+    """Each distinct value with all its records, in order, less the key fields.
+
+    What does not fit in memory waits in one spill file, so only one part is ever open.
+    """
+    spilled: dict[Values, list[tuple[int, int, pa.Schema]]] = defaultdict(list)
+    held: dict[Values, Batch] = {}
+
+    def records(values: Values) -> Batches:
+        for start, size, schema in spilled.get(values, ()):
+            spill.seek(start)
+            yield pa.ipc.read_record_batch(pa.py_buffer(spill.read(size)), schema)
+        if values in held:
+            yield held[values]
+
+    with tempfile.TemporaryFile(dir=scratch) as spill:
+        for batch in gathered(batches, min(max(current().memory // 8, 1 << 16), 64 << 20)):
+            schema = without(batch, keys).schema
+            for values, piece in held.items():
+                spilled[values].append((spill.tell(), spill.write(piece.serialize()), schema))
+            held = _grouped(batch, keys)
+            _check_count(len(spilled.keys() | held.keys()))
+        for values in spilled | held:
+            yield values, records(values)
+
+
+def _grouped(batch: Batch, keys: Sequence[str]) -> dict[Values, Batch]:
+    columns = [as_text(batch[key]) for key in keys]
+    codes = np.zeros(len(batch), np.int64)
+    for column in columns:
+        encoded = column.dictionary_encode(null_encoding="encode")
+        codes = codes * len(encoded.dictionary) + np.from_dlpack(encoded.indices)
+        _, firsts, codes, counts = np.unique(codes, True, True, True)
+    _check_count(len(firsts))
+    ordered = take(without(batch, keys), np.argsort(codes, kind="stable"))
+    return {
+        tuple(column[first].as_py() for column in columns): ordered.slice(stop - count, count)
+        for first, count, stop in zip(firsts, counts, np.cumsum(counts), strict=True)
+    }
+
+
+def _check_count(folders: int) -> None:
+    if folders > MAX_FOLDERS:
+        raise Error(
+            f"partition_by would make more than {MAX_FOLDERS:,} folders. "
+            "Partition by a field with fewer values."
+        )
+
+
+def folder_for(keys: Sequence[str], values: Values, strict: bool = False) -> str:
+    """The relative folder of a record. Percent escapes are what other Hive readers decode.
+
+    >>> folder_for(["tag", "up"], ("c#", "../x"))
+    'tag=c%23/up=..%2Fx/'
+    """
+    path = ""
+    for key, value in zip(keys, values, strict=True):
+        name = _escaped(key, strict=False)
+        if name.startswith(("_", ".")):  # readers would skip it
+            name = _percent(name[0]) + name[1:]
+        text = NULL_FOLDER if value is None else _escaped(value, strict)
+        if value is not None and (value == NULL_FOLDER or value.upper() == "NULL"):
+            text = _percent(value[0]) + _escaped(value[1:], strict)
+        if text.endswith("."):  # Windows would drop it
+            text = text[:-1] + "%2E"
+        whole = f"{name}={text}".encode()
+        if len(whole) > MAX_NAME:
+            current().note(f"Long values of {key!r} are cut in folder names; _SUCCESS has them.")
+            start = f"{name[:40]}={text}".encode()[: MAX_NAME - 17].decode(errors="ignore")
+            whole = f"{start}~{hashlib.sha256(whole).hexdigest()[:16]}".encode()
+        path += whole.decode() + "/"
+    return path
+
+
+def folders_for(keys: Sequence[str], values: Sequence[Values]) -> list[str]:
+    """The folder of each. Values that macOS or Windows would take for one name are spelt apart."""
+    distinct = set(values)
+    _check_count(len(distinct))
+    paths = dict.fromkeys(distinct, "")
+    for level, key in enumerate(keys):
+        names = {text: folder_for([key], (text,)) for text in {each[level] for each in distinct}}
+        alike = defaultdict(list)
+        for text, name in names.items():
+            alike[unicodedata.normalize("NFKD", name).casefold()].append(text)
+        for clash in (texts for texts in alike.values() if len(texts) > 1):
+            names |= {text: folder_for([key], (text,), strict=True) for text in clash}
+        paths = {each: path + names[each[level]] for each, path in paths.items()}
+    return [paths[each] for each in values]
+
+
+def _escaped(text: str, strict: bool) -> str:
+    def safe(character: str) -> bool:
+        plain = character.isascii() and not character.isupper()
+        return (character.isalnum() and (plain or not strict)) or character in "-_."
+
+    return "".join(character if safe(character) else _percent(character) for character in text)
+
+
+def _percent(character: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in character.encode())

@@ -1,0 +1,88 @@
+"""Where attempts write, out of sight, until the driver publishes the winners."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shutil
+from collections.abc import Iterator
+
+from mrcore.base.errors import Error
+from mrcore.base.storage import Location, redact
+
+STAGED = re.compile(r"(^|/)\.mrcore-[0-9a-f]{16}/")
+"""What a driver that was killed leaves behind."""
+
+
+def token() -> str:
+    return os.urandom(8).hex()
+
+
+class Staging:
+    """A hidden folder on the target's file system, there from `begin` until the job has ended."""
+
+    def __init__(self, near: Location) -> None:
+        while not near.remote and not near.exists():  # a failed job makes no folders
+            near = near.parent
+        self.folder = near / f".mrcore-{token()}"
+        self.flag = self.folder / "open"
+        with explained(near):
+            make_folder(self.folder)
+            self.flag.write(b"")
+
+    @contextlib.contextmanager
+    def attempt(self) -> Iterator[list[Location]]:
+        """Collects an attempt's files, and removes them if it fails or outlives the job."""
+        files: list[Location] = []
+        try:
+            if not self.folder.remote:
+                self._check_open()
+            yield files
+            self._check_open()
+        except BaseException:
+            for file in files:
+                with contextlib.suppress(OSError):
+                    file.remove()
+            raise
+
+    def _check_open(self) -> None:
+        if not self.flag.exists():
+            raise Error(
+                f"Cannot write in {self.folder.parent}: the job has ended, or this worker does not "
+                "see the driver's files. A cluster needs a shared folder or a URL."
+            )
+
+    def close(self) -> None:
+        self.flag.remove()
+        self.folder.remove()
+
+
+def make_folder(folder: Location) -> None:
+    if not folder.remote:
+        os.makedirs(folder.path, exist_ok=True)
+    elif not folder.remote.async_impl:  # those are object stores, where this could make a bucket
+        folder.remote.makedirs(folder.path, exist_ok=True)
+
+
+def move(source: Location, target: Location) -> None:
+    """Put a file in place, whole. A file that it replaces passes on its permissions."""
+    make_folder(target.parent)
+    if target.remote:
+        target.remote.mv(source.path, target.path)
+    else:
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copymode(target.path, source.path)
+        os.replace(source.path, target.path)
+
+
+def already_exists(target: Location) -> Error:
+    return Error(f"{target} already exists. Give overwrite=True to replace it.")
+
+
+@contextlib.contextmanager
+def explained(target: Location) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Error(f"Cannot write to {target}: {error.strerror or redact(str(error))}") from None
