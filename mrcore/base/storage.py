@@ -53,6 +53,10 @@ class Location:
         return posixpath.basename(self.path)
 
     @property
+    def on_the_web(self) -> bool:
+        return self.path.startswith(("http://", "https://"))
+
+    @property
     def parent(self) -> Location:
         return Location(posixpath.dirname(self.path), self.remote)
 
@@ -88,7 +92,7 @@ class Location:
         if self.remote:
             self.remote.invalidate_cache(self.path)
             # To fsspec, every web page is also a folder of the links on it.
-            return "http" not in self.remote.protocol and bool(self.remote.isdir(self.path))
+            return not self.on_the_web and bool(self.remote.isdir(self.path))
         return os.path.isdir(self.path)
 
     def stat(self) -> Stat:

@@ -122,7 +122,7 @@ class FileSource(Source):
         return file.compression is None
 
     def splits(self, size: int) -> Sequence[Any]:
-        splits = []
+        splits: list[Split] = []
         for file in self.files:
             count = max(-(-file.size // size), 1) if self.splittable(file) else 1
             cuts = [file.size * index // count for index in range(1, count)]

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from mrcore.base.errors import InputError
 from mrcore.base.manifest import ATTEMPT_PART, NULL_FOLDER, SUCCESS, Manifest
-from mrcore.base.storage import Location, Stat
+from mrcore.base.storage import Location, Stat, redact
 from mrcore.readers.files import unreadable
 
 HIDDEN = ("_", ".")
@@ -56,6 +56,10 @@ class Listing:
         except OSError as error:
             at = Location(error.filename) if error.filename and not location.remote else location
             raise unreadable(at, error) from None
+        except Exception as error:  # each store's client has errors of its own
+            if isinstance(error, InputError) or not location.remote:
+                raise
+            raise InputError(str(location), redact(str(error))) from None
         if len(self.entries) + len(self.manifests) == before:
             advice = "Names that start with _ or . are skipped."
             raise InputError(str(location), "there are no files to read", advice=advice)
@@ -80,7 +84,7 @@ class Listing:
             paths = pattern.remote.glob(pattern.path)
         else:
             paths = glob.glob(os.path.join(glob.escape(root.path), below), recursive=True)
-        files, folders = {}, set[str]()
+        files, folders = dict[str, Stat](), set[str]()
         for path in sorted({path.rstrip("/") for path in paths}):
             match = Location(path, pattern.remote)
             if any(part.startswith(hidden) for part in path.removeprefix(root.path).split("/")):
@@ -144,7 +148,7 @@ def altered(part: Location, how: str) -> InputError:
 
 
 def _is_glob(location: Location) -> bool:
-    if location.remote and "http" in location.remote.protocol:
+    if location.on_the_web:
         return False
     return bool(re.search(r"[*?[]", location.path)) and not location.exists()
 
@@ -163,14 +167,22 @@ def _values(file: Location, root: Location) -> dict[str, str | None]:
 
 def _file(location: Location) -> Entry:
     found = location.stat()
-    if location.remote:
-        streamed = found.size == 0  # a web server need not say how long its answer is
-    else:
-        streamed = not stat.S_ISREG(os.stat(location.path).st_mode)
-    if not streamed:
-        return Entry(location, found)
-    with location.open() as stream:
-        return _spooled(stream, location.name.partition("?")[0])
+    if location.on_the_web and not (found.size and _serves_ranges(location)):
+        with location.remote.open(location.path, block_size=0) as stream:
+            return _spooled(stream, location.name.partition("?")[0] or "download")
+    if not location.remote and not stat.S_ISREG(os.stat(location.path).st_mode):
+        with location.open() as stream:
+            return _spooled(stream, location.name)
+    return Entry(location, found)
+
+
+def _serves_ranges(location: Location) -> bool:
+    with location.remote.open(location.path, cache_type="none") as file:
+        try:
+            file.seek(1)
+            return len(file.read(1)) == 1
+        except ValueError:
+            return False
 
 
 def _spooled(stream: IO[bytes], name: str) -> Entry:

@@ -158,7 +158,9 @@ class FolderSink(Sink):
         manifest = Manifest(format, options, schema, parts, self.layout)
 
         self.staging.flag.remove()  # from here on, an attempt that ends removes its own files
-        old = self._replaced()
+        old = set(self._replaced())
+        if self.in_place and not old.issuperset(part.path for part in parts):
+            raise Error(f"Parts of {self.target} were deleted, perhaps by another job writing it.")
         folder = self.target if self.target.remote else self.staging.folder / "new"
         if not self.in_place:
             make_folder(folder)
@@ -167,7 +169,7 @@ class FolderSink(Sink):
                 move(self.staging.folder / source.path, folder / part.path)
         (folder / SUCCESS).write(b"" if self.hadoop else manifest.encode())
         if self.target.remote:
-            self._delete(set(old) - {SUCCESS, *(part.path for part in parts)})
+            self._delete(old - {SUCCESS, *(part.path for part in parts)})
         else:
             self._swap(folder)
 
@@ -184,9 +186,11 @@ class FolderSink(Sink):
                 os.rename(old, path)
             raise
 
-    def _delete(self, names: Iterable[str]) -> None:
-        for name in names:
-            (self.target / name).remove()
+    def _delete(self, names: set[str]) -> None:
+        if paths := [(self.target / name).path for name in names if not STAGED.search(name)]:
+            self.target.remote.rm(paths)
+        for folder in {name.split("/")[0] for name in names if STAGED.search(name)}:
+            (self.target / folder).remove()
 
     def abort(self) -> None:
         if not hasattr(self, "staging"):

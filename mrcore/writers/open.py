@@ -45,6 +45,8 @@ def open_sink(
     if len(set(keys)) < len(keys) or not all(key and isinstance(key, str) for key in keys):
         raise ValueError(f"partition_by takes distinct field names, not {partition_by!r}.")
     target = Location.of(text, storage_options)
+    if target.remote and set(target.path) & set("*?["):  # fsspec would delete by that pattern
+        raise ValueError(f"A URL to write to cannot hold *, ? or [, as {target} does.")
     named, packing = (None, None) if hadoop or text.endswith("/") else from_name(target.name)
     one_file = bool(named or packing)
     if keys and (one_file or hadoop):

@@ -86,5 +86,5 @@ def _leaves(path: str, column: pa.Array) -> Iterator[tuple[str, pa.Array]]:
     elif pa.types.is_struct(column.type):
         for field, child in zip(column.type, column.flatten(), strict=True):
             yield from _leaves(f"{path}.{field.name}", child)
-    elif not isinstance(column.type, pa.BaseExtensionType):
+    elif not (pa.types.is_nested(column.type) or isinstance(column.type, pa.BaseExtensionType)):
         yield path, column

@@ -7,6 +7,7 @@ import tempfile
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -70,7 +71,7 @@ def by_values(
 
 def _grouped(batch: Batch, keys: Sequence[str]) -> dict[Values, Batch]:
     columns = [as_text(batch[key]) for key in keys]
-    codes = np.zeros(len(batch), np.int64)
+    codes: Any = np.zeros(len(batch), np.int64)
     for column in columns:
         encoded = column.dictionary_encode(null_encoding="encode")
         codes = codes * len(encoded.dictionary) + np.from_dlpack(encoded.indices)

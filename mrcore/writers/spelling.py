@@ -74,10 +74,16 @@ def is_text(kind: pa.DataType) -> bool:
     return bool(pa.types.is_string(kind))
 
 
+def entries(column: pa.Array) -> pa.Array:
+    """A map as a list of keys and values, and any other column as it is."""
+    kind = column.type
+    return column.cast(pa.list_(kind.field(0).type)) if pa.types.is_map(kind) else column
+
+
 def as_text(column: pa.Array) -> pa.Array:
     """Each value as text: times in ISO 8601, bytes in Base64, lists and structs in JSON."""
     kind = column.type
-    if pa.types.is_nested(kind):
+    if pa.types.is_nested(kind) and not pa.types.is_union(kind):
         return as_json(column)
     if pa.types.is_timestamp(kind):
         text = column.cast(pa.timestamp(kind.unit)).cast(pa.string())
@@ -95,6 +101,8 @@ def as_text(column: pa.Array) -> pa.Array:
         coded = (base64.b64encode(value or b"").decode() for value in column.to_pylist())
         return null_where_null(column, texts(*coded))
     try:
+        if isinstance(kind, pa.BaseExtensionType):
+            return as_text(column.storage)
         return column.cast(pa.string())
     except pa.ArrowException:
         raise Error(f"A value of type {kind} cannot be written as text. Use Parquet.") from None
@@ -112,6 +120,7 @@ def _duration(ticks: int, unit: str) -> str:
 
 def as_json(column: pa.Array) -> pa.Array:
     """Each value as JSON. Nulls stay null."""
+    column = entries(column)
     kind = column.type
     if pa.types.is_struct(kind):
         objects = json_objects([field.name for field in kind], column.flatten(), len(column))
@@ -125,7 +134,7 @@ def as_json(column: pa.Array) -> pa.Array:
     bare = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
     if any(test(kind) for test in bare):
         return text
-    return joined('"', escaped(text, _JSON_ESCAPES) if is_text(kind) else text, '"')
+    return joined('"', escaped(text, _JSON_ESCAPES), '"')
 
 
 def json_objects(

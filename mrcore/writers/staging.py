@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location, redact
 
-STAGED = re.compile(r"(^|/)\.mrcore-[0-9a-f]{16}/")
+STAGED = re.compile(r"^\.mrcore-[0-9a-f]{16}/")
 """What a driver that was killed leaves behind."""
 
 
@@ -84,5 +84,8 @@ def already_exists(target: Location) -> Error:
 def explained(target: Location) -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        raise Error(f"Cannot write to {target}: {error.strerror or redact(str(error))}") from None
+    except Exception as error:  # each store's client has errors of its own
+        if isinstance(error, Error) or not (target.remote or isinstance(error, OSError)):
+            raise
+        cause = getattr(error, "strerror", None) or redact(str(error)) or type(error).__name__
+        raise Error(f"Cannot write to {target}: {cause}") from None

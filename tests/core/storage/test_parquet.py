@@ -1,0 +1,104 @@
+"""Reading and writing Parquet."""
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from mrcore.base.attempt import Attempt
+from mrcore.base.errors import Error, InputError
+from mrcore.readers.files import BATCH_BYTES
+from mrcore.readers.open import open_source
+from tests.core.storage.direct import read, records, write
+
+
+@pytest.fixture
+def path(tmp_path):
+    table = pa.table({"n": range(100), "a.b": [str(n) for n in range(100)]})
+    pq.write_table(table, tmp_path / "a.parquet", row_group_size=10)
+    return tmp_path / "a.parquet"
+
+
+@pytest.mark.parametrize(("size", "count"), [(1, 10), (1 << 30, 1)])
+def test_splits_are_whole_row_groups(path, size, count):
+    assert len(open_source(path).splits(size)) == count
+    assert [record["n"] for record in read(path, size)] == list(range(100))
+
+
+def test_only_wanted_columns_are_returned(path):
+    source = open_source(path)
+    assert records(source, source.splits(1)[0], ["a.b"])[3] == {"a.b": "3"}
+    assert records(source, source.splits(1)[0], []) == [{}] * 10
+
+
+def test_schemas_are_unified_and_made_plain(tmp_path):
+    words = pa.array(["x"], pa.large_string()).dictionary_encode()
+    pairs = pa.array([[("k", 1)]], pa.map_(pa.string(), pa.int64()))
+    pq.write_table(pa.table({"n": [1], "word": words}), tmp_path / "a.parquet")
+    pq.write_table(pa.table({"n": [0.5], "pairs": pairs}), tmp_path / "b.parquet")
+    assert open_source(tmp_path).schema.types[:2] == [pa.float64(), pa.string()]
+    assert read(tmp_path) == [
+        {"n": 1.0, "word": "x", "pairs": None},
+        {"n": 0.5, "word": None, "pairs": [("k", 1)]},
+    ]
+
+
+def test_a_conflict_names_the_file_and_types_settles_it(tmp_path):
+    write(tmp_path / "a.parquet", {"n": [1]})
+    write(tmp_path / "b.parquet", {"n": ["x", "2"]})
+    with pytest.raises(InputError, match=r"b\.parquet.*'n'.*types="):
+        read(tmp_path)
+    assert [record["n"] for record in read(tmp_path, types={"n": str})] == ["1", "x", "2"]
+    with pytest.raises(InputError, match=r"b\.parquet.*'x'"):
+        read(tmp_path, types={"n": int})
+    with (attempt := Attempt()).running():
+        assert [r["n"] for r in read(tmp_path, types={"n": int}, on_error="skip")] == [1, None, 2]
+    assert attempt.built_in == {"UNREADABLE_VALUES": 1}
+    with pytest.raises(Error, match="Did you mean 'n'"):
+        read(tmp_path / "a.parquet", types={"N": int})
+
+
+def test_a_repeated_long_value_does_not_make_a_huge_batch(tmp_path):
+    column = pa.DictionaryArray.from_arrays([0] * 3000, ["x" * 20_000])
+    pq.write_table(pa.table({"s": column}), tmp_path / "a.parquet", store_schema=False)
+    source = open_source(tmp_path)
+    sizes = [batch.nbytes for batch in source.read(source.splits(1)[0], None)]
+    assert sum(sizes) > 60e6 and max(sizes) < 1.1 * BATCH_BYTES
+
+
+def test_a_cut_file_is_an_error_or_is_counted(path):
+    path.with_name("b.parquet").write_bytes(path.read_bytes()[:-5])
+    with pytest.raises(InputError, match=r"b\.parquet.*cut short"):
+        read(path.parent)
+    with (attempt := Attempt()).running():
+        assert len(read(path.parent, on_error="skip")) == 100
+    assert attempt.built_in == {"MALFORMED_FILES": 1}
+
+
+def test_a_flipped_bit_in_our_own_file_is_an_error(tmp_path):
+    path = tmp_path / "a.parquet"
+    write(path, {"s": ["a" * 99 + "needle"]}, compression="none")
+    path.write_bytes(path.read_bytes().replace(b"needle", b"meedle"))
+    with pytest.raises(InputError, match="damaged"):
+        read(path)
+
+
+def test_a_file_replaced_after_planning_is_an_error(path):
+    source = open_source(path)
+    write(path, {"n": range(100)}, overwrite=True)
+    with pytest.raises(InputError, match="changed"):
+        records(source, source.splits(1)[0])
+
+
+def test_row_groups_are_bounded_and_settings_follow_the_data(tmp_path):
+    count = 20_000
+    table = {
+        "id": range(count),
+        "tags": [["a"]] * count,
+        "body": [f"{n:200}" for n in range(count)],
+    }
+    write(tmp_path / "a.parquet", table, memory=1 << 20)
+    footer = pq.read_metadata(tmp_path / "a.parquet")
+    assert footer.num_rows == count and footer.num_row_groups >= 4
+    columns = [footer.row_group(0).column(index) for index in range(3)]
+    assert [column.has_dictionary_page for column in columns] == [False, True, False]
+    assert [column.is_stats_set for column in columns] == [True, True, False]
