@@ -188,7 +188,7 @@ class Members:
         if a.type not in self._ready:
             self._ready[a.type] = self._prepare(a.type)
         members = self._ready[a.type]
-        if isinstance(members, Column):
+        if isinstance(members, pa.Array):
             found = pc.is_in(a.cast(members.type), members)
             found = pc.if_else(a.is_valid(), found, pa.nulls(len(a), pa.bool_()))
         else:

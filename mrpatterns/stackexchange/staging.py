@@ -1,0 +1,46 @@
+"""Writing a site's tables so that none appears until all are complete."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import mrcore as mr
+from mrpatterns.stackexchange.tables import table_of_file
+
+
+@contextmanager
+def staged(folder: Path, suffix: str, overwrite: bool) -> Iterator[Path]:
+    """A hidden folder to write in, whose files then become the tables of `folder`.
+
+    Files that are not tables are left alone. Tables in another format are never replaced, since
+    they may be the input.
+    """
+    try:
+        old = (
+            sorted(p for p in folder.iterdir() if table_of_file(p.name)) if folder.exists() else []
+        )
+        for path in old:
+            if path.name.lower().partition(".")[2] != suffix:
+                raise mr.Error(f"{folder} already holds {path.name}. Choose another folder.")
+        if old and not overwrite:
+            raise mr.Error(f"{old[0]} exists. Pass overwrite=True to replace the site.")
+        parent = folder if folder.exists() else folder.parent
+        parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".writing-", dir=parent) as scratch:
+            stage = Path(scratch, "site")
+            stage.mkdir()
+            yield stage
+            if not folder.exists():
+                stage.rename(folder)
+                return
+            for path in old:
+                if not (stage / path.name).exists():
+                    path.unlink()
+            for path in stage.iterdir():
+                os.replace(path, folder / path.name)
+    except OSError as error:
+        raise mr.Error(f"Cannot write to {folder}: {error.strerror or error}.") from None
