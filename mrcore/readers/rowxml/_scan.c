@@ -1,0 +1,347 @@
+/* The native scanner: from the bytes of whole rows to Arrow buffers, without the GIL.
+ *
+ * It stops at anything that is not a row, and only points at values that it cannot read.
+ * document.py says what is wrong, so both scanners give the same errors. See _scan.pyi. */
+
+#define Py_LIMITED_API 0x030B0000
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <stdlib.h>
+
+#include "values.h"
+
+enum { TEXT, WORD, INT, BOOL, TIME, LIST, PLACE }; /* as in twin.py */
+enum { DECODE, FIND_NAMES, FIND_TYPES };
+enum { MAX_FIELDS = 4096, BUCKETS = 1024 };
+
+typedef struct { byte *data; size_t size, room; } Buffer;
+typedef struct { cursor name, name_end, value, value_end; } Attribute;
+
+typedef struct Column {
+    struct Column *next; /* in its bucket */
+    int kind, types, seen;
+    const Attribute *attribute; /* in this row, if seen */
+    Py_ssize_t nulls;
+    Buffer name, valid, values, items, text; /* for text and lists, `values` holds offsets */
+} Column;
+
+typedef struct {
+    PyObject_HEAD
+    int mode, count;
+    bool out_of_memory;
+    Py_ssize_t rows;
+    int64_t lone_surrogates;
+    Buffer row, faults;
+    Column *buckets[BUCKETS], *columns[MAX_FIELDS + 1];
+    Attribute attributes[MAX_FIELDS];
+} Scanner;
+
+/* Buffers and columns */
+
+static bool grow(Scanner *s, Buffer *b, size_t more) {
+    size_t room = (b->size + more) * 2;
+    byte *data = room < INT32_MAX ? realloc(b->data, room) : NULL; /* offsets have 32 bits */
+    if (data) b->data = data, b->room = room;
+    else s->out_of_memory = true;
+    return data != NULL;
+}
+
+static inline bool reserve(Scanner *s, Buffer *b, size_t more) {
+    return b->room - b->size >= more || grow(s, b, more);
+}
+
+static inline void append(Scanner *s, Buffer *b, const void *data, size_t size) {
+    if (size && reserve(s, b, size)) memcpy(b->data + b->size, data, size), b->size += size;
+}
+
+static inline void append_offset(Scanner *s, Buffer *b, size_t offset) {
+    append(s, b, &(int32_t){(int32_t)offset}, 4);
+}
+
+static inline void append_bit(Scanner *s, Buffer *b, bool bit) {
+    if (s->rows % 8 == 0) append(s, b, "", 1);
+    if (b->size) b->data[b->size - 1] |= bit << s->rows % 8;
+}
+
+static void clear(Scanner *s, Column *c) {
+    c->nulls = c->valid.size = c->values.size = c->items.size = c->text.size = 0;
+    if (c->kind == TEXT || c->kind == WORD || c->kind == LIST) append_offset(s, &c->values, 0);
+    if (c->kind == LIST) append_offset(s, &c->items, 0);
+}
+
+static inline Column **bucket(Scanner *s, cursor name, size_t size) {
+    size_t hash = size ? size * 131 + name[0] * 31 + name[size / 2] * 7 + name[size - 1] * 17 : 0;
+    return &s->buckets[hash % BUCKETS];
+}
+
+static inline Column *find_column(Scanner *s, cursor name, size_t size) {
+    Column *c = *bucket(s, name, size);
+    while (c && (c->name.size != size || memcmp(c->name.data, name, size))) c = c->next;
+    return c;
+}
+
+/* There is room for one column too many, by which the caller knows that the limit is passed. */
+static Column *add_column(Scanner *s, cursor name, size_t size, int kind) {
+    if (s->count > MAX_FIELDS) return NULL;
+    Column *c = calloc(1, sizeof *c), **first = bucket(s, name, size);
+    if (!c) return s->out_of_memory = true, NULL;
+    c->kind = kind, c->types = s->mode == FIND_TYPES ? CAN_BE_ANY : 0, c->next = *first;
+    append(s, &c->name, name, size);
+    clear(s, c);
+    return *first = s->columns[s->count++] = c;
+}
+
+/* The syntax of a row */
+
+static inline cursor skip_space(cursor p, cursor end) {
+    while (p < end && *p <= ' ' && (*p == ' ' || *p == '\n' || *p == '\r' || *p == '\t')) p++;
+    return p;
+}
+
+static inline cursor skip_name(cursor p, cursor end) {
+#ifdef SIMD
+    if (end - p >= 16) { /* most names are a few letters */
+        __m128i lower = _mm_or_si128(LOAD(p), _mm_set1_epi8(32));
+        p += __builtin_ctz(MASK(BELOW(lower, 'a')) | ~MASK(BELOW(lower, 'z' + 1)));
+    }
+#endif
+    for (int size; p < end && *p != '='; p += size) {
+        bool letter = (*p | 32) >= 'a' && (*p | 32) <= 'z';
+        size = letter || is_digit(*p) || memchr("_:.-", *p, 4) ? 1 : sequence_size(p, end);
+        if (!size) break;
+    }
+    return p;
+}
+
+/* The closing quote, or NULL if a `<` or the end comes first. */
+static inline cursor find_quote(cursor p, cursor end, byte quote) {
+#ifdef SIMD
+#define STOPS(at) MASK(_mm_or_si128(EQUAL(LOAD(at), quote), EQUAL(LOAD(at), '<')))
+    for (; end - p >= 32; p += 32) {
+        unsigned stops = STOPS(p) | STOPS(p + 16) << 16;
+        if (stops) return p += __builtin_ctz(stops), *p == quote ? p : NULL;
+    }
+#endif
+    cursor found = memchr(p, quote, end - p);
+    return found && !memchr(p, '<', found - p) ? found : NULL;
+}
+
+/* Find the attributes of the row at p and return its end, or NULL if no whole row is there. */
+static inline cursor parse_row(Scanner *s, cursor p, cursor end, int *count) {
+    if (!TAKE("<") || !take(&p, end, s->row.data, s->row.size)) return NULL;
+    for (int n = 0;; n++) {
+        cursor previous = p;
+        p = skip_space(p, end);
+        if (TAKE("/>")) return *count = n, p;
+        if (TAKE(">")) {
+            p = skip_space(p, end);
+            if (!TAKE("</") || !take(&p, end, s->row.data, s->row.size)) return NULL;
+            p = skip_space(p, end);
+            return *count = n, TAKE(">") ? p : NULL;
+        }
+        if (p == previous || n == MAX_FIELDS) return NULL;
+        Attribute *a = &s->attributes[n];
+        a->name = p;
+        if ((a->name_end = p = skip_name(p, end)) == a->name) return NULL;
+        if (TAKE("=\"")) p = find_quote(a->value = p, end, '"');
+        else {
+            p = skip_space(p, end);
+            if (!TAKE("=")) return NULL;
+            p = skip_space(p, end);
+            if (!TAKE("\"") && !TAKE("'")) return NULL;
+            p = find_quote(a->value = p, end, p[-1]);
+        }
+        if (!p) return NULL;
+        a->value_end = p++;
+    }
+}
+
+/* The values of a row */
+
+typedef enum { ABSENT, PRESENT, UNREADABLE } Outcome;
+
+static inline bool parse(int kind, cursor p, cursor end, int64_t *value) {
+    if (kind == INT) return parse_int(p, end, value);
+    return kind == TIME ? parse_time(p, end, value) : kind == BOOL && parse_bool(p, end, value);
+}
+
+/* Turn `<a><b>` or `|a|b|`, just decoded at the end of the column's text, into items. */
+static Outcome split_list(Scanner *s, Column *c, cursor p, cursor end) {
+    size_t items = c->items.size, size = c->text.size;
+    bool bars = TAKE("|");
+    while (p < end) {
+        cursor close = bars || TAKE("<") ? memchr(p, bars ? '|' : '>', end - p) : NULL;
+        if (!close || close == p || (!bars && memchr(p, '<', close - p)))
+            return c->items.size = items, UNREADABLE;
+        memmove(c->text.data + size, p, close - p);
+        append_offset(s, &c->items, size += close - p);
+        p = close + 1;
+    }
+    return c->text.size = size, PRESENT;
+}
+
+static inline Outcome read_value(Scanner *s, Column *c, cursor limit, int64_t *value) {
+    if (c->seen != 1) return c->seen ? UNREADABLE : ABSENT;
+    cursor p = c->attribute->value, end = c->attribute->value_end;
+    if (parse(c->kind, p, end, value)) return PRESENT;
+    if (!reserve(s, &c->text, end - p + 16)) return ABSENT;
+    byte *text = c->text.data + c->text.size;
+    if (!(end = decode(p, end, limit, text, &s->lone_surrogates))) return UNREADABLE;
+    if (c->kind == TEXT) return c->text.size += end - text, PRESENT;
+    for (p = text; p < end && *p == ' ';) p++;
+    while (p < end && end[-1] == ' ') end--;
+    if (c->kind == LIST) return split_list(s, c, p, end);
+    if (p == end) return ABSENT;
+    if (c->kind != WORD) return parse(c->kind, p, end, value) ? PRESENT : UNREADABLE;
+    memmove(text, p, end - p);
+    return c->text.size += end - p, PRESENT;
+}
+
+static inline void decode_row(Scanner *s, int count, cursor limit, int64_t place) {
+    for (const Attribute *a = s->attributes; s->count && count--; a++) {
+        Column *c = find_column(s, a->name, a->name_end - a->name);
+        if (c) c->attribute = a, c->seen++;
+    }
+    for (int i = 0; i < s->count; i++) {
+        Column *c = s->columns[i];
+        int64_t value = place;
+        Outcome outcome = c->kind == PLACE ? PRESENT : read_value(s, c, limit, &value);
+        if (outcome == UNREADABLE) append(s, &s->faults, (int64_t[]){place, i}, 16);
+        if (outcome != PRESENT) c->nulls++, value = 0;
+        c->seen = 0;
+        append_bit(s, &c->valid, outcome == PRESENT);
+        if (c->kind == TEXT || c->kind == WORD) append_offset(s, &c->values, c->text.size);
+        else if (c->kind == LIST) append_offset(s, &c->values, c->items.size / 4 - 1);
+        else if (c->kind == BOOL) append_bit(s, &c->values, value);
+        else append(s, &c->values, &value, 8);
+    }
+    s->rows++;
+}
+
+static inline void survey_row(Scanner *s, int count) {
+    for (const Attribute *a = s->attributes; count--; a++) {
+        Column *c = find_column(s, a->name, a->name_end - a->name);
+        if (!c) c = add_column(s, a->name, a->name_end - a->name, TEXT);
+        if (c && c->types) c->types &= possible_types(a->value, a->value_end);
+    }
+}
+
+/* Python's view */
+
+static PyObject *scanner_scan(Scanner *s, PyObject *args) {
+    Py_buffer view;
+    long long base, start, stop;
+    if (!PyArg_ParseTuple(args, "y*LLL", &view, &base, &start, &stop)) return NULL;
+    if (base < 0 || start < base || start - base > view.len) {
+        PyBuffer_Release(&view);
+        return PyErr_Format(PyExc_ValueError, "the start is outside the data");
+    }
+    cursor data = view.buf, p = data + (start - base), end = data + view.len, next;
+    s->faults.size = 0;
+    Py_BEGIN_ALLOW_THREADS
+    for (int count = 0; !s->out_of_memory; p = next) {
+        p = skip_space(p, end);
+        start = base + (p - data);
+        if (start >= stop || !(next = parse_row(s, p, end, &count))) break;
+        if (s->mode == DECODE) decode_row(s, count, end, start);
+        else survey_row(s, count);
+    }
+    Py_END_ALLOW_THREADS
+    PyBuffer_Release(&view);
+    if (s->out_of_memory) return PyErr_NoMemory();
+    const char *faults = s->faults.size ? (char *)s->faults.data : "";
+    return Py_BuildValue("Ly#", start, faults, (Py_ssize_t)s->faults.size);
+}
+
+/* A copy of just the right size. The buffer itself is used again, with its pages in place. */
+static PyObject *hand_over(const Buffer *b, PyObject *allocate) {
+    if (PyErr_Occurred()) return NULL;
+    Py_buffer view;
+    PyObject *copy = PyObject_CallFunction(allocate, "n", (Py_ssize_t)b->size);
+    if (!copy || PyObject_GetBuffer(copy, &view, PyBUF_WRITABLE)) return Py_DecRef(copy), NULL;
+    if (b->size && (size_t)view.len >= b->size) memcpy(view.buf, b->data, b->size);
+    PyBuffer_Release(&view);
+    return copy;
+}
+
+static PyObject *scanner_take(Scanner *s, PyObject *allocate) {
+    if (s->out_of_memory) return PyErr_NoMemory();
+    PyObject *columns = PyList_New(s->count);
+    for (int i = 0; columns && i < s->count; i++) {
+        Column *c = s->columns[i];
+        PyObject *valid = c->nulls ? hand_over(&c->valid, allocate) : Py_NewRef(Py_None);
+        PyObject *column = Py_BuildValue("nNNNN", c->nulls, valid, hand_over(&c->values, allocate),
+                                         hand_over(&c->items, allocate),
+                                         hand_over(&c->text, allocate));
+        if (!column || PyList_SetItem(columns, i, column)) Py_CLEAR(columns);
+        clear(s, c);
+    }
+    PyObject *taken = Py_BuildValue("nLN", s->rows, (long long)s->lone_surrogates, columns);
+    s->rows = s->lone_surrogates = 0;
+    return taken;
+}
+
+static PyObject *scanner_found(Scanner *s, PyObject *Py_UNUSED(ignored)) {
+    PyObject *found = PyList_New(s->count);
+    for (int i = 0; found && i < s->count; i++) {
+        Column *c = s->columns[i];
+        PyObject *item = Py_BuildValue("s#i", c->name.data, (Py_ssize_t)c->name.size, c->types);
+        if (!item || PyList_SetItem(found, i, item)) Py_CLEAR(found);
+    }
+    return found;
+}
+
+static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
+    const char *name;
+    Py_ssize_t size;
+    PyObject *columns;
+    int mode, kind;
+    if (!PyArg_ParseTuple(args, "s#O!i", &name, &size, &PyList_Type, &columns, &mode)) return NULL;
+    if (!size || PyList_Size(columns) > MAX_FIELDS + 1)
+        return PyErr_Format(PyExc_ValueError, "no row name, or too many columns");
+    Scanner *s = (Scanner *)PyType_GenericAlloc(type, 0);
+    if (!s) return NULL;
+    s->mode = mode;
+    append(s, &s->row, name, size);
+    for (Py_ssize_t i = 0; i < PyList_Size(columns); i++) {
+        if (!PyArg_ParseTuple(PyList_GetItem(columns, i), "s#i", &name, &size, &kind))
+            return Py_DecRef((PyObject *)s), NULL;
+        add_column(s, (cursor)name, size, kind);
+    }
+    if (s->out_of_memory) return Py_DecRef((PyObject *)s), PyErr_NoMemory();
+    return (PyObject *)s;
+}
+
+static void scanner_dealloc(Scanner *s) {
+    PyTypeObject *type = Py_TYPE((PyObject *)s);
+    for (int i = 0; i < s->count; i++) {
+        Column *c = s->columns[i];
+        free(c->name.data), free(c->valid.data), free(c->values.data);
+        free(c->items.data), free(c->text.data), free(c);
+    }
+    free(s->row.data), free(s->faults.data);
+    PyObject_Free(s);
+    Py_DecRef((PyObject *)type);
+}
+
+static PyMethodDef methods[] = {
+    {"scan", (PyCFunction)scanner_scan, METH_VARARGS, NULL},
+    {"take", (PyCFunction)scanner_take, METH_O, NULL},
+    {"found", (PyCFunction)scanner_found, METH_NOARGS, NULL},
+    {0},
+};
+static PyType_Slot slots[] = {
+    {Py_tp_new, scanner_new}, {Py_tp_dealloc, scanner_dealloc}, {Py_tp_methods, methods}, {0},
+};
+static PyType_Spec spec = {
+    "mrcore.readers.rowxml._scan.Scanner", sizeof(Scanner), 0, Py_TPFLAGS_DEFAULT, slots,
+};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_scan"};
+
+PyMODINIT_FUNC PyInit__scan(void) {
+    PyObject *module = PyModule_Create(&definition);
+    PyObject *type = module ? PyType_FromSpec(&spec) : NULL;
+    if (!type || PyModule_AddObjectRef(module, "Scanner", type)) Py_CLEAR(module);
+    Py_DecRef(type);
+    return module;
+}

@@ -1,0 +1,211 @@
+"""Everything around the rows: the head, comments, the end tag, and what is wrong with the rest.
+
+A split begins at the first `<row` at or after its start that is not in a comment, and ends where
+the next split begins. No value holds a raw `<`, and a comment among the rows is short and holds no
+`<!--`. So a short look back finds that place, and no verdict depends on where the file was cut.
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from mrcore.base.errors import InputError
+from mrcore.base.units import format_size
+from mrcore.readers.files import MAX_RECORD, Split
+from mrcore.readers.rowxml.twin import ATTRIBUTE, MAX_FIELDS, NAME, SPACE
+from mrcore.readers.rowxml.window import Window
+
+MAX_HEAD = 1 << 20
+MAX_COMMENT = 256 << 10
+NO_STOP = sys.maxsize // 2
+_GLANCE = 1024
+
+SKIP = 'Mend the file, or pass on_error="skip" to read the rest'
+_CUT = "the file is cut short", 'Get all of it, or pass on_error="skip" to read its whole rows'
+_NESTED = (
+    'Name the records\' element with row="tag", and read nested records with format="xml". '
+    'on_error="skip" leaves this out'
+)
+
+_PROLOG = rb"(?s)(?:\xef\xbb\xbf)?(?:%b++|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^<>\[]*+>)*+" % SPACE
+_START_TAG = rb"<(%b)(?:%b)*+%b*+>" % (NAME, ATTRIBUTE, SPACE)
+_EMPTY_ROOT = rb"<%b(?:(?=%b++(?:xmlns|xsi:))%b)*+%b*+/>" % (NAME, SPACE, ATTRIBUTE, SPACE)
+
+
+@dataclass(frozen=True)
+class Head:
+    """What the top of a file tells every split."""
+
+    root: bytes | None
+    """None if the rows are bare."""
+    size: int
+    recoded: bool
+
+
+def read_head(window: Window, row: str, path: str) -> Head:
+    """Settle the window's encoding, and read up to the end of the root's start tag."""
+    if encoding := _encoding(bytes(window.peek(0, _GLANCE))):
+        try:
+            b"<".decode(encoding, "ignore")  # refuses codecs that are not for text
+        except (LookupError, UnicodeError):
+            cause = f"the encoding {encoding!r} is unknown"
+            raise InputError(path, cause, line=1, advice="Save the file as UTF-8") from None
+        window.recode(encoding)
+    top = window.peek(0, MAX_HEAD)
+    size = _length(_PROLOG, top)
+    root = re.match(_START_TAG, top[size:])
+    if root and root[1] != row.encode():
+        return Head(root[1], size + root.end(), bool(encoding))
+    return Head(None, size, bool(encoding))
+
+
+def _encoding(top: bytes) -> str | None:
+    """The encoding by XML's rules, or None for UTF-8."""
+    for name in "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be":
+        if top.startswith(tuple(first.encode(name) for first in "\ufeff< \t\r\n")):
+            return name
+    declared = re.match(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""", top)
+    # Having read it as ASCII, we know that it is not UTF-16, whatever it says.
+    return declared[1].decode() if declared and not re.match(rb"(?i)utf-?\d", declared[1]) else None
+
+
+class Scans(Protocol):
+    def __call__(self, data: memoryview, base: int, start: int, stop: int, /) -> int: ...
+
+
+class Walk:
+    """One pass over one split. `scan` reads runs of rows, and `fail` gets all that is malformed."""
+
+    def __init__(
+        self, window: Window, head: Head, row: str, split: Split, fail: Callable[[InputError], None]
+    ) -> None:
+        self.window, self.head, self.row, self.split, self.fail = window, head, row, split, fail
+        self.stop = NO_STOP if split.stop is None else split.stop
+        tag = re.escape(row.encode())
+        root = re.escape(head.root) if head.root else rb"(?!%b[\s>])%b" % (tag, NAME)
+        opener = rb"<%b[ \t\r\n/>]" % tag
+        self.opener = re.compile(opener)
+        self.end_tag = re.compile(rb"</%b%b*+>" % (root, SPACE))
+        self.landmark = re.compile(opener + b"|<!--" + (rb"|</%b[\s>]" % root) * bool(head.root))
+
+    def steps(self, scan: Scans, step: int) -> Iterator[None]:
+        """Scan the split, pausing after each `step` bytes or so."""
+        window = self.window
+        at = self._first_row() if self.split.start else self.head.size
+        pause, size = at + step, 1
+        if self.split.start and (at >= self.stop or not window.need(at, 1)):
+            return
+        if at == self.head.size and not self.head.root and not window.need(at, 1):
+            self._report(at, "the file is empty or cut short", _CUT[1])
+        while window.need(at, size):
+            start, at = at, scan(window.data, window.base, at, min(self.stop, pause))
+            if at >= pause:
+                yield
+                pause, size = at + step, 1
+            elif at > start:
+                size = 1
+            elif not self.opener.match(window.peek(at, _GLANCE)):
+                if (at := self._not_a_row(at)) < 0:
+                    return
+            elif at >= self.stop:
+                return
+            elif size == 1 or (size < MAX_RECORD and self._may_go_on(at, size)):
+                size = min(max(2 * size, window.end - at + 1), MAX_RECORD)
+            elif (at := self._bad_row(at, size)) < 0:
+                return
+            else:
+                size = 1
+        if self.head.root:
+            self._report(at, f"{_CUT[0]}: </{self.head.root.decode()}> is missing", _CUT[1])
+
+    def _first_row(self) -> int:
+        """Where the split begins, or at least its stop if no row begins in it."""
+        window, at = self.window, max(self.split.start, self.head.size)
+        back = max(at - MAX_COMMENT, self.head.size)
+        comment = bytes(window.peek(back, at - back + 3)).rfind(b"<!--")
+        if comment >= 0:
+            at = max(at, self._after_aside(back + comment))
+        while (at := window.find(self.landmark, min(at, window.end), self.stop)) < self.stop:
+            glance = window.peek(at, _GLANCE)
+            if not glance or self.opener.match(glance):
+                break
+            at = max(self._after_aside(at), at + 1)
+        return at
+
+    def _after_aside(self, at: int) -> int:
+        """The end of the comment, processing instruction or white space here, if there is one."""
+        aside = rb"<!--(?:[^<-]++|<(?!!--)|-(?!-))*+-->|<\?[^<]*?\?>|%b+" % SPACE
+        return at + _length(aside, self.window.peek(at, MAX_COMMENT))
+
+    def _may_go_on(self, at: int, size: int) -> bool:
+        """Whether more than these bytes could complete the row. It holds at most one more `<`."""
+        seen = self.window.peek(at, size)
+        return len(seen) == size and not re.match(rb"(?:<[^<]*+){2}<", seen)
+
+    def _bad_row(self, at: int, size: int) -> int:
+        """Report a row that the scanner refused. Returns where to go on, or -1 at the file's end."""
+        if self._may_go_on(at, size):
+            return self._skip(at, f"a record is over the limit of {format_size(MAX_RECORD)}", SKIP)
+        seen = self.window.peek(at, MAX_RECORD if size == MAX_RECORD else size)
+        seen = seen[: _length(rb"(?:<[^<]*+){1,2}<?", seen)]
+        good = _length(rb"<%b(?:%b){0,%d}" % (NAME, ATTRIBUTE, MAX_FIELDS), seen)
+        rest = seen[good:]
+        if re.fullmatch(rb"(?s)(?:[^<]*+|\s*+>\s*+<[^<>]*+)(?<!/>)(?<!/>\n)(?<!/>\r\n)", rest):
+            return self._cut(at)
+        if re.match(SPACE + b"*+>", rest):
+            return self._skip(at, f"a <{self.row}> holds text or other elements", _NESTED)
+        if re.match(ATTRIBUTE, rest):
+            return self._skip(at, f"a row has over {MAX_FIELDS} attributes", SKIP)
+        if re.match(rb"""[^<"']*+(?:"[^<"]*+|'[^<']*+)<""", rest):
+            cause = "a value has no closing quote, or holds a raw '<'"
+        else:
+            cause = 'expected name="value" or "/>"'
+        return self._skip(at, f"a row is malformed at {excerpt(rest)}: {cause}", SKIP)
+
+    def _not_a_row(self, at: int) -> int:
+        """Pass or report what is here. Returns where to go on, or -1 at the file's end."""
+        if (after := self._after_aside(at)) > at:
+            return after
+        seen = bytes(self.window.peek(at, _GLANCE))
+        empty = at == self.head.size and not self.head.root and re.match(_EMPTY_ROOT, seen)
+        if end := self.end_tag.match(seen) or empty:
+            after = at + end.end()
+            while (further := self._after_aside(after)) > after:
+                after = further
+            if not self.window.need(after, 1):
+                return -1
+            self._report(at, f"more follows the end of the root, {excerpt(end[0])}", _NESTED)
+            return self.window.find(self.landmark, after, NO_STOP)
+        if seen.startswith(b"<!--"):
+            cause = f"a comment is cut short, holds '--' or is over {format_size(MAX_COMMENT)}"
+            return self._skip(at, cause, SKIP)
+        if len(seen) < _GLANCE and re.fullmatch(rb"<[^>]*", seen):
+            return self._cut(at)
+        return self._skip(at, f"expected <{self.row}>, not {excerpt(seen)}", _NESTED)
+
+    def _cut(self, at: int) -> int:
+        self._report(at, *_CUT)
+        return -1
+
+    def _skip(self, at: int, cause: str, advice: str) -> int:
+        self._report(at, cause, advice)
+        return self.window.find(self.landmark, at + 1, NO_STOP)
+
+    def _report(self, at: int, cause: str, advice: str) -> None:
+        self.fail(InputError(str(self.split.file), cause, byte=at, advice=advice))
+
+
+def _length(pattern: bytes, data: memoryview) -> int:
+    match = re.match(pattern, data)
+    return match.end() if match else 0
+
+
+def excerpt(data: bytes | memoryview) -> str:
+    """The start of some input, safe to print."""
+    line, *_ = codecs.decode(data[:60], "utf-8", "replace").strip().splitlines() or [""]
+    return repr(line + "..." * (len(data) > 60 and len(line) > 50))

@@ -1,0 +1,224 @@
+"""Row XML as an input format: its splits, its fields and its batches."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from mrcore.base.attempt import bad_input, current, tally
+from mrcore.base.errors import InputError
+from mrcore.readers.files import BATCH_BYTES, File, FileSource, Split
+from mrcore.readers.rowxml import twin
+from mrcore.readers.rowxml.document import MAX_COMMENT, Head, Scans, Walk, excerpt, read_head
+from mrcore.readers.rowxml.window import BLOCK, Window
+from mrcore.records.batches import batch_of
+
+if TYPE_CHECKING:
+    from mrcore.readers.rowxml import native
+
+_SLOW = (
+    "The native XML scanner is not built, so row XML is read on the slow path, in Python. "
+    "Install a C compiler and Python's headers, then reinstall mrpatterns."
+)
+_BAD_VALUE = 'Mend it, give the field another type in types=, or pass on_error="skip" for a null'
+_INFERRED = {
+    twin.CAN_BE_INT: pa.int64(),
+    twin.CAN_BE_INT | twin.CAN_BE_FLOAT: pa.int64(),
+    twin.CAN_BE_FLOAT: pa.float64(),
+    twin.CAN_BE_BOOL: pa.bool_(),
+    twin.CAN_BE_TIME: pa.timestamp("us"),
+}
+_LINES_WITHIN = 64 << 20
+"""Further into a file, an error gives only the byte: its line would take too long to count."""
+
+
+@dataclass(frozen=True)
+class RowSplit(Split):
+    head: Head | None = None
+    """Read once by the driver, for the splits that do not begin at the top."""
+
+
+class RowXmlSource(FileSource):
+    """XML files whose records are the attributes of `row` elements.
+
+    `types` are the declared fields, and other attributes follow them as text. With no `types`,
+    the type of each attribute is inferred from all its values.
+    """
+
+    def __init__(
+        self,
+        files: Sequence[File],
+        types: dict[str, pa.DataType] | None = None,
+        on_error: str = "raise",
+        *,
+        row: str = "row",
+    ) -> None:
+        if not isinstance(row, str) or not re.fullmatch(r"[\w:.-]{1,200}", row):
+            raise ValueError(f"row must be the name of an element, like 'row', not {row!r}.")
+        super().__init__(files, dict(types or {}), on_error)
+        self.row, self.surveyed = row, False
+        self.schema = pa.schema(self.types) if self.types else None
+        self.python = _scanner_type() is twin.Scanner
+
+    @property
+    def settled(self) -> bool:
+        return self.surveyed
+
+    def splits(self, size: int) -> Sequence[RowSplit]:
+        splits = []
+        for split in super().splits(size):
+            if not split.start:
+                head = None if split.stop is None else self._head(split.file)
+            if head and not head.recoded:
+                splits.append(RowSplit(split.file, split.start, split.stop, head))
+            elif not split.start:
+                splits.append(RowSplit(split.file))
+        return splits
+
+    def survey(self, split: RowSplit) -> list[tuple[str, int]]:
+        scanner = self._scanner([], twin.FIND_NAMES if self.types else twin.FIND_TYPES)
+
+        def fail(error: InputError) -> None:
+            if self.on_error != "skip":  # what is skipped is counted by `read`, once
+                self._bad_input(split, error)
+
+        for _ in self._walk(split, lambda *run: scanner.scan(*run)[0], fail, BATCH_BYTES):
+            pass
+        return scanner.found()
+
+    def settle(self, findings: Sequence[Any]) -> RowXmlSource:
+        possible: dict[str, int] = {}
+        for name, types in (pair for found in findings for pair in found):
+            possible[name] = possible.get(name, types) & types
+        fields = dict(self.types)
+        for name, types in possible.items():
+            fields.setdefault(name, _INFERRED.get(types, pa.string()))
+        if len(fields) > twin.MAX_FIELDS:
+            raise InputError(str(self), f"the rows have over {twin.MAX_FIELDS} distinct attributes")
+        settled = copy.copy(self)
+        settled.schema, settled.surveyed = pa.schema(fields), True
+        return settled
+
+    def read(self, split: RowSplit, fields: Sequence[str] | None) -> Iterator[pa.RecordBatch]:
+        if fields is None and not self.settled:
+            yield from self.settle([self.survey(split)]).read(split, None)
+            return
+        known = {field.name: field.type for field in self.schema or ()}
+        types = known if fields is None else {name: known.get(name, pa.string()) for name in fields}
+        columns = [(name, _kind(kind)) for name, kind in types.items()]
+        if any(twin.TYPES[kind] != types[name] for name, kind in columns):
+            columns.append(("", twin.PLACE))
+        scanner = self._scanner(columns, twin.DECODE)
+
+        def scan(data: memoryview, base: int, start: int, stop: int) -> int:
+            stopped, faults = scanner.scan(data, base, start, stop)
+            for place, column in faults:
+                self._bad_value(split, place, self._why(data[place - base :], *columns[column]))
+            return stopped
+
+        # An absent value takes room in a batch too, so very wide records come in shorter ones.
+        step = BATCH_BYTES // (1 + len(columns) // 32)
+        for _ in self._walk(split, scan, lambda error: self._bad_input(split, error), step):
+            rows, lone_surrogates, arrays = scanner.take()
+            if lone_surrogates:
+                tally("LONE_SURROGATES", lone_surrogates)
+                current().note(f"{split.file} has lone surrogates. Each was read as U+FFFD.")
+            if rows:
+                pairs = zip(types.items(), arrays, strict=False)
+                cast = {n: self._cast(split, n, array, t, arrays[-1]) for (n, t), array in pairs}
+                yield batch_of(cast, rows)
+
+    def _scanner(self, columns: list[tuple[str, int]], mode: int) -> twin.Scanner | native.Scanner:
+        scanner = _scanner_type()
+        if scanner is twin.Scanner and os.environ.get("MRCORE_SCANNER") != "python":
+            current().note(_SLOW)
+        return scanner(self.row, columns, mode)
+
+    def _head(self, file: File) -> Head:
+        with file.open() as stream:
+            return read_head(Window(stream), self.row, str(file))
+
+    def _walk(self, split: RowSplit, scan: Scans, fail: Any, step: int) -> Iterator[None]:
+        """Scan the split, pausing every `step` bytes and at its end."""
+        with split.file.open() as stream:
+            if head := split.head:
+                window = Window(stream, max(split.start - MAX_COMMENT, head.size))
+            else:
+                head = read_head(window := Window(stream), self.row, str(split.file))
+            yield from Walk(window, head, self.row, split, fail).steps(scan, step)
+        yield
+
+    def _why(self, data: memoryview, name: str, kind: int) -> str:
+        """Why a scanner could not read this attribute of the row that `data` begins with."""
+        scanner = twin.Scanner(self.row, [], twin.DECODE)
+        row = scanner.row.match(data)
+        assert row
+        raw = twin.attributes(row[1])[name]
+        try:
+            scanner.value(raw, kind)
+        except ValueError as error:
+            return f"{name}={excerpt(raw[0])} {error}"
+        raise AssertionError(f"The scanners disagree on {name}={excerpt(raw[0])}")
+
+    def _cast(
+        self, split: Split, name: str, values: pa.Array, kind: pa.DataType, places: pa.Array
+    ) -> pa.Array:
+        """The column as its declared type. Arrow does not say which value failed, so halve it."""
+        with contextlib.suppress(pa.ArrowInvalid):
+            return values if values.type == kind else values.cast(kind)
+        if half := len(values) // 2:
+            parts = slice(half), slice(half, None)
+            cast = [self._cast(split, name, values[part], kind, places[part]) for part in parts]
+            return pa.concat_arrays(cast)
+        shown = excerpt(str(values[0]).encode())
+        self._bad_value(split, places[0].as_py(), f"{name}={shown} is not of type {kind}")
+        return pa.nulls(1, kind)
+
+    def _bad_value(self, split: Split, place: int, cause: str) -> None:
+        error = InputError(str(split.file), cause, byte=place, advice=_BAD_VALUE)
+        self._bad_input(split, error, "UNREADABLE_VALUES")
+
+    def _bad_input(
+        self, split: Split, error: InputError, counter: str = "MALFORMED_RECORDS"
+    ) -> None:
+        if self.on_error != "skip" and error.byte is not None and error.byte <= _LINES_WITHIN:
+            line = self._line(split.file, error.byte)
+            error = InputError(
+                error.path, error.cause, line=line, byte=error.byte, advice=error.advice
+            )
+        bad_input(error, self.on_error, counter)
+
+    def _line(self, file: File, byte: int) -> int:
+        with file.open() as stream:
+            read_head(window := Window(stream), self.row, str(file))
+            blocks = (window.peek(at, min(BLOCK, byte - at)) for at in range(0, byte, BLOCK))
+            return 1 + sum(bytes(block).count(b"\n") for block in blocks)
+
+
+def _scanner_type() -> type[twin.Scanner | native.Scanner]:
+    if os.environ.get("MRCORE_SCANNER") != "python":
+        with contextlib.suppress(ImportError):
+            from mrcore.readers.rowxml.native import Scanner
+
+            return Scanner
+    return twin.Scanner
+
+
+def _kind(kind: pa.DataType) -> int:
+    """The kind of column to scan a field as. If its type is not this one, a cast follows."""
+    if pa.types.is_string(kind) or pa.types.is_binary(kind):
+        return twin.TEXT
+    if pa.types.is_signed_integer(kind):
+        return twin.INT
+    if pa.types.is_timestamp(kind) and kind.unit != "ns" and kind.tz in (None, "UTC"):
+        return twin.TIME
+    if pa.types.is_list(kind):
+        return twin.LIST
+    return twin.BOOL if pa.types.is_boolean(kind) else twin.WORD
