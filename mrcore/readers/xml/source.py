@@ -1,0 +1,240 @@
+"""The nested XML source: attributes and child elements become fields."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.base.errors import InputError
+from mrcore.readers.cells import as_text
+from mrcore.readers.files import File, Split
+from mrcore.readers.inference import Place, Reading, Shapes
+from mrcore.readers.lines import Reject
+from mrcore.readers.surveyed import SurveyedSource, check_width, count_fields
+from mrcore.readers.xml.elements import Element, local, row_elements
+from mrcore.records.batches import Batches
+
+TEXT = "_text"
+"""The field for the text of an element that also has attributes or children."""
+
+_NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"
+_SPACES = " \t\r\n"
+
+
+@dataclass
+class _Node:
+    """What the elements and attributes at one path have held."""
+
+    children: dict[str, _Node] = field(default_factory=lambda: defaultdict(_Node))
+    repeated: bool = False
+    attribute: bool = False
+    shapes: Shapes = field(default_factory=Shapes)
+    texts: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+
+    def add(self, value: Element | str, line: int, declared: Container[str] = ()) -> None:
+        if isinstance(value, str):
+            self.attribute, text = True, value
+        elif value.get(_NIL) in ("true", "1"):
+            return
+        else:
+            line, text = value.sourceline, _own_text(value)
+            for name, values in _parts(value).items():
+                child = self.children[name]
+                child.repeated |= len(values) > 1
+                for part in () if name in declared else values:
+                    child.add(part, line)
+        self.texts.append(text)
+        self.lines.append(line)
+
+    def digest(self, file: File, dates: tuple[str, ...]) -> int:
+        """Turn the texts held into shapes. Returns how many fields there are."""
+        if self.texts:
+            self.shapes.add(pa.array(self.texts, pa.string()), dates, _places(file, self.lines))
+            self.texts, self.lines = [], []
+        return sum(child.digest(file, dates) for child in self.children.values()) or 1
+
+    def merge(self, later: _Node) -> None:
+        self.repeated |= later.repeated
+        self.attribute |= later.attribute
+        self.shapes.merge(later.shapes)
+        for name, child in later.children.items():
+            self.children[name].merge(child)
+
+
+class NestedXmlSource(SurveyedSource):
+    """One record for each `row` element. A repeated child is a list, and a nested one a struct.
+
+    An element that holds only `<item>` elements is a list too, which is how lists are written.
+    """
+
+    python = True
+
+    def __init__(
+        self,
+        files: list[File],
+        types: dict[str, pa.DataType],
+        on_error: str = "raise",
+        *,
+        row: str,
+        encoding: str | None = None,
+        decimal: str | None = None,
+        date_format: str | Sequence[str] = (),
+    ) -> None:
+        codec = encoding or "utf-8"
+        super().__init__(
+            files, types, on_error, encoding=codec, decimal=decimal, date_format=date_format
+        )
+        if not isinstance(row, str) or not row or row[0] in "</":
+            raise ValueError(f'row= is the name of an element, such as "page", not {row!r}.')
+        self.row = row if row[0] == "{" else row.rpartition(":")[2]
+        self.overridden = encoding is not None
+        self.repeated: dict[str, bool] = {}
+        """For each surveyed field, by dotted name: whether its element repeats."""
+
+    def splittable(self, file: File) -> bool:
+        return False
+
+    def _rows(self, split: Split, size: int, reject: Reject) -> Iterator[list[Element]]:
+        # As a tree, XML takes several times its size.
+        encoding = self.encoding if self.overridden else None
+        return row_elements(split.file, self.row, encoding, size // 4 + 1, reject)
+
+    def survey(self, split: Split) -> _Node:
+        root = _Node()
+        for rows in self._rows(split, self.block_size, self.overlook):
+            for row in rows:
+                root.add(row, row.sourceline, self.types)
+            width = root.digest(split.file, self.spelling.dates)
+            check_width(width, _places(split.file, [rows[0].sourceline]))
+        return root
+
+    def settle(self, findings: Sequence[_Node]) -> NestedXmlSource:
+        root = _Node()
+        for found in findings:
+            root.merge(found)
+        readings: dict[str, Reading] = {}
+        repeated: dict[str, bool] = {}
+
+        def leaf(node: _Node, name: str) -> pa.DataType:
+            if name in self.types:
+                return self.types[name]
+            readings[name] = node.shapes.reading(name, self.spelling)
+            return readings[name].kind
+
+        def fields(node: _Node, prefix: str) -> dict[str, pa.DataType]:
+            kinds = {}
+            for name, child in node.children.items():
+                kinds[name] = kind(child, prefix + name)
+                if prefix + name not in self.types:
+                    repeated[prefix + name] = child.repeated
+                    kinds[name] = pa.list_(kinds[name]) if child.repeated else kinds[name]
+            return kinds | ({TEXT: leaf(node, prefix + TEXT)} if node.shapes.counts else {})
+
+        def kind(node: _Node, name: str) -> pa.DataType:
+            if not node.children:
+                return leaf(node, name)
+            only_items = list(node.children) == ["item"] and not node.children["item"].attribute
+            if only_items and not node.shapes.counts:
+                return pa.list_(kind(node.children["item"], name))
+            return pa.struct(fields(node, name + "."))
+
+        settled = self.settled_as(fields(root, ""), readings)
+        settled.repeated = repeated
+        return settled
+
+    def batches(self, split: Split, schema: pa.Schema) -> Batches:
+        def misfit(line: int, name: str, text: str, kind: pa.DataType) -> None:
+            self.unreadable(_places(split.file, [line])(0), name, text, kind)
+
+        wanted = pa.struct(schema)
+        record = _reader(wanted, "", self.repeated, misfit)
+        for rows in self._rows(split, self.fitting_size(count_fields(schema)), self.reject):
+            columns = pa.array([record(row) for row in rows], as_text(wanted)).flatten()
+            place = _places(split.file, [row.sourceline for row in rows])
+            yield self.typed(
+                dict(zip(schema.names, columns, strict=True)), len(rows), schema, place
+            )
+
+
+Misfit = Callable[[int, str, str, pa.DataType], None]
+
+
+def _reader(
+    kind: pa.DataType, name: str, repeated: dict[str, bool], misfit: Misfit
+) -> Callable[[Element | str], Any]:
+    """A function from an element or attribute to a value of `as_text(kind)`."""
+    if pa.types.is_struct(kind):
+        prefix = name and name + "."
+        readers = {f.name: _field_reader(f.type, prefix + f.name, repeated, misfit) for f in kind}
+    elif pa.types.is_list(kind):
+        item = _reader(kind.value_type, name, repeated, misfit)
+
+    def read(value: Element | str) -> Any:
+        if isinstance(value, str):
+            return {TEXT: value} if isinstance(kind, pa.StructType) else value
+        if value.get(_NIL) in ("true", "1"):
+            return None
+        if isinstance(kind, pa.ListType):
+            return list(map(item, value))
+        if not isinstance(kind, pa.StructType):
+            return "".join(value.itertext()) if len(value) else value.text or ""
+        parts, line = _parts(value), value.sourceline
+        record = {key: readers[key](found, line) for key, found in parts.items() if key in readers}
+        if TEXT in readers and (text := _own_text(value)).strip(_SPACES):
+            record[TEXT] = text
+        return record
+
+    return read
+
+
+def _field_reader(
+    kind: pa.DataType, name: str, repeated: dict[str, bool], misfit: Misfit
+) -> Callable[[list[Element | str], int], Any]:
+    """A function from all the parts of one name in an element to the value of that field."""
+    one = _reader(kind, name, repeated, misfit)
+    each = _reader(kind.value_type, name, repeated, misfit) if pa.types.is_list(kind) else None
+
+    def read(values: list[Element | str], line: int) -> Any:
+        if each and repeated.get(name, len(values) > 1 or not _wraps_items(values[0])):
+            return list(map(each, values))
+        if len(values) > 1:
+            misfit(line, name, f"{len(values)} values", kind)
+            return None
+        return one(values[0])
+
+    return read
+
+
+def _parts(element: Element) -> dict[str, list[Element | str]]:
+    """The attributes and children, by name."""
+    parts: dict[str, list[Element | str]] = {}
+    for name, value in element.items():
+        if name != _NIL:
+            parts.setdefault(local(name), []).append(value)
+    for child in element:
+        parts.setdefault(local(child.tag), []).append(child)
+    return parts
+
+
+def _own_text(element: Element) -> str:
+    """The text of an element. Where it runs between children, theirs is kept in its place."""
+    if not len(element):
+        return element.text or ""
+    if (element.text or "").strip(_SPACES) or any((c.tail or "").strip(_SPACES) for c in element):
+        return "".join(element.itertext())
+    return ""
+
+
+def _wraps_items(value: Element | str) -> bool:
+    if isinstance(value, str) or value.keys() or _own_text(value).strip(_SPACES):
+        return False
+    return all(local(child.tag) == "item" for child in value)
+
+
+def _places(file: File, lines: list[int]) -> Place:
+    return lambda row: InputError(str(file), "", line=lines[row])
