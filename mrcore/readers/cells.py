@@ -164,7 +164,10 @@ def _moments(texts: pa.Array, kind: pa.DataType, formats: tuple[str, ...]) -> pa
     exact = kind if pa.types.is_timestamp(kind) else pa.timestamp("us")
     values = by_formats(texts, formats, exact)
     iso = _matching(only(texts, values.is_null()), r"\d{4}-\d\d-\d\d([T ]\d.*)?")
-    values = pc.coalesce(values, _cast(iso, exact))
+    iso = pc.replace_substring_regex(iso, r"(?:(\.\d*[1-9])|\.)0*(Z|[+-][\d:]+|)$", r"\1\2")
+    zoned = pc.match_substring_regex(iso, r"[T ].*[Z+-]")
+    in_utc = _cast(only(iso, zoned), pa.timestamp(exact.unit, "UTC")).cast(exact)
+    values = pc.coalesce(values, in_utc, _cast(only(iso, pc.invert(zoned)), exact))
     values = pc.coalesce(values, by_formats(only(texts, values.is_null()), _UNAMBIGUOUS, exact))
     if pa.types.is_date(kind):
         values = only(values, pc.equal(values, pc.floor_temporal(values, unit="day")))
@@ -184,7 +187,7 @@ def by_formats(texts: pa.Array, formats: tuple[str, ...], kind: pa.DataType) -> 
 
 
 def _strptime(texts: pa.Array, form: str, kind: pa.DataType) -> pa.Array:
-    if "%z" in form and not kind.tz:
+    if kind.tz and "%z" not in form:
         return pa.nulls(len(texts), kind)
     if "%Y" in form:  # or C would take 1/2/24 for the year 24
         texts = _matching(texts, r".*\d{4}.*")
@@ -192,8 +195,6 @@ def _strptime(texts: pa.Array, form: str, kind: pa.DataType) -> pa.Array:
         found = _one_by_one(texts, lambda text: datetime.datetime.strptime(text, form), kind)
     else:
         found = pc.strptime(texts, format=form, unit=kind.unit, error_is_null=True)
-    if kind.tz and "%z" not in form:
-        return pa.nulls(len(texts), kind)
     return found.cast(kind)
 
 

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from mrcore.base.attempt import bad_input
+from mrcore.base.attempt import bad_input, current
 from mrcore.base.errors import InputError
 from mrcore.base.units import format_size
 from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File, FileSource, Split
@@ -101,12 +101,16 @@ def open_utf8(file: File, encoding: str, start: int = 0) -> Iterator[Callable[[i
     with file.open() as stream:
         if start:
             stream.seek(start)
-        if encoding == "utf-8":
-            yield stream.read
-            return
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
+
+        def read(size: int) -> bytes:
+            current().tick()  # a survey yields no batches to show that it is alive
+            if encoding == "utf-8":
+                return stream.read(size)
+            return text.read(size).encode(errors="surrogatepass")
+
         try:
-            yield lambda size: text.read(size).encode(errors="surrogatepass")
+            yield read
         except UnicodeError as error:
             cause = f"the text is not {encoding} ({error})"
             raise InputError(str(file), cause, advice=ENCODING) from None
@@ -170,7 +174,7 @@ def _count_lines(data: bytes, stop: int) -> int:
 def _lone_returns(data: bytes) -> Indices:
     view = np.frombuffer(data, np.uint8)
     returns = np.flatnonzero(view == 13)
-    return returns[view.take(returns + 1, mode="clip") != 10]
+    return returns.compress(view.take(returns + 1, mode="clip") != 10)
 
 
 def line_bounds(data: bytes) -> Indices:

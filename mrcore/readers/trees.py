@@ -75,9 +75,12 @@ def dump(value: Any) -> str:
 
 
 def fit(
-    value: Any, kind: pa.DataType, name: str, misfit: Callable[[str, str, pa.DataType], None]
+    value: Any, kind: pa.DataType, name: str, misfit: Callable[[str, str, pa.DataType], Any]
 ) -> Any:
-    """The value in the lists and structs of `kind`, with text for all else. A misfit is null."""
+    """The value in the lists and structs of `kind`, with text for all else.
+
+    `misfit` is told of what does not fit, and gives what stands in its place.
+    """
     if value is None:
         return None
     if isinstance(kind, pa.StructType):
@@ -95,8 +98,7 @@ def fit(
         return dump(value)
     elif type(value) is not Integer or not pa.types.is_float64(kind) or _is_exact(value):
         return value
-    misfit(name, dump(value), kind)
-    return None
+    return misfit(name, dump(value), kind)
 
 
 def _is_exact(integer: str) -> bool:

@@ -19,7 +19,7 @@ SAMPLE_BYTES = 1 << 18
 class Header:
     dialect: Dialect
     names: tuple[str, ...]
-    unnamed: frozenset[str] = frozenset()
+    unnamed: tuple[str, ...] = ()
     """The names that we made up. Such a column is a field only if it has a value."""
 
     @property
@@ -62,7 +62,7 @@ def read_header(
             raise top.error(0, "a quote in the first row is never closed", advice)
         return None
     fit = _fit(rows, dialect)
-    if fit[0] and (ties := [d for d in tried if _fit(samples[d], d) == fit][1:]):
+    if fit[1] and (ties := [d for d in tried if _fit(samples[d], d) == fit][1:]):
         cause = f"the rows divide as well at {dialect.delimiter!r} as at {ties[0].delimiter!r}"
         raise top.error(rows[0].start, cause, "Choose one with delimiter=.")
     if header is True and rows[0].cells[1:] and all(c[:1] == b" " for c in rows[0].cells[1:]):
@@ -101,19 +101,12 @@ def _sample(top: Block, dialect: Dialect) -> list[_Row]:
     return rows
 
 
-def _fit(rows: Sequence[_Row], dialect: Dialect) -> tuple[bool, int]:
-    """Whether the delimiter cuts the first row as it cuts most, and into how many cells."""
-    widths = [len(row.cells) for row in rows if None not in map(dialect.unquoted, row.cells)]
-    if not widths:
-        return False, 0
-    usual = _usual(widths)
-    divided = len(rows[0].cells) > 1
-    return divided and len(rows[0].cells) == usual, len(rows[0].cells) if divided else usual
-
-
-def _usual(widths: list[int]) -> int:
-    counts = Counter(widths)
-    return max(counts, key=lambda width: (counts[width], width > 1))
+def _fit(rows: Sequence[_Row], dialect: Dialect) -> tuple[int, bool, int]:
+    """How many rows the delimiter cuts alike, whether the first is one, and into how many cells."""
+    widths = Counter(len(r.cells) for r in rows if None not in map(dialect.unquoted, r.cells))
+    usual = max(widths, key=lambda width: (widths[width], width), default=1)
+    first = len(rows[0].cells) if rows else 0
+    return (widths[usual], first == usual, usual) if usual > 1 else (0, False, first)
 
 
 def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding: str) -> Header:
@@ -148,7 +141,7 @@ def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding
         while made[index] in names:
             made[index] += "_"
     whole = tuple(name or made[index] for index, name in enumerate(names))
-    return Header(dialect, whole, frozenset(made.values()))
+    return Header(dialect, whole, tuple(made.values()))
 
 
 def _lines_above(top: Block, at: int) -> int:

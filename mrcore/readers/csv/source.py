@@ -100,7 +100,7 @@ class CsvSource(SurveyedSource):
                 found.cuts[rows.block.offset] = rows.block.line
             for name, column in columns.items():
                 if name not in self.types:
-                    found.shapes[name].add(column, self.spelling.dates, _places(rows))
+                    found.shapes[name].add(self._nulled(column), self.spelling.dates, _places(rows))
         return found
 
     def settle(self, findings: Sequence[_Survey]) -> CsvSource:
@@ -109,7 +109,7 @@ class CsvSource(SurveyedSource):
         for found in findings:
             for name, seen in found.shapes.items():
                 shapes[name].merge(seen)
-        named = {name for header in headers for name in set(header.names) - header.unnamed}
+        named = {name for header in headers for name in set(header.names) - set(header.unnamed)}
         if headers and (absent := [name for name in self.types if name not in shapes]):
             raise no_such_field(absent[0], shapes)
         semicolons = any(header.dialect.delimiter == ";" for header in headers)
@@ -118,6 +118,14 @@ class CsvSource(SurveyedSource):
             for name, seen in shapes.items()
             if name in named or name in self.types or seen.counts
         }
+        spelt: dict[str, str] = {}
+        for name in readings:
+            other = spelt.setdefault(name.casefold(), name)
+            if other != name and not any({name, other} <= set(h.names) for h in headers):
+                doubt = (
+                    f"Some files have a column {other!r} and some {name!r}. They are two fields."
+                )
+                readings[name] = replace(readings[name], doubt=doubt)
         kinds = {name: reading.kind for name, reading in readings.items()}
         settled = self.settled_as(kinds, {n: r for n, r in readings.items() if n not in self.types})
         settled.cuts = {
@@ -140,7 +148,8 @@ class CsvSource(SurveyedSource):
                 continue
             if not columns:
                 continue
-            batch = self.typed(columns, len(columns[header.names[0]]), schema, _places(rows))
+            texts = {name: self._nulled(columns[name]) for name in schema.names if name in columns}
+            batch = self.typed(texts, len(columns[header.names[0]]), schema, _places(rows))
             filled = None if self.keep_blank_rows else _filled_rows(list(columns.values()))
             if filled is not None:
                 tally("BLANK_ROWS", filled.false_count)
@@ -151,6 +160,11 @@ class CsvSource(SurveyedSource):
             yield batch
         if total and split.stop is None:
             current().note(f"{total}: the last row looks like totals, but is read as a record.")
+
+    def _nulled(self, cells: pa.Array) -> pa.Array:
+        return (
+            only(cells, pc.invert(pc.is_in(cells, pa.array(self.nulls)))) if self.nulls else cells
+        )
 
     def _blocks(
         self, split: Split, reject: Reject
@@ -172,9 +186,6 @@ class CsvSource(SurveyedSource):
         yield header, None, {}
         for rows in whole_rows(itertools.chain(below, blocks), header.dialect, reject):
             columns = rows.columns(len(header.names), header.needed, self.encoding, reject)
-            if columns and self.nulls:
-                nulls = pa.array(self.nulls)
-                columns = [only(column, pc.invert(pc.is_in(column, nulls))) for column in columns]
             yield header, rows, dict(zip(header.names, columns or (), strict=False))
 
 

@@ -68,7 +68,7 @@ class _Records:
         if braced.true_count != count:
             return None
         data = pa.py_buffer(self.block.data)
-        probe = int(self.bounds[min(self.bounds.searchsorted(_PROBE), len(self.bounds) - 1)])
+        probe = int(self.bounds[self.bounds[:-1].searchsorted(_PROBE)])
         options = pyarrow.json.ParseOptions(schema, True, others)
         try:
             for part in [data[:probe], data] if others == "infer" and probe < len(data) else [data]:
@@ -182,8 +182,13 @@ class JsonLinesSource(SurveyedSource):
                 place, length = records.place(indices), len(indices)
             yield self.typed(columns, length, schema, place)
 
-    def _misfit(self, records: _Records, index: int, *what: Any) -> None:
-        self.unreadable(records.place([index])(0), *what)
+    def _misfit(
+        self, records: _Records, index: int, name: str, text: str, kind: pa.DataType
+    ) -> str | None:
+        if pa.types.is_floating(kind) and {name, name.split(".")[0]} & set(self.types):
+            return text  # to ask for floats is to accept that integers are rounded
+        self.unreadable(records.place([index])(0), name, text, kind)
+        return None
 
 
 class JsonSource(JsonLinesSource):
@@ -208,7 +213,7 @@ def _native(leaf: pa.DataType, name: str) -> pa.DataType:
 
 
 def _is_exact(column: pa.Array, levels: int) -> bool:
-    """Whether it is within the depth, and has no float so large that it may be a rounded integer."""
+    """Whether it is within the depth, and has no float that may be a rounded integer."""
     if pa.types.is_nested(column.type):
         parts = [column.flatten()] if is_list(column.type) else column.flatten()
         return levels > 0 and all(_is_exact(part, levels - 1) for part in parts)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lxml import etree
@@ -19,6 +20,7 @@ Element = Any
 _CHUNK = 1 << 16
 
 
+@functools.lru_cache(1024)
 def local(name: str) -> str:
     """A name without its namespace."""
     return name.rpartition("}")[2]
@@ -70,43 +72,56 @@ def row_elements(
 
 def _events(
     file: File, encoding: str | None, size: int, reject: Reject
-) -> Iterator[tuple[int, Iterator[tuple[str, Element]]]]:
+) -> Iterator[tuple[int, Iterable[tuple[str, Element]]]]:
     """For each chunk of the file, its size and the starts and ends of elements in it."""
-    parser: Any = etree.XMLPullParser(  # type: ignore[call-arg]
+    # Not collect_ids=False: with it, libxml2 loads an external DTD whatever load_dtd says.
+    parser: Any = etree.XMLPullParser(
         events=("start", "end"),
         encoding="utf-8" if encoding else None,
-        resolve_entities="internal",
+        resolve_entities="internal",  # type: ignore[arg-type]
         load_dtd=False,
         no_network=True,
         huge_tree=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
+    root: Any = None
+    tail = b""
     with open_utf8(file, encoding or "utf-8") as read:
         try:
             while chunk := read(size):
+                tail = (tail + chunk)[-1024:]
                 parser.feed(chunk)
                 _raise_logged(parser)
-                yield len(chunk), parser.read_events()
-        except etree.XMLSyntaxError as error:
-            # No parser can be trusted to find the next record, so this is never skipped.
-            cause = _cause(error)
-            advice = ENCODING if "ncoding" in cause else "Correct the file there."
-            advice = "External entities are never loaded." if "Entity '" in cause else advice
-            raise InputError(str(file), cause, line=error.lineno, advice=advice) from None
+                events = list(parser.read_events())
+                root = root or (events and local(events[0][1].tag))
+                yield len(chunk), events
+        except SyntaxError as error:
+            raise _fault(file, error) from None
     try:
         parser.close()
     except etree.XMLSyntaxError as error:
+        # After a bare & or an open quote, the parser waits in vain until the end of a whole file.
+        if root and re.search(rf"</([^\s<>]+:)?{re.escape(root)}\s*>\s*$".encode(), tail):
+            raise _fault(file, error) from None
         advice = 'It may be cut short. Pass on_error="skip" to keep the records before this place.'
         reject(InputError(str(file), _cause(error), line=error.lineno or 1, advice=advice))
-    yield 0, parser.read_events()
+    else:
+        yield 0, parser.read_events()
 
 
 def _raise_logged(parser: Any) -> None:
     """lxml holds back some errors until the end, where they would pass for a file cut short."""
     for entry in parser.feed_error_log.filter_from_errors():
-        raise etree.XMLSyntaxError(entry.message, entry.type, entry.line, entry.column)
+        raise SyntaxError(entry.message, (None, entry.line, entry.column, None))
+
+
+def _fault(file: File, error: SyntaxError) -> InputError:
+    """Never skipped, for no parser can be trusted to find the next record after it."""
+    cause = _cause(error)
+    advice = ENCODING if "ncoding" in cause else "Correct the file there."
+    advice = "External entities are never loaded." if "Entity '" in cause else advice
+    return InputError(str(file), cause, line=error.lineno, advice=advice)
 
 
 def _cause(error: SyntaxError) -> str:

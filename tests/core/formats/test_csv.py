@@ -165,6 +165,16 @@ def test_rows_with_no_value_are_counted_or_kept(path):
     assert read(path, "n\n1\n\n2\n", keep_blank_rows=True).column("n") == [1, None, 2]
 
 
+def test_a_row_of_named_nulls_is_a_record(path):
+    assert read(path, "n\n1\nNA\n", nulls=["NA"]).column("n") == [1, None]
+
+
+def test_columns_that_differ_only_in_case_between_files_get_a_warning(tmp_path):
+    (tmp_path / "1.csv").write_text("id\n1\n")
+    (tmp_path / "2.csv").write_text("ID\n2\n")
+    assert "'id' and some 'ID'" in read(tmp_path).notes[0]
+
+
 def test_columns_get_names(path):
     assert read(path, ",a\n0,1\n").records == [{"column_1": 0, "a": 1}]
     assert read(path, "0,1\n", header=False).records == [{"column_1": 0, "column_2": 1}]

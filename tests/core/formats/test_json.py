@@ -56,6 +56,7 @@ def test_big_integers_are_never_bent(path, size):
         with pytest.raises(InputError, match=f"'{value}' in field 'a' cannot be read as double"):
             read(path, f'{{"a":0.5}}\n{{"a":{value}}}\n', split=size)
     assert read(path, types={"a": str}).column("a") == ["0.5", str(big)]
+    assert read(path, types={"a": float}).column("a") == [0.5, float(big)]
     with pytest.raises(InputError, match="cannot be read as decimal"):
         read(path, f'{{"a":{10**40}}}')
 
@@ -74,6 +75,13 @@ def test_types_turn_text_into_values_at_any_depth(path, size):
     first |= {"m": Decimal("1.10"), "x": 1, "absent": None}
     found = read(path, text, split=size, types=types)
     assert found.records == [first, dict.fromkeys(first) | {"n": 8}]
+
+
+def test_a_declared_timestamp_is_in_utc_and_loses_no_digit(path):
+    times = ["03:00:00Z", "04:30:00.000+01:30", "03:00:00.0000000", "03:00:00.0000001"]
+    text = "\n".join(f'{{"t":"2024-01-02T{time}"}}' for time in times)
+    found = read(path, text, types={"t": datetime}, on_error="skip")
+    assert found.column("t") == [datetime(2024, 1, 2, 3)] * 3 + [None]
 
 
 def test_a_job_on_declared_fields_needs_no_survey(path):

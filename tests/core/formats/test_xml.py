@@ -9,7 +9,8 @@ from tests.core.formats.reading import read
 BOOKS = """<?xml version="1.0"?>
 <!-- <book id="0"/> -->
 <shop xmlns="urn:shop" xmlns:x="urn:x"><about><name>not a book</name></about><shelf>
-  <book id="007"><title> A &amp; <![CDATA[<B>]]></title><tag>a</tag><price x:in="EUR">9</price></book>
+  <book id="007"><title> A &amp; <![CDATA[<B>]]></title><tag>a</tag>
+<price x:in="EUR">9</price></book>
   <book id="8">
     <tag>b</tag><tag>c</tag><price>9.5</price>
     <by><name>Zoë</name><born>1990-01-02</born></by>
@@ -38,7 +39,7 @@ def test_types_fix_some_fields(path):
         {"id": 7, "title": [" A & <B>"], "price": 9.0},
         {"id": 8, "title": None, "price": 9.5},
     ]
-    with pytest.raises(InputError, match="line 5: '2 values' in field 'tag'"):
+    with pytest.raises(InputError, match="line 6: '2 values' in field 'tag'"):
         read(path, row="book", types={"tag": str})
 
 
@@ -88,7 +89,8 @@ def test_internal_entities_are_expanded_and_external_ones_never_loaded(path, tmp
     assert read(path, '<!DOCTYPE a [<!ENTITY e "x">]><a><r>&e;</r></a>', row="r").records == [
         {"_text": "x"}
     ]
-    for doctype in f'[<!ENTITY e SYSTEM "{other.as_uri()}">]', f'SYSTEM "{other.as_uri()}"':
+    there = f'SYSTEM "{other.as_uri()}"'
+    for doctype in f"[<!ENTITY e {there}>]", there, f"[<!ENTITY % p {there}> %p;]":
         with pytest.raises(InputError, match="never loaded"):
             read(path, f"<!DOCTYPE a {doctype}><a><r>&e;</r></a>", row="r")
 
