@@ -20,11 +20,11 @@ TOPICS = {tag: (int(delay), page) for tag, delay, page in map(str.split, _TOPICS
 
 _NOUNS = """file key record job table value list reducer mapper partition query index column
     string buffer worker split combiner stream schema counter timestamp thread cache median sample
-    filter heap parser checksum bucket iterator header socket histogram archive""".split()
+    filter heap parser checksum bucket iterator header socket histogram archive"""
 _VERBS = """read sort join count group merge write split parse filter hash sample compress
-    stream shuffle encode validate partition cache scan""".split()
+    stream shuffle encode validate partition cache scan"""
 _ADJECTIVES = """large empty sorted slow nested small duplicate missing distinct skewed compressed
-    temporary sparse remote malformed""".split()
+    temporary sparse remote malformed"""
 _TITLES = [
     "How do I {v} each {a} {n} in {t}?",
     "Why is my {t} {n} {a}?",
@@ -71,7 +71,7 @@ _LINKS = [
     "https://en.m.wikipedia.org/wiki/{}",
     "https://en.wikipedia.org/wiki/{}#History",
 ]
-LOCATIONS = """San Francisco, CA|New York, NY, United States|London, United Kingdom|Seattle, WA
+_LOCATIONS = """San Francisco, CA|New York, NY, United States|London, United Kingdom|Seattle, WA
     |Bengaluru, India|Austin, Texas|Berlin, Germany|California, USA|Boston, MA|Chicago, IL
     |Toronto, Canada|Portland, OR|Denver, Colorado, United States|Москва|Atlanta, Georgia|東京
     |Washington, DC|São Paulo, Brazil|Indianapolis, IN|somewhere in the cloud|Portland, ME|القاهرة
@@ -93,7 +93,8 @@ class Prose:
 
     def __init__(self, random: Callable[[], float]) -> None:
         self.random = random
-        self.locations = [place.strip() for place in LOCATIONS.split("|")]
+        self.nouns, self.verbs, self.adjectives = map(str.split, (_NOUNS, _VERBS, _ADJECTIVES))
+        self.locations = [place.strip() for place in _LOCATIONS.split("|")]
         self.questions = self._pool(_QUESTIONS, _html)
         self.answers = self._pool(_ANSWERS, _html)
         self.comments = self._pool(_COMMENTS, escaped)
@@ -119,7 +120,8 @@ class Prose:
         page = f"&lt;p&gt;{text}&lt;/p&gt;&#xA;"
         source = text.replace("&amp;amp;", "&amp;")
         if random() < 0.12:
-            code = f"if len({self.common(_NOUNS)}) < {self.any('2359')}: {self.common(_VERBS)}()"
+            noun, limit, verb = self.common(self.nouns), self.any("2359"), self.common(self.verbs)
+            code = f"if len({noun}) < {limit}: {verb}()"
             page += escaped(f"<pre><code>{html.escape(code)}\n</code></pre>\n")
             source += escaped(f"\n\n    {code}")
         if random() < (0.04 if question else 0.14):
@@ -148,5 +150,5 @@ class Prose:
         return {tag: [escape(self._sentence(forms, tag)) for _ in range(300)] for tag in TOPICS}
 
     def _sentence(self, forms: list[str], tag: str) -> str:
-        n, m, v, a = map(self.common, (_NOUNS, _NOUNS, _VERBS, _ADJECTIVES))
+        n, m, v, a = map(self.common, (self.nouns, self.nouns, self.verbs, self.adjectives))
         return self.any(forms).format(t=tag, n=n, m=m, v=v, a=a, k=self.any("1235") + "000")

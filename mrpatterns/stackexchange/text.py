@@ -24,7 +24,7 @@ def wikipedia_links(text: str | None) -> list[str]:
         return []
     # Between < and >, an address has a definite end. The label, often cut short, is dropped.
     text = _ANCHOR.sub(lambda a: f"<{quote(html.unescape(a[1] or a[2] or ''), '/:?&=#%')}>", text)
-    links = {}
+    links: dict[str, None] = {}
     for match in _ARTICLE.finditer(text):
         language, route, rest = match.groups()
         if text.startswith("](", match.end()):
@@ -32,7 +32,7 @@ def wikipedia_links(text: str | None) -> list[str]:
         if not text.startswith(">", match.end()):
             rest = _without_prose(rest, text[max(match.start() - 10, 0) : match.start()])
         if route.endswith("?"):
-            title = parse_qs(rest.partition("#")[0]).get("title", [""])[0]
+            title = parse_qs(rest.replace("&amp;", "&").partition("#")[0]).get("title", [""])[0]
         else:
             title = unquote(re.split("[#?]", rest)[0])
         if title := re.sub(r"[\s_]+", "_", title.partition("#")[0]).strip("_/"):
@@ -62,17 +62,15 @@ def _without_prose(address: str, before: str) -> str:
     return address.rstrip(".,;:!?…”’。，،" + closers)
 
 
-_STATES = dict(
-    (state.split(maxsplit=1)[1].strip(), state.split()[0])
-    for state in """AL alabama,AK alaska,AZ arizona,AR arkansas,CA california,CO colorado,
+_NAMES = """AL alabama,AK alaska,AZ arizona,AR arkansas,CA california,CO colorado,
     CT connecticut,DE delaware,DC district of columbia,FL florida,GA georgia,HI hawaii,ID idaho,
     IL illinois,IN indiana,IA iowa,KS kansas,KY kentucky,LA louisiana,ME maine,MD maryland,
     MA massachusetts,MI michigan,MN minnesota,MS mississippi,MO missouri,MT montana,NE nebraska,
     NV nevada,NH new hampshire,NJ new jersey,NM new mexico,NY new york,NY new york city,NY nyc,
     NC north carolina,ND north dakota,OH ohio,OK oklahoma,OR oregon,PA pennsylvania,
     RI rhode island,SC south carolina,SD south dakota,TN tennessee,TX texas,UT utah,VT vermont,
-    VA virginia,WA washington,WV west virginia,WI wisconsin,WY wyoming""".split(",")
-)
+    VA virginia,WA washington,WV west virginia,WI wisconsin,WY wyoming"""
+_STATES = {name: code for code, name in re.findall("([A-Z]+) ([a-z ]+)", _NAMES)}
 _CODES = set(_STATES.values())
 _ALSO_WORDS = {"IN", "OR", "ME", "HI", "OH", "OK", "ID", "LA", "MA", "PA", "AL", "DE", "CO"}
 _COUNTRY = re.compile(r"\b(?:usa?|(?:the )?united states(?: of america)?)$", re.I)

@@ -1,0 +1,164 @@
+"""A site's dump, in whatever form it came, as typed datasets."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+import mrcore as mr
+from mrpatterns.stackexchange.archives import unpacked
+from mrpatterns.stackexchange.staging import staged
+from mrpatterns.stackexchange.tables import TYPES, attribute, table_named, table_of_file
+
+_MAX_NESTING = 8  # of folders and archives around the tables
+
+
+class _Table:
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, site: Site | None, owner: type) -> mr.Dataset:
+        return site.table(self.name) if site else self  # type: ignore[return-value]
+
+
+class Site:
+    """The tables of one Stack Exchange site: a `.7z` as downloaded, or a folder.
+
+    The folder holds XML files, one archive for each table, or the Parquet files of `convert`.
+    An archive is unpacked once, into `cache_folder()`. Fields keep the dump's names. With
+    `on_error="skip"`, malformed rows are left out and counted instead of stopping the job.
+    """
+
+    posts, comments, users, votes = _Table(), _Table(), _Table(), _Table()
+    badges, tags, post_links, post_history = _Table(), _Table(), _Table(), _Table()
+
+    def __init__(self, path: str | os.PathLike[str], on_error: str = "raise") -> None:
+        if on_error not in ("raise", "skip"):
+            raise ValueError(f'on_error must be "raise" or "skip", not {on_error!r}.')
+        if "://" in os.fspath(path):
+            raise ValueError("A Site is a local path. Download it, or give read_table the URL.")
+        self.path, self.on_error = Path(path).expanduser().absolute(), on_error
+        self._files = _find_tables(self.path)
+        self._datasets: dict[str, mr.Dataset] = {}
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of the tables that this dump has, such as "posts" and "post_links"."""
+        return [attribute(table) for table in TYPES if table in self._files]
+
+    def table(self, name: str) -> mr.Dataset:
+        """A table by name, in any spelling: "post_links" or "PostLinks"."""
+        table = table_named(name)
+        if table not in self._files:
+            raise mr.Error(f"{self.path} has no table {name!r}. It has: {', '.join(self.tables)}.")
+        if table not in self._datasets:  # one dataset, so that jobs run together share its scan
+            self._datasets[table] = _read(table, self._files[table], self.on_error)
+        return self._datasets[table]
+
+    def convert(self, out: str | os.PathLike[str], overwrite: bool = False) -> Site:
+        """Write each table as a typed Parquet file in the folder `out`, and return that site."""
+        with staged(Path(out).expanduser(), "parquet", overwrite) as stage:
+            for table in self._files:
+                self.table(table).write(stage / f"{table}.parquet")
+        return Site(out, self.on_error)
+
+    def __repr__(self) -> str:
+        return f"<Site {self.path.name!r}: {', '.join(self.tables)}>"
+
+
+def read_table(path: str | os.PathLike[str], on_error: str = "raise") -> mr.Dataset | None:
+    """A typed dataset if the file is a dump's table, by its name or root element, else None.
+
+    Parquet gives None, since `mr.read` finds its types in the file.
+    """
+    place = os.path.expanduser(path)
+    name = os.path.basename(place).lower()
+    table = table_of_file(name)
+    if name.endswith(".7z"):
+        return Site(path, on_error).table(table) if table else None
+    if name.endswith(".parquet") or os.path.isdir(place):
+        return None
+    if os.path.isfile(place) and (table or re.search(r"\.xml(\.\w+)?$|^[^.]*$", name)):
+        elements = _first_elements(place)
+        if elements[1:] not in ([], ["row"]):
+            return None  # someone's own users.xml
+        table = table or next(map(table_named, elements), None)
+    return mr.read(place, format="rows", types=TYPES[table], on_error=on_error) if table else None
+
+
+def _first_elements(path: str) -> list[str]:
+    """The names of a file's first two elements, as far as its first bytes show them."""
+    try:
+        if path.lower().endswith((".gz", ".bz2", ".xz", ".zst")):
+            import fsspec
+
+            with fsspec.open(path, compression="infer", expand=False) as file:
+                head = file.read(1 << 16)
+        else:
+            with open(path, "rb") as file:
+                head = file.read(1 << 16)
+    except Exception:  # the reader will meet the same fault, and explain it
+        return []
+    head = head.replace(b"\0", b"")  # the names are ASCII, so this is enough for UTF-16
+    head = re.sub(rb"<!--.*?(?:-->|\Z)", b"", head, flags=re.DOTALL)
+    return [name.decode() for name in re.findall(rb"<([\w:.-]+)[\s/>]", head)[:2]]
+
+
+def _read(table: str, path: Path, on_error: str) -> mr.Dataset:
+    for _ in range(_MAX_NESTING):
+        if not _is_archive(path):
+            format = "parquet" if path.suffix.lower() == ".parquet" else "rows"
+            return mr.read(path, format=format, types=TYPES[table], on_error=on_error)
+        inside = _find_tables(unpacked(path), path)
+        if table not in inside:
+            raise mr.InputError(str(path), f"it holds {', '.join(inside)}, and no {table}")
+        path = inside[table]
+    raise mr.InputError(str(path), f"archives are nested more than {_MAX_NESTING} deep")
+
+
+def _find_tables(place: Path, origin: Path | None = None) -> dict[str, Path]:
+    """Each table's file, looking inside any lone folder or archive on the way."""
+    shown = str(origin or place)
+    for _ in range(_MAX_NESTING):
+        if not place.exists():
+            raise mr.InputError(shown, "there is no such file or folder")
+        if place.is_file():
+            if table := table_of_file(place.name):
+                return {table: place}
+            if not _is_archive(place):
+                raise mr.InputError(shown, "it is not a folder, a .7z archive or a dump's table")
+            place = unpacked(place)
+        try:
+            entries = sorted(p for p in place.iterdir() if not p.name.startswith((".", "__")))
+        except OSError as error:
+            raise mr.InputError(shown, error.strerror or "it cannot be listed") from None
+        if tables := _tables_among(entries, shown):
+            return tables
+        inner = [p for p in entries if p.is_dir() or _is_archive(p)]
+        if not inner:
+            raise mr.InputError(shown, "it holds no table of a dump, such as Posts.xml")
+        if len(inner) > 1:
+            choices = ", ".join(map(str, inner[:10])) + (", ..." if inner[10:] else "")
+            raise mr.InputError(shown, "it is not one site", advice=f"Open one of: {choices}")
+        place = inner[0]
+    raise mr.InputError(shown, f"folders and archives are nested more than {_MAX_NESTING} deep")
+
+
+def _tables_among(entries: list[Path], shown: str) -> dict[str, Path]:
+    """A table's own file wins over the archive that it came from. Any other rival is an error."""
+    tables = {}
+    for table in TYPES:
+        found = [path for path in entries if table_of_file(path.name) == table]
+        found = [path for path in found if not _is_archive(path)] or found
+        found = [path for path in found if "-" not in path.name] or found
+        if len(found) > 1:
+            cause = f"both {found[0].name} and {found[1].name} hold {table}"
+            raise mr.InputError(shown, cause, advice="Move one of them to another folder.")
+        if found:
+            tables[table] = found[0]
+    return tables
+
+
+def _is_archive(path: Path) -> bool:
+    return path.suffix.lower() == ".7z"
