@@ -27,6 +27,10 @@ class Attempt:
         self.built_in: Counter[str] = Counter()
         self.notes: list[str] = []
 
+    def spill_folder(self) -> str | None:
+        """Where to put what does not fit in memory. None means the system's temporary folder."""
+        return None
+
     def tick(self) -> None:
         """Show that the attempt is making progress. Raises if it is no longer wanted."""
 

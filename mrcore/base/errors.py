@@ -47,10 +47,14 @@ class JobError(Error):
             self.add_note(traceback.rstrip())
 
 
+class FieldError(Error):
+    """A step names a field that the records do not have."""
+
+
 def no_such_field(name: str, known: Iterable[str]) -> Error:
     """The error for a misspelt field, which suggests the right one."""
     by_case = {field.lower(): field for field in known}
     if close := difflib.get_close_matches(name.lower(), by_case, n=1):
-        return Error(f"There is no field {name!r}. Did you mean {by_case[close[0]]!r}?")
+        return FieldError(f"There is no field {name!r}. Did you mean {by_case[close[0]]!r}?")
     listed = ", ".join(map(repr, by_case.values())) or "none"
-    return Error(f"There is no field {name!r}. The fields are: {listed}.")
+    return FieldError(f"There is no field {name!r}. The fields are: {listed}.")

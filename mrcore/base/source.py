@@ -27,7 +27,7 @@ class Source(ABC):
     """Whether reading holds the GIL, and so belongs in a worker process."""
 
     repeatable: bool = True
-    """False if reading counts or logs, so that the planner may not skip a split or a field."""
+    """False if reading counts or logs, so that the planner reads each split exactly once."""
 
     layout: Mapping[str, Any] | None = None
     """How the records were bucketed when written. Then split i is bucket i."""

@@ -25,6 +25,17 @@ def array(values: npt.NDArray[Any]) -> pa.Array:
     return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(data)])
 
 
+def numbers(column: pa.Array) -> npt.NDArray[Any]:
+    """A NumPy view of a column of numbers, flags or times (as integers). Null slots hold junk."""
+    kind, start, stop = column.type, column.offset, column.offset + len(column)
+    data = column.buffers()[1] or b""
+    if pa.types.is_boolean(kind):
+        bits = np.unpackbits(np.frombuffer(data, np.uint8), count=stop, bitorder="little")
+        return bits[start:].view(np.bool_)
+    letter = "f" if pa.types.is_floating(kind) else "iu"[pa.types.is_unsigned_integer(kind)]
+    return np.frombuffer(data, f"{letter}{kind.byte_width}", len(column) and stop)[start:]
+
+
 def batch_of(columns: Mapping[str, Any], length: int | None = None) -> Batch:
     """A batch of Arrow or NumPy columns. With no columns, it still has a `length`."""
     if not columns:
@@ -58,7 +69,7 @@ def empty(schema: pa.Schema) -> Batch:
 
 
 def take(batch: Batch, rows: Indices) -> Batch:
-    return batch.take(array(rows))
+    return batch.take(array(rows)) if batch.num_columns else batch_of({}, len(rows))
 
 
 def conform(batch: Batch, schema: pa.Schema) -> Batch:

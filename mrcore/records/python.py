@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 import decimal
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -55,6 +55,21 @@ def to_batch(records: Sequence[Mapping[str, Any]], types: pa.Schema | None = Non
     batch = batch_of(columns, len(records))
     kinds = {name: column.type for name, column in columns_of(batch).items()}
     return conform(batch, as_schema(kinds | fixed)) if fixed else batch
+
+
+def to_batches(
+    records: Iterable[Mapping[str, Any]], size: int, types: pa.Schema | None = None
+) -> Iterator[Batch]:
+    """Batches of about `size` bytes, at least one, from any number of dicts."""
+    # Each dict is copied as it comes, since a generator may change one and yield it again.
+    copies = (dict(record) if isinstance(record, dict) else record for record in records)
+    count = 16
+    while True:
+        batch = to_batch(list(itertools.islice(copies, count)), types)
+        yield batch
+        if len(batch) < count:
+            return
+        count = min(max(count * size // (batch.nbytes + 200 * count), 1), count * 8)
 
 
 def to_column(values: list[Any], name: str) -> pa.Array:

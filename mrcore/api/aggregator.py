@@ -1,0 +1,138 @@
+"""The aggregator: a summary that can be worked out in parts and merged."""
+
+from __future__ import annotations
+
+import contextlib
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar
+
+import pyarrow as pa
+
+from mrcore.api.building import map_partitions, shuffle
+from mrcore.api.dataset import Dataset, apply, field_names
+from mrcore.api.pattern import Pattern
+from mrcore.base.errors import Error
+from mrcore.planner.steps import Step, Task
+from mrcore.records.batches import Batch, Batches, batch_of, columns_of
+from mrcore.records.groups import Groups
+from mrcore.shuffle.grouping import grouped
+from mrcore.shuffle.partitioners import HashPartitioner
+
+Columns = Mapping[str, Any]
+"""Arrow or NumPy arrays of one length, by name."""
+
+
+@dataclass(frozen=True)
+class Aggregator(Pattern):
+    """A summary of each group of records, in three small functions of Arrow batches.
+
+    `by` is a field, a list of them, or None for one group of everything. The result has the `by`
+    fields, then those that `reduce` returns.
+
+    >>> import pyarrow.compute as pc
+    >>> from mrcore import from_records
+    >>> class Longest(Aggregator):
+    ...     def map(self, batch):
+    ...         return {"longest": pc.utf8_length(batch["text"])}
+    ...     def combine(self, groups):
+    ...         return {"longest": groups.max("longest")}
+    >>> (from_records([{"text": "ale"}, {"text": "stout"}]) | Longest()).collect()
+    [{'longest': 5}]
+    """
+
+    _: KW_ONLY
+    by: str | Sequence[str] | None = None
+
+    within: ClassVar[tuple[str, ...]] = ()
+    """State fields that divide a key's state into several rows, so that it can spill.
+
+    `combine` then merges the rows that agree on these too, and `reduce` gets them sorted by them.
+    """
+
+    python: ClassVar[bool] = True
+    """False if the three functions only call Arrow and NumPy, so that they can run on threads."""
+
+    def __post_init__(self) -> None:
+        field_names(self.reads())
+        if len(set(keys := field_names(self.by))) < len(keys):
+            raise ValueError(f"by names a field twice: {self.by!r}.")
+
+    def reads(self) -> Sequence[str] | None:
+        """The fields that `map` looks at, so that no others are decoded. None means any."""
+        return None
+
+    @abstractmethod
+    def map(self, batch: Batch) -> Columns:
+        """The state of each record alone."""
+
+    @abstractmethod
+    def combine(self, groups: Groups) -> Columns:
+        """One state for each group of states. It runs any number of times, so it must be associative."""
+
+    def reduce(self, groups: Groups) -> Columns:
+        """The result for each key, from its wholly combined state. By default, that state.
+
+        With `by=None` and no records, it gets one group of no states.
+        """
+        return self.combine(groups)
+
+    def expand(self, dataset: Dataset) -> Dataset:
+        name, reads, python = type(self).__name__, self.reads(), self.python
+        used = (*field_names(self.by), *field_names(reads))
+        states = map_partitions(
+            self._mapper,
+            apply(Step(reads=(used,)), dataset),
+            name=f"{name}.map",
+            python=python,
+            reads=None if reads is None else used,
+        )
+        keys = list(self._keys())
+        shuffled = shuffle(
+            states,
+            [*keys, *self.within],
+            combine=self._combiner,
+            partitioner=HashPartitioner(keys),
+            partitions=None if keys else 1,
+            python=python,
+        )
+        return map_partitions(self._reducer, shuffled, name=f"{name}.reduce", python=python)
+
+    def _keys(self) -> dict[str, str]:
+        """The `by` fields, under names that no state has."""
+        return {f"key {name}": name for name in field_names(self.by)}
+
+    def _mapper(self, task: Task, batches: Batches) -> Batches:
+        for batch in batches:
+            # An empty batch shows what the state is like, but may lack the fields that `map` reads.
+            with contextlib.suppress(*() if len(batch) else [KeyError]):
+                keys = {key: batch[name] for key, name in self._keys().items()}
+                yield self._batch("map", keys, self.map(batch), len(batch))
+
+    def _combiner(self, groups: Groups) -> Batch:
+        batch = self._batch("combine", columns_of(groups.keys), self.combine(groups), len(groups))
+        if set(batch.schema.names) != set(groups.records.schema.names):
+            raise Error(f"{type(self).__name__}.combine must return the fields that map does.")
+        return batch.select(groups.records.schema.names)
+
+    def _reducer(self, task: Task, batches: Batches) -> Batches:
+        for groups in grouped(batches, list(self._keys())):
+            keys = dict(zip(self._keys().values(), groups.keys.columns, strict=True))
+            results = self.reduce(groups)
+            if clash := keys.keys() & results.keys():
+                raise Error(
+                    f"{type(self).__name__} makes a field {clash.pop()!r}, which is also in `by`. "
+                    "Rename that one first."
+                )
+            yield self._batch("reduce", keys, results, len(groups))
+
+    def _batch(self, phase: str, keys: Columns, columns: Columns, length: int) -> Batch:
+        name = f"{type(self).__name__}.{phase}"
+        if not isinstance(columns, Mapping):
+            raise Error(f"{name} must return a dict of arrays, not a {type(columns).__name__}.")
+        for field, column in columns.items():
+            if not hasattr(column, "__len__") or len(column) != length:
+                raise Error(f"{name} must return an array of {length} values for {field!r}.")
+        arrays = {n: pa.array(c) if isinstance(c, list) else c for n, c in columns.items()}
+        return batch_of({**keys, **arrays}, length)

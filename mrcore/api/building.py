@@ -1,0 +1,204 @@
+"""The operations that patterns are built from. `mrcore.plan` exports them."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from mrcore.api.dataset import Dataset, apply, field_names, nodes_of
+from mrcore.planner.nodes import Defer, Node, Shuffle
+from mrcore.planner.steps import Function, Step, Task, Where
+from mrcore.records.batches import Batch, Batches, batch_of, with_columns
+from mrcore.records.expression import as_expression
+from mrcore.shuffle.exchange import Exchange
+from mrcore.shuffle.grouping import Combiner
+from mrcore.shuffle.merge import Order
+from mrcore.shuffle.partitioners import HashPartitioner, Partitioner, RangePartitioner
+
+Names = str | Sequence[str] | None
+
+
+def map_partitions(
+    function: Callable[..., Iterable[Batch]],
+    *datasets: Dataset,
+    name: str | None = None,
+    sides: Sequence[Dataset] = (),
+    prepare: Callable[[Batches], Any] | None = None,
+    cross: bool = False,
+    uniform: bool = False,
+    python: bool = True,
+    counts: bool = False,
+    infer: bool | None = None,
+    reads: Sequence[str] | Sequence[Sequence[str] | None] | None = None,
+    passes: bool = False,
+    adds: Sequence[str] = (),
+    suffix: str = "",
+    filters: Sequence[int] = (),
+) -> Dataset:
+    """A mapper or a reducer: `function(task, *inputs)` yields the batches of one partition.
+
+    Each input is an iterator of at least one batch, which may be empty. The defaults are safe for
+    any function. The arguments from `python` on are promises that let the planner do less work.
+
+    Args:
+        datasets: Their partitions are paired by index or, with `cross`, all with all.
+        name: What `explain` and `run.stages` call the step.
+        sides: Small datasets that every task gets whole, after the other inputs.
+        prepare: Turns a side's batches into what the function gets, once a worker. Else a list.
+        uniform: Give all batches of an input the same fields, even if that takes storing it.
+        python: False if it only calls Arrow and NumPy. Then it runs on a thread, and may run twice.
+        counts: It increments counters, so it must see each record exactly once.
+        infer: Running it on no records shows its fields. By default, unless `python`.
+        reads: The fields it looks at, or a list of them for each input and side. Where the
+            records lack one, it gets nulls. None means any field.
+        passes: It also copies whatever other fields it is given to its output.
+        adds: The fields of its output that are not copies.
+        suffix: What it appends to the name of a copied field that an earlier input has too.
+        filters: The inputs, by index, on which a later filter on copied fields may run instead.
+    """
+    inputs = (*datasets, *sides)
+    each: Sequence[Any] = reads if reads is not None and len(inputs) > 1 else [reads] * len(inputs)
+    step = Function(
+        function,
+        name=getattr(function, "__name__", "map") if name is None else name,
+        reads=tuple(None if names is None else field_names(names) for names in each),
+        python=python,
+        counts=counts,
+        infer=not python if infer is None else infer,
+        uniform=uniform,
+        cross=cross,
+        sides=len(sides),
+        prepare=prepare,
+        passes=passes,
+        adds=tuple(adds),
+        suffix=suffix,
+        filters=tuple(filters),
+    )
+    return apply(step, *inputs)
+
+
+def shuffle(
+    dataset: Dataset,
+    by: Names,
+    *,
+    order_by: Names = None,
+    descending: Sequence[bool] = (),
+    combine: Combiner | None = None,
+    partitioner: Partitioner | None = None,
+    partitions: int | None = None,
+    sized_by: Sequence[Dataset] = (),
+    reads: Sequence[str] | None = None,
+    python: bool | None = None,
+    weight: str | None = None,
+) -> Dataset:
+    """The records, moved so that each key is in one partition, and sorted. Ties keep their order.
+
+    Args:
+        by: The key. With none, and no partitioner, there is one partition.
+        order_by: More fields to sort by, within a key.
+        descending: A flag for each field of `by`, then of `order_by`.
+        combine: From `Groups` to fewer records that stand for them, in the same order. It runs
+            any number of times, and last over all that is left of each key.
+        partitioner: From a batch and the number of partitions to each record's partition. By
+            default, the hash of `by`.
+        partitions: By default, the engine's number, or else one for each 64 MB of the sources.
+        sized_by: The datasets whose sources count for that, to give two shuffles the same number.
+        reads: The other fields that `combine` and a function as `partitioner` look at, if they
+            only copy the rest. None means any field.
+        python: False if those two only call Arrow and NumPy.
+        weight: An integer field that says how many records a row stands for, in the counters.
+    """
+    keys, fields = field_names(by), field_names(by) + field_names(order_by)
+    partitions = partitions or (0 if keys or partitioner else 1)
+    partitioner = partitioner or HashPartitioner(keys)
+    built_in = isinstance(partitioner, HashPartitioner | RangePartitioner)
+    plain = built_in and combine is None
+    used = (*fields, *getattr(partitioner, "fields", ()), *(reads or ()), *field_names(weight))
+    exchange = Exchange(
+        keys,
+        Order(fields, tuple(descending)),
+        partitioner,
+        partitions,
+        combine,
+        weight,
+        python=not plain if python is None else python,
+    )
+    node = apply(Step(reads=(used,)), dataset)._node
+    known = frozenset(used) if plain or reads is not None else None
+    size = sum(map(source_size, sized_by or [dataset]))
+    return Dataset(Shuffle(exchange, known, size, inputs=(node,), size=node.size))
+
+
+def defer(
+    function: Callable[..., Dataset], *datasets: Dataset, like: Dataset | None = None
+) -> Dataset:
+    """Run the datasets, then plan the rest: the result of `function(*computed)`, on the driver.
+
+    `like` is the same plan built on any stand-in values. It gives the result's fields beforehand,
+    is what `explain` shows, and tells the engine which costly steps to keep for the real plan.
+    """
+    nodes, stand_in = nodes_of(datasets), None if like is None else like._node
+
+    def expand(*computed: Node) -> Node:
+        return nodes_of([function(*map(Dataset, computed))])[0]
+
+    size = stand_in.size if stand_in else sum(node.size for node in nodes)
+    return Dataset(Defer(expand, stand_in, inputs=nodes, size=size))
+
+
+def where(dataset: Dataset, condition: Any) -> Dataset:
+    """The records for which an expression, or a function of the record, is true."""
+    return apply(Where.of(as_expression(condition)), dataset)
+
+
+def with_position(dataset: Dataset, name: str) -> Dataset:
+    """With each record's index in the dataset as a field. A first pass counts each partition."""
+
+    def number(before: Sequence[int]) -> Dataset:
+        function = functools.partial(_number, name, before)
+        return map_partitions(function, dataset, name="number", python=False, reads=(), passes=True)
+
+    def plan(counts: Dataset) -> Dataset:
+        return number([0, *itertools.accumulate(record["count"] for record in counts)])
+
+    counts = map_partitions(_count, dataset, name="count", python=False, reads=())
+    return defer(plan, counts, like=number([0]))
+
+
+def _count(task: Task, batches: Batches) -> Batches:
+    yield batch_of({"count": np.array([sum(map(len, batches))])})
+
+
+def _number(name: str, before: Sequence[int], task: Task, batches: Batches) -> Batches:
+    start = before[task.partition]
+    for batch in batches:
+        yield with_columns(batch, {name: np.arange(start, start + len(batch))})
+        start += len(batch)
+
+
+def annotate(dataset: Dataset, note: str = "", layout: Mapping[str, Any] | None = None) -> Dataset:
+    """The same records, with a `note` for `explain`, or a `layout` that says how they are bucketed.
+
+    A layout is JSON, with the fields that it rests on under "keys". It lasts through steps that
+    keep those fields and the partitions, and through a folder that is written and read back.
+    """
+    return apply(Step(note=note, layout=layout), dataset)
+
+
+def layout_of(dataset: Dataset) -> Mapping[str, Any] | None:
+    return dataset._node.layout
+
+
+def known_schema(dataset: Dataset) -> pa.Schema | None:
+    """The fields that are known without reading anything. A source may have undeclared ones too."""
+    return dataset._node.schema
+
+
+def source_size(dataset: Dataset) -> int:
+    """The bytes of the sources behind a dataset. It does not depend on the machine or the engine."""
+    return dataset._node.size

@@ -1,0 +1,303 @@
+"""The dataset: a lazy plan for records, and the actions that run it."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from mrcore.api import functions
+from mrcore.api.engine import Engine
+from mrcore.base.errors import Error, FieldError
+from mrcore.base.sink import Sink
+from mrcore.base.source import Source
+from mrcore.display.plan import Explanation
+from mrcore.planner.nodes import Defer, Map, Node, Scan, Stored, Union
+from mrcore.planner.outputs import Output
+from mrcore.planner.stages import Goal
+from mrcore.planner.steps import Assign, Explode, Function, Rename, Select, Step
+from mrcore.records.expression import as_expression
+from mrcore.records.python import Record, to_records
+from mrcore.records.types import Types, as_schema
+
+if TYPE_CHECKING:
+    import pandas
+
+    from mrcore.api.pattern import Pattern
+
+Path = str | os.PathLike[str]
+
+
+class Dataset:
+    """Records in order, not yet computed. Every method gives a new dataset, or runs this one.
+
+    >>> from mrcore import field, from_records
+    >>> posts = from_records([{"Id": 1, "Tags": ["ale", "hops"]}, {"Id": 2, "Tags": []}])
+    >>> posts.explode("Tags").with_fields(size=field("Tags").length()).drop("Id").collect()
+    [{'Tags': 'ale', 'size': 3}, {'Tags': 'hops', 'size': 4}]
+    """
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+
+    def select(self, *names: str) -> Dataset:
+        """Only these fields, in this order."""
+        names = tuple(dict.fromkeys(field_names(names)))
+        return apply(Select(names, name=f"select({', '.join(names)})", reads=(names,)), self)
+
+    def drop(self, *names: str) -> Dataset:
+        """All but these fields."""
+        name, reads = f"drop({', '.join(field_names(names))})", (names,)
+        return apply(Rename(dict.fromkeys(names), name=name, reads=reads), self)
+
+    def rename(self, names: Mapping[str, str]) -> Dataset:
+        """With fields renamed, `{old: new}`."""
+        name = f"rename({', '.join(field_names(list(names.values())))})"
+        return apply(Rename(dict(names), name=name, reads=(field_names(list(names)),)), self)
+
+    def with_fields(self, /, **values: Any) -> Dataset:
+        """With fields added or replaced. Each is an expression, a record function or a constant."""
+        return apply(Assign.of({name: as_expression(v) for name, v in values.items()}), self)
+
+    def explode(self, name: str, keep_empty: bool = False) -> Dataset:
+        """A record for each item of a list field. With `keep_empty`, no items give one null."""
+        reads = (field_names([name]),)
+        return apply(Explode(name, keep_empty, name=f"explode({name})", reads=reads), self)
+
+    def map(self, fn: Callable[[Record], Record], types: Types | None = None) -> Dataset:
+        """What a function returns for each record. `types` fixes the types of some fields."""
+        schema = None if types is None else as_schema(types)
+        return self._python("map", fn, functools.partial(functions.each_record, fn, schema, False))
+
+    def flat_map(
+        self, fn: Callable[[Record], Iterable[Record]], types: Types | None = None
+    ) -> Dataset:
+        """All the records that a function yields for each record."""
+        schema = None if types is None else as_schema(types)
+        run = functools.partial(functions.each_record, fn, schema, True)
+        return self._python("flat_map", fn, run)
+
+    def map_batches(self, fn: Callable[[pa.RecordBatch], Any]) -> Dataset:
+        """What a function returns for each Arrow batch: a batch, a table or a dict of columns."""
+        return self._python("map_batches", fn, functools.partial(functions.each_batch, fn))
+
+    def union(self, *others: Dataset) -> Dataset:
+        """These records, then those of each other dataset. A field that one lacks is null there."""
+        nodes = nodes_of([self, *others])
+        return checked(Union(inputs=nodes, size=sum(node.size for node in nodes)))
+
+    def limit(self, n: int) -> Dataset:
+        """The first `n` records. Reading stops once they are found."""
+        if not isinstance(n, int) or n < 0:
+            raise ValueError(f"limit takes a whole number of at least 0, not {n!r}.")
+
+        def first(node: Node, quota: Callable[[int], int]) -> Node:
+            run = functools.partial(functions.head, quota)
+            return apply(Function(run, name=f"limit({n})", passes=True), Dataset(node))._node
+
+        def cut(heads: Stored) -> Node:
+            parts = [heads.output.files(range(at, at + 1)) for at in range(heads.output.partitions)]
+            before = [0, *itertools.accumulate(sum(f.records for f in files) for files in parts)]
+            return first(heads, lambda partition: n - before[partition])
+
+        heads = first(self._node, lambda partition: n)
+        return Dataset(Defer(cut, like=heads, enough=n, inputs=(heads,), size=heads.size))
+
+    def cache(self) -> Dataset:
+        """The same records, stored by the first run that needs them and reused while held."""
+        return cached(self)[0]
+
+    def __or__(self, pattern: Pattern) -> Dataset:
+        if isinstance(pattern, type) or not hasattr(pattern, "expand"):
+            raise TypeError(
+                f"The right side of | must be a pattern, such as Count(), not {pattern!r}."
+            )
+        return pattern(self)
+
+    @property
+    def schema(self) -> pa.Schema:
+        """The fields and their types. Where only the records can show them, this reads or runs."""
+        schema = Engine.current()._settle(self._node).schema
+        return self._computed().schema if schema is None else schema
+
+    def explain(self) -> Explanation:
+        """The stages, what was folded or merged, and the fields read. It runs nothing."""
+        return Engine.current()._explain(self._node)
+
+    def collect(self) -> list[Record]:
+        """All the records, as dicts."""
+        return list(self.__iter__())
+
+    def __iter__(self) -> Iterator[Record]:
+        return itertools.chain.from_iterable(map(to_records, self._computed().read()))
+
+    def count(self) -> int:
+        """The number of records."""
+        counted = self if isinstance(self._node, Stored) else self.select()
+        return sum(file.records for file in counted._computed().files())
+
+    def to_arrow(self) -> pa.Table:
+        """All the records, as an Arrow table."""
+        output = self._computed()
+        return pa.Table.from_batches(list(output.read())[1:], output.schema)
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """All the records, as a data frame. An integer field with nulls stays exact, as `Int64`."""
+        table = self.to_arrow()
+        frame = table.to_pandas()
+        for name, column in zip(table.column_names, table.columns, strict=True):
+            if pa.types.is_integer(column.type) and column.null_count:
+                exact = column.to_pandas(integer_object_nulls=True)
+                frame[name] = exact.astype(str(column.type).replace("u", "U").replace("i", "I"))
+        return frame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        output = self._computed()
+        reader = pa.RecordBatchReader.from_batches(output.schema, output.read())
+        return reader.__arrow_c_stream__(requested_schema)
+
+    def write(
+        self,
+        path: Path | Sink,
+        format: str | None = None,
+        partition_by: str | Sequence[str] | None = None,
+        overwrite: bool = False,
+        **options: Any,
+    ) -> None:
+        """Write the records, whole or not at all.
+
+        A known extension gives one file. Any other path gives a folder of parts, which are
+        Parquet unless `format` says otherwise. `options` are those of the format.
+        """
+        Engine.current().run(self.sink(path, format, partition_by, overwrite, **options))
+
+    def sink(
+        self,
+        path: Path | Sink,
+        format: str | None = None,
+        partition_by: str | Sequence[str] | None = None,
+        overwrite: bool = False,
+        **options: Any,
+    ) -> Write:
+        """`write`, put off until it is given to `Engine.run`."""
+        if isinstance(path, Sink):
+            if format or partition_by or overwrite or options:
+                raise TypeError("A Sink takes its options itself, not from `write`.")
+            return Write(self, lambda: path, functools.partial(_unreadable, path))
+        from mrcore.readers.open import open_source
+        from mrcore.writers.open import open_sink
+
+        sink = functools.partial(open_sink, path, format, partition_by, overwrite, **options)
+        sink()  # to refuse bad arguments now
+        keys = [partition_by] if isinstance(partition_by, str) else partition_by or []
+        dataset = apply(Step(reads=(field_names(keys),)), self) if keys else self
+        storage = options.get("storage_options")
+        return Write(dataset, sink, functools.partial(open_source, path, storage_options=storage))
+
+    def __repr__(self) -> str:
+        schema = self._node.schema
+        fields = "fields not yet known" if schema is None else ", ".join(schema.names)
+        return f"Dataset({fields})"
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a task cannot hold a Dataset, so collect it first or join with it")
+
+    def __deepcopy__(self, memo: object) -> Dataset:
+        return self
+
+    def _python(self, verb: str, fn: Any, run: Callable[..., Any]) -> Dataset:
+        if not callable(fn):
+            raise TypeError(f"{verb} takes a function, not {fn!r}.")
+        name = f"{verb}({getattr(fn, '__name__', type(fn).__name__)})"
+        return apply(Function(run, name=name, reads=(None,), python=True, infer=False), self)
+
+    def _computed(self) -> Output:
+        node = self._node
+        if not isinstance(node, Stored):
+            node = Engine.current().run(self).outputs[0]._node
+        assert isinstance(node, Stored)
+        return node.output
+
+    def _goal(self) -> Goal:
+        return Goal(self._node)
+
+    def _result(self, output: Output) -> Dataset:
+        return Dataset(Stored(output, size=self._node.size))
+
+
+@dataclass(frozen=True, eq=False)
+class Write:
+    """A dataset and where it is to be written. Its output in a `Run` reads back what was."""
+
+    _dataset: Dataset
+    _sink: Callable[[], Sink]
+    _source: Callable[[], Source]
+
+    def _goal(self) -> Goal:
+        return Goal(self._dataset._node, self._sink())
+
+    def _result(self, output: Output) -> Dataset:
+        return Dataset(Defer(lambda: scan(self._source())._node, size=self._dataset._node.size))
+
+
+def _unreadable(sink: Sink) -> Source:
+    raise Error(f"The records went to {sink}, which cannot be read back.")
+
+
+def scan(source: Source) -> Dataset:
+    version = source.version()
+    return Dataset(Scan(source, size=source.size, token=(type(source), version or object())))
+
+
+def apply(step: Step, *datasets: Dataset) -> Dataset:
+    nodes = nodes_of(datasets)
+    return checked(Map(step, inputs=nodes, size=sum(node.size for node in nodes)))
+
+
+def cached(*datasets: Dataset) -> list[Dataset]:
+    """The same datasets. The first run that needs any computes them all, and later ones reuse that."""
+    nodes, kept = nodes_of(datasets), list[Node]()
+    return [
+        Dataset(Defer(functools.partial(_pick, at), node, kept=kept, inputs=nodes, size=node.size))
+        for at, node in enumerate(nodes)
+    ]
+
+
+def _pick(index: int, *nodes: Node) -> Node:
+    return nodes[index]
+
+
+def checked(node: Node) -> Dataset:
+    """A dataset of a node that fits its inputs. A field that seems absent may be undeclared."""
+    try:
+        _ = node.schema
+    except FieldError:
+        node = node.over([Engine.current()._settle(child) for child in node.inputs])
+        _ = node.schema
+    return Dataset(node)
+
+
+def nodes_of(datasets: Iterable[Dataset]) -> tuple[Node, ...]:
+    for dataset in (datasets := list(datasets)):
+        if not isinstance(dataset, Dataset):
+            kind = type(dataset).__name__
+            raise TypeError(
+                f"A {kind} is not a Dataset. Make one with read, from_records or from_arrow."
+            )
+    return tuple(dataset._node for dataset in datasets)
+
+
+def field_names(names: str | Sequence[str] | None) -> tuple[str, ...]:
+    """One name, several, or none, as a tuple."""
+    listed = () if names is None else names if isinstance(names, list | tuple) else (names,)
+    for name in listed:
+        if not isinstance(name, str):
+            raise TypeError(
+                f"Give the name of a field, not {name!r}. Derive values with `with_fields`."
+            )
+    return tuple(listed)  # type: ignore[arg-type]

@@ -1,0 +1,241 @@
+"""The engine, which runs plans, and the record of a run."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import threading
+import weakref
+from collections.abc import Hashable, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self
+
+from mrcore.base.source import Source
+from mrcore.base.storage import Location
+from mrcore.base.units import parse_size
+from mrcore.display.plan import Explanation
+from mrcore.display.progress import Progress
+from mrcore.planner.explain import explain
+from mrcore.planner.nodes import Node, Scan, substitute
+from mrcore.planner.outputs import Output
+from mrcore.planner.stages import Goal
+from mrcore.planner.survey import Survey, unsettled_scans
+from mrcore.runtime.backends.choose import choose_backend
+from mrcore.runtime.driver import Driver
+from mrcore.runtime.failures import DiskFull, is_disk_full
+from mrcore.runtime.journal import Journal
+from mrcore.runtime.report import StageReport
+from mrcore.runtime.scheduler import Scheduler
+from mrcore.runtime.scratch import Scratch
+from mrcore.runtime.settings import Settings
+from mrcore.runtime.slots import Slots
+
+if TYPE_CHECKING:
+    from mrcore.api.dataset import Dataset, Write
+
+_entered: ContextVar[tuple[Engine, ...]] = ContextVar("engines", default=())
+_default: list[Engine] = []
+_surveyed: weakref.WeakKeyDictionary[Source, Source] = weakref.WeakKeyDictionary()
+
+
+@dataclass
+class Run:
+    """What `Engine.run` made and measured."""
+
+    outputs: list[Dataset]
+    """One for each argument, readable for as long as it is held."""
+    counters: dict[str, dict[str, int]]
+    """By group, then name. The engine's own are in the group "mrcore"."""
+    stages: list[StageReport]
+    missing: list[str] = field(default_factory=list)
+    """The splits that were left out under `max_failed_maps`."""
+
+
+class Engine:
+    """Runs datasets. Actions use the engine of the enclosing `with`, or else a default one.
+
+    Args:
+        workers: Tasks at a time. By default, one a core, or as many as the cluster has.
+        split_size: Input bytes for each map task. By default, up to 64 MB.
+        partitions: Reducers in each shuffle. By default, one for each 64 MB of the sources.
+        memory: The buffer budget of one worker. What does not fit is spilled.
+        work_dir: A folder or URL for scratch files. By default, the system's temporary folder.
+        backend: "local", "inline", a Dask `Client`, a `SparkSession` or any `Executor`.
+        attempts: How often a task may fail before the run does.
+        timeout: Seconds that a task in a worker process may go without progress, or None.
+        progress: Whether to show progress. By default, in a terminal and in Jupyter.
+        speculation: Whether a straggler gets a second copy. Turn it off for side effects.
+        max_failed_maps: The share of a stage's map tasks, from 0 to 1, that may be left out.
+        max_counters: The most counters that a run may make.
+        rewrite: Whether filters and projections move toward the sources.
+        storage_options: fsspec's options for `work_dir`.
+    """
+
+    def __init__(
+        self,
+        workers: int | None = None,
+        split_size: int | str | None = None,
+        partitions: int | None = None,
+        memory: int | str | None = None,
+        work_dir: str | os.PathLike[str] | None = None,
+        backend: Any = "local",
+        attempts: int = 4,
+        timeout: float | None = 600,
+        progress: bool | None = None,
+        *,
+        speculation: bool = True,
+        max_failed_maps: float = 0,
+        max_counters: int = 120,
+        rewrite: bool = True,
+        storage_options: Mapping[str, Any] | None = None,
+    ) -> None:
+        for name, count in {
+            "workers": workers,
+            "partitions": partitions,
+            "attempts": attempts,
+        }.items():
+            if count is not None and (not isinstance(count, int) or count < 1):
+                raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}.")
+        if timeout is not None and not timeout > 0:
+            raise ValueError(f"timeout must be a number of seconds or None, not {timeout!r}.")
+        if not 0 <= max_failed_maps <= 1:
+            raise ValueError(f"max_failed_maps is a share from 0 to 1, not {max_failed_maps!r}.")
+        self._settings = Settings(
+            split_size=None if split_size is None else parse_size(split_size),
+            partitions=partitions,
+            memory=parse_size("512MB" if memory is None else memory),
+            work_dir=None if work_dir is None else Location.of(work_dir, storage_options),
+            attempts=attempts,
+            timeout=timeout,
+            speculation=speculation,
+            max_failed_maps=max_failed_maps,
+            max_counters=max_counters,
+            rewrite=rewrite,
+        )
+        self._backend = choose_backend(backend, workers)
+        self._slots, self._progress = Slots(), progress
+
+    @classmethod
+    def current(cls) -> Engine:
+        """The engine that actions use here and now."""
+        if not _entered.get() and not _default:
+            _default.append(cls())
+        return (_entered.get() or _default)[-1]
+
+    def run(
+        self,
+        *outputs: Dataset | Write,
+        priority: float = 0,
+        checkpoint: str | os.PathLike[str] | None = None,
+        cancel: threading.Event | None = None,
+    ) -> Run:
+        """Compute datasets and sinks together. A step that several of them share runs once.
+
+        Runs in several threads share the workers evenly, or by `priority`, the highest first.
+        Setting `cancel` from another thread ends the run with an `Error`.
+
+        With `checkpoint`, a local folder, the run keeps its files and a journal there, and a
+        later run takes up the committed tasks. The caller must give each plan a folder of its
+        own, and remove it: `Workflow` does both.
+        """
+        for output in outputs:
+            if not hasattr(output, "_goal"):
+                raise TypeError(f"run takes datasets and sinks, not a {type(output).__name__}.")
+        goals = [output._goal() for output in outputs]
+        driver, results = self._drive(goals, self._settings, priority, checkpoint, cancel)
+        return Run(
+            [output._result(result) for output, result in zip(outputs, results, strict=True)],
+            driver.counters(),
+            [stage.report for stage in driver.scheduler.stages],
+            driver.scheduler.missing,
+        )
+
+    def close(self) -> None:
+        """End the worker processes. Outputs stay readable, and the engine usable."""
+        self._backend.close()
+
+    def __enter__(self) -> Self:
+        _entered.set((*_entered.get(), self))
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        _entered.set(_entered.get()[:-1])
+        if self not in _entered.get():
+            self.close()
+
+    def __repr__(self) -> str:
+        s = self._settings
+        backend = type(self._backend).__name__.lower()
+        return f"Engine({backend}, split_size={s.split_size}, partitions={s.partitions}, memory={s.memory})"
+
+    def _drive(
+        self,
+        goals: Sequence[Goal],
+        settings: Settings,
+        priority: float = 0,
+        checkpoint: str | os.PathLike[str] | None = None,
+        cancel: threading.Event | None = None,
+    ) -> tuple[Driver, list[Output]]:
+        entered, progress = _entered.set((*_entered.get(), self)), Progress(self._progress)
+        scratch = None
+        try:
+            scratch = Scratch(
+                settings.work_dir, None if checkpoint is None else Location.of(checkpoint)
+            )
+            shape = [
+                settings.split_size or [settings.memory, self._backend.workers],
+                settings.partitions,
+                settings.rewrite,
+            ]
+            scheduler = Scheduler(
+                self._backend,
+                self._slots,
+                settings,
+                scratch.make(scratch.root / f"signals-{secrets.token_hex(4)}"),
+                None if checkpoint is None else Journal(os.path.join(checkpoint, "journal"), shape),
+                priority,
+                cancel or threading.Event(),
+                progress.show,
+            )
+            driver = Driver(scheduler, scratch, self._survey)
+            return driver, driver.run(goals)
+        except BaseException as error:
+            if scratch:
+                scratch.discard()
+            if isinstance(error, KeyboardInterrupt):
+                self.close()
+            if isinstance(error, OSError) and is_disk_full(error):
+                raise DiskFull(error) from None
+            raise
+        finally:
+            progress.close()
+            _entered.reset(entered)
+
+    def _survey(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:
+        """Settled copies of these sources. A file is surveyed once, however many runs read it."""
+        settled = {s.source: _surveyed[s.source] for s in scans if s.source in _surveyed}
+        if surveys := [Survey(scan.source) for scan in scans if scan.source not in settled]:
+            goals = [Goal(Scan(survey, size=survey.size)) for survey in surveys]
+            _, outputs = self._drive(goals, self._settings)
+            for survey, output in zip(surveys, outputs, strict=True):
+                settled[survey.source] = survey.settle_from(output)
+                if survey.source.version() is not None and len(output.files()) == output.partitions:
+                    _surveyed[survey.source] = settled[survey.source]
+        return {s.token: replace(s, source=settled[s.source], fields=None) for s in scans}
+
+    def _settle(self, node: Node) -> Node:
+        """The same plan, after any survey that could add to its fields."""
+        scans = unsettled_scans(node)
+        return substitute([node], self._survey(scans))[0] if scans else node
+
+    def _explain(self, node: Node) -> Explanation:
+        settings, workers = self._settings, self._backend.workers
+        return Explanation.of(
+            explain(
+                node,
+                lambda size: settings.split_size_for(size, workers),
+                settings.partitions,
+                settings.rewrite,
+            )
+        )

@@ -1,0 +1,78 @@
+"""The user's functions of a record or a batch, as functions of a partition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.base.attempt import current
+from mrcore.base.errors import Error
+from mrcore.planner.steps import Task
+from mrcore.records.batches import Batch, Batches, empty
+from mrcore.records.python import Record, to_batches, to_records
+
+
+def batch_bytes(task: Task) -> int:
+    """How much of the user's output to gather into one batch."""
+    return min(task.memory // 16, 4 << 20)
+
+
+def each_record(
+    function: Callable[[Record], Any],
+    types: pa.Schema | None,
+    flat: bool,
+    task: Task,
+    batches: Batches,
+) -> Batches:
+    def results() -> Iterator[Record]:
+        tick = current().tick
+        for record in (record for batch in batches for record in to_records(batch)):
+            tick()
+            try:
+                result = function(record)
+                if flat and isinstance(result, Mapping):
+                    raise Error("flat_map takes a function that yields records. Use map for one.")
+                yield from (() if result is None else result) if flat else [result]
+            except Exception as error:
+                blame(error, record)
+                raise
+
+    return to_batches(results(), batch_bytes(task), types)
+
+
+def each_batch(function: Callable[[Batch], Any], task: Task, batches: Batches) -> Batches:
+    """The function sees no empty batch, unless that is all there is."""
+    called = False
+    for batch in batches:
+        if len(batch):
+            called = True
+            yield from _as_batches(function(batch))
+    if not called and batch.num_columns and pa.null() not in batch.schema.types:
+        yield from (result[:0] for result in _as_batches(function(batch)))
+
+
+def _as_batches(result: Any) -> list[Batch]:
+    if isinstance(result, Batch):
+        return [result]
+    if not isinstance(result, Mapping) and not hasattr(result, "__arrow_c_stream__"):
+        kind = type(result).__name__
+        raise Error(f"map_batches must return a batch, a table or a dict of columns, not a {kind}.")
+    table = pa.table(result)
+    return list(table.to_batches()) or [empty(table.schema)]
+
+
+def head(quota: Callable[[int], int], task: Task, batches: Batches) -> Batches:
+    """The first records of a partition, as many as its quota."""
+    left = max(quota(task.partition), 0)
+    for batch in batches:
+        yield batch[:left]
+        left -= len(batch)
+        if left <= 0:
+            return
+
+
+def blame(error: Exception, record: Any) -> None:
+    """Have the `JobError` show the record that the user's code failed on."""
+    vars(error).setdefault("mr_record", record)

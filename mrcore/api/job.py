@@ -1,0 +1,104 @@
+"""The job: classic MapReduce in any Python."""
+
+from __future__ import annotations
+
+import copy
+import functools
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from mrcore.api.building import map_partitions, shuffle
+from mrcore.api.dataset import Dataset
+from mrcore.api.pairs import Mapper, partition_pairs, reduce_pairs
+from mrcore.api.pattern import Pattern
+from mrcore.planner.steps import Task
+from mrcore.records.batches import Batches
+from mrcore.records.hashing import hash_key
+from mrcore.records.keys import encode_key
+from mrcore.records.python import Record
+
+
+class Job(Pattern):
+    """A mapper, an optional combiner and a reducer, over keys and values.
+
+    >>> from mrcore import from_records
+    >>> class Words(Job):
+    ...     def map(self, record):
+    ...         for word in record["line"].split():
+    ...             yield word, 1
+    ...     def combine(self, word, counts):
+    ...         yield sum(counts)
+    ...     def reduce(self, word, counts):
+    ...         yield {"word": word, "count": sum(counts)}
+    >>> (from_records([{"line": "to be or not to be"}]) | Words()).collect()[:2]
+    [{'word': 'be', 'count': 2}, {'word': 'not', 'count': 1}]
+
+    Keys are numbers, text, bytes, dates, times, None, or tuples of them. Values are any objects
+    that can be pickled, and must not be changed once yielded. Each attempt at a task has its own
+    copy of the job.
+    """
+
+    partitions: int | None = None
+    """The number of reducers, if the job needs a certain one."""
+
+    def setup(self) -> None:
+        """Called before the first record of each map task and reduce task."""
+
+    @abstractmethod
+    def map(self, record: Record) -> Iterable[tuple[Any, Any]]:
+        """Yield (key, value) pairs."""
+
+    def combine(self, key: Any, values: Iterator[Any]) -> Iterable[Any]:
+        """Yield fewer values to stand for some consecutive ones. It runs zero or more times."""
+        return values
+
+    def partition(self, key: Any, n: int) -> int:
+        """Which of `n` reducers a key goes to. By default, the hash of its `group_key` decides."""
+        return hash_key(encode_key(self.group_key(key)))[0] % n
+
+    def group_key(self, key: Any) -> Any:
+        """What is hashed, and what `reduce` gets. The rest of the key only orders the values."""
+        return key
+
+    def sort_key(self, key: Any) -> Any:
+        """What orders the keys: within their group, if there is a `group_key`."""
+        return key
+
+    def reduce(self, key: Any, values: Iterator[Any]) -> Iterable[Record]:
+        """Yield records. Keys come sorted, and each key's values in input order."""
+        return ({"key": key, "value": value} for value in values)
+
+    def teardown(self) -> Iterable[Any] | None:
+        """Called after a task's last record. It may yield: pairs in a mapper, records in a reducer."""
+        return None
+
+    def expand(self, dataset: Dataset, *more: Dataset) -> Dataset:
+        name, job = type(self).__name__, copy.deepcopy(self)
+        source = dataset.union(*more) if more else dataset
+        pairs = map_partitions(functools.partial(_map, job), source, name=f"{name}.map")
+        shuffled = shuffle(
+            pairs,
+            ["group"],
+            order_by=["order"] if _defines(job, "group_key") else None,
+            partitioner=functools.partial(partition_pairs, job)
+            if _defines(job, "partition")
+            else None,
+            partitions=self.partitions,
+            weight="count",
+        )
+        return map_partitions(functools.partial(_reduce, job), shuffled, name=f"{name}.reduce")
+
+
+def _defines(job: Job, method: str) -> bool:
+    return getattr(getattr(job, method), "__func__", None) is not getattr(Job, method)
+
+
+def _map(job: Job, task: Task, batches: Batches) -> Batches:
+    optional = ["combine", "partition", "group_key", "sort_key"]
+    defined = {name for name in optional if _defines(job, name)}
+    return Mapper(copy.deepcopy(job), defined, task).run(batches)
+
+
+def _reduce(job: Job, task: Task, batches: Batches) -> Batches:
+    return reduce_pairs(copy.deepcopy(job), task, batches)

@@ -1,0 +1,39 @@
+"""The pattern: a reusable piece of a plan."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from mrcore.api.dataset import Dataset, nodes_of
+
+
+class Pattern(ABC):
+    """A way to make one dataset from others. `pattern(*datasets)` or `dataset | pattern` applies it.
+
+    Write one as a frozen dataclass that checks its arguments in `__post_init__` and builds its
+    result in `expand`, from dataset methods, other patterns and `mrcore.plan`.
+
+    >>> from dataclasses import dataclass
+    >>> from mrcore import field, from_records
+    >>> @dataclass(frozen=True)
+    ... class Double(Pattern):
+    ...     name: str
+    ...     def expand(self, dataset):
+    ...         return dataset.with_fields(twice=field(self.name) * 2)
+    >>> (from_records([{"n": 2}]) | Double("n")).collect()
+    [{'n': 2, 'twice': 4}]
+    """
+
+    if TYPE_CHECKING:
+        expand: Callable[..., Dataset]  # each pattern says how many datasets it takes
+    else:
+
+        @abstractmethod
+        def expand(self, *datasets: Dataset) -> Dataset:
+            """The plan for the result."""
+
+    def __call__(self, *datasets: Dataset) -> Dataset:
+        nodes_of(datasets)
+        return self.expand(*datasets)

@@ -1,0 +1,117 @@
+"""Where datasets begin: files, a source of the user's own, or records in memory."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.api.dataset import Dataset, Path, scan
+from mrcore.base.source import Source
+from mrcore.records.batches import Batch, concat, conform, empty, gathered, slices
+from mrcore.records.python import to_batch
+from mrcore.records.types import Types, as_schema
+
+
+def read(
+    paths: Path | Iterable[Path] | Source,
+    format: str | None = None,
+    types: Types | None = None,
+    on_error: str = "raise",
+    **options: Any,
+) -> Dataset:
+    """The records of a file, folder, glob or URL, a list of them, "-" for standard input, or a `Source`.
+
+    The extension gives the format unless `format` does. `types` fixes the types of some fields.
+    With `on_error="skip"`, a malformed record is left out and an unreadable value is null, each
+    counted and logged. `options` are those of the format, and fsspec's `storage_options`.
+    """
+    if isinstance(paths, Source):
+        if format or types or options or on_error != "raise":
+            raise TypeError("A Source takes its options itself, not from `read`.")
+        return scan(paths)
+    from mrcore.readers.open import open_source
+
+    return scan(open_source(paths, format, types, on_error, **options))
+
+
+def from_records(dicts: Iterable[Mapping[str, Any]], splits: int | None = None) -> Dataset:
+    """A dataset of dicts, in `splits` even parts or else cut by the engine's split size.
+
+    >>> from_records([{"a": 1}, {"a": 2.5, "b": "late"}]).collect()
+    [{'a': 1.0, 'b': None}, {'a': 2.5, 'b': 'late'}]
+    """
+    if splits is not None and (not isinstance(splits, int) or splits < 1):
+        raise ValueError(f"splits must be a whole number of at least 1, not {splits!r}.")
+    batch = to_batch(list(dicts))
+    # With no records there is no telling what their fields would be, so none is a mistake.
+    return scan(_Memory([batch], batch.schema if len(batch) else None, splits))
+
+
+def from_arrow(table: Any) -> Dataset:
+    """A dataset of any Arrow stream, such as a table of pyarrow, pandas, Polars or DuckDB."""
+    if not hasattr(table, "__arrow_c_stream__"):
+        raise TypeError(f"A {type(table).__name__} is not an Arrow stream. Try from_records.")
+    reader = pa.RecordBatchReader.from_stream(table)
+    if len(set(reader.schema.names)) < len(reader.schema):
+        raise ValueError(f"Two fields have one name among {reader.schema.names}.")
+    schema = as_schema(reader.schema)
+    pieces = (piece for batch in reader for piece in slices(batch, 64 << 20))
+    return scan(_Memory([conform(piece, schema) for piece in pieces] or [empty(schema)], schema))
+
+
+class _Memory(Source):
+    """Batches on the driver. Each split is its own records, so a task is sent only those."""
+
+    python = False
+    settled = True
+
+    def __init__(
+        self, batches: list[Batch], schema: pa.Schema | None, count: int | None = None
+    ) -> None:
+        self._batches, self.schema, self._count = batches, schema, count
+        self.size = sum(batch.nbytes for batch in batches)
+
+    def splits(self, size: int) -> Sequence[Any]:
+        if self._count is None:
+            pieces = gathered(
+                (p for batch in self._batches for p in slices(batch, size)), size // 2
+            )
+        else:
+            batch = concat(self._batches)
+            cuts = [len(batch) * index // self._count for index in range(self._count + 1)]
+            pieces = (batch[start:stop] for start, stop in itertools.pairwise(cuts))
+        return list(map(_Records, pieces))
+
+    def read(self, split: Any, fields: Sequence[str] | None) -> Iterable[Batch]:
+        return slices(split.batch, 4 << 20)
+
+    def digest(self) -> str:
+        """Like `version`, but it reads every record, so it is worked out only when asked for."""
+        digest = hashlib.sha256(
+            repr((self.schema and self.schema.to_string(), self._count)).encode()
+        )
+        for batch in self._batches:
+            digest.update(batch.serialize())
+        return digest.hexdigest()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_batches": []}
+
+    def __str__(self) -> str:
+        return "records in memory"
+
+
+class _Records:
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickling a slice would copy the whole of its buffers.
+        return _Records, (pa.concat_batches([self.batch]),)
+
+    def __str__(self) -> str:
+        return f"{len(self.batch)} records in memory"

@@ -1,0 +1,99 @@
+"""Progress by stage, shown once a run has gone on for a while."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from mrcore.base.units import format_size
+from mrcore.runtime.report import StageReport
+
+QUIET_SECONDS = 1.0
+_REFRESH_SECONDS = 0.25
+_BAR = 20
+_screen = threading.Lock()
+
+
+class Progress:
+    """With `wanted=None`, it shows in a terminal and in Jupyter, and stays quiet in a pipe."""
+
+    def __init__(self, wanted: bool | None) -> None:
+        self._jupyter = in_jupyter()
+        seen = self._jupyter or (sys.stderr is not None and sys.stderr.isatty())
+        self._wanted = seen if wanted is None else wanted
+        self._due = time.monotonic() + (QUIET_SECONDS if wanted is None else 0)
+        self._stages: Sequence[StageReport] = ()
+        self._view: Any = None
+
+    def show(self, stages: Sequence[StageReport]) -> None:
+        self._stages = stages
+        if not self._wanted or time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + _REFRESH_SECONDS
+        if self._view is None and _screen.acquire(blocking=False):  # one run at a time has it
+            self._view = _Cell() if self._jupyter else _Terminal()
+        if self._view is not None:
+            self._draw()
+
+    def close(self) -> None:
+        if self._view is not None:
+            try:
+                self._draw()
+                self._view.close()
+            finally:
+                _screen.release()
+
+    def _draw(self) -> None:
+        self._view.draw("\n".join(map(_line, self._stages, range(1, len(self._stages) + 1))))
+
+
+def in_jupyter() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel")
+
+
+def _line(stage: StageReport, number: int) -> str:
+    filled = _BAR * stage.tasks_done // stage.tasks
+    speed = f"{format_size(stage.bytes_in / stage.seconds)}/s" if stage.seconds else ""
+    name = "".join(letter if letter.isprintable() else "?" for letter in stage.name)
+    tasks = f"{stage.tasks_done}/{stage.tasks}"
+    return f"stage {number} {'━' * filled:·<{_BAR}} {tasks:>9} tasks {speed:>11}  {name}"
+
+
+class _Terminal:
+    def __init__(self) -> None:
+        from rich.console import Console
+        from rich.live import Live
+
+        console = Console(stderr=True)
+        self._live = Live(
+            console=console,
+            auto_refresh=False,
+            redirect_stdout=False,
+            transient=console.is_terminal,
+        )
+        self._live.start()
+
+    def draw(self, text: str) -> None:
+        from rich.text import Text
+
+        self._live.update(Text(text, no_wrap=True, overflow="ellipsis"), refresh=True)
+
+    def close(self) -> None:
+        self._live.stop()
+
+
+class _Cell:
+    def __init__(self) -> None:
+        from IPython.display import display
+
+        self._handle = display({"text/plain": ""}, raw=True, display_id=True)
+
+    def draw(self, text: str) -> None:
+        self._handle.update({"text/plain": text}, raw=True)
+
+    def close(self) -> None:
+        self.draw("")

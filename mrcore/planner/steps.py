@@ -1,0 +1,250 @@
+"""Steps: what a map node does to a partition, and what the planner may know about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.base.attempt import current
+from mrcore.base.errors import Error
+from mrcore.records.batches import (
+    Batch,
+    Batches,
+    array,
+    batch_of,
+    conform,
+    numbers,
+    take,
+    with_columns,
+    without,
+)
+from mrcore.records.expression import Expression
+from mrcore.records.types import is_list
+
+Fields = frozenset[str] | None
+"""Some fields, or None for all."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """Where a function given to `map_partitions` is running."""
+
+    partition: int = 0
+    partitions: int = 1
+
+    @property
+    def memory(self) -> int:
+        """The worker's buffer budget, in bytes."""
+        return current().memory
+
+    def tick(self) -> None:
+        """Show that the task is alive. Reading or yielding a batch does so too."""
+        current().tick()
+
+    def warn(self, message: str) -> None:
+        """Have the driver log a warning, once however many tasks send the same words."""
+        current().note(message)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step:
+    """A step that passes every record on unchanged. The others override what differs."""
+
+    name: str = ""
+    reads: tuple[tuple[str, ...] | None, ...] = ((),)
+    """For each input, the fields that the step looks at, or None if that is hidden."""
+    python: bool = False
+    """It calls the user's Python, so it runs in a process, exactly once, where it was put."""
+    counts: bool = False
+    infer: bool = True
+    """Running it on no records shows the fields of its output."""
+    uniform: bool = False
+    """All batches of an input must have the same fields."""
+    cross: bool = False
+    sides: int = 0
+    prepare: Callable[[Batches], Any] | None = None
+    layout: Mapping[str, Any] | None = None
+    note: str = ""
+
+    @property
+    def pure(self) -> bool:
+        return not (self.python or self.counts)
+
+    def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
+        return (self.apply(batch) for batch in inputs[0])
+
+    def apply(self, batch: Batch) -> Batch:
+        return batch
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        """The fields of an input that it takes to give the `wanted` fields of the output."""
+        reads = self.reads[index]
+        return None if wanted is None or reads is None else wanted.union(reads)
+
+    def narrowed(self, wanted: frozenset[str]) -> Step:
+        """The step without the work that only other fields need."""
+        return self
+
+    def origin(self, name: str, index: int) -> str | None:
+        """The field of an input on which a filter does what it does on the output's `name`."""
+        return name
+
+
+@dataclass(frozen=True, eq=False)
+class Function(Step):
+    """A pattern's own function of whole partitions: see `plan.map_partitions`."""
+
+    function: Callable[..., Iterable[Batch]]
+    passes: bool = False
+    adds: tuple[str, ...] = ()
+    suffix: str = ""
+    filters: tuple[int, ...] = ()
+
+    def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
+        return self.function(task, *inputs)
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        if not self.passes:
+            return super().needs(frozenset(), index)
+        return super().needs(
+            wanted and wanted | {n.removesuffix(self.suffix) for n in wanted}, index
+        )
+
+    def origin(self, name: str, index: int) -> str | None:
+        return name if index in self.filters and name not in self.adds else None
+
+
+@dataclass(frozen=True, eq=False)
+class Conform(Step):
+    schema: pa.Schema
+
+    def apply(self, batch: Batch) -> Batch:
+        return conform(batch, self.schema)
+
+
+@dataclass(frozen=True, eq=False)
+class Select(Step):
+    names: tuple[str, ...]
+
+    def apply(self, batch: Batch) -> Batch:
+        return batch.select([name for name in self.names if name in batch.schema.names])
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        return frozenset(self.names)
+
+    def narrowed(self, wanted: frozenset[str]) -> Step:
+        reads = tuple(name for name in self.reads[0] or () if name in wanted)
+        return replace(self, names=tuple(n for n in self.names if n in wanted), reads=(reads,))
+
+    def origin(self, name: str, index: int) -> str | None:
+        return name if name in self.names else None
+
+
+@dataclass(frozen=True, eq=False)
+class Rename(Step):
+    """Gives fields new names. A field whose new name is None is dropped."""
+
+    names: Mapping[str, str | None] = field(default_factory=dict)
+
+    def apply(self, batch: Batch) -> Batch:
+        batch = without(batch, [old for old, new in self.names.items() if new is None])
+        names = [self.names.get(name, name) for name in batch.schema.names]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise Error(f"Renaming would give two fields called {twice[0]!r}.")
+        return batch_of(dict(zip(map(str, names), batch.columns, strict=True)), len(batch))
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        origins = wanted and frozenset(filter(None, (self.origin(name, 0) for name in wanted)))
+        return super().needs(origins, index)
+
+    def narrowed(self, wanted: frozenset[str]) -> Step:
+        return replace(self, reads=(tuple(o for o, new in self.names.items() if new in wanted),))
+
+    def origin(self, name: str, index: int) -> str | None:
+        olds = {new: old for old, new in self.names.items()}
+        return olds.get(name, None if name in self.names else name)
+
+
+@dataclass(frozen=True, eq=False)
+class Assign(Step):
+    """Adds or replaces fields. Every value is computed from the record as it came."""
+
+    values: Mapping[str, Expression]
+
+    @classmethod
+    def of(cls, values: Mapping[str, Expression]) -> Assign:
+        python = any(value.python for value in values.values())
+        name, reads = f"with_fields({', '.join(values)})", (_read_by(values.values()),)
+        return cls(values, name=name, reads=reads, python=python, infer=not python)
+
+    def apply(self, batch: Batch) -> Batch:
+        return with_columns(batch, {name: v.evaluate(batch) for name, v in self.values.items()})
+
+    def narrowed(self, wanted: frozenset[str]) -> Step:
+        return self.of({n: v for n, v in self.values.items() if n in wanted or v.python})
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        return super().needs(wanted and wanted.difference(self.values), index)
+
+    def origin(self, name: str, index: int) -> str | None:
+        return None if name in self.values else name
+
+
+@dataclass(frozen=True, eq=False)
+class Where(Step):
+    condition: Expression
+
+    @classmethod
+    def of(cls, condition: Expression) -> Where:
+        name, reads = f"filter({condition!r})", (_read_by([condition]),)
+        return cls(condition, name=name, reads=reads, python=condition.python)
+
+    def apply(self, batch: Batch) -> Batch:
+        if self.python and not len(batch):
+            return batch
+        return batch.filter(self.condition.mask(batch))
+
+
+@dataclass(frozen=True, eq=False)
+class Explode(Step):
+    field: str
+    keep_empty: bool
+
+    def apply(self, batch: Batch) -> Batch:
+        lists = batch[self.field]
+        if pa.types.is_null(lists.type):
+            return batch if self.keep_empty else batch[:0]
+        if not is_list(lists.type):
+            raise Error(f"Field {self.field!r} is {lists.type}, and only a list can be exploded.")
+        lengths = np.where(numbers(lists.is_valid()), numbers(pc.list_value_length(lists)), 0)
+        rows = np.repeat(np.arange(len(batch)), np.maximum(lengths, int(self.keep_empty)))
+        items = lists.flatten()
+        if len(rows) > len(items):
+            real = lengths[rows] > 0
+            items = items.take(pa.array(np.cumsum(real) - 1, mask=~real))
+        return with_columns(
+            take(with_columns(batch, {self.field: array(lengths)}), rows), {self.field: items}
+        )
+
+    def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
+        for batch in inputs[0]:
+            # Every item repeats the rest of its record, so the output can be far the larger.
+            lists = batch[self.field]
+            items = len(lists.flatten()) if is_list(lists.type) else 0
+            size = without(batch, [self.field]).nbytes * items // max(len(batch), 1)
+            step = max(len(batch) * (task.memory // 8) // max(size, 1), 1)
+            for start in range(0, max(len(batch), 1), step):
+                yield self.apply(batch[start : start + step])
+
+    def origin(self, name: str, index: int) -> str | None:
+        return None if name == self.field else name
+
+
+def _read_by(values: Iterable[Expression]) -> tuple[str, ...] | None:
+    fields: Sequence[Fields] = [value.fields for value in values]
+    return None if None in fields else tuple(sorted({n for some in fields for n in some or ()}))

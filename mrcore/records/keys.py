@@ -1,0 +1,209 @@
+"""What makes two keys equal, and which comes first: one rule for sorts, groups, joins and hashes.
+
+Null equals null and sorts last. NaN equals NaN and sorts above all numbers. 1 equals 1.0, and
+-0.0 equals 0.0. NumPy scalars equal their Python values. Text sorts by code point.
+
+The rule has two forms that agree. `encode_key` turns one Python value into bytes, and `key_codes`
+turns whole columns into integers.
+"""
+
+from __future__ import annotations
+
+import datetime
+import math
+import struct
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.base.errors import Error
+from mrcore.records.batches import Batch, Indices, numbers
+from mrcore.records.types import is_number, unify_types
+
+_EPOCH = datetime.datetime(1970, 1, 1)
+_MICROSECOND = datetime.timedelta(microseconds=1)
+_WIDEST = 1 << 62
+
+
+def encode_key(key: Any) -> bytes:
+    """Bytes that are equal, and sort, as the keys do.
+
+    >>> encode_key((1, "a")) == encode_key((1.0, "a")), encode_key(9) < encode_key(10)
+    (True, True)
+    """
+    if isinstance(key, str):
+        return b"T" + key.encode("utf-8", "surrogatepass").replace(b"\0", b"\0\xff") + b"\0\1"
+    if isinstance(key, int | float | Decimal | Fraction):
+        return b"N" + _encode_number(key)
+    if isinstance(key, tuple | list):
+        return b"V" + b"".join(map(encode_key, key)) + b"\0"
+    if key is None:
+        return b"~"
+    if isinstance(key, np.generic):
+        return encode_key(python_value(key))
+    if isinstance(key, bytes):
+        return b"U" + key.replace(b"\0", b"\0\xff") + b"\0\1"
+    if isinstance(key, datetime.date | datetime.timedelta | datetime.time):
+        if isinstance(key, datetime.datetime):
+            tag = b"P" if key.tzinfo is None else b"Q"
+        else:
+            tag = (
+                b"O" if isinstance(key, datetime.date) else b"RS"[isinstance(key, datetime.time) :]
+            )
+        return tag[:1] + _encode_number(microseconds(key))
+    if isinstance(key, dict):
+        return b"W" + encode_key(sorted(key.items()))
+    if isinstance(key, frozenset):
+        return b"X" + b"".join(sorted(map(encode_key, key))) + b"\0"
+    raise Error(
+        f"A {type(key).__name__} cannot be a key. "
+        "Use numbers, text, bytes, dates, times, None, or tuples of them."
+    )
+
+
+def _encode_number(number: Any, terms: int = 20) -> bytes:
+    """The nearest float, then what that leaves over, so that large integers stay apart."""
+    try:
+        nearest = float(number) + 0.0
+    except OverflowError:
+        raise Error("A number over 1e308 cannot be a key.") from None
+    (bits,) = struct.unpack(">Q", struct.pack(">d", math.nan if nearest != nearest else nearest))
+    head = int(bits ^ (2**64 - 1 if bits >> 63 else 2**63)).to_bytes(8, "big")
+    if nearest == number or not math.isfinite(nearest) or not terms:
+        return head + b"\1"
+    rest = Fraction(number) - Fraction(nearest)
+    return head + (b"\2" if rest > 0 else b"\0") + _encode_number(rest, terms - 1)
+
+
+def python_value(scalar: np.generic) -> Any:
+    """The Python value that a NumPy scalar equals. `item` alone makes nanoseconds an integer."""
+    if isinstance(scalar, np.datetime64 | np.timedelta64) and isinstance(scalar.item(), int):
+        return scalar.astype(f"{scalar.dtype.kind}8[us]").item()
+    return float(scalar) if isinstance(scalar, np.floating) else scalar.item()
+
+
+def microseconds(time: datetime.date | datetime.timedelta | datetime.time) -> int:
+    """The length of a duration, or the time since 1970 or since midnight."""
+    if isinstance(time, datetime.timedelta):
+        return time // _MICROSECOND
+    if isinstance(time, datetime.time):
+        time = datetime.datetime.combine(_EPOCH, time)
+    elif not isinstance(time, datetime.datetime):
+        time = datetime.datetime.combine(time, datetime.time())
+    return (time - _EPOCH.replace(tzinfo=time.tzinfo and datetime.UTC)) // _MICROSECOND
+
+
+def encoded(column: pa.Array) -> pa.Array:
+    """The column through `encode_key`, for types with no faster way. Nulls stay null."""
+    keys = [None if key is None else encode_key(key) for key in column.to_pylist()]
+    return pa.array(keys, pa.large_binary())
+
+
+def key_codes(batch: Batch, by: Sequence[str], descending: Sequence[bool] = ()) -> Indices:
+    """An integer for each record, which is equal and sorts as its key does within this batch."""
+    return joint_codes([batch], [by], descending)[0]
+
+
+def joint_codes(
+    batches: Sequence[Batch], by: Sequence[Sequence[str]], descending: Sequence[bool] = ()
+) -> list[Indices]:
+    """`key_codes` that compare across several batches, each with its own names for the key."""
+    lengths = [len(batch) for batch in batches]
+    codes, width = np.zeros(sum(lengths), np.int64), 1
+    for index, names in enumerate(zip(*by, strict=True)):
+        column = _one_column(
+            [batch[name] for batch, name in zip(batches, names, strict=True)], names
+        )
+        ranks, count = _ranks(column, index < len(descending) and descending[index])
+        if width * count > _WIDEST:
+            (codes, width), (ranks, count) = _dense(codes), _dense(ranks)
+        codes, width = codes * count + ranks, width * count
+    return np.split(codes, np.cumsum(lengths[:-1], dtype=np.int64))
+
+
+def sort_order(codes: Indices) -> Indices:
+    """The row numbers that put codes in order. Equal codes keep their order."""
+    if not len(codes) or codes.max() < 1 << 16:
+        return np.argsort(codes.astype(np.uint16), kind="stable")
+    # With its row number packed in, each code is distinct, so NumPy's fastest sort is stable.
+    shift = len(codes).bit_length()
+    if codes.max() >= _WIDEST >> shift:
+        codes, _ = _dense(codes)
+    return np.sort(codes << shift | np.arange(len(codes))) & ((1 << shift) - 1)
+
+
+def _one_column(columns: list[pa.Array], names: Sequence[str]) -> pa.Array:
+    if len(columns) == 1:
+        return columns[0]
+    kind = pa.null()
+    for column, name in zip(columns, names, strict=True):
+        try:
+            kind = unify_types(kind, column.type, name)
+        except Error:
+            raise Error(
+                f"Key {names[0]!r} is {kind} and key {name!r} is {column.type}, so they can never "
+                "be equal. Give them one type with `field(...).cast(...)`."
+            ) from None
+    try:
+        return pa.concat_arrays([c if c.type == kind else c.cast(kind) for c in columns])
+    except pa.ArrowInvalid:  # an integer that no float equals
+        return pa.concat_arrays([encoded(column) for column in columns])
+
+
+def _ranks(column: pa.Array, descending: bool) -> tuple[Indices, int]:
+    """Integers from 0 in the order of the values, nulls last, and a number above them all."""
+    if column.null_count == len(column):
+        return np.zeros(len(column), np.int64), 1
+    values = ordered_integers(column.drop_null() if column.null_count else column)
+    low, high = int(values.min()), int(values.max())
+    ranks, count = (values - low, high - low + 1) if high - low < _WIDEST else _dense(values)
+    if descending:
+        ranks = count - 1 - ranks
+    if not column.null_count:
+        return ranks, count
+    padded = np.full(len(column), count)
+    padded[numbers(column.is_valid())] = ranks
+    return padded, count + 1
+
+
+def ordered_integers(column: pa.Array) -> Indices:
+    """Integers in the order of a column that has no nulls."""
+    kind = column.type
+    if pa.types.is_floating(kind):
+        bits = canonical_floats(column).view(np.int64)
+        return np.where(bits < 0, bits ^ np.int64(2**63 - 1), bits)
+    if pa.types.is_uint64(kind):
+        return (numbers(column) ^ np.uint64(2**63)).view(np.int64)
+    if is_fixed(kind):
+        return numbers(column).astype(np.int64, copy=False)
+    coded = (column if is_bytes(kind) else encoded(column)).dictionary_encode()
+    ranks = np.empty(len(coded.dictionary), np.int64)
+    ranks[numbers(pc.sort_indices(coded.dictionary))] = np.arange(len(ranks))
+    return np.take(ranks, numbers(coded.indices))
+
+
+def canonical_floats(column: pa.Array) -> npt.NDArray[np.float64]:
+    """The values with one zero and one NaN."""
+    with np.errstate(invalid="ignore"):
+        values = numbers(column).astype(np.float64) + 0.0
+    return np.where(np.isnan(values), np.nan, values)
+
+
+def is_fixed(kind: pa.DataType) -> bool:
+    timed = pa.types.is_temporal(kind) and not pa.types.is_interval(kind)
+    return bool(is_number(kind) or timed or pa.types.is_boolean(kind))
+
+
+def is_bytes(kind: pa.DataType) -> bool:
+    return kind in (pa.string(), pa.binary(), pa.large_string(), pa.large_binary())
+
+
+def _dense(values: Indices) -> tuple[Indices, int]:
+    distinct, ranks = np.unique(values, return_inverse=True)
+    return ranks, len(distinct)

@@ -1,0 +1,77 @@
+"""What the scheduler asks of a backend, and the simplest one."""
+
+from __future__ import annotations
+
+import pickle
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import Any
+
+from mrcore.base.errors import Error
+from mrcore.base.source import Source
+from mrcore.base.storage import Location
+from mrcore.runtime.failures import Failure
+from mrcore.runtime.task import Assignment, Outcome, run_task
+
+
+class Backend(ABC):
+    workers: int = 1
+    """How many attempts can run at once."""
+
+    def prepare(self, scratch: Location, sources: Sequence[Source], python: bool) -> None:  # noqa: B027
+        """Before a plan's tasks: start workers, or check that they can do the work."""
+
+    @abstractmethod
+    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
+        """Start an attempt. The result is `run_task`'s or `run_packed`'s, or an error if it died."""
+
+    def watches(self, python: bool) -> bool:
+        """Whether such an attempt runs apart from the driver, so that a timeout applies."""
+        return True
+
+    def kill(self, future: Future[Any]) -> None:
+        """End an attempt that has been told to stop, if there is a way."""
+        future.cancel()
+
+    def close(self) -> None:  # noqa: B027
+        """End whatever workers the backend started."""
+
+
+class Inline(Backend):
+    """One attempt at a time, in the caller's thread, with nothing pickled."""
+
+    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(run_task(assignment))
+        return future
+
+    def watches(self, python: bool) -> bool:
+        return False
+
+
+def pack(assignment: Assignment) -> bytes:
+    """An assignment for another process, with its lambdas and notebook classes."""
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(assignment))
+    except Exception as error:
+        raise Error(
+            f"The job cannot be sent to the workers: {error}. Open files, locks and connections "
+            "inside the function that uses them, or in `Job.setup`."
+        ) from error
+
+
+def run_packed(packed: bytes) -> bytes:
+    """`run_task` between bytes, so that no backend's own pickling is relied on."""
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(run_task(pickle.loads(packed))))
+    except Exception as error:
+        return pickle.dumps(Failure.of(error))
+
+
+def unpack(result: bytes | Outcome | Failure) -> Outcome | Failure:
+    return pickle.loads(result) if isinstance(result, bytes) else result

@@ -1,0 +1,135 @@
+"""The local backend: threads for Arrow's kernels, and processes for the user's Python."""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from mrcore.base.source import Source
+from mrcore.base.storage import Location
+from mrcore.runtime.backends.base import Backend, pack, run_packed
+from mrcore.runtime.task import Assignment, run_task
+
+
+class Local(Backend):
+    """Each process is a pool of its own, so that its death costs no other attempt."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+        self._threads: ThreadPoolExecutor | None = None
+        self._lock = threading.RLock()
+        self._idle: list[Any] = []
+        self._busy: dict[Future[Any], Any] = {}
+        self._modules: dict[str, float] = {}
+
+    def prepare(self, scratch: Location, sources: Sequence[Source], python: bool) -> None:
+        if python:
+            with self._lock:
+                modules = _user_modules()
+                if any(modules.get(path, when) != when for path, when in self._modules.items()):
+                    self._end(self._idle)  # they may have imported a file that has since changed
+                self._modules = modules
+
+    def watches(self, python: bool) -> bool:
+        return python
+
+    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
+        with self._lock:
+            if not python:
+                self._threads = self._threads or ThreadPoolExecutor(self.workers, "mrcore")
+                return self._threads.submit(run_task, assignment)
+            arguments = pack(assignment), os.getcwd(), sys.path, dict(os.environ)
+            while True:
+                process = self._idle.pop() if self._idle else _start_process()
+                try:
+                    future: Future[Any] = process.submit(_run_as_driver_would, *arguments)
+                    break
+                except RuntimeError:  # it died while idle
+                    self._end([process])
+            self._busy[future] = process
+            result: Future[Any] = _Relay(future)
+            future.add_done_callback(lambda _: self._finished(future, result))
+            return result
+
+    def _finished(self, future: Future[Any], relay: Future[Any]) -> None:
+        """Free the process before the scheduler hears, or it would start another."""
+        process = self._busy.pop(future, None)
+        if error := future.exception():
+            relay.set_exception(error)
+            return
+        if process:
+            self._idle.append(process)
+        relay.set_result(future.result())
+
+    def kill(self, future: Future[Any]) -> None:
+        if isinstance(future, _Relay) and (process := self._busy.pop(future.inner, None)):
+            self._end([process])
+
+    def close(self) -> None:
+        with self._lock:
+            self._end(self._idle)
+            if self._threads:
+                self._threads.shutdown(wait=False)
+                self._threads = None
+
+    @staticmethod
+    def _end(processes: list[Any]) -> None:
+        while processes:
+            processes.pop().shutdown(wait=True, kill_workers=True)
+
+
+class _Relay(Future[Any]):
+    def __init__(self, inner: Future[Any]) -> None:
+        super().__init__()
+        self.inner = inner
+
+
+def _start_process() -> Any:
+    import loky
+
+    return loky.ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),))
+
+
+def _become_worker(driver: int) -> None:
+    import loky.process_executor
+
+    # loky takes a worker that has grown by 300 MB for a leak, which one full buffer would be.
+    loky.process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the driver to handle
+    threading.Thread(target=_die_with, args=(driver,), daemon=True).start()
+    gc.freeze()
+
+
+def _die_with(driver: int) -> None:
+    import psutil
+
+    while os.getppid() == driver if os.name == "posix" else psutil.pid_exists(driver):
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _run_as_driver_would(packed: bytes, folder: str, path: list[str], env: dict[str, str]) -> bytes:
+    """A worker outlives jobs, so it takes on the driver's surroundings anew for each task."""
+    os.chdir(folder)
+    sys.path[:] = path
+    for name in os.environ.keys() - env.keys():
+        del os.environ[name]
+    os.environ.update(env)
+    return run_packed(packed)
+
+
+def _user_modules() -> dict[str, float]:
+    """When each imported file outside Python's own folders was last changed."""
+    files = (
+        getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())
+    )
+    own = (sys.prefix, sys.base_prefix)
+    paths = [file for file in files if isinstance(file, str) and not file.startswith(own)]
+    return {path: os.path.getmtime(path) for path in paths if os.path.exists(path)}

@@ -1,0 +1,133 @@
+"""The driver: it plans, runs whatever the rest of the plan must see first, and commits sinks."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+from mrcore.base.attempt import BUILT_IN
+from mrcore.base.errors import no_such_field
+from mrcore.base.storage import Location
+from mrcore.planner.deferred import ready_defers, worth_keeping
+from mrcore.planner.nodes import Node, Scan, Stored, substitute, walk
+from mrcore.planner.outputs import ABSENT, Output
+from mrcore.planner.parts import Apply
+from mrcore.planner.rewrite import prune_fields, push_filters
+from mrcore.planner.stages import Goal, plan_stages
+from mrcore.planner.survey import needs_survey, settled_scans, unsettled_scans
+from mrcore.runtime.ledger import StageRecord
+from mrcore.runtime.scheduler import Scheduler
+from mrcore.runtime.scratch import Scratch
+from mrcore.runtime.task import forget_sides
+
+Survey = Callable[[Sequence[Scan]], dict[Hashable, Node]]
+
+
+class Driver:
+    """One run. `survey` settles the fields of sources, in a run of its own."""
+
+    def __init__(self, scheduler: Scheduler, scratch: Scratch, survey: Survey) -> None:
+        self.scheduler, self.scratch, self.survey = scheduler, scratch, survey
+        self._known: dict[Hashable, Node] = {}
+        self._shuffles: list[Location] = []
+
+    def run(self, goals: Sequence[Goal]) -> list[Output]:
+        with contextlib.ExitStack() as cleanup, contextlib.ExitStack() as undo:
+            cleanup.callback(self._clean)
+            self._known |= settled_scans([goal.node for goal in goals])
+            for goal in goals:
+                if goal.sink:
+                    node = goal.node
+                    goal.sink.begin(None if unsettled_scans(node) else node.schema, node.layout)
+                    undo.callback(goal.sink.abort)
+            outputs = self._execute(self._resolve(goals))
+            for output in outputs:
+                if output.sink:
+                    receipts = (output.committed[at] for at in range(output.partitions))
+                    output.sink.commit([receipt for receipt in receipts if receipt is not ABSENT])
+            undo.pop_all()
+        return outputs
+
+    def counters(self) -> dict[str, dict[str, int]]:
+        """The sums over the committed attempts."""
+        totals: Counter[tuple[str, str]] = Counter()
+        for task in (task for stage in self.scheduler.stages for task in stage.tasks):
+            if task.outcome:
+                totals.update(task.outcome.counters)
+                totals.update({(BUILT_IN, name): n for name, n in task.outcome.built_in.items()})
+        groups: dict[str, dict[str, int]] = {}
+        for (group, name), count in sorted(totals.items()):
+            groups.setdefault(group, {})[name] = count
+        return groups
+
+    def _resolve(self, goals: Sequence[Goal]) -> list[Goal]:
+        """Expand every `defer`, innermost first, running together those that are ready."""
+        while True:
+            roots = substitute([goal.node for goal in goals], self._known)
+            if not (ready := ready_defers(roots)):
+                return [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)]
+            first = [Goal(node, enough=defer.enough) for defer in ready for node in defer.inputs]
+            first = list(dict.fromkeys([*first, *map(Goal, worth_keeping(roots, ready))]))
+            computed = {}
+            for goal, output in zip(first, self._execute(first), strict=True):
+                computed[goal] = Stored(output, size=goal.node.size)
+                if goal.enough is None and not isinstance(goal.node, Stored):
+                    self._known[goal.node.token] = computed[goal]
+            for defer in ready:
+                inputs = [computed[Goal(node, enough=defer.enough)] for node in defer.inputs]
+                plan = defer.function(*inputs)
+                self._known = settled_scans([plan]) | self._known | {defer.token: plan}
+                if defer.kept is not None and self.scratch.temporary and not self.scheduler.missing:
+                    defer.kept[:], self.scratch.keeps = inputs, True
+
+    def _execute(self, goals: Sequence[Goal]) -> list[Output]:
+        """Run a plan that has no `defer` in it."""
+        scheduler, settings = self.scheduler, self.scheduler.settings
+        while True:
+            roots = substitute([goal.node for goal in goals], self._known)
+            roots = prune_fields(push_filters(roots)) if settings.rewrite else roots
+            scans = [node for node in walk(roots) if isinstance(node, Scan)]
+            if not (unsettled := list(filter(needs_survey, scans))):
+                break
+            # Sources with no schema go first: knowing theirs may spare the others a survey.
+            self._known |= self.survey([s for s in unsettled if s.schema is None] or unsettled)
+        workers = scheduler.backend.workers
+        stages, outputs = plan_stages(
+            [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)],
+            lambda size: settings.split_size_for(size, workers),
+            settings.partitions,
+        )
+        works = [work for stage in stages for work in stage.tasks.values()]
+        for output in dict.fromkeys(output for work in works for _, output, _ in work.results):
+            output.folder = self.scratch.new_folder(output)
+            if output.exchange and self.scratch.temporary:
+                self._shuffles.append(output.folder)
+        records = scheduler.add(stages)
+        python = any(stage.tasks[0].python for stage in records)
+        scheduler.backend.prepare(self.scratch.root, [scan.source for scan in scans], python)
+        scheduler.run()
+        _check_fields(records)
+        return outputs
+
+    def _clean(self) -> None:
+        forget_sides()
+        for folder in [*self._shuffles, self.scheduler.signal_folder]:
+            with contextlib.suppress(OSError):
+                folder.remove()
+
+
+def _check_fields(stages: Sequence[StageRecord]) -> None:
+    """Raise if a step reads a field that no record has had."""
+    reads: dict[tuple[int, int], tuple[str, ...]] = {}
+    seen: dict[tuple[int, int], dict[str, None]] = {}
+    for task in (task for stage in stages for task in stage.tasks):
+        for (node, index), names in task.outcome.seen.items() if task.outcome else ():
+            seen.setdefault((node, index), {}).update(dict.fromkeys(names))
+            if (node, index) not in reads:
+                steps = {p.node: p.step for p in task.work.parts if isinstance(p, Apply)}
+                reads[node, index] = steps[node].reads[index] or ()
+    for place in sorted(seen):
+        if missing := [name for name in reads[place] if name not in seen[place]]:
+            raise no_such_field(missing[0], seen[place])

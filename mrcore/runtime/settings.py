@@ -1,0 +1,38 @@
+"""An engine's settings, checked and with their defaults filled in."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+
+from mrcore.base.storage import Location
+
+LARGEST_SPLIT = 64 << 20
+SMALLEST_SPLIT = 1 << 20
+
+
+@dataclass(frozen=True)
+class Settings:
+    split_size: int | None
+    partitions: int | None
+    memory: int
+    work_dir: Location | None
+    attempts: int
+    timeout: float | None
+    speculation: bool
+    max_failed_maps: float
+    max_counters: int
+    rewrite: bool
+
+    def split_size_for(self, size: int, workers: int) -> int:
+        """Splits that one buffer holds, and that give every worker the same number of them."""
+        if self.split_size:
+            return self.split_size
+        largest = max(min(LARGEST_SPLIT, self.memory // 4), SMALLEST_SPLIT)
+        rounds = max(-(-size // (largest * workers)), 2 if workers > 1 else 1)
+        return max(-(-size // (rounds * workers)), SMALLEST_SPLIT)
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

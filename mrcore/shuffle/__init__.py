@@ -1,0 +1,1 @@
+"""The shuffle: combine, partition, sort, spill and merge, within the memory budget."""

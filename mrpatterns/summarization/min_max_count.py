@@ -1,0 +1,42 @@
+"""The least value, the greatest value and the number of values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+import mrcore as mr
+from mrcore.plan import Batch, Groups
+
+
+@dataclass(frozen=True)
+class MinMaxCount(mr.Aggregator):
+    """The `min`, `max` and `count` of a field in each group. Nulls are skipped.
+
+    >>> posts = mr.from_records([{"user": 1, "year": 2019}, {"user": 1, "year": 2014}])
+    >>> (posts | MinMaxCount("year", by="user")).collect()
+    [{'user': 1, 'min': 2014, 'max': 2019, 'count': 2}]
+
+    Cost: each mapper shuffles one record a group. Memory follows the budget.
+
+    SQL: `SELECT user, MIN(year), MAX(year), COUNT(year) FROM posts GROUP BY user`
+
+    Pig: `FOREACH (GROUP posts BY user) GENERATE group, MIN(posts.year), MAX(posts.year),
+    COUNT(posts.year)`
+    """
+
+    field: str
+
+    python = False
+
+    def reads(self) -> list[str]:
+        return [self.field]
+
+    def map(self, batch: Batch) -> dict[str, Any]:
+        values = batch[self.field]
+        return {"min": values, "max": values, "count": values.is_valid().cast(pa.int64())}
+
+    def combine(self, groups: Groups) -> dict[str, Any]:
+        return {"min": groups.min("min"), "max": groups.max("max"), "count": groups.total("count")}
