@@ -10,6 +10,10 @@
 
 #include "values.h"
 
+#ifndef GROWTH
+#define GROWTH 2 /* the fuzzer sets 1, so that spare room hides no overrun */
+#endif
+
 enum { TEXT, WORD, INT, BOOL, TIME, LIST, PLACE }; /* as in twin.py */
 enum { DECODE, FIND_NAMES, FIND_TYPES };
 enum { MAX_FIELDS = 4096, BUCKETS = 1024 };
@@ -39,7 +43,7 @@ typedef struct {
 /* Buffers and columns */
 
 static bool grow(Scanner *s, Buffer *b, size_t more) {
-    size_t room = (b->size + more) * 2;
+    size_t room = (b->size + more) * GROWTH;
     byte *data = room < INT32_MAX ? realloc(b->data, room) : NULL; /* offsets have 32 bits */
     if (data) b->data = data, b->room = room;
     else s->out_of_memory = true;
@@ -74,10 +78,17 @@ static inline Column **bucket(Scanner *s, cursor name, size_t size) {
     return &s->buckets[hash % BUCKETS];
 }
 
-static inline Column *find_column(Scanner *s, cursor name, size_t size) {
-    Column *c = *bucket(s, name, size);
-    while (c && (c->name.size != size || memcmp(c->name.data, name, size))) c = c->next;
-    return c;
+/* Every attribute comes here, so short names are compared without a call. */
+static inline Column *find_column(Scanner *s, const Attribute *a) {
+    size_t size = a->name_end - a->name;
+    for (Column *c = *bucket(s, a->name, size); c; c = c->next) {
+        if (c->name.size != size) continue;
+        cursor x = c->name.data, y = a->name;
+        if (size < 8 || size > 16 ? same(x, y, size)
+                                  : !memcmp(x, y, 8) && !memcmp(x + size - 8, y + size - 8, 8))
+            return c;
+    }
+    return NULL;
 }
 
 /* There is room for one column too many, by which the caller knows that the limit is passed. */
@@ -99,13 +110,7 @@ static inline cursor skip_space(cursor p, cursor end) {
 }
 
 static inline cursor skip_name(cursor p, cursor end) {
-#ifdef SIMD
-    if (end - p >= 16) { /* most names are a few letters */
-        __m128i lower = _mm_or_si128(LOAD(p), _mm_set1_epi8(32));
-        p += __builtin_ctz(MASK(BELOW(lower, 'a')) | ~MASK(BELOW(lower, 'z' + 1)));
-    }
-#endif
-    for (int size; p < end && *p != '='; p += size) {
+    for (int size; p < end; p += size) {
         bool letter = (*p | 32) >= 'a' && (*p | 32) <= 'z';
         size = letter || is_digit(*p) || memchr("_:.-", *p, 4) ? 1 : sequence_size(p, end);
         if (!size) break;
@@ -115,21 +120,38 @@ static inline cursor skip_name(cursor p, cursor end) {
 
 /* The closing quote, or NULL if a `<` or the end comes first. */
 static inline cursor find_quote(cursor p, cursor end, byte quote) {
-#ifdef SIMD
-#define STOPS(at) MASK(_mm_or_si128(EQUAL(LOAD(at), quote), EQUAL(LOAD(at), '<')))
-    for (; end - p >= 32; p += 32) {
-        unsigned stops = STOPS(p) | STOPS(p + 16) << 16;
-        if (stops) return p += __builtin_ctz(stops), *p == quote ? p : NULL;
-    }
-#endif
     cursor found = memchr(p, quote, end - p);
     return found && !memchr(p, '<', found - p) ? found : NULL;
 }
+
+/* Step over the usual spelling of an attribute, ` Letters="value"`. One look at 48 bytes finds
+ * the end of the name and, unless it is long, of the value. */
+#ifdef SIMD
+static inline bool usual_attribute(cursor *at, cursor end, Attribute *a) {
+    if (end - *at < 64 || **at != ' ') return false;
+    cursor p = *at + 1;
+    uint64_t letters = 0, stops = 0;
+    for (int i = 0; i < 48; i += 16) {
+        __m128i v = LOAD(p + i), lower = v | _mm_set1_epi8(32);
+        if (i < 32) letters |= (uint64_t)MASK(~BELOW(lower, 'a') & BELOW(lower, 'z' + 1)) << i;
+        stops |= (uint64_t)MASK(EQUAL(v, '"') | EQUAL(v, '<')) << i;
+    }
+    a->name = p, a->name_end = p + __builtin_ctzll(~letters), a->value = a->name_end + 2;
+    if (a->name_end == p || memcmp(a->name_end, "=\"", 2)) return false;
+    stops &= stops - 1; /* the opening quote */
+    a->value_end = stops ? p + __builtin_ctzll(stops) : find_quote(p + 48, end, '"');
+    if (!a->value_end || *a->value_end != '"') return false;
+    return *at = a->value_end + 1, true;
+}
+#else
+#define usual_attribute(at, end, a) false
+#endif
 
 /* Find the attributes of the row at p and return its end, or NULL if no whole row is there. */
 static inline cursor parse_row(Scanner *s, cursor p, cursor end, int *count) {
     if (!TAKE("<") || !take(&p, end, s->row.data, s->row.size)) return NULL;
     for (int n = 0;; n++) {
+        if (n < MAX_FIELDS && usual_attribute(&p, end, &s->attributes[n])) continue;
         cursor previous = p;
         p = skip_space(p, end);
         if (TAKE("/>")) return *count = n, p;
@@ -143,15 +165,11 @@ static inline cursor parse_row(Scanner *s, cursor p, cursor end, int *count) {
         Attribute *a = &s->attributes[n];
         a->name = p;
         if ((a->name_end = p = skip_name(p, end)) == a->name) return NULL;
-        if (TAKE("=\"")) p = find_quote(a->value = p, end, '"');
-        else {
-            p = skip_space(p, end);
-            if (!TAKE("=")) return NULL;
-            p = skip_space(p, end);
-            if (!TAKE("\"") && !TAKE("'")) return NULL;
-            p = find_quote(a->value = p, end, p[-1]);
-        }
-        if (!p) return NULL;
+        p = skip_space(p, end);
+        if (!TAKE("=")) return NULL;
+        p = skip_space(p, end);
+        if (!TAKE("\"") && !TAKE("'")) return NULL;
+        if (!(p = find_quote(a->value = p, end, p[-1]))) return NULL;
         a->value_end = p++;
     }
 }
@@ -184,7 +202,7 @@ static inline Outcome read_value(Scanner *s, Column *c, cursor limit, int64_t *v
     if (c->seen != 1) return c->seen ? UNREADABLE : ABSENT;
     cursor p = c->attribute->value, end = c->attribute->value_end;
     if (parse(c->kind, p, end, value)) return PRESENT;
-    if (!reserve(s, &c->text, end - p + 16)) return ABSENT;
+    if (!reserve(s, &c->text, end - p + BLOCK)) return ABSENT;
     byte *text = c->text.data + c->text.size;
     if (!(end = decode(p, end, limit, text, &s->lone_surrogates))) return UNREADABLE;
     if (c->kind == TEXT) return c->text.size += end - text, PRESENT;
@@ -199,7 +217,7 @@ static inline Outcome read_value(Scanner *s, Column *c, cursor limit, int64_t *v
 
 static inline void decode_row(Scanner *s, int count, cursor limit, int64_t place) {
     for (const Attribute *a = s->attributes; s->count && count--; a++) {
-        Column *c = find_column(s, a->name, a->name_end - a->name);
+        Column *c = find_column(s, a);
         if (c) c->attribute = a, c->seen++;
     }
     for (int i = 0; i < s->count; i++) {
@@ -220,7 +238,7 @@ static inline void decode_row(Scanner *s, int count, cursor limit, int64_t place
 
 static inline void survey_row(Scanner *s, int count) {
     for (const Attribute *a = s->attributes; count--; a++) {
-        Column *c = find_column(s, a->name, a->name_end - a->name);
+        Column *c = find_column(s, a);
         if (!c) c = add_column(s, a->name, a->name_end - a->name, TEXT);
         if (c && c->types) c->types &= possible_types(a->value, a->value_end);
     }

@@ -10,7 +10,7 @@ class Scanner:
     def scan(
         self, data: bytes | memoryview, base: int, start: int, stop: int, /
     ) -> tuple[int, bytes]:
-        """Where it stopped, and two int64 for each unreadable value: its row's place, its column."""
+        """Where it stopped, and two int64 for each unreadable value: its row and its column."""
 
     def take(
         self, allocate: Callable[[int], _Buffer], /

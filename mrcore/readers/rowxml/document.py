@@ -12,24 +12,27 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 from mrcore.base.errors import InputError
 from mrcore.base.units import format_size
 from mrcore.readers.files import MAX_RECORD, Split
 from mrcore.readers.rowxml.twin import ATTRIBUTE, MAX_FIELDS, NAME, SPACE
-from mrcore.readers.rowxml.window import Window
+from mrcore.readers.rowxml.window import UNDECODABLE, Window
 
 MAX_HEAD = 1 << 20
 MAX_COMMENT = 256 << 10
 NO_STOP = sys.maxsize // 2
 _GLANCE = 1024
 
-SKIP = 'Mend the file, or pass on_error="skip" to read the rest'
+Scan = Callable[[memoryview, int, int, int], int]
+"""A scanner's `scan`, giving only where it stopped."""
+Fail = Callable[[InputError], None]
+
+_SKIP = 'Mend the file, or pass on_error="skip" to read the rest'
 _CUT = "the file is cut short", 'Get all of it, or pass on_error="skip" to read its whole rows'
 _NESTED = (
-    'Name the records\' element with row="tag", and read nested records with format="xml". '
-    'on_error="skip" leaves this out'
+    'To read nested XML, name the element of a record: format="xml", row="tag". '
+    'Or pass on_error="skip" to leave this out'
 )
 
 _PROLOG = rb"(?s)(?:\xef\xbb\xbf)?(?:%b++|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^<>\[]*+>)*+" % SPACE
@@ -69,21 +72,15 @@ def _encoding(top: bytes) -> str | None:
     for name in "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be":
         if top.startswith(tuple(first.encode(name) for first in "\ufeff< \t\r\n")):
             return name
-    declared = re.match(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""", top)
+    declared = re.match(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)["']""", top)
     # Having read it as ASCII, we know that it is not UTF-16, whatever it says.
     return declared[1].decode() if declared and not re.match(rb"(?i)utf-?\d", declared[1]) else None
-
-
-class Scans(Protocol):
-    def __call__(self, data: memoryview, base: int, start: int, stop: int, /) -> int: ...
 
 
 class Walk:
     """One pass over one split. `scan` reads runs of rows, and `fail` gets all that is malformed."""
 
-    def __init__(
-        self, window: Window, head: Head, row: str, split: Split, fail: Callable[[InputError], None]
-    ) -> None:
+    def __init__(self, window: Window, head: Head, row: str, split: Split, fail: Fail) -> None:
         self.window, self.head, self.row, self.split, self.fail = window, head, row, split, fail
         self.stop = NO_STOP if split.stop is None else split.stop
         tag = re.escape(row.encode())
@@ -93,14 +90,17 @@ class Walk:
         self.end_tag = re.compile(rb"</%b%b*+>" % (root, SPACE))
         self.landmark = re.compile(opener + b"|<!--" + (rb"|</%b[\s>]" % root) * bool(head.root))
 
-    def steps(self, scan: Scans, step: int) -> Iterator[None]:
-        """Scan the split, pausing after each `step` bytes or so."""
+    def steps(self, scan: Scan, step: int) -> Iterator[None]:
+        """Scan the split, pausing after each `step` bytes or so.
+
+        `size` is how many bytes the scanner is sure to see. It grows while a row may be unfinished.
+        """
         window = self.window
         at = self._first_row() if self.split.start else self.head.size
         pause, size = at + step, 1
         if self.split.start and (at >= self.stop or not window.need(at, 1)):
             return
-        if at == self.head.size and not self.head.root and not window.need(at, 1):
+        if not self.head.root and not window.need(at, 1):
             self._report(at, "the file is empty or cut short", _CUT[1])
         while window.need(at, size):
             start, at = at, scan(window.data, window.base, at, min(self.stop, pause))
@@ -148,24 +148,26 @@ class Walk:
         return len(seen) == size and not re.match(rb"(?:<[^<]*+){2}<", seen)
 
     def _bad_row(self, at: int, size: int) -> int:
-        """Report a row that the scanner refused. Returns where to go on, or -1 at the file's end."""
+        """Report a row that was refused. Returns where to go on, or -1 at the file's end."""
         if self._may_go_on(at, size):
-            return self._skip(at, f"a record is over the limit of {format_size(MAX_RECORD)}", SKIP)
-        seen = self.window.peek(at, MAX_RECORD if size == MAX_RECORD else size)
+            return self._skip(at, f"a record is over the limit of {format_size(MAX_RECORD)}", _SKIP)
+        seen = self.window.peek(at, size)
         seen = seen[: _length(rb"(?:<[^<]*+){1,2}<?", seen)]
         good = _length(rb"<%b(?:%b){0,%d}" % (NAME, ATTRIBUTE, MAX_FIELDS), seen)
         rest = seen[good:]
-        if re.fullmatch(rb"(?s)(?:[^<]*+|\s*+>\s*+<[^<>]*+)(?<!/>)(?<!/>\n)(?<!/>\r\n)", rest):
+        if re.fullmatch(
+            rb"(?s)(?:[^<]*+|\s*+>\s*+<(?:/[^<>]*+)?)(?<!/>)(?<!/>\n)(?<!/>\r\n)", rest
+        ):
             return self._cut(at)
         if re.match(SPACE + b"*+>", rest):
             return self._skip(at, f"a <{self.row}> holds text or other elements", _NESTED)
         if re.match(ATTRIBUTE, rest):
-            return self._skip(at, f"a row has over {MAX_FIELDS} attributes", SKIP)
+            return self._skip(at, f"a row has over {MAX_FIELDS} attributes", _SKIP)
         if re.match(rb"""[^<"']*+(?:"[^<"]*+|'[^<']*+)<""", rest):
             cause = "a value has no closing quote, or holds a raw '<'"
         else:
             cause = 'expected name="value" or "/>"'
-        return self._skip(at, f"a row is malformed at {excerpt(rest)}: {cause}", SKIP)
+        return self._skip(at, f"a row is malformed at {excerpt(rest)}: {cause}", _SKIP)
 
     def _not_a_row(self, at: int) -> int:
         """Pass or report what is here. Returns where to go on, or -1 at the file's end."""
@@ -179,12 +181,12 @@ class Walk:
                 after = further
             if not self.window.need(after, 1):
                 return -1
-            self._report(at, f"more follows the end of the root, {excerpt(end[0])}", _NESTED)
+            self._report(at, f"more follows the end of the root, {excerpt(end[0])}", _SKIP)
             return self.window.find(self.landmark, after, NO_STOP)
         if seen.startswith(b"<!--"):
             cause = f"a comment is cut short, holds '--' or is over {format_size(MAX_COMMENT)}"
-            return self._skip(at, cause, SKIP)
-        if len(seen) < _GLANCE and re.fullmatch(rb"<[^>]*", seen):
+            return self._skip(at, cause, _SKIP)
+        if len(seen) < _GLANCE and re.fullmatch(rb"<[^<>]*|" + UNDECODABLE, seen):
             return self._cut(at)
         return self._skip(at, f"expected <{self.row}>, not {excerpt(seen)}", _NESTED)
 

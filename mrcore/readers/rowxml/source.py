@@ -16,7 +16,7 @@ from mrcore.base.attempt import bad_input, current, tally
 from mrcore.base.errors import InputError
 from mrcore.readers.files import BATCH_BYTES, File, FileSource, Split
 from mrcore.readers.rowxml import twin
-from mrcore.readers.rowxml.document import MAX_COMMENT, Head, Scans, Walk, excerpt, read_head
+from mrcore.readers.rowxml.document import MAX_COMMENT, Fail, Head, Scan, Walk, excerpt, read_head
 from mrcore.readers.rowxml.window import BLOCK, Window
 from mrcore.records.batches import batch_of
 
@@ -145,7 +145,7 @@ class RowXmlSource(FileSource):
         with file.open() as stream:
             return read_head(Window(stream), self.row, str(file))
 
-    def _walk(self, split: RowSplit, scan: Scans, fail: Any, step: int) -> Iterator[None]:
+    def _walk(self, split: RowSplit, scan: Scan, fail: Fail, step: int) -> Iterator[None]:
         """Scan the split, pausing every `step` bytes and at its end."""
         with split.file.open() as stream:
             if head := split.head:

@@ -18,11 +18,19 @@ typedef const byte *cursor;
 
 enum { CAN_BE_INT = 1, CAN_BE_FLOAT = 2, CAN_BE_BOOL = 4, CAN_BE_TIME = 8, CAN_BE_ANY = 15 };
 
-#define TAKE(literal) take(&p, end, literal, sizeof(literal) - 1)
+/* For a few bytes, this loop is faster than a call to memcmp. */
+static inline bool same(cursor a, cursor b, size_t size) {
+    while (size && *a == *b) a++, b++, size--;
+    return !size;
+}
 
 /* Step over these bytes if they come next. */
+#define TAKE(literal)                                                                    \
+    (end - p >= (int)sizeof(literal) - 1 && !memcmp(p, literal, sizeof(literal) - 1) && \
+     (p += sizeof(literal) - 1, true))
+
 static inline bool take(cursor *p, cursor end, const void *text, size_t size) {
-    if ((size_t)(end - *p) < size || memcmp(*p, text, size)) return false;
+    if ((size_t)(end - *p) < size || !same(*p, text, size)) return false;
     *p += size;
     return true;
 }
@@ -67,48 +75,71 @@ static inline int32_t numeric_reference(cursor *at, cursor end) {
     return code;
 }
 
+/* The commonest references, placed by two of their bytes so that finding one takes no branch. */
+typedef struct { char spelling[8]; byte size, meaning; } Entity;
+#define SLOT(second, fourth) (((second) ^ (fourth)) & 31)
+static const Entity entities[32] = {
+    [SLOT('l', ';')] = {"&lt;", 4, '<'},    [SLOT('g', ';')] = {"&gt;", 4, '>'},
+    [SLOT('q', 'o')] = {"&quot;", 6, '"'},  [SLOT('a', 'o')] = {"&apos;", 6, '\''},
+    [SLOT('#', 'A')] = {"&#xA;", 5, '\n'},  [SLOT('#', 'D')] = {"&#xD;", 5, '\r'},
+    [SLOT('a', 'p')] = {"&amp;", 5, '&'},
+};
+
+enum { BLOCK = 64 };
+
+#ifdef SIMD
+static inline uint64_t special_bytes(cursor p) {
+    uint64_t found = 0;
+    for (int i = 0; i < BLOCK; i += 16)
+        found |= (uint64_t)MASK(EQUAL(LOAD(p + i), '&') | BELOW(LOAD(p + i), ' ')) << i;
+    return found;
+}
+
+/* Decode plain ASCII and `entities` a block at a time, up to anything else. Bodies have an entity
+ * every few words, so it pays to copy too much and then write over it. */
+static inline cursor decode_common(cursor p, cursor end, cursor limit, byte **to) {
+    byte *out = *to;
+    while (p < end && limit - p >= 2 * BLOCK) {
+        cursor block = p, stop = end - p < BLOCK ? end : p + BLOCK;
+        uint64_t special = special_bytes(p) & UINT64_MAX >> (BLOCK - (stop - p));
+        for (; special; special &= special - 1) {
+            cursor at = block + __builtin_ctzll(special);
+            memcpy(out, p, BLOCK), out += at - p;
+            const Entity *entity = &entities[SLOT(at[1], at[3])];
+            uint64_t have, want;
+            memcpy(&have, at, 8), memcpy(&want, entity->spelling, 8);
+            if (!entity->size || (have ^ want) << (64 - 8 * entity->size)) return *to = out, at;
+            *out++ = entity->meaning, p = at + entity->size;
+        }
+        if (p < stop) memcpy(out, p, BLOCK), out += stop - p, p = stop;
+    }
+    return *to = out, p;
+}
+#else
+#define decode_common(p, end, limit, to) ((void)(limit), p)
+#endif
+
 /* Write the text of [p, end) and return where it ends, or NULL if it is unreadable. Text never
- * grows, but whole vectors are copied: `out` needs 16 spare bytes, and reads stop at `limit`. */
+ * grows, but `out` needs BLOCK spare bytes. Bytes up to `limit` may be read. */
 static byte *decode(cursor p, cursor end, cursor limit, byte *out, int64_t *lone_surrogates) {
     int64_t lone = 0;
-    (void)limit;
-    while (p < end) {
-#ifdef SIMD
-        if (limit - p >= 16) {
-            __m128i v = LOAD(p);
-            _mm_storeu_si128((__m128i *)out, v);
-            unsigned special = MASK(_mm_or_si128(EQUAL(v, '&'), BELOW(v, ' ')));
-            if (!special && end - p > 16) {
-                p += 16, out += 16;
+    while ((p = decode_common(p, end, limit, &out)) < end) {
+        if (*p == '&') {
+            const Entity *entity = end - p > 3 ? &entities[SLOT(p[1], p[3])] : entities;
+            if (entity->size && take(&p, end, entity->spelling, entity->size)) {
+                *out++ = entity->meaning;
                 continue;
             }
-            int plain = __builtin_ctz(special | 1 << 16);
-            if (plain >= end - p) {
-                out += end - p;
-                break;
+            int32_t code = numeric_reference(&p, end);
+            if (code < 0) return NULL;
+            if (code >= 0xD800 && code < 0xE000) {
+                cursor next = p;
+                int32_t low = code < 0xDC00 ? numeric_reference(&next, end) : -1;
+                if (low >= 0xDC00 && low < 0xE000)
+                    code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00), p = next;
+                else code = 0xFFFD, lone++;
             }
-            p += plain, out += plain;
-        }
-#endif
-        if (*p == '&') {
-            if (TAKE("&lt;")) *out++ = '<';
-            else if (TAKE("&gt;")) *out++ = '>';
-            else if (TAKE("&#xA;")) *out++ = '\n';
-            else if (TAKE("&quot;")) *out++ = '"';
-            else if (TAKE("&amp;")) *out++ = '&';
-            else if (TAKE("&apos;")) *out++ = '\'';
-            else {
-                int32_t code = numeric_reference(&p, end);
-                if (code < 0) return NULL;
-                if (code >= 0xD800 && code < 0xE000) {
-                    cursor next = p;
-                    int32_t low = code < 0xDC00 ? numeric_reference(&next, end) : -1;
-                    if (low >= 0xDC00 && low < 0xE000)
-                        code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00), p = next;
-                    else code = 0xFFFD, lone++;
-                }
-                out = put_utf8(out, code);
-            }
+            out = put_utf8(out, code);
         } else if (*p >= 0x80) {
             do {
                 int size = sequence_size(p, end);

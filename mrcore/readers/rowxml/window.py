@@ -8,10 +8,12 @@ from typing import IO
 
 from mrcore.base.attempt import current
 
-BLOCK = 1 << 20
+BLOCK = 512 << 10
 """Read at a time: few enough bytes to be still in the processor's cache when they are scanned."""
 
-# What cannot be decoded becomes invalid UTF-8, which a scanner reports with its row and field.
+UNDECODABLE = "\udcff".encode("utf-8", "surrogatepass")
+"""Stands for damage in another encoding. It is invalid UTF-8, so it is reported with its row."""
+
 codecs.register_error("mrcore.invalid", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
 
 
