@@ -143,7 +143,9 @@ class NestedXmlSource(SurveyedSource):
                 return pa.list_(kind(node.children["item"], name))
             return pa.struct(fields(node, name + "."))
 
-        settled = self.settled_as(fields(root, ""), readings)
+        # XML has no order of fields to keep, so that of `types` stands if it names them all.
+        kinds = fields(root, "")
+        settled = self.settled_as({} if set(kinds) <= set(self.types) else kinds, readings)
         settled.repeated = repeated
         return settled
 
