@@ -72,8 +72,12 @@ class Location:
 
     def read(self, start: int = 0, stop: int | None = None) -> bytes:
         """A range of bytes, in one request."""
-        if self.remote:
-            return bytes(self.remote.cat_file(self.path, start=start, end=stop))
+        if start == stop:
+            return b""
+        if (
+            self.remote
+        ):  # S3 refuses any range of an empty object, so the whole is asked for as such
+            return bytes(self.remote.cat_file(self.path, start=start or None, end=stop))
         with open(self.path, "rb") as file:
             file.seek(start)
             return file.read(-1 if stop is None else stop - start)
@@ -113,6 +117,7 @@ class Location:
                 # Some tools mark a folder with an empty object whose name ends in a slash.
                 if (
                     last
+                    and info["type"] != "directory"
                     and path.startswith(prefix)
                     and not any(f.startswith(skip) for f in folders)
                 ):

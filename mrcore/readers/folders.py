@@ -34,7 +34,9 @@ class FolderSource(Source):
         self.order, self.layout = order, layout
         self.rows = {entry.location: row for row, entry in enumerate(entries)}
         self.checksums = [entry.crc32 for entry in entries]
-        self.values = batch_of({name: _column(entries, name, keys[name]) for name in keys})
+        self.values: pa.RecordBatch = batch_of(
+            {name: _column(entries, name, keys[name]) for name in keys}
+        )
         self.size, self.python, self.repeatable = inner.size, inner.python, inner.repeatable
         self._wrap(inner)
 
@@ -71,7 +73,7 @@ class FolderSource(Source):
         inside = self.inner.schema.names if self.inner.schema is not None else []
         return [name for name in self.values.schema.names if name not in inside]
 
-    def _complete(self, batch: Batch, row: int) -> Batch:
+    def _complete(self, batch: Batch, row: int) -> pa.RecordBatch:
         columns = columns_of(batch)
         for name in self._outside():
             columns.setdefault(name, pa.repeat(self.values[name][row], len(batch)))
@@ -150,9 +152,10 @@ def stored_types(schema: pa.Schema, format: str) -> dict[str, pa.DataType]:
         return {"line": pa.binary()} if schema.types == [pa.binary()] else {}
 
     def restorable(kind: pa.DataType) -> bool:
-        if pa.types.is_nested(kind):
+        if pa.types.is_struct(kind) or pa.types.is_list(kind):
             children = (kind.field(index).type for index in range(kind.num_fields))
-            return format in ("json", "jsonl") and all(map(restorable, children))
-        return not (pa.types.is_duration(kind) or "binary" in str(kind) or pa.types.is_null(kind))
+            return format not in ("csv", "tsv") and all(map(restorable, children))
+        exotic = isinstance(kind, pa.BaseExtensionType | pa.FixedSizeBinaryType | pa.MapType)
+        return not exotic or pa.types.is_decimal(kind)
 
     return {f.name: f.type for f in schema if format == "parquet" or restorable(f.type)}

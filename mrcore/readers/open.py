@@ -54,8 +54,9 @@ def open_source(
     entries, manifests = listing.entries, listing.manifests
 
     format = format or (_format_of(entries) if entries else manifests[0].format)
-    stored = [manifest for manifest in manifests if manifest.format == format]
-    if not all(entry.manifest and entry.manifest.format == format for entry in entries):
+    formats = ("csv", "tsv") if format == "tsv" else (format,)
+    stored = [manifest for manifest in manifests if manifest.format in formats]
+    if not all(entry.manifest and entry.manifest.format in formats for entry in entries):
         stored = []
     elif stored and all(manifest.options == stored[0].options for manifest in stored):
         options = stored[0].options | options

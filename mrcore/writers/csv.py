@@ -65,7 +65,8 @@ class Csv(TextFormat):
         return text
 
     def reader(self, schema: pa.Schema) -> tuple[str, dict[str, Any]]:
-        return "csv", {"delimiter": self.delimiter}
+        header = self.has_header or schema.names or False
+        return "csv", {"delimiter": self.delimiter, "header": header, "keep_blank_rows": True}
 
 
 class Tsv(Csv):

@@ -13,7 +13,7 @@ from mrcore.base.storage import Location
 from mrcore.records.batches import Batches
 from mrcore.records.types import as_schema
 from mrcore.writers.format import Format
-from mrcore.writers.staging import Staging, already_exists, explained, move, token
+from mrcore.writers.staging import Staging, already_exists, check_written, explained, move, token
 
 
 class FileSink(Sink):
@@ -48,8 +48,9 @@ class FileSink(Sink):
         return files[0].name
 
     def commit(self, receipts: Sequence[str]) -> None:
-        (name,) = receipts
         try:
+            check_written(receipts, self.target)
+            (name,) = receipts
             with explained(self.target):
                 self._check_target()
                 move(self.staging.folder / name, self.target)

@@ -25,6 +25,7 @@ from mrcore.writers.staging import (
     STAGED,
     Staging,
     already_exists,
+    check_written,
     explained,
     make_folder,
     move,
@@ -36,6 +37,7 @@ _LITTER = (".DS_Store", "Thumbs.db")
 
 
 class Receipt(NamedTuple):
+    partition: int
     schema: pa.Schema
     parts: list[Part]
 
@@ -117,7 +119,7 @@ class FolderSink(Sink):
                 size = self.format.save(content, in_files, files[-1], self.compression)
                 crc32 = checksum(files[-1]) if self.layout else None
                 parts.append(Part(name, size, dict(zip(self.keys, values, strict=True)), crc32))
-        return Receipt(schema, parts)
+        return Receipt(partition, schema, parts)
 
     def _files(
         self, batches: Batches, schema: pa.Schema, partition: int
@@ -141,9 +143,10 @@ class FolderSink(Sink):
         self.staging.close()
 
     def _publish(self, receipts: Sequence[Receipt]) -> None:
+        check_written(receipts, self.target)
         # In order of value first, so that the records' order does not depend on the splits.
         won = sorted(
-            ((part, index) for index, receipt in enumerate(receipts) for part in receipt.parts),
+            ((part, receipt.partition) for receipt in receipts for part in receipt.parts),
             key=lambda pair: [(text is None, text) for text in pair[0].values.values()],
         )
         staged = parts = [part for part, _ in won]
@@ -155,7 +158,8 @@ class FolderSink(Sink):
             ]
         schema = unify(receipt.schema for receipt in receipts)
         format, options = self.format.reader(self._in_files(schema))
-        manifest = Manifest(format, options, schema, parts, self.layout)
+        no_gap = receipts[-1].partition == len(receipts) - 1  # a task may have been given up
+        manifest = Manifest(format, options, schema, parts, self.layout if no_gap else None)
 
         self.staging.flag.remove()  # from here on, an attempt that ends removes its own files
         old = set(self._replaced())

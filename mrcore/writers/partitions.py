@@ -49,7 +49,7 @@ def by_values(
     What does not fit in memory waits in one spill file, so only one part is ever open.
     """
     spilled: dict[Values, list[tuple[int, int, pa.Schema]]] = defaultdict(list)
-    held: dict[Values, Batch] = {}
+    held: dict[Values, pa.RecordBatch] = {}
 
     def records(values: Values) -> Batches:
         for start, size, schema in spilled.get(values, ()):
@@ -60,7 +60,7 @@ def by_values(
 
     with tempfile.TemporaryFile(dir=scratch) as spill:
         for batch in gathered(batches, min(max(current().memory // 8, 1 << 16), 64 << 20)):
-            schema = without(batch, keys).schema
+            schema = pa.schema([field for field in batch.schema if field.name not in keys])
             for values, piece in held.items():
                 spilled[values].append((spill.tell(), spill.write(piece.serialize()), schema))
             held = _grouped(batch, keys)
@@ -69,7 +69,7 @@ def by_values(
             yield values, records(values)
 
 
-def _grouped(batch: Batch, keys: Sequence[str]) -> dict[Values, Batch]:
+def _grouped(batch: Batch, keys: Sequence[str]) -> dict[Values, pa.RecordBatch]:
     columns = [as_text(batch[key]) for key in keys]
     codes: Any = np.zeros(len(batch), np.int64)
     for column in columns:
@@ -77,7 +77,7 @@ def _grouped(batch: Batch, keys: Sequence[str]) -> dict[Values, Batch]:
         codes = codes * len(encoded.dictionary) + np.from_dlpack(encoded.indices)
         _, firsts, codes, counts = np.unique(codes, True, True, True)
     _check_count(len(firsts))
-    ordered = take(without(batch, keys), np.argsort(codes, kind="stable"))
+    ordered: pa.RecordBatch = take(without(batch, keys), np.argsort(codes, kind="stable"))
     return {
         tuple(column[first].as_py() for column in columns): ordered.slice(stop - count, count)
         for first, count, stop in zip(firsts, counts, np.cumsum(counts), strict=True)

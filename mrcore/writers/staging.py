@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location, redact
@@ -74,6 +74,11 @@ def move(source: Location, target: Location) -> None:
         with contextlib.suppress(FileNotFoundError):
             shutil.copymode(target.path, source.path)
         os.replace(source.path, target.path)
+
+
+def check_written(receipts: Sized, target: Location) -> None:
+    if not receipts:
+        raise Error(f"Nothing was written to {target}: every task that wrote it was given up.")
 
 
 def already_exists(target: Location) -> Error:

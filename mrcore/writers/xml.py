@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from mrcore.base.errors import Error
 from mrcore.records.batches import Batch
+from mrcore.records.types import is_number
 from mrcore.writers.format import TextFormat
 from mrcore.writers.spelling import (
     as_text,
@@ -108,5 +109,12 @@ class Xml(TextFormat):
         return text
 
     def reader(self, schema: pa.Schema) -> tuple[str, dict[str, Any]]:
-        flat = self.row == "row" and not any(map(pa.types.is_nested, schema.types))
-        return "xml", {} if flat else {"row": self.row}
+        like_a_dump = self.row == "row" and all(map(_in_dumps, schema.types))
+        return "xml", {} if like_a_dump else {"row": self.row}
+
+
+def _in_dumps(kind: pa.DataType) -> bool:
+    """Whether the fast reader of `<row/>` elements knows how this type is spelt."""
+    if pa.types.is_timestamp(kind):
+        return not kind.tz
+    return is_number(kind) or kind in (pa.string(), pa.bool_(), pa.date32())

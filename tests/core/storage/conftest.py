@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture(params=["file", "memory"])
 def root(request, tmp_path_factory):
-    """An empty folder on the local disk, then one in a store that is treated as having no rename."""
+    """An empty folder on the local disk, then one in a store, where nothing is renamed."""
     fs, local = fsspec.filesystem(request.param), request.param == "file"
     path = str(tmp_path_factory.mktemp("root")) if local else f"/{uuid.uuid4().hex}"
     return SimpleNamespace(

@@ -10,8 +10,8 @@ from mrcore.writers.open import open_sink
 
 
 def write(path, *partitions, layout=None, memory=1 << 20, **options):
-    """Write each partition (a table, or what `pa.table` takes). Returns the warnings."""
-    tables = [pa.table(partition) for partition in partitions]
+    """Write each partition (a table or a dict of columns). Returns the warnings."""
+    tables = [pa.table(p) if isinstance(p, dict) else p for p in partitions]
     sink, attempt = open_sink(path, **options), Attempt(memory)
     sink.begin(tables[0].schema, layout)
     worker = pickle.loads(pickle.dumps(sink))
@@ -19,7 +19,7 @@ def write(path, *partitions, layout=None, memory=1 << 20, **options):
         with attempt.running():
             receipts = [
                 worker.write(iter(table.to_batches()), table.schema, index)
-                for index, table in enumerate([pa.concat_tables(tables)] if sink.single else tables)
+                for index, table in enumerate(tables)
             ]
     except BaseException:
         sink.abort()

@@ -103,6 +103,13 @@ def test_of_two_jobs_the_second_to_finish_is_refused(root, name, options):
     assert read(path) == TABLE.slice(1).to_pylist()
 
 
+@shapes
+def test_an_output_that_no_task_wrote_is_an_error(root, name, options):
+    with pytest.raises(Error, match="given up"):
+        begun(f"{root.url}/{name}", **options).commit([])
+    assert root.files() == []
+
+
 def test_two_jobs_that_overwrite_never_leave_a_broken_output(root):
     late = begun(f"{root.url}/out", overwrite=True)
     receipt = attempt(late)

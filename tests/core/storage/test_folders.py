@@ -70,7 +70,7 @@ def test_the_layout_is_exposed_only_where_it_holds(tmp_path):
     out = tmp_path / "out"
     write(out, *BUCKETS, layout=LAYOUT)
     write(tmp_path / "csv", *BUCKETS, layout=LAYOUT, format="csv")
-    write(tmp_path / "one.parquet", *BUCKETS, layout=LAYOUT)
+    write(tmp_path / "one.parquet", pa.concat_tables(BUCKETS), layout=LAYOUT)
     others = [[out, out], out / "part-0000[01]*", tmp_path / "csv", tmp_path / "one.parquet"]
     others.append([out / "part-00002*", out / "part-0000[01]*"])
     assert [open_source(paths).layout for paths in others] == [None] * 5
