@@ -160,7 +160,7 @@ class Walk:
         ):
             return self._cut(at)
         if re.match(SPACE + b"*+>", rest):
-            return self._skip(at, f"a <{self.row}> holds text or other elements", _NESTED)
+            return self._skip(at, f"this <{self.row}> holds text or other elements", _NESTED)
         if re.match(ATTRIBUTE, rest):
             return self._skip(at, f"a row has over {MAX_FIELDS} attributes", _SKIP)
         if re.match(rb"""[^<"']*+(?:"[^<"]*+|'[^<']*+)<""", rest):

@@ -63,6 +63,12 @@ class RowXmlSource(FileSource):
         if not isinstance(row, str) or not re.fullmatch(r"[\w:.-]{1,200}", row):
             raise ValueError(f"row must be the name of an element, like 'row', not {row!r}.")
         super().__init__(files, dict(types or {}), on_error)
+        for name, kind in self.types.items():
+            if (scanned := twin.TYPES[_kind(kind)]) != kind:
+                try:
+                    pa.nulls(0, scanned).cast(kind)
+                except pa.ArrowException:
+                    raise ValueError(f"The attribute {name!r} cannot be read as {kind}.") from None
         self.row, self.surveyed = row, False
         self.schema = pa.schema(self.types) if self.types else None
         self.python = _scanner_type() is twin.Scanner

@@ -14,7 +14,7 @@ BLOCK = 512 << 10
 UNDECODABLE = "\udcff".encode("utf-8", "surrogatepass")
 """Stands for damage in another encoding. It is invalid UTF-8, so it is reported with its row."""
 
-codecs.register_error("mrcore.invalid", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error("mrcore.invalid", lambda error: ("\udcff", error.end))
 
 
 class Window:

@@ -90,6 +90,11 @@ def test_only_the_wanted_attributes_are_decoded():
     assert read(content, types, fields=[]).rows == [{}] * 3
 
 
+def test_a_type_that_text_cannot_become_is_refused_at_once():
+    with pytest.raises(ValueError, match="'a' cannot be read as struct"):
+        source_of("", {"a": pa.struct([("b", pa.int64())])})
+
+
 def test_rows_may_have_another_name():
     assert read('<t><é.1 a="1"/></t>', row="é.1").rows == [{"a": 1}]
     with pytest.raises(ValueError, match="name of an element"):
