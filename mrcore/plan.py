@@ -25,6 +25,7 @@ from mrcore.api.building import (
     with_position,
 )
 from mrcore.api.dataset import cached, field_names
+from mrcore.base.units import format_size, parse_size
 from mrcore.planner.steps import Task
 from mrcore.records.batches import (
     Batch,
@@ -60,6 +61,7 @@ __all__ = [
     "concat",
     "defer",
     "field_names",
+    "format_size",
     "grouped",
     "hash_key",
     "hash_keys",
@@ -69,6 +71,7 @@ __all__ = [
     "layout_of",
     "map_partitions",
     "numbers",
+    "parse_size",
     "shuffle",
     "sort_order",
     "source_size",

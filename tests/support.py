@@ -39,3 +39,10 @@ def comparable(value):
     if isinstance(value, list | tuple):
         return tuple(map(comparable, value))
     return "<NaN>" if isinstance(value, float) and math.isnan(value) else value
+
+
+def key_order(key):
+    """Sorts, and is equal, as the engine's keys should: NaN above numbers, and null last."""
+    if isinstance(key, tuple | list):
+        return 0, tuple(map(key_order, key))
+    return (2, 0) if key is None else (1, 0) if key != key else (0, key)

@@ -69,7 +69,7 @@ class Aggregator(Pattern):
 
     @abstractmethod
     def combine(self, groups: Groups) -> Columns:
-        """One state for each group of states. It runs any number of times, so it must be associative."""
+        """One state for each group of states. It runs any number of times, on its own output."""
 
     def reduce(self, groups: Groups) -> Columns:
         """The result for each key, from its wholly combined state. By default, that state.

@@ -195,7 +195,7 @@ def layout_of(dataset: Dataset) -> Mapping[str, Any] | None:
 
 
 def known_schema(dataset: Dataset) -> pa.Schema | None:
-    """The fields that are known without reading anything. A source may have undeclared ones too."""
+    """The fields known without reading anything. A source may have undeclared ones too."""
     return dataset._node.schema
 
 

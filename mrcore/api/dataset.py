@@ -260,7 +260,7 @@ def apply(step: Step, *datasets: Dataset) -> Dataset:
 
 
 def cached(*datasets: Dataset) -> list[Dataset]:
-    """The same datasets. The first run that needs any computes them all, and later ones reuse that."""
+    """`cache` for several datasets: the first run that needs any computes them all."""
     nodes, kept = nodes_of(datasets), list[Node]()
     return [
         Dataset(Defer(functools.partial(_pick, at), node, kept=kept, inputs=nodes, size=node.size))
@@ -300,4 +300,4 @@ def field_names(names: str | Sequence[str] | None) -> tuple[str, ...]:
             raise TypeError(
                 f"Give the name of a field, not {name!r}. Derive values with `with_fields`."
             )
-    return tuple(listed)  # type: ignore[arg-type]
+    return tuple(listed)

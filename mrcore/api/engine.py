@@ -165,9 +165,9 @@ class Engine:
             self.close()
 
     def __repr__(self) -> str:
-        s = self._settings
-        backend = type(self._backend).__name__.lower()
-        return f"Engine({backend}, split_size={s.split_size}, partitions={s.partitions}, memory={s.memory})"
+        names = ["split_size", "partitions", "memory"]
+        shown = ", ".join(f"{name}={getattr(self._settings, name)}" for name in names)
+        return f"Engine({type(self._backend).__name__.lower()}, {shown})"
 
     def _drive(
         self,

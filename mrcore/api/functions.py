@@ -54,7 +54,7 @@ def each_batch(function: Callable[[Batch], Any], task: Task, batches: Batches) -
 
 
 def _as_batches(result: Any) -> list[Batch]:
-    if isinstance(result, Batch):
+    if isinstance(result, pa.RecordBatch):
         return [result]
     if not isinstance(result, Mapping) and not hasattr(result, "__arrow_c_stream__"):
         kind = type(result).__name__

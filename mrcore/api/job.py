@@ -70,7 +70,7 @@ class Job(Pattern):
         return ({"key": key, "value": value} for value in values)
 
     def teardown(self) -> Iterable[Any] | None:
-        """Called after a task's last record. It may yield: pairs in a mapper, records in a reducer."""
+        """Called at a task's end. It may yield: pairs in a mapper, records in a reducer."""
         return None
 
     def expand(self, dataset: Dataset, *more: Dataset) -> Dataset:

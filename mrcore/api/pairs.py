@@ -30,12 +30,14 @@ if TYPE_CHECKING:
 _KEY_BYTES = 350
 """About what a key costs in the mapper's dicts, besides its own bytes."""
 
+_NOTHING = object()
+
 _MOST_PAIRS = 1 << 16
 """The most pairs to take between two looks at the memory in use."""
 
 
 class _Buffer(dict[Any, list[Any]]):
-    """Values by key. Keys that are equal to the engine but not to Python, like NaNs, share a list."""
+    """Values by key. Keys that only the engine takes as equal, such as NaNs, share a list."""
 
     def __init__(self) -> None:
         self.encoded: dict[bytes, tuple[Any, list[Any]]] = {}
@@ -86,11 +88,12 @@ class Mapper:
 
     def _take(self, pairs: Iterator[tuple[Any, Any]], count: int) -> bool:
         """Add up to `count` pairs to the buffer. False if there were none."""
-        buffer, value = self.buffer, self
+        buffer = self.buffer
+        value: object = _NOTHING
         try:
             for key, value in itertools.islice(pairs, count):
                 buffer[key].append(value)
-            if value is self:
+            if value is _NOTHING:
                 return False
             size = 8 if type(value) is int and -5 <= value <= 256 else _size(value)
         except Exception as error:
@@ -181,11 +184,11 @@ def reduce_pairs(job: Job, task: Task, batches: Batches) -> Batches:
         job.setup()
         keys = 0
         for _, group in itertools.groupby(rows(), operator.itemgetter(0)):
-            key, first = pickle.loads(next(group)[1])
+            key, first = pickle.loads(next(rest := group)[1])
             keys += 1
             tick()
             try:
-                results = job.reduce(key, itertools.chain.from_iterable(runs(first, group)))
+                results = job.reduce(key, itertools.chain.from_iterable(runs(first, rest)))
                 if isinstance(results, dict):
                     raise Error(
                         f"{type(job).__name__}.reduce must yield its records, not return one."

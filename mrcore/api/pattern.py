@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from mrcore.api.dataset import Dataset, nodes_of
 
 
-class Pattern(ABC):
-    """A way to make one dataset from others. `pattern(*datasets)` or `dataset | pattern` applies it.
+class Pattern(ABC):  # noqa: B024
+    """A way to make one dataset from others, applied as `pattern(*datasets)` or `data | pattern`.
 
     Write one as a frozen dataclass that checks its arguments in `__post_init__` and builds its
     result in `expand`, from dataset methods, other patterns and `mrcore.plan`.

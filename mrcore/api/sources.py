@@ -23,9 +23,10 @@ def read(
     on_error: str = "raise",
     **options: Any,
 ) -> Dataset:
-    """The records of a file, folder, glob or URL, a list of them, "-" for standard input, or a `Source`.
+    """The records of a file, folder, glob or URL, of a list of them, or of a `Source`.
 
-    The extension gives the format unless `format` does. `types` fixes the types of some fields.
+    "-" is standard input. The extension gives the format unless `format` does.
+    `types` fixes the types of some fields.
     With `on_error="skip"`, a malformed record is left out and an unreadable value is null, each
     counted and logged. `options` are those of the format, and fsspec's `storage_options`.
     """

@@ -21,7 +21,7 @@ def worth_keeping(roots: Sequence[Node], ready: Sequence[Defer]) -> list[Node]:
     for defer in (defer for defer in ready if defer.like is None):
         # Its function may build on anything, so keep whatever must not run twice.
         again.update(node for node in walk(defer.inputs) if not node.pure)
-    again -= {node for defer in ready if defer.enough is None for node in defer.inputs}
+    again -= {node for defer in ready for node in defer.inputs}
     return [
         node
         for node in early

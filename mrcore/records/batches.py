@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -12,7 +12,7 @@ import pyarrow as pa
 from mrcore.base.errors import Error
 from mrcore.records.types import unify
 
-Batch = pa.RecordBatch
+Batch: TypeAlias = pa.RecordBatch
 Batches = Iterator[pa.RecordBatch]
 Indices = npt.NDArray[np.int64]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -15,7 +15,7 @@ from mrcore.base.errors import Error
 from mrcore.records.batches import Batch, Indices, array, numbers, take
 from mrcore.records.keys import is_bytes, key_codes
 
-Column = str | pa.Array | npt.NDArray[Any]
+Column: TypeAlias = str | pa.Array | npt.NDArray[Any]
 """The name of a field, or a value for each record."""
 
 

@@ -185,7 +185,8 @@ def ordered_integers(column: pa.Array) -> Indices:
     coded = (column if is_bytes(kind) else encoded(column)).dictionary_encode()
     ranks = np.empty(len(coded.dictionary), np.int64)
     ranks[numbers(pc.sort_indices(coded.dictionary))] = np.arange(len(ranks))
-    return np.take(ranks, numbers(coded.indices))
+    rows: Indices = numbers(coded.indices)
+    return ranks[rows]
 
 
 def canonical_floats(column: pa.Array) -> npt.NDArray[np.float64]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 
 from mrcore.base.errors import Error
 
-Types = Mapping[str, Any] | pa.Schema
+Types: TypeAlias = Mapping[str, Any] | pa.Schema
 """Fields and their types, each an Arrow type, its name, a Python type, or `[type]` for a list."""
 
 _PYTHON: dict[Any, pa.DataType] = {

@@ -120,18 +120,18 @@ def write_file(location: Location, partitions: Iterable[Iterable[Batch]]) -> Wri
                     written.schema = unify([written.schema, batch.schema])
                 for frame in _frames(batch):
                     file = file or stack.enter_context(location.open("wb"))
-                    size += sum(map(file.write, frame))
+                    size += sum([file.write(part) for part in frame])
                 written.records += len(batch)
             written.offsets.append(size)
     return written
 
 
-def _frames(batch: Batch) -> Iterable[tuple[bytes, memoryview, memoryview]]:
+def _frames(batch: Batch) -> Iterable[list[bytes | memoryview]]:
     for piece in slices(batch, frame_size() * 3 // 2) if len(batch) else ():
         current().tick()
         schema, body = piece.schema.serialize(), piece.serialize()
         header = _HEADER.pack(len(schema), len(body), _checksum(schema, body))
-        yield header, memoryview(schema), memoryview(body)
+        yield [header, memoryview(schema), memoryview(body)]
 
 
 def spill(partitions: Iterable[Iterable[Batch]]) -> Written:

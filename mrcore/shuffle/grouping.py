@@ -68,7 +68,7 @@ class _LargeGroup(Groups):
         self._batches, self.by, self.starts = batches, tuple(by), np.zeros(1, np.int64)
 
     @cached_property
-    def records(self) -> Batch:  # type: ignore[override]
+    def records(self) -> Batch:
         return concat(list(self._batches))
 
     @property

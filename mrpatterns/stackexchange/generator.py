@@ -6,7 +6,6 @@ import functools
 import math
 import operator
 import os
-import re
 from collections import Counter, deque
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from pathlib import Path
 from random import Random
 from typing import TextIO
 
+from mrcore.plan import parse_size
 from mrpatterns.stackexchange.prose import TOPICS, Prose
 from mrpatterns.stackexchange.staging import staged
 from mrpatterns.stackexchange.tables import TYPES
@@ -45,7 +45,7 @@ def generate(
     if size is not None:
         if posts is not None:
             raise ValueError("Give posts or size, not both.")
-        posts = max(_bytes(size) // _BYTES_PER_POST, 1)
+        posts = max(parse_size(size) // _BYTES_PER_POST, 1)
     posts = _SAMPLE_POSTS if posts is None else operator.index(posts)
     if posts < 0:
         raise ValueError(f"posts must be 0 or more, not {posts}.")
@@ -61,13 +61,6 @@ def generate(
         for table in TYPES:
             files[table].write(f"</{table.lower()}>")
     return folder
-
-
-def _bytes(size: int | str) -> int:
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) *(?:([KMGT])I?)?B?", str(size).strip().upper())
-    if not match:
-        raise ValueError(f"{size!r} is not a size. Give a number of bytes, or text like '1GB'.")
-    return int(float(match[1]) * 1024 ** "BKMGT".index(match[2] or "B"))
 
 
 @dataclass(slots=True)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import io
+import marshal
 import pickle
+import types
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -24,7 +27,7 @@ class Backend(ABC):
 
     @abstractmethod
     def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
-        """Start an attempt. The result is `run_task`'s or `run_packed`'s, or an error if it died."""
+        """Start an attempt. The result is `run_task`'s or `run_packed`'s, unless it dies."""
 
     def watches(self, python: bool) -> bool:
         """Whether such an attempt runs apart from the driver, so that a timeout applies."""
@@ -54,8 +57,16 @@ def pack(assignment: Assignment) -> bytes:
     """An assignment for another process, with its lambdas and notebook classes."""
     import cloudpickle
 
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: Any) -> Any:
+            # cloudpickle drops the names of source files, which tracebacks need.
+            if isinstance(value, types.CodeType):
+                return marshal.loads, (marshal.dumps(value),)
+            return super().reducer_override(value)
+
     try:
-        return bytes(cloudpickle.dumps(assignment))
+        Pickler(packed := io.BytesIO()).dump(assignment)
+        return packed.getvalue()
     except Exception as error:
         raise Error(
             f"The job cannot be sent to the workers: {error}. Open files, locks and connections "

@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -28,6 +29,7 @@ class Local(Backend):
         self._idle: list[Any] = []
         self._busy: dict[Future[Any], Any] = {}
         self._modules: dict[str, float] = {}
+        weakref.finalize(self, self._end, self._idle)
 
     def prepare(self, scratch: Location, sources: Sequence[Source], python: bool) -> None:
         if python:

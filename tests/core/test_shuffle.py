@@ -1,0 +1,111 @@
+import itertools
+import math
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mrcore as mr
+from mrcore import plan
+from mrcore.planner import stages
+from mrcore.shuffle import merge
+from tests.support import comparable, engines, key_order
+
+KEYS = st.sampled_from([None, math.nan, -0.0, 0.0, 1.0, 2.5, -1.0])
+
+
+def numbered(keys, splits=None):
+    records = [{"key": key, "at": at} for at, key in enumerate(keys)]
+    return records, mr.from_records(records, splits)
+
+
+@given(st.lists(KEYS, max_size=60), engines())
+def test_one_partition_is_a_stable_sort(keys, engine):
+    records, dataset = numbered(keys)
+    with engine:
+        result = plan.shuffle(dataset, "key", partitions=1).collect()
+    assert comparable(result) == comparable(sorted(records, key=lambda r: key_order(r["key"])))
+
+
+@given(st.lists(KEYS, max_size=60), engines())
+def test_each_key_reaches_one_reducer_whole(keys, engine):
+    records, dataset = numbered(keys)
+
+    def lists(task, batches):
+        for groups in plan.grouped(batches, ["key"]):
+            yield plan.batch_of({"all": groups.lists("at")})
+
+    with engine:
+        result = plan.map_partitions(
+            lists, plan.shuffle(dataset, "key"), reads=["key", "at"]
+        ).collect()
+    expected = {}
+    for record in records:
+        expected.setdefault(key_order(record["key"]), []).append(record["at"])
+    assert sorted(record["all"] for record in result) == sorted(expected.values())
+
+
+@given(st.lists(KEYS, max_size=60), engines())
+def test_a_combiner_ends_by_seeing_all_of_each_key(keys, engine):
+    records, dataset = numbered(keys)
+    with engine:
+        result = plan.shuffle(dataset, "key", combine=lambda groups: groups.head(2)).collect()
+    in_order = sorted(records, key=lambda r: key_order(r["key"]))
+    groups = itertools.groupby(in_order, lambda r: key_order(r["key"]))
+    expected = [record["at"] for _, group in groups for record in itertools.islice(group, 2)]
+    assert sorted(record["at"] for record in result) == sorted(expected)
+
+
+def test_more_runs_than_the_fan_in_are_merged_in_passes(monkeypatch):
+    widths, merge_streams = [], merge._merge_streams
+    monkeypatch.setattr(
+        merge, "_merge_streams", lambda s, order: widths.append(len(s)) or merge_streams(s, order)
+    )
+    keys = np.random.default_rng(0).integers(0, 50, 4000).tolist()
+    records, dataset = numbered(keys, splits=100)
+    run = mr.Engine(backend="inline", memory=3000).run(plan.shuffle(dataset, "key"))
+    assert run.outputs[0].collect() == sorted(records, key=lambda record: record["key"])
+    assert max(widths) == merge.FAN_IN
+    assert run.counters["mrcore"]["SPILLED_RECORDS"] == 4000
+
+
+def test_one_key_beyond_memory_comes_in_pieces():
+    def pieces(task, batches):
+        for groups in plan.grouped(batches, ["key"]):
+            sizes = [piece.records.nbytes for piece in groups.pieces()]
+            yield pa.record_batch({"bytes": [sum(sizes)], "largest": [max(sizes)]})
+
+    dataset = mr.from_arrow(pa.table({"key": np.zeros(200_000, int)}))
+    with mr.Engine(backend="inline", memory="100KB"):
+        (result,) = plan.map_partitions(pieces, plan.shuffle(dataset, "key")).collect()
+    assert result["bytes"] == 1_600_000
+    assert result["largest"] < 50_000
+
+
+def test_many_mappers_and_reducers_are_gathered_in_between(monkeypatch):
+    _, dataset = numbered([n % 17 for n in range(500)], splits=100)
+    engine = mr.Engine(backend="inline", partitions=5)
+    direct = engine.run(plan.shuffle(dataset, "key"))
+    monkeypatch.setattr(stages, "MAX_SEGMENTS", 100)
+    gathered = engine.run(plan.shuffle(dataset, "key"))
+    assert [stage.tasks for stage in gathered.stages] == [100, 10, 5]
+    assert gathered.outputs[0].collect() == direct.outputs[0].collect()
+
+
+def test_a_range_partitioner_sends_nulls_to_the_last_partition():
+    ranges = plan.RangePartitioner(["key"], pa.record_batch({"key": [1, 3]}))
+    assert ranges(pa.record_batch({"key": [0.5, 1, 2, 3, None]}), 3).tolist() == [0, 1, 1, 2, 2]
+
+
+def test_a_partition_out_of_range_is_an_error():
+    shuffled = plan.shuffle(numbered([1])[1], "key", partitioner=lambda batch, n: [n])
+    with mr.Engine(backend="inline"), pytest.raises(mr.Error, match="partitioner must give"):
+        shuffled.collect()
+
+
+@pytest.mark.parametrize("values", [[2**63 - 1, 1], [-(2**63), -1], [2**62] * 4])
+def test_integer_sums_never_wrap(values):
+    with pytest.raises(mr.Error, match="64-bit"):
+        plan.Groups(pa.record_batch({"n": values}), []).sum("n")
