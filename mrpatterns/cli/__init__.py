@@ -1,0 +1,40 @@
+"""The `mrpatterns` command."""
+
+from __future__ import annotations
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from mrpatterns.cli.messages import Warnings, explained, say
+
+__all__ = ["main"]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status. Whatever goes wrong is one message."""
+    logger, handler = logging.getLogger("mrcore"), Warnings()
+    logger.addHandler(handler)
+    try:
+        from mrpatterns.cli.commands import dispatch  # here, as Ctrl-C may come while it loads
+
+        dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return 0
+    except KeyboardInterrupt:
+        say("mrpatterns: interrupted")
+        return 130
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would report the same fault again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        say("mrpatterns: the reader closed the pipe")
+        return 141
+    except Exception as error:
+        if os.environ.get("MRPATTERNS_TRACEBACK"):
+            raise
+        message, status = explained(error)
+        say(f"mrpatterns: error: {message}")
+        return status
+    finally:
+        logger.removeHandler(handler)

@@ -1,0 +1,121 @@
+"""The commands, and the choice among them."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from cyclopts import App, Parameter
+
+from mrcore.plan import format_size
+from mrpatterns import stackexchange
+from mrpatterns.cli import catalog
+from mrpatterns.cli.engines import Running
+from mrpatterns.cli.messages import printable, say
+from mrpatterns.cli.options import gather, section, with_parameters
+from mrpatterns.cli.run import add_pattern
+
+_RUN = """Run a pattern on files.
+
+`mrpatterns list` shows the patterns, and `mrpatterns run PATTERN --help` the options of one."""
+
+
+def dispatch(tokens: list[str]) -> None:
+    app = App(
+        "mrpatterns",
+        help="The MapReduce design patterns, on your files.",
+        version=_version,
+        default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
+        help_format="plaintext",
+        print_error=False,
+        exit_on_error=False,
+        suppress_keyboard_interrupt=False,
+        result_action="return_value",
+    )
+    runner = App("run", help=_RUN, usage="Usage: mrpatterns run PATTERN FILE... [OPTIONS]")
+    app.command(runner)
+    if tokens[:1] == ["run"] and tokens[1:] and not tokens[1].startswith("-"):
+        tokens = ["run", *add_pattern(runner, tokens[1], tokens[2:])]
+    else:
+        cache = App("cache", help="Show or clear the unpacked archives.", default_command=show)
+        cache.command(show)
+        cache.command(clear)
+        app.command(cache)
+        app.command(list_patterns, "list")
+        app.command(generate)
+        app.command(with_parameters(convert, section(Running, "engine", set())))
+    app(tokens)
+
+
+def list_patterns() -> None:
+    """List the patterns that `run` takes."""
+    for family in catalog.FAMILIES:
+        print(family)
+        for name, pattern in catalog.family(family).items():
+            print(f"  {name:<19}{catalog.summary(pattern).partition('. ')[0].rstrip('.')}")
+
+
+def generate(
+    folder: str,
+    /,
+    *,
+    posts: int | None = None,
+    size: str | None = None,
+    seed: int = 0,
+    overwrite: bool = False,
+) -> None:
+    """Write a made-up site as the eight XML files of a dump.
+
+    Args:
+        folder: Where the files go.
+        posts: The exact number of posts.
+        size: Instead, the rough size of all the files, such as 1GB.
+        seed: The same seed gives the same bytes.
+        overwrite: Replace the tables that are there.
+    """
+    made = stackexchange.generate(folder, posts=posts, size=size, seed=seed, overwrite=overwrite)
+    say(f"Wrote a generated site to {made}")
+
+
+def convert(
+    site: str,
+    out: str,
+    /,
+    *,
+    on_error: Literal["raise", "skip"] = "raise",
+    overwrite: bool = False,
+    **engine: Any,
+) -> None:
+    """Write each table of a site as typed Parquet.
+
+    Args:
+        site: A .7z archive or a folder.
+        out: The folder for the Parquet files.
+        on_error: Whether a malformed row stops the job, or is left out.
+        overwrite: Replace the tables that are there.
+    """
+    with gather(Running, engine, "engine").engine():
+        made = stackexchange.Site(site, on_error).convert(out, overwrite)
+    say(f"Wrote {', '.join(made.tables)} to {out}")
+
+
+def show() -> None:
+    """Show the cache's folder, and the size of each unpacked archive."""
+    folder = stackexchange.cache_folder()
+    print(printable(str(folder)))
+    for entry in sorted(folder.glob("*.unpacked")):
+        size = sum(file.stat().st_size for file in entry.rglob("*") if file.is_file())
+        print(f"{format_size(size):>10}  {printable(entry.name)}")
+
+
+def clear() -> None:
+    """Delete the unpacked archives. The archives themselves stay."""
+    say(f"Freed {format_size(stackexchange.clear_cache())}")
+
+
+def _version() -> str:
+    from importlib import metadata
+
+    try:
+        return f"mrpatterns {metadata.version('mrpatterns')}"
+    except metadata.PackageNotFoundError:
+        return "mrpatterns (not installed)"

@@ -1,0 +1,148 @@
+"""Where a job's records and counters go: files, a pipe or a terminal."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass
+from typing import Any
+
+import mrcore as mr
+from mrpatterns.cli.messages import printable, say
+from mrpatterns.cli.options import option
+from mrpatterns.cli.values import constant, listed, pairs
+
+_WIDEST_CELL = 40
+
+
+@dataclass(frozen=True)
+class Writing:
+    """What to do with the result."""
+
+    output: str | None = option(
+        None,
+        "A file, by its extension, or else a folder of parts. By default, standard output.",
+        alias="-o",
+        metavar="PATH",
+    )
+    format: str | None = option(
+        None,
+        "table, jsonl, json, csv, tsv, xml, text or parquet. By default, the extension's; a table "
+        "in a terminal; jsonl in a pipe.",
+        metavar="FORMAT",
+    )
+    write: tuple[str, ...] = option(
+        (), "An option of the format, such as escape_formulas=true.", metavar="NAME=VALUE"
+    )
+    partition_by: tuple[str, ...] = option(
+        (), "Write a name=value folder for each value of these fields.", metavar="FIELD,..."
+    )
+    overwrite: bool = option(False, "Replace the output, once the new one is complete.")
+    limit: int | None = option(None, "Keep only the first records of the result.")
+    rows: int = option(20, "How many records a table shows.")
+    explain: bool = option(False, "Show the plan, and run nothing.")
+    counters: bool = option(False, "Also report the engine's own counters, and the stages.")
+
+    def deliver(self, dataset: mr.Dataset, engine: mr.Engine, work_dir: str | None) -> None:
+        dataset = dataset if self.limit is None else dataset.limit(self.limit)
+        options = {name: constant(text) for name, text in pairs(self.write).items()}
+        format = self.format and self.format.lower()
+        if self.rows < 0:
+            raise ValueError(f"--rows must be 0 or more, not {self.rows}.")
+        if self.explain:
+            print(printable(dataset.explain(), keep="\n"))
+            return
+        if self.output not in (None, "-"):
+            keys = listed(self.partition_by)
+            run = engine.run(dataset.sink(self.output, format, keys, self.overwrite, **options))
+        elif self.partition_by:
+            raise ValueError("--partition-by writes folders, so it needs --output.")
+        elif format == "table" or (format is None and sys.stdout.isatty()):
+            run = engine.run(dataset)
+            _show(run.outputs[0], self.rows)
+        else:
+            run = _print(dataset, engine, format or "jsonl", options, work_dir)
+        sys.stdout.flush()
+        report(run, self.counters)
+
+
+def report(run: mr.Run, everything: bool) -> None:
+    """The job's counters on standard error and, with `everything`, the engine's and the stages."""
+    for group, counters in sorted(run.counters.items()):
+        if everything or group != "mrcore":
+            say(printable(group))
+            for name, count in sorted(counters.items()):
+                say(f"  {printable(name)}={count}")
+    for number, stage in enumerate(run.stages if everything else (), 1):
+        say(
+            f"stage {number}: {stage.name}: tasks={stage.tasks} in={stage.records_in} "
+            f"shuffled={stage.records_shuffled} out={stage.records_out} {stage.seconds:.2f}s"
+        )
+
+
+def _print(
+    dataset: mr.Dataset, engine: mr.Engine, format: str, options: Any, work_dir: str | None
+) -> mr.Run:
+    """All the records on standard output. A job that fails prints none."""
+    if format == "parquet" and sys.stdout.isatty():
+        raise ValueError("Parquet is not text. Give --output, or redirect it.")
+    near = work_dir if work_dir and os.path.isdir(work_dir) else None
+    with tempfile.TemporaryDirectory(prefix="mrpatterns-", dir=near) as folder:
+        path = os.path.join(folder, "records.txt")
+        dataset.sink(path, format, **options)  # to refuse a bad format before the work
+        run = engine.run(dataset)
+        # Written here, since a cluster's workers cannot see this folder.
+        with mr.Engine(backend="inline", work_dir=folder, progress=False):
+            run.outputs[0].write(path, format, **options)
+        with open(path, "rb") as file:
+            if sys.stdout.isatty():
+                lines = (line.decode(errors="surrogateescape") for line in file)
+                sys.stdout.writelines(printable(line, keep="\n\t") for line in lines)
+            else:
+                shutil.copyfileobj(file, sys.stdout.buffer)
+    return run
+
+
+def _show(dataset: mr.Dataset, rows: int) -> None:
+    """The first records as a table, with as many fields as fit."""
+    from rich import box
+    from rich.cells import cell_len
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    records, total = list(itertools.islice(dataset, rows)), dataset.count()
+    console, table = Console(), Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    names, columns, room = dataset.schema.names, list[list[Text]](), console.width
+    for name in names:
+        values = [record[name] for record in records]
+        texts = [printable(name), *map(_cell, values)]
+        width = min(max(map(cell_len, texts)), _WIDEST_CELL)
+        if columns and width > room:
+            break
+        room -= width + 3
+        side: Any = "right" if any(type(value) in (int, float) for value in values) else "left"
+        table.add_column(Text(texts[0]), justify=side, max_width=width, no_wrap=True)
+        columns.append([Text(text) for text in texts[1:]])
+    for cells in zip(*columns, strict=True):
+        table.add_row(*cells)
+    with console.capture() as drawn:  # rich would exit by itself on a closed pipe
+        console.print(table)
+    print(drawn.get(), end="")
+    more = f", {total - len(records):,} more than shown" * (total > len(records))
+    print(f"{total:,} record{'s' * (total != 1)}{more}")
+    if hidden := names[len(columns) :]:
+        print(printable(f"Fields not shown: {', '.join(hidden)}"))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_cell, value[:_WIDEST_CELL]))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_cell(k)}: {_cell(v)}" for k, v in value.items()) + "}"
+    return "null" if value is None else printable(str(value)[: 4 * _WIDEST_CELL])

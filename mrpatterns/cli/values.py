@@ -1,0 +1,153 @@
+"""From the text of an option to the value that a type annotation asks for."""
+
+from __future__ import annotations
+
+import ast
+import collections.abc as abc
+import csv
+import re
+import types
+import typing
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import mrcore as mr
+from mrpatterns.cli.catalog import find
+
+TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads one value from the texts of an option, one for each time that it was given."""
+
+    metavar: str
+    read: Callable[[Sequence[str]], Any]
+    repeats: bool = False
+
+
+def reader_for(annotation: Any) -> Reader | None:
+    """None if no text can stand for such a value, as for a function.
+
+    >>> reader_for(int | None).read(["7"]), reader_for(str | list[str]).read(["a,b", "c"])
+    (7, ['a', 'b', 'c'])
+    """
+    choices = _choices(annotation)
+    one = _scalar(choices)
+    for choice in choices:
+        origin, arguments = typing.get_origin(choice) or choice, typing.get_args(choice)
+        if origin in (dict, abc.Mapping):
+            return _mapping(arguments[1] if arguments else Any)
+        if origin in (list, tuple, set, abc.Sequence, abc.Iterable, abc.Collection):
+            return _list(arguments[0] if arguments else Any, or_one=one is not None)
+    return one
+
+
+def listed(texts: Sequence[str]) -> list[str]:
+    """The items of a list, given one by one or between commas. Double quotes protect a comma."""
+    rows = csv.reader(texts, skipinitialspace=True)
+    return [item for row in rows for item in row]
+
+
+def pairs(texts: Sequence[str]) -> dict[str, str]:
+    """Texts of the form NAME=VALUE."""
+    found: dict[str, str] = {}
+    for text in texts:
+        if not (match := re.fullmatch(r"\s*([^=<>!]*[^=<>!\s])\s*=(?!=.)(.*)", text, re.DOTALL)):
+            raise ValueError(f"{text!r} is not of the form NAME=VALUE.")
+        if match[1] in found:
+            raise ValueError(f"{match[1]!r} is given twice.")
+        found[match[1]] = match[2]
+    return found
+
+
+def constant(text: str) -> Any:
+    """A number, a truth value, a list or quoted text as Python reads it. All else is text.
+
+    >>> [constant(text) for text in ["10", "'10'", "2020-01-01", "false", ";"]]
+    [10, '10', '2020-01-01', False, ';']
+    """
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, RecursionError):
+        return {"true": True, "false": False, "none": None}.get(text.lower(), text)
+
+
+def _choices(annotation: Any) -> list[Any]:
+    if typing.get_origin(annotation) in (typing.Union, types.UnionType):
+        return [choice for part in typing.get_args(annotation) for choice in _choices(part)]
+    return [annotation]
+
+
+def _scalar(choices: list[Any]) -> Reader | None:
+    """The reader for the most telling of the types in a union."""
+    classes = [choice for choice in choices if isinstance(choice, type)]
+    words = [w for c in choices if typing.get_origin(c) is Literal for w in typing.get_args(c)]
+    stored = [kind for kind in classes if hasattr(kind, "load")]
+    numeric = float in classes or int in classes
+    candidates: list[tuple[Any, str, Callable[[str], Any]]] = [
+        (mr.Expression in classes, "EXPRESSION", mr.Expression.parse),
+        (any(issubclass(kind, mr.Pattern) for kind in classes), "PATTERN(...)", _pattern),
+        (stored, "PATH", lambda text: stored[0].load(text)),  # type: ignore[attr-defined]
+        (Any in choices or object in choices or (numeric and str in classes), "VALUE", constant),
+        (str in classes, "TEXT", str),
+        (words, "|".join(map(str, words)), constant),
+        (float in classes, "NUMBER", lambda text: _as(float, text, "a number")),
+        (int in classes, "INTEGER", lambda text: _as(int, text, "a whole number")),
+        (bool in classes, "BOOL", lambda text: _as(_truth, text, "true or false")),
+    ]
+    for fits, metavar, read in candidates:
+        if fits:
+            return Reader(metavar, lambda texts, read=read: read(texts[0]))  # type: ignore[misc]
+    return None
+
+
+def _list(annotation: Any, or_one: bool) -> Reader | None:
+    if (item := _scalar(_choices(annotation))) is None:
+        return None
+
+    def read(texts: Sequence[str]) -> Any:
+        values = [item.read([text]) for text in listed(texts)]
+        return values[0] if or_one and len(values) == 1 else values
+
+    return Reader(f"{item.metavar},...", read, repeats=True)
+
+
+def _mapping(annotation: Any) -> Reader | None:
+    if (item := reader_for(annotation)) is None:
+        return None
+
+    def read(texts: Sequence[str]) -> Any:
+        return {name: item.read([text]) for name, text in pairs(texts).items()}
+
+    return Reader(f"NAME={item.metavar}", read, repeats=True)
+
+
+def _truth(text: str) -> bool:
+    return TRUTHS[text.lower()]
+
+
+def _as(kind: Callable[[str], Any], text: str, what: str) -> Any:
+    try:
+        return kind(text)
+    except (ValueError, KeyError):
+        raise ValueError(f"{text!r} is not {what}.") from None
+
+
+def _pattern(text: str) -> mr.Pattern:
+    """A pattern as a call, such as `variance(Score, ddof=0)`. Bare words are text."""
+
+    def value(node: ast.expr) -> Any:
+        return node.id if isinstance(node, ast.Name) else ast.literal_eval(node)
+
+    name, bracket, rest = text.strip().partition("(")
+    try:
+        call = ast.parse(f"f({rest if bracket else ')'}", mode="eval").body
+        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
+            raise SyntaxError
+        arguments = list(map(value, call.args))
+        options = {str(keyword.arg): value(keyword.value) for keyword in call.keywords}
+    except (SyntaxError, ValueError):
+        raise ValueError(f"{text!r} is not a pattern's call, such as average(Score).") from None
+    return find(name.strip())[1](*arguments, **options)
