@@ -32,10 +32,14 @@ class Driver:
         self.scheduler, self.scratch, self.survey = scheduler, scratch, survey
         self._known: dict[Hashable, Node] = {}
         self._shuffles: list[Location] = []
+        self._workers = scheduler.backend.workers  # a cluster may grow, but a journal has one shape
 
     def run(self, goals: Sequence[Goal]) -> list[Output]:
         with contextlib.ExitStack() as cleanup, contextlib.ExitStack() as undo:
             cleanup.callback(self._clean)
+            nodes = walk(goal.node for goal in goals)
+            sources = [node.source for node in nodes if isinstance(node, Scan)]
+            self.scheduler.backend.preflight(self.scratch.root, sources, self.scheduler.check)
             self._known |= settled_scans([goal.node for goal in goals])
             for goal in goals:
                 if goal.sink:
@@ -93,10 +97,9 @@ class Driver:
                 break
             # Sources with no schema go first: knowing theirs may spare the others a survey.
             self._known |= self.survey([s for s in unsettled if s.schema is None] or unsettled)
-        workers = scheduler.backend.workers
         stages, outputs = plan_stages(
             [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)],
-            lambda size: settings.split_size_for(size, workers),
+            lambda size: settings.split_size_for(size, self._workers),
             settings.partitions,
         )
         works = [work for stage in stages for work in stage.tasks.values()]

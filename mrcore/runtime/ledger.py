@@ -22,6 +22,8 @@ class TaskRecord:
     failures: int = 0
     files_lost: list[str] = field(default_factory=list)
     speculated: bool = False
+    suspect: bool = False
+    """A shared worker died under it. It now runs alone, so that another death is its own."""
 
     @property
     def python(self) -> bool:

@@ -26,7 +26,7 @@ from mrcore.runtime.journal import Journal
 from mrcore.runtime.ledger import StageRecord, TaskRecord
 from mrcore.runtime.report import AttemptReport, StageReport
 from mrcore.runtime.settings import Settings
-from mrcore.runtime.signals import Signals
+from mrcore.runtime.signals import Signals, StopList
 from mrcore.runtime.slots import Slots
 from mrcore.runtime.task import Assignment, Outcome, Target
 from mrcore.shuffle.files import LostFile
@@ -66,6 +66,7 @@ class Scheduler:
         self._running: dict[futures.Future[Any], _Running] = {}
         self._stopping: list[futures.Future[Any]] = []
         self._events: queue.SimpleQueue[futures.Future[Any] | None] = queue.SimpleQueue()
+        self._stop_list = StopList(self.signal_folder)
         self._notes: set[str] = set()
         self._counters: set[tuple[str, str]] = set()
         self._started = time.monotonic()
@@ -86,8 +87,7 @@ class Scheduler:
         """Return when every task is committed. No attempt outlives the call."""
         try:
             while not all(stage.done for stage in self.stages):
-                if self.cancel.is_set():
-                    raise Error("The run was cancelled.")
+                self.check()
                 self._launch()
                 with contextlib.suppress(queue.Empty):
                     if (future := self._events.get(timeout=0.1)) in self._running:
@@ -96,14 +96,23 @@ class Scheduler:
                 self.show_progress([stage.report for stage in self.stages])
         finally:
             self.slots.leave_line(self)
-            for future in list(self._running):
-                self._stop(future, "stopped")
+            self._stop(list(self._running), "stopped")
             # They may be writing into a folder that is about to be published or removed.
             futures.wait([future for future in self._stopping if not future.done()], timeout=3)
             self._stopping.clear()
 
+    def check(self) -> None:
+        """Raise if there is no point in waiting any longer."""
+        if self.cancel.is_set():
+            raise Error("The run was cancelled.")
+        self.backend.check(self.settings.timeout)
+
     def _launch(self) -> None:
         while task := self._next_task() or self._straggler():
+            if (oldest := next(iter(self._running.values()), None)) and (
+                task.suspect or oldest.task.suspect
+            ):
+                break
             if not self.slots.take(self, self.backend.workers, self.priority, self._wake):
                 return
             try:
@@ -158,6 +167,11 @@ class Scheduler:
         except (Exception, futures.CancelledError) as error:
             cause = redact(" ".join(f"{type(error).__name__}: {error}".split()))
             result = Failure(JobError(f"its worker died ({cause})"))
+            task = self._running[future].task
+            if self.backend.shares_fate and not task.suspect:
+                log.info("%s will run again alone, as %s.", task, result.error)
+                task.suspect = True
+                task.failures -= 1  # another task may be the killer
         if isinstance(result, Failure):
             lost = isinstance(result.error, LostFile)
             self._failed(self._end(future, "input lost" if lost else "failed").task, result.error)
@@ -235,19 +249,19 @@ class Scheduler:
                 if beat != running.beat or beat is None:
                     running.beat, running.progressed = beat, now
                 elif now - running.progressed > timeout:
-                    self._stop(future, "timed out")
+                    self._stop([future], "timed out")
                     cause = f"it made no progress for {timeout:g} s. Raise Engine(timeout=)"
                     self._failed(running.task, JobError(f"{cause} if one record can take so long"))
 
     def _stop_all(self, task: TaskRecord) -> None:
-        for future in [f for f, running in self._running.items() if running.task is task]:
-            self._stop(future, "stopped")
+        self._stop([f for f, running in self._running.items() if running.task is task], "stopped")
 
-    def _stop(self, future: futures.Future[Any], outcome: str) -> None:
-        self._running[future].signals.stop()
-        self.backend.kill(future)
-        self._stopping.append(future)
-        self._end(future, outcome)
+    def _stop(self, unwanted: Sequence[futures.Future[Any]], outcome: str) -> None:
+        self._stop_list.add([self._running[future].signals.name for future in unwanted])
+        for future in unwanted:
+            self.backend.kill(future)
+            self._stopping.append(future)
+            self._end(future, outcome)
 
     def _end(self, future: futures.Future[Any], outcome: str) -> _Running:
         running = self._running.pop(future)

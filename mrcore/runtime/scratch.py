@@ -11,6 +11,7 @@ import tempfile
 import weakref
 
 from mrcore.base.storage import Location
+from mrcore.writers.staging import explained, make_folder
 
 
 class Scratch:
@@ -47,7 +48,8 @@ class Scratch:
     @staticmethod
     def make(folder: Location) -> Location:
         if folder.remote:
-            folder.remote.makedirs(folder.path, exist_ok=True)
+            with explained(folder):
+                make_folder(folder)
         else:
             os.makedirs(folder.path, mode=0o700, exist_ok=True)
         return folder

@@ -1,4 +1,4 @@
-"""Signs of life from an attempt, and the word to stop, as two small files in the work folder.
+"""Signs of life from an attempt, and the word to stop, as small files in the work folder.
 
 Every backend shares that folder, so none needs a channel of its own.
 """
@@ -9,11 +9,13 @@ import contextlib
 import shutil
 import tempfile
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mrcore.base.attempt import Attempt
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location
+from mrcore.writers.staging import explained
 
 
 class Stopped(Error):
@@ -34,11 +36,19 @@ class Signals:
         usual = 2.0 if self.folder.remote else 0.1
         return min(usual, self.timeout / 8) if self.timeout else usual
 
+    def listen(self) -> None:
+        """On the worker: raise if the attempt should stop."""
+        try:
+            stopped = self.name.encode() in (self.folder / "stopped").read()
+        except FileNotFoundError:
+            raise Stopped(
+                f"The work folder {self.folder.parent} is gone, or this worker does not share it."
+            ) from None
+        if stopped:
+            raise Stopped("The task was stopped.")
+
     def beat(self) -> None:
-        """On the worker: say that the attempt is alive, and raise if it should stop."""
-        gone = not self.folder.remote and not self.folder.exists()
-        if gone or (self.folder / f"{self.name}.stop").exists():
-            raise Stopped("The task was stopped, or the work folder is gone.")
+        """On the worker: say that the attempt is alive."""
         if self.timeout:
             (self.folder / f"{self.name}.alive").write(repr(time.monotonic()).encode())
 
@@ -49,9 +59,21 @@ class Signals:
         except OSError:
             return None
 
-    def stop(self) -> None:
-        with contextlib.suppress(OSError):
-            (self.folder / f"{self.name}.stop").write(b"")
+
+class StopList:
+    """The attempts of a run that are to stop. Once the file is gone, so are all that start late."""
+
+    def __init__(self, folder: Location) -> None:
+        self._file = folder / "stopped"
+        self._names: list[str] = []
+        with explained(folder.parent.parent):
+            self._file.write(b"")
+
+    def add(self, names: Sequence[str]) -> None:
+        if names:
+            self._names += names
+            with contextlib.suppress(OSError):
+                self._file.write("\n".join(self._names).encode())
 
 
 class WatchedAttempt(Attempt):
@@ -59,13 +81,16 @@ class WatchedAttempt(Attempt):
 
     def __init__(self, memory: int, max_counters: int, signals: Signals) -> None:
         super().__init__(memory, max_counters)
-        self._signals, self._next_beat = signals, 0.0
+        self._signals, self._next_listen, self._next_beat = signals, 0.0, 0.0
         self._spills: str | None = None
 
     def tick(self) -> None:
-        if time.monotonic() >= self._next_beat:
-            self._signals.beat()
-            self._next_beat = time.monotonic() + self._signals.interval
+        if (now := time.monotonic()) >= self._next_listen:
+            self._signals.listen()
+            if now >= self._next_beat:  # a write costs more, and matters only near the timeout
+                self._signals.beat()
+                self._next_beat = now + (self._signals.timeout or 0) / 64
+            self._next_listen = time.monotonic() + self._signals.interval
 
     def spill_folder(self) -> str:
         folder = self._signals.folder

@@ -7,7 +7,7 @@ import marshal
 import pickle
 import types
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any
 
@@ -22,8 +22,19 @@ class Backend(ABC):
     workers: int = 1
     """How many attempts can run at once."""
 
+    shares_fate: bool = False
+    """Whether one worker's death can end several attempts, so that it shows no one's guilt."""
+
+    def preflight(  # noqa: B027
+        self, scratch: Location, sources: Sequence[Source], poll: Callable[[], None]
+    ) -> None:
+        """Once, before a run: raise if the workers cannot do it. Call `poll` while waiting."""
+
+    def check(self, timeout: float | None) -> None:  # noqa: B027
+        """Often, during a run: raise if no attempt can be expected to start."""
+
     def prepare(self, scratch: Location, sources: Sequence[Source], python: bool) -> None:  # noqa: B027
-        """Before a plan's tasks: start workers, or check that they can do the work."""
+        """Before a plan's tasks: get the workers ready for them."""
 
     @abstractmethod
     def submit(self, assignment: Assignment, python: bool) -> Future[Any]:

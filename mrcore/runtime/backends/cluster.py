@@ -1,0 +1,110 @@
+"""Workers that are someone else's: any `Executor`, and what Dask and Spark have in common with it.
+
+The cluster places attempts and replaces dead workers. It is never shut down from here.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from functools import partial
+from typing import Any, TypeVar
+
+from mrcore.base.errors import Error
+from mrcore.base.source import Source
+from mrcore.base.storage import Location, redact
+from mrcore.runtime.backends.base import Backend, pack, run_packed
+from mrcore.runtime.backends.preflight import preflight, sample_files
+from mrcore.runtime.settings import cores
+from mrcore.runtime.task import Assignment
+
+Call = Callable[[], Any]
+T = TypeVar("T")
+
+MOST_PROBES = 32
+"""Where a call cannot be aimed at a worker, the preflight sends up to this many at once."""
+
+
+class Cluster(Backend):
+    """Runs attempts through an `Executor`. `limit` is the user's `workers`, if given."""
+
+    shares_fate = True
+
+    def __init__(self, executor: Executor, limit: int | None) -> None:
+        self.executor, self._limit = executor, limit
+        self._lock = threading.Lock()
+        self._size, self._sized = 0, float("-inf")
+        self._passed: set[object] = set()
+        self._abandoned: dict[Future[Any], float] = {}
+
+    def measure(self) -> int:
+        """How many calls the cluster can run at once, now."""
+        return getattr(self.executor, "_max_workers", None) or self._limit or cores()
+
+    def start(self, call: Call) -> Future[Any]:
+        return self.executor.submit(call)
+
+    def start_everywhere(self, call: Call) -> list[Future[Any]]:
+        return [self.start(call) for _ in range(min(self.workers, MOST_PROBES))]
+
+    def interrupt(self, future: Future[Any]) -> None:
+        future.cancel()
+
+    def _refresh(self) -> int:
+        """The cluster's size, as of a second ago at most."""
+        if time.monotonic() - self._sized > 1:
+            size = _reaching(self.measure)
+            if size != self._size:
+                self._passed = set()  # there may be workers that the preflight has not met
+            self._size, self._sized = size, time.monotonic()
+        return self._size
+
+    @property
+    def workers(self) -> int:  # type: ignore[override]
+        """At least one, since a waiting task is what makes an empty cluster grow."""
+        return max((self._limit or self._refresh()) - len(self._abandoned), 1)
+
+    def preflight(
+        self, scratch: Location, sources: Sequence[Source], poll: Callable[[], None]
+    ) -> None:
+        """What has passed is not asked again, so most runs after the first cost nothing."""
+        self._refresh()
+        files = [file for source in sources for file in sample_files(source)]
+        files = [file for file in dict.fromkeys(files) if file not in self._passed]
+        if files or scratch.parent not in self._passed:
+            preflight(partial(_reaching, self.start_everywhere), scratch, files, poll)
+            self._passed.update([scratch.parent, *files])
+
+    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
+        return _reaching(self.start, partial(run_packed, pack(assignment)))
+
+    def kill(self, future: Future[Any]) -> None:
+        """An attempt that is stuck never sees the word to stop, and so keeps its worker."""
+        with self._lock:
+            self._abandoned[future] = time.monotonic()
+        future.add_done_callback(self._release)
+        self.interrupt(future)
+
+    def _release(self, future: Future[Any]) -> None:
+        with self._lock:
+            self._abandoned.pop(future, None)
+
+    def check(self, timeout: float | None) -> None:
+        with self._lock:
+            ages = [time.monotonic() - when for when in self._abandoned.values()]
+        if timeout and ages and 0 < self._refresh() <= sum(age > timeout for age in ages):
+            raise Error(
+                f"Every worker is held by an attempt that made no progress for {timeout:g} s, and "
+                "this backend cannot kill one. Restart the workers, and raise Engine(timeout=) if "
+                "one record can take so long."
+            )
+
+
+def _reaching(function: Callable[..., T], *arguments: Any) -> T:
+    try:
+        return function(*arguments)
+    except Exception as error:  # each cluster has errors of its own for being closed or broken
+        cause = redact(f"{type(error).__name__}: {error}")
+        raise Error(f"The backend is closed, broken or out of reach ({cause})") from None
