@@ -16,6 +16,7 @@ is what their functions work with: batches, keys and groups.
 from mrcore.api.building import (
     annotate,
     defer,
+    fingerprint,
     known_schema,
     layout_of,
     map_partitions,
@@ -41,6 +42,7 @@ from mrcore.records.expression import as_expression
 from mrcore.records.groups import Groups
 from mrcore.records.hashing import hash_key, hash_keys
 from mrcore.records.keys import joint_codes, key_codes, sort_order
+from mrcore.shuffle.cogroup import cogrouped
 from mrcore.shuffle.files import Spool
 from mrcore.shuffle.grouping import grouped
 from mrcore.shuffle.partitioners import HashPartitioner, RangePartitioner
@@ -58,9 +60,11 @@ __all__ = [
     "as_expression",
     "batch_of",
     "cached",
+    "cogrouped",
     "concat",
     "defer",
     "field_names",
+    "fingerprint",
     "format_size",
     "grouped",
     "hash_key",

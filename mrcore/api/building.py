@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from mrcore.api.dataset import Dataset, apply, field_names, nodes_of
+from mrcore.api.engine import Engine
 from mrcore.planner.nodes import Defer, Node, Shuffle
 from mrcore.planner.steps import Function, Step, Task, Where
 from mrcore.records.batches import Batch, Batches, batch_of, with_columns
@@ -190,6 +192,17 @@ def annotate(dataset: Dataset, note: str = "", layout: Mapping[str, Any] | None 
     return apply(Step(note=note, layout=layout), dataset)
 
 
+def fingerprint(dataset: Dataset) -> str | None:
+    """Text that changes when a dataset's inputs, arguments or code do. None when in doubt."""
+    from mrcore.planner.fingerprint import Doubt, digest
+
+    try:
+        return digest((dataset, Engine.current()._settings.partitions))
+    except Doubt as doubt:
+        logging.getLogger("mrcore").info("A plan is taken to have changed, since %s.", doubt)
+        return None
+
+
 def layout_of(dataset: Dataset) -> Mapping[str, Any] | None:
     return dataset._node.layout
 
@@ -200,5 +213,5 @@ def known_schema(dataset: Dataset) -> pa.Schema | None:
 
 
 def source_size(dataset: Dataset) -> int:
-    """The bytes of the sources behind a dataset. It does not depend on the machine or the engine."""
+    """The bytes of the sources behind a dataset. No machine or engine changes it."""
     return dataset._node.size

@@ -189,15 +189,14 @@ class Dataset:
             if format or partition_by or overwrite or options:
                 raise TypeError("A Sink takes its options itself, not from `write`.")
             return Write(self, lambda: path, functools.partial(_unreadable, path))
-        from mrcore.readers.open import open_source
+        from mrcore.readers.open import open_output
         from mrcore.writers.open import open_sink
 
         sink = functools.partial(open_sink, path, format, partition_by, overwrite, **options)
         sink()  # to refuse bad arguments now
         keys = [partition_by] if isinstance(partition_by, str) else partition_by or []
         dataset = apply(Step(reads=(field_names(keys),)), self) if keys else self
-        storage = options.get("storage_options")
-        return Write(dataset, sink, functools.partial(open_source, path, storage_options=storage))
+        return Write(dataset, sink, functools.partial(open_output, path, format, options))
 
     def __repr__(self) -> str:
         schema = self._node.schema
@@ -206,6 +205,9 @@ class Dataset:
 
     def __reduce__(self) -> Any:
         raise TypeError("a task cannot hold a Dataset, so collect it first or join with it")
+
+    def __fingerprint__(self) -> Node:
+        return self._node
 
     def __deepcopy__(self, memo: object) -> Dataset:
         return self

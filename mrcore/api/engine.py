@@ -21,6 +21,7 @@ from mrcore.planner.nodes import Node, Scan, substitute
 from mrcore.planner.outputs import Output
 from mrcore.planner.stages import Goal
 from mrcore.planner.survey import Survey, unsettled_scans
+from mrcore.readers.files import File
 from mrcore.runtime.backends.choose import choose_backend
 from mrcore.runtime.driver import Driver
 from mrcore.runtime.failures import DiskFull, is_disk_full
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 
 _entered: ContextVar[tuple[Engine, ...]] = ContextVar("engines", default=())
 _default: list[Engine] = []
-_surveyed: weakref.WeakKeyDictionary[Source, Source] = weakref.WeakKeyDictionary()
+_surveyed: weakref.WeakKeyDictionary[Source, tuple[object, Source]] = weakref.WeakKeyDictionary()
 
 
 @dataclass
@@ -114,7 +115,8 @@ class Engine:
             rewrite=rewrite,
         )
         self._backend = choose_backend(backend, workers)
-        self._slots, self._progress = Slots(), progress
+        # Inline attempts run in their caller's thread, so runs have no workers to share.
+        self._slots, self._progress = None if backend == "inline" else Slots(), progress
 
     @classmethod
     def current(cls) -> Engine:
@@ -190,7 +192,7 @@ class Engine:
             ]
             scheduler = Scheduler(
                 self._backend,
-                self._slots,
+                self._slots or Slots(),
                 settings,
                 scratch.make(scratch.root / f"signals-{secrets.token_hex(4)}"),
                 None if checkpoint is None else Journal(os.path.join(checkpoint, "journal"), shape),
@@ -204,6 +206,7 @@ class Engine:
             if scratch:
                 scratch.discard()
             if isinstance(error, KeyboardInterrupt):
+                error.add_note("The run was interrupted. Its unfinished output was not published.")
                 self.close()
             if isinstance(error, OSError) and is_disk_full(error):
                 raise DiskFull(error) from None
@@ -214,14 +217,16 @@ class Engine:
 
     def _survey(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:
         """Settled copies of these sources. A file is surveyed once, however many runs read it."""
-        settled = {s.source: _surveyed[s.source] for s in scans if s.source in _surveyed}
+        states = {scan.source: _state_of(scan.source) for scan in scans}
+        known = {source: _surveyed[source] for source in states if source in _surveyed}
+        settled = {source: was for source, (state, was) in known.items() if state == states[source]}
         if surveys := [Survey(scan.source) for scan in scans if scan.source not in settled]:
             goals = [Goal(Scan(survey, size=survey.size)) for survey in surveys]
             _, outputs = self._drive(goals, self._settings)
             for survey, output in zip(surveys, outputs, strict=True):
                 settled[survey.source] = survey.settle_from(output)
-                if survey.source.version() is not None and len(output.files()) == output.partitions:
-                    _surveyed[survey.source] = settled[survey.source]
+                if len(output.files()) == output.partitions:
+                    _surveyed[survey.source] = states[survey.source], settled[survey.source]
         return {s.token: replace(s, source=settled[s.source], fields=None) for s in scans}
 
     def _settle(self, node: Node) -> Node:
@@ -239,3 +244,10 @@ class Engine:
                 settings.rewrite,
             )
         )
+
+
+def _state_of(source: Source) -> object:
+    """Equal for as long as the source's files stay as they are."""
+    files = [file.location for file in getattr(source, "files", ()) if isinstance(file, File)]
+    version = source.version()
+    return (version, [f.exists() and f.stat() for f in files]) if version else object()

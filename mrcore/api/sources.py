@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -90,14 +89,8 @@ class _Memory(Source):
     def read(self, split: Any, fields: Sequence[str] | None) -> Iterable[Batch]:
         return slices(split.batch, 4 << 20)
 
-    def digest(self) -> str:
-        """Like `version`, but it reads every record, so it is worked out only when asked for."""
-        digest = hashlib.sha256(
-            repr((self.schema and self.schema.to_string(), self._count)).encode()
-        )
-        for batch in self._batches:
-            digest.update(batch.serialize())
-        return digest.hexdigest()
+    def __fingerprint__(self) -> Any:
+        return [(b.schema, memoryview(b.serialize())) for b in self._batches], self._count
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_batches": []}

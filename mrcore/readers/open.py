@@ -13,6 +13,7 @@ from mrcore.base.errors import InputError
 from mrcore.base.formats import check_options, compression_named, format_named, from_name
 from mrcore.base.manifest import HADOOP_PART
 from mrcore.base.source import Source
+from mrcore.base.storage import Location
 from mrcore.readers.files import File
 from mrcore.readers.folders import FolderSource, NoParts, folder_types, stored_types
 from mrcore.readers.listing import Entry, Listing
@@ -133,3 +134,13 @@ def _make(
     check_options(format, maker, options)
     source: Source = maker(files, types, on_error, **options)
     return source
+
+
+def open_output(path: Path, format: str | None, options: Mapping[str, Any]) -> Source:
+    """The source for what `write` made with these arguments. A folder's manifest knows them."""
+    storage = options.get("storage_options")
+    if Location.of(path, storage).is_folder() and not options.get("hadoop"):
+        return open_source(path, storage_options=storage)
+    shared = {name: options[name] for name in ("row", "delimiter", "header") if name in options}
+    format = format or ("text" if options.get("hadoop") else None)
+    return open_source(path, format, storage_options=storage, **shared)

@@ -1,0 +1,7 @@
+"""Meta patterns: patterns about patterns."""
+
+from mrpatterns.meta.chain import Chain
+from mrpatterns.meta.merging import merge_jobs
+from mrpatterns.meta.workflow import Workflow
+
+__all__ = ["Chain", "Workflow", "merge_jobs"]

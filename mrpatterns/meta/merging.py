@@ -1,0 +1,32 @@
+"""Job merging."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import mrcore as mr
+from mrcore import plan
+
+
+def merge_jobs(dataset: mr.Dataset, patterns: Mapping[str, mr.Pattern]) -> dict[str, mr.Dataset]:
+    """Several jobs on one input, by name, for which the input is read and parsed once.
+
+    >>> from mrpatterns.summarization import Count, Sum
+    >>> posts = mr.from_records([{"score": 3}, {"score": 4}])
+    >>> jobs = merge_jobs(posts, {"posts": Count(), "points": Sum("score")})
+    >>> jobs["posts"].collect(), jobs["points"].collect()
+    ([{'count': 2}], [{'sum': 7}])
+
+    The first action on any of them computes them all, and the results are kept while they are
+    held. Datasets given to one `engine.run` are merged too, with nothing kept.
+
+    Cost: one scan, of the fields that any job uses, and then each job's own shuffle. A mapper
+    holds its split, or spills it, while the jobs take turns. A job that must look at the records
+    first, such as a sort, adds a scan.
+
+    SQL: `SELECT COUNT(*), SUM(score) FROM posts`, or `GROUPING SETS` for unlike keys
+
+    Pig: several `STORE`s of one `LOAD`, which Pig runs as one multi-query job
+    """
+    jobs = [dataset | pattern for pattern in patterns.values()]
+    return dict(zip(patterns, plan.cached(*jobs), strict=True))

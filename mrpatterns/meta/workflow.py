@@ -1,0 +1,135 @@
+"""A graph of jobs whose outputs are stored, and reused while they are up to date."""
+
+from __future__ import annotations
+
+import contextvars
+import os
+import re
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import mrcore as mr
+from mrcore import plan
+from mrpatterns.meta._steps import StoredStep, locked
+
+_running: contextvars.ContextVar[tuple[_Running, ...]] = contextvars.ContextVar("runs", default=())
+
+
+@dataclass(frozen=True)
+class WorkflowRun:
+    outputs: dict[str, mr.Dataset]
+    ran: list[str]
+    """The steps that were not up to date, in the order that they were added."""
+    runs: dict[str, mr.Run]
+    """The counters and stages of each of those."""
+
+
+class Workflow:
+    """Named steps, each stored under `folder` and run again only when it may have changed.
+
+    >>> import tempfile
+    >>> from mrpatterns.summarization import Average, Count
+    >>> posts = mr.from_records([{"user": 1}, {"user": 1}, {"user": 2}])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     flow = Workflow(folder)
+    ...     counts = flow.step("counts", posts | Count(by="user"))
+    ...     mean = flow.step("mean", counts | Average("count"))
+    ...     flow.run().ran, flow.run().ran, mean.collect()
+    (['counts', 'mean'], [], [{'mean': 1.5, 'count': 2}])
+
+    A step reruns when its inputs, arguments or code changed, and when in doubt. Steps that do not
+    depend on each other run side by side. After a crash, a step resumes from its last committed
+    task. A second run on the same folder waits for the first.
+
+    Cost: each step's output is written twice, as a checkpoint and then as Parquet.
+
+    SQL: `CREATE MATERIALIZED VIEW`, refreshed in order of dependency
+
+    Pig: a script for each step, under a scheduler such as Oozie
+    """
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        if "://" in os.fspath(folder):
+            raise ValueError("A workflow needs a local or shared folder, not a URL.")
+        self._folder = Path(folder).expanduser().resolve()
+        self._steps: dict[str, StoredStep] = {}
+
+    def step(self, name: str, dataset: mr.Dataset, priority: float = 0) -> mr.Dataset:
+        """Add a step, and return its output for later steps to build on.
+
+        Steps that run at the same time share the workers evenly, or the highest `priority` first.
+        """
+        if not re.fullmatch(r"[^\W_][\w -]{0,59}", name):
+            raise ValueError(
+                f"A step's name is up to 60 letters, digits, spaces, _ or -: {name!r}."
+            )
+        if name.casefold() in map(str.casefold, self._steps):
+            raise ValueError(f"The workflow already has a step called {name!r}.")
+        step = StoredStep(self._folder, name, dataset, priority)
+        output = plan.defer(_Output(step), like=dataset)
+        self._steps[name] = step
+        return output
+
+    def run(self) -> WorkflowRun:
+        """Bring every step up to date. A failure is raised once all that can go on has finished."""
+        runs = _update(self._folder, list(self._steps.values()))
+        outputs = {name: step.read() for name, step in self._steps.items()}
+        return WorkflowRun(outputs, list(runs), runs)
+
+
+@dataclass(frozen=True)
+class _Output:
+    """A step's output, in a later plan. Whatever looks at it waits until it is up to date."""
+
+    step: StoredStep
+
+    def __call__(self) -> mr.Dataset:
+        if running := [run for run in _running.get() if run.folder == self.step.folder]:
+            running[0].start(self.step).result()
+        else:
+            _update(self.step.folder, [self.step])
+        return self.step.read()
+
+    __fingerprint__ = __call__
+
+
+class _Running:
+    """The steps under way. Each has a thread, in which it waits for the steps that it reads."""
+
+    def __init__(self, folder: Path, threads: ThreadPoolExecutor) -> None:
+        self.folder, self.threads = folder, threads
+        self.cancel, self._lock = threading.Event(), threading.Lock()
+        self._started: dict[str, tuple[StoredStep, Future[mr.Run | None]]] = {}
+
+    def start(self, step: StoredStep) -> Future[mr.Run | None]:
+        with self._lock:
+            if step.name not in self._started:
+                context = contextvars.copy_context()
+                future = self.threads.submit(context.run, step.update, self.cancel)
+                self._started[step.name] = step, future
+            first, future = self._started[step.name]
+        if first is not step:
+            raise mr.Error(f"Two workflows in {self.folder} each have a step {step.name!r}.")
+        return future
+
+
+def _update(folder: Path, steps: Sequence[StoredStep]) -> dict[str, mr.Run]:
+    with locked(folder), ThreadPoolExecutor(max_workers=10_000) as threads:
+        running = _Running(folder, threads)
+        entered = _running.set((*_running.get(), running))
+        try:
+            futures = {step.name: running.start(step) for step in steps}
+            errors = {name: error for name, f in futures.items() if (error := f.exception())}
+        finally:
+            running.cancel.set()  # after Ctrl-C, this ends the steps that are still going
+            _running.reset(entered)
+    if errors:
+        first, *others = dict.fromkeys(errors.values())
+        first.add_note(f"These steps did not finish: {', '.join(errors)}.")
+        for other in others:
+            first.add_note(f"Another step failed too: {other}")
+        raise first
+    return {name: run for name, future in futures.items() if (run := future.result())}

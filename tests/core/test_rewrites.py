@@ -1,0 +1,111 @@
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import mrcore as mr
+from mrcore import field, plan
+from mrpatterns.joins import ReduceSideJoin, ReplicatedJoin
+from mrpatterns.organization import TotalOrderSort
+from mrpatterns.summarization import MinMaxCount
+
+TYPES = {"a": pa.int64(), "b": pa.int64(), "c": pa.int64(), "items": pa.list_(pa.int64())}
+VALUE = st.none() | st.integers(0, 3)
+RECORD = st.fixed_dictionaries(dict.fromkeys("abc", VALUE) | {"items": st.lists(VALUE, max_size=2)})
+
+
+def counting(name):
+    return lambda record: mr.increment("calls", name) is None and (record["a"] or 0) != 2
+
+
+def joined(join, how, on):
+    def step(data, other):
+        both = join(on, how=how)(data, other.drop("items").limit(4))
+        return both.select("a", "b", "items", "c_right").rename({"c_right": "c"})
+
+    return step
+
+
+def summarized(data, other):
+    summary = data | MinMaxCount("b", by="a")
+    return summary.rename({"min": "b", "count": "c"}).drop("max").with_fields(items=[1, 2])
+
+
+# Each step keeps the four fields, so that any of them can follow any other.
+STEPS = [
+    lambda data, other: plan.where(data, field("a") > 0),
+    lambda data, other: plan.where(data, field("b").is_null() | (field("c") != 1)),
+    lambda data, other: plan.where(data, field("c") == 1),
+    lambda data, other: plan.where(data, 6 // (field("b") + 1) > 2),
+    lambda data, other: plan.where(data, counting("filter")),
+    lambda data, other: data.with_fields(a=field("b") + 1),
+    lambda data, other: data.with_fields(x=counting("value")).drop("x"),
+    lambda data, other: data.rename({"a": "b", "b": "a"}),
+    lambda data, other: data.select("items", "c", "b", "a"),
+    lambda data, other: data.with_fields(c=field("items")).explode("c", keep_empty=True),
+    lambda data, other: data.map(lambda record: record | {"b": 1}, types=TYPES),
+    lambda data, other: data.union(other),
+    lambda data, other: data.limit(5),
+    lambda data, other: plan.shuffle(data, "b"),
+    lambda data, other: plan.shuffle(
+        data, "a", combine=lambda g: g.head(1), reads=[], python=False
+    ),
+    lambda data, other: plan.with_position(data, "c"),
+    lambda data, other: data | TotalOrderSort("c"),
+    summarized,
+    *(joined(ReduceSideJoin, how, "a") for how in ("inner", "left", "right", "full")),
+    joined(ReplicatedJoin, "left", "b"),
+]
+
+
+@settings(max_examples=4 * settings().max_examples)
+@given(
+    st.lists(RECORD, max_size=8),
+    st.lists(
+        st.tuples(st.integers(0, len(STEPS) - 1), st.integers(0, 1), st.integers(0, 9)), max_size=7
+    ),
+    st.lists(st.sampled_from(list(TYPES)), unique=True),
+    st.booleans(),
+)
+def test_random_plans_give_the_same_answer_with_rewrites_on_and_off(records, moves, kept, second):
+    datasets = [mr.from_arrow(pa.Table.from_pylist(records, pa.schema(TYPES)))]
+    for step, back, other in moves:
+        data = datasets[max(len(datasets) - 1 - back, 0)]
+        datasets.append(STEPS[step](data, datasets[other % len(datasets)]))
+    outputs = [datasets[-1].select(*kept), *[datasets[len(datasets) // 2]] * second]
+    on, off = (
+        mr.Engine(backend="inline", split_size=200, partitions=2, rewrite=rewrite).run(*outputs)
+        for rewrite in (True, False)
+    )
+    assert [output.collect() for output in on.outputs] == [o.collect() for o in off.outputs]
+    assert on.counters.get("calls") == off.counters.get("calls")
+    assert len(on.stages) <= len(off.stages)
+
+
+@pytest.fixture
+def posts():
+    return mr.from_records([{"Id": n, "Body": "x" * 99, "Tags": ["a", "b"]} for n in range(20)])
+
+
+def test_a_filter_moves_ahead_of_an_explode_and_a_shuffle(posts):
+    late = plan.where(plan.shuffle(posts.explode("Tags"), "Tags"), field("Id") < 3).select("Id")
+    text = late.explain()
+    assert text.index("filter(") < text.index("explode(") < text.index("shuffle")
+    assert "reads Id, Tags from" in text
+    assert mr.Engine(backend="inline").run(late).stages[0].records_shuffled == 6
+
+
+def test_a_filter_that_can_fail_stays_behind_the_one_that_guards_it(posts):
+    guarded = plan.where(plan.where(posts, field("Id") != 0), 6 // field("Id") == 3)
+    assert [record["Id"] for record in guarded] == [2]
+
+
+def test_a_python_function_gets_every_field_unless_select_comes_first(posts):
+    assert "reads Id, Body, Tags from" in posts.map(dict).select("Id").explain()
+    assert "reads Id from" in posts.select("Id").map(dict).explain()
+
+
+def test_a_map_after_a_shuffle_joins_its_reducer(posts):
+    summary = (posts | MinMaxCount("Id")).with_fields(span=field("max") - field("min"))
+    assert "MinMaxCount.reduce → with_fields(span) → store" in summary.explain()
+    assert len(mr.Engine(backend="inline").run(summary).stages) == 2
