@@ -1,0 +1,62 @@
+"""What the filtering and organization patterns share: checks, working fields and random draws."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+import mrcore as mr
+from mrcore import plan
+
+
+def temporary(name: str) -> str:
+    """A name for a working field, which no field of the user's has by chance."""
+    return f"{name}#c7e51b"
+
+
+def draws(batch: plan.Batch, by: Sequence[str], kind: str, seed: int) -> npt.NDArray[np.float64]:
+    """A number between 0 and 1 for each key. Another kind or seed gives unrelated ones."""
+    bits = plan.hash_keys(batch, by, plan.hash_key((kind, seed))[0] >> 32)[0]
+    uniform: npt.NDArray[np.float64] = ((bits >> np.uint64(12)) + 0.5) / 2**52
+    return uniform
+
+
+def check_whole(name: str, value: Any, least: int | None = None) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+    if least is not None and value < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}.")
+
+
+def check_names(name: str, fields: Any, required: bool = True) -> tuple[str, ...]:
+    """The fields that an argument names, each once."""
+    names = plan.field_names(fields)
+    if required and not names:
+        raise ValueError(f"{name} must name at least one field.")
+    if len(set(names)) < len(names):
+        raise ValueError(f"{name} names a field twice: {fields!r}.")
+    return names
+
+
+def check_condition(condition: Any) -> mr.Expression:
+    if not (isinstance(condition, mr.Expression) or callable(condition)):
+        raise TypeError(
+            "A condition is an expression, such as field('Score') > 5, or a function of one "
+            f"record, not {condition!r}."
+        )
+    return plan.as_expression(condition)
+
+
+def directions(descending: bool | Sequence[bool], fields: Sequence[str]) -> list[bool]:
+    """A flag for each field, from one flag for all or one for each."""
+    flags: list[Any] = (
+        list(descending) if isinstance(descending, list | tuple) else [descending] * len(fields)
+    )
+    if not all(isinstance(flag, bool) for flag in flags):
+        raise TypeError(f"descending is True, False or a list of them, not {descending!r}.")
+    if len(flags) != len(fields):
+        raise ValueError(f"descending has {len(flags)} flags for {len(fields)} fields.")
+    return flags

@@ -1,0 +1,132 @@
+"""Which bits stand for a key, and the MapReduce job that sets them.
+
+Saved filters rest on `positions`, so a change to it needs a new version of their format.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+from bitarray import bitarray
+
+import mrcore as mr
+from mrcore import plan
+from mrcore.plan import Batch, Batches, Groups, Task
+
+RANGE = 1 << 16
+"""The bytes of a filter that travel as one record."""
+
+_WORD = 2**64 - 1
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A filter's size and number of hashes. Unlike its bits, this is small enough for any task."""
+
+    bits: int
+    hashes: int
+
+    @classmethod
+    def holding(cls, capacity: int, error_rate: float) -> Shape:
+        """The smallest shape that has this error rate when it holds this many keys."""
+        hashes = max(round(-math.log2(error_rate)), 1)
+        bits = -hashes * capacity / math.log1p(-(error_rate ** (1 / hashes)))
+        # The formula is for large filters. Two bits a hash keep the smallest ones to it too.
+        return cls(math.ceil(bits) + 2 * hashes, hashes)
+
+    def empty(self) -> bitarray:
+        return bitarray(self.bits, endian="little")
+
+    def positions(self, fields: Iterable[Any]) -> Iterator[Any]:
+        """The bits of a key, from the two hashes of each of its fields: integers or arrays."""
+        start: Any = 0
+        step: Any = 0
+        for low, high in fields:
+            start, step = _scramble(start) ^ low, _scramble(step) ^ high
+        for _ in range(self.hashes):
+            # Unscrambled, keys with like steps share many bits, which small filters would feel.
+            yield _scramble(start) % self.bits
+            start = (start + (step | 1)) & _WORD
+
+    def add(self, bits: bitarray, batch: Batch, fields: Sequence[str]) -> None:
+        octets = np.frombuffer(bits, np.uint8)
+        for places, masks in self._places(batch, fields):
+            while len(places):  # of several writes to one byte, only the last is kept
+                octets[places] |= masks
+                lost = octets[places] & masks == 0
+                places, masks = places[lost], masks[lost]
+
+    def test(self, bits: bitarray, batch: Batch, fields: Sequence[str]) -> npt.NDArray[np.bool_]:
+        octets, found = np.frombuffer(bits, np.uint8), np.ones(len(batch), np.bool_)
+        for places, masks in self._places(batch, fields):
+            found &= octets[places] & masks != 0
+        return found
+
+    def train(self, dataset: mr.Dataset, fields: Sequence[str]) -> mr.Dataset:
+        """The `ranges` of a filter of these keys. Mappers fill their own, and reducers OR them."""
+
+        def fill(task: Task, batches: Batches) -> Batches:
+            bits = self.empty()
+            for batch in batches:
+                self.add(bits, batch, fields)
+            return ranges(bits)
+
+        local = plan.map_partitions(
+            fill, dataset, name="BloomFilter.train", python=False, reads=fields
+        )
+        # One reducer for each 16 MB of the filter, however large the input.
+        reducers = self.bits // (1 << 27) + 1
+        return plan.shuffle(local, "start", combine=_either, partitions=reducers, python=False)
+
+    def assemble(self, batches: Iterable[Batch]) -> bitarray:
+        """The bits that `ranges` took apart."""
+        bits = self.empty()
+        octets = np.frombuffer(bits, np.uint8)
+        for batch in batches:
+            for start, piece in zip(plan.numbers(batch["start"]), _pieces(batch), strict=True):
+                octets[start : start + len(piece)] = piece
+        return bits
+
+    def _places(self, batch: Batch, fields: Sequence[str]) -> Iterator[tuple[Any, Any]]:
+        for bits in self.positions(plan.hash_keys(batch, [name]) for name in fields):
+            yield (bits >> 3).view(np.int64), np.uint8(1) << (bits & 7).astype(np.uint8)
+
+
+def ranges(bits: bitarray) -> Batches:
+    """The bits as records: the `start` and the `bytes` of each range that has a bit set."""
+    octets = np.frombuffer(bits, np.uint8)
+    yield _range(0, octets[:0])[:0]
+    for start in range(0, len(octets), RANGE):
+        if (piece := octets[start : start + RANGE]).any():
+            yield _range(start, piece)
+
+
+def _either(groups: Groups) -> Batch:
+    pieces, starts = _pieces(groups.records), plan.numbers(groups.keys["start"])
+    merged = [
+        _range(start, functools.reduce(np.bitwise_or, pieces[first : first + size]))
+        for start, first, size in zip(starts, groups.starts, groups.sizes, strict=True)
+    ]
+    return plan.concat(merged)
+
+
+def _range(start: int, piece: npt.NDArray[np.uint8]) -> Batch:
+    ends = plan.array(np.array([0, len(piece)], np.int32))
+    octets = pa.ListArray.from_arrays(ends, plan.array(piece))
+    return plan.batch_of({"start": np.array([start]), "bytes": octets})
+
+
+def _pieces(batch: Batch) -> list[npt.NDArray[np.uint8]]:
+    return [plan.numbers(piece.values) for piece in batch["bytes"]]
+
+
+def _scramble(word: Any) -> Any:
+    word = (word ^ word >> 32) * 0x9E3779B97F4A7C15 & _WORD
+    return word ^ word >> 32

@@ -1,0 +1,167 @@
+"""A set of keys in a few bits each, which may hold more than it was given but never less."""
+
+from __future__ import annotations
+
+import copy
+import math
+import os
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+import mrcore as mr
+from mrcore import plan
+from mrpatterns._common import check_names, check_whole
+from mrpatterns.filtering import _bloom_file
+from mrpatterns.filtering._bloom_shape import Shape
+
+
+class BloomFilter:
+    """A set with no false negatives, and about `error_rate` false positives at `capacity` keys.
+
+    Instead of those two, `bits` and `hashes` can size it. Keys are equal as they are in a group:
+    1 is 1.0, and null is a key. A tuple is a key of several fields. Once the filter holds clearly
+    more distinct keys than its capacity, it gives a `RuntimeWarning`.
+
+    >>> styles = BloomFilter(capacity=100, error_rate=0.01)
+    >>> styles.add("stout")
+    >>> "stout" in styles, "lager" in styles, styles.bits, styles.hashes
+    (True, False, 974, 7)
+
+    Cost: about 10 bits a key at 1%, and 5 more for each further tenth. In `from_dataset`, each
+    mapper holds and shuffles one filter, and reducers OR them range by range.
+
+    SQL: none. Databases build such filters unasked, inside joins.
+
+    Pig: `BuildBloom('jenkins', '100', '0.01')`
+    """
+
+    def __init__(
+        self,
+        capacity: int | None = None,
+        error_rate: float = 0.01,
+        *,
+        bits: int | None = None,
+        hashes: int | None = None,
+    ) -> None:
+        if capacity is not None and bits is None and hashes is None:
+            check_whole("capacity", capacity, least=1)
+            if not 0 < error_rate < 1:
+                raise ValueError(f"error_rate must be between 0 and 1, not {error_rate!r}.")
+            shape = Shape.holding(int(capacity), error_rate)
+        elif capacity is None and bits is not None and hashes is not None:
+            check_whole("bits", bits, least=1)
+            check_whole("hashes", hashes, least=1)
+            shape, capacity = Shape(int(bits), int(hashes)), math.ceil(bits * math.log(2) / hashes)
+        else:
+            raise ValueError("BloomFilter takes a capacity, or else both bits= and hashes=.")
+        if shape.bits > 1 << 37:
+            raise ValueError(f"A filter of {shape.bits:,} bits is over the limit of 16 GiB.")
+        self.capacity, self._shape, self._bits = int(capacity), shape, shape.empty()
+        self._room = 0.0
+
+    @classmethod
+    def from_dataset(
+        cls,
+        dataset: mr.Dataset,
+        field: str | Sequence[str],
+        capacity: int | None = None,
+        error_rate: float = 0.01,
+        *,
+        bits: int | None = None,
+        hashes: int | None = None,
+    ) -> BloomFilter:
+        """A filter of the keys in a field, or in several. Unless sized, it counts them first."""
+        fields = check_names("field", field)
+        keys = dataset.select(*fields)
+        if capacity is None and bits is None and hashes is None:
+            cls(1, error_rate)  # to refuse a bad rate before the work
+            keys = keys.cache()
+            capacity = max(keys.count(), 1)
+        bloom = cls(capacity, error_rate, bits=bits, hashes=hashes)
+        bloom._bits = bloom._shape.assemble(
+            bloom._shape.train(keys, fields).to_arrow().to_batches()
+        )
+        bloom._check_fill(bloom.bits)
+        return bloom
+
+    @property
+    def bits(self) -> int:
+        return self._shape.bits
+
+    @property
+    def hashes(self) -> int:
+        return self._shape.hashes
+
+    @property
+    def expected_error(self) -> float:
+        """The chance that a key which was not added is found, as the filter stands now."""
+        return float((self._bits.count() / self.bits) ** self.hashes)
+
+    def add(self, key: Any) -> None:
+        self._bits[self._positions(key)] = 1
+        self._check_fill(self.hashes)
+
+    def __contains__(self, key: Any) -> bool:
+        return self._bits[self._positions(key)].all()
+
+    def add_batch(self, batch: plan.Batch, field: str | Sequence[str]) -> None:
+        """`add` for the key of each record in an Arrow batch."""
+        self._shape.add(self._bits, batch, check_names("field", field))
+        self._check_fill(self.hashes * len(batch))
+
+    def contains_batch(
+        self, batch: plan.Batch, field: str | Sequence[str]
+    ) -> npt.NDArray[np.bool_]:
+        """`in` for the key of each record in an Arrow batch."""
+        return self._shape.test(self._bits, batch, check_names("field", field))
+
+    def __or__(self, other: BloomFilter) -> BloomFilter:
+        """A new filter with the keys of both, which must be sized alike."""
+        if not isinstance(other, BloomFilter):
+            return NotImplemented
+        if other._shape != self._shape:
+            raise ValueError(f"{self} and {other} cannot merge. Give both the same size.")
+        merged = copy.copy(self)
+        merged._bits, merged._room = self._bits | other._bits, 0
+        merged._check_fill(self.bits)
+        return merged
+
+    def __eq__(self, other: object) -> bool:
+        alike = isinstance(other, BloomFilter) and self._shape == other._shape
+        return alike and self._bits == other._bits  # type: ignore[attr-defined]
+
+    def __repr__(self) -> str:
+        return f"BloomFilter(bits={self.bits}, hashes={self.hashes})"
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
+        """Write it to a file or URL, whole or not at all."""
+        _bloom_file.write(path, self._shape, self.capacity, self._bits, overwrite)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> BloomFilter:
+        """A saved filter. It gives the same answers in any process, on any machine."""
+        bloom = cls(1)
+        bloom._shape, bloom.capacity, bloom._bits = _bloom_file.read(path)
+        return bloom
+
+    def _positions(self, key: Any) -> list[int]:
+        fields = key if isinstance(key, tuple) else (key,)
+        return list(self._shape.positions(map(plan.hash_key, fields)))
+
+    def _check_fill(self, written: int) -> None:
+        """Warn once if more bits are set than `capacity` keys and chance can explain."""
+        self._room -= written
+        if self._room < 0:  # counting bits is slow, so it waits until there could be too many
+            full = -self.bits * math.expm1(-self.hashes * self.capacity / self.bits)
+            self._room = full + 1.5 * math.sqrt(self.bits) - self._bits.count()
+        if self._room < 0:
+            self._room = math.inf
+            message = (
+                f"A Bloom filter is overfilled: it was sized for {self.capacity:,} keys, and its "
+                f"error rate is now {self.expected_error:.2g}. Give it a larger capacity."
+            )
+            warnings.warn(message, RuntimeWarning, stacklevel=3)

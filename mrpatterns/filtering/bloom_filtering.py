@@ -1,0 +1,70 @@
+"""The records whose key may be in a set that is too large to send to every mapper."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+from bitarray import bitarray
+
+import mrcore as mr
+from mrcore import plan
+from mrcore.plan import Batches, Task
+from mrpatterns._common import check_names
+from mrpatterns.filtering._bloom_shape import RANGE, Shape, ranges
+from mrpatterns.filtering.bloom_filter import BloomFilter
+
+
+@dataclass(frozen=True)
+class BloomFiltering(mr.Pattern):
+    """The records whose key a `BloomFilter` may hold, in their order.
+
+    Every record whose key was added is kept, and so are a few others, at the filter's error rate.
+    `bloom` is a filter, as it stands when the pattern is applied, or the path of a saved one.
+
+    >>> experts = BloomFilter.from_dataset(mr.from_records([{"Id": 4}, {"Id": 9}]), "Id")
+    >>> comments = mr.from_records([{"UserId": 9}, {"UserId": 5}])
+    >>> (comments | BloomFiltering("UserId", experts)).collect()
+    [{'UserId': 9}]
+
+    Cost: mappers only. Nothing is shuffled, and each worker holds the filter once.
+
+    SQL: `SELECT * FROM comments WHERE UserId IN (SELECT Id FROM experts)`, and a few more
+
+    Pig: `DEFINE expert Bloom('experts'); FILTER comments BY expert(UserId)`
+    """
+
+    field: str | Sequence[str]
+    bloom: BloomFilter | str | os.PathLike[str]
+
+    def __post_init__(self) -> None:
+        check_names("field", self.field)
+        if not isinstance(self.bloom, BloomFilter | str | os.PathLike):
+            raise TypeError(f"bloom is a BloomFilter or the path of one, not {self.bloom!r}.")
+
+    def expand(self, dataset: mr.Dataset) -> mr.Dataset:
+        bloom = self.bloom if isinstance(self.bloom, BloomFilter) else BloomFilter.load(self.bloom)
+        fields, shape, bits = plan.field_names(self.field), bloom._shape, bloom._bits.copy()
+        # The mapper is no method, since that would put the whole filter into every task.
+        mapper = functools.partial(_map, shape, fields)
+        mapped = functools.partial(
+            plan.map_partitions,
+            name=f"BloomFiltering({', '.join(fields)})",
+            python=False,
+            passes=True,
+            filters=[0],
+        )
+        if bits.nbytes <= RANGE:
+            return mapped(functools.partial(mapper, bits=bits), dataset, reads=fields)
+        side = mr.from_arrow(pa.Table.from_batches(ranges(bits)))
+        return mapped(mapper, dataset, sides=[side], prepare=shape.assemble, reads=[fields, None])
+
+
+def _map(
+    shape: Shape, fields: Sequence[str], task: Task, batches: Batches, bits: bitarray
+) -> Batches:
+    for batch in batches:
+        yield batch.filter(plan.array(shape.test(bits, batch, fields)))
