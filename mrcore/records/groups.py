@@ -109,6 +109,8 @@ class Groups:
         elif pa.types.is_integer(kind) or pa.types.is_boolean(kind) or pa.types.is_duration(kind):
             sums = array(self._exact_sum(np.where(valid, numbers(values), 0)))
             sums = sums.view(kind) if pa.types.is_duration(kind) else sums
+        elif pa.types.is_decimal(kind):
+            sums = self._decimal_sum(values, valid)
         else:
             raise Error(f"Values of type {kind} have no sum.")
         return _where(self._fold(np.logical_or, valid), sums)
@@ -134,6 +136,18 @@ class Groups:
         if (abs(self._fold(np.add, values.astype(np.float64)) - sums) > 2.0**63).any():
             raise Error("A sum does not fit in a 64-bit integer. Cast the field to float.")
         return sums
+
+    def _decimal_sum(self, values: pa.Array, valid: npt.NDArray[np.bool_]) -> pa.Array:
+        """Long addition, in eight digits of 32 bits. The sums have 76 decimal digits."""
+        wide = pa.concat_arrays([values.cast(pa.decimal256(76, values.type.scale))])
+        digits = np.frombuffer(wide.buffers()[1], np.uint32, 8 * len(wide)).reshape(-1, 8)
+        if (digits[valid, 7] + np.uint32(1) > 1).any():  # the top digit is room for the carries
+            raise Error("A decimal of over 67 digits is too large to sum. Cast the field to float.")
+        sums, carry = np.empty((len(self), 8), np.uint32), np.zeros(len(self), np.int64)
+        for place in range(8):
+            carry += self._fold(np.add, digits[:, place].astype(np.int64) * valid)
+            sums[:, place], carry = carry & 0xFFFFFFFF, carry >> 32
+        return pa.Array.from_buffers(wide.type, len(self), [None, pa.py_buffer(sums)])
 
     def _extreme(self, values: pa.Array, descending: bool) -> pa.Array:
         codes = key_codes(pa.record_batch([values], ["value"]), ["value"], [descending])

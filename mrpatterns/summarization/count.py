@@ -1,0 +1,38 @@
+"""The number of records."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import mrcore as mr
+from mrcore.plan import Batch, Groups
+
+
+@dataclass(frozen=True)
+class Count(mr.Aggregator):
+    """The `count` of records in each group.
+
+    >>> posts = mr.from_records([{"user": 7}, {"user": None}, {"user": 7}])
+    >>> (posts | Count(by="user")).collect()
+    [{'user': 7, 'count': 2}, {'user': None, 'count': 1}]
+
+    Cost: each mapper shuffles one record a group. Memory follows the budget.
+
+    SQL: `SELECT user, COUNT(*) FROM posts GROUP BY user`
+
+    Pig: `FOREACH (GROUP posts BY user) GENERATE group, COUNT_STAR(posts)`
+    """
+
+    python = False
+
+    def reads(self) -> list[str]:
+        return []
+
+    def map(self, batch: Batch) -> dict[str, Any]:
+        return {"count": np.ones(len(batch), np.int64)}
+
+    def combine(self, groups: Groups) -> dict[str, Any]:
+        return {"count": groups.total("count")}

@@ -1,0 +1,84 @@
+"""How two fields vary together."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+import mrcore as mr
+from mrcore.plan import Batch, Groups
+from mrpatterns.summarization._moments import Merge, check_ddof, ratio, start, weighed
+from mrpatterns.summarization._values import measurable, only
+
+Method = Literal["schubert-gertz", "chan"]
+
+
+@dataclass(frozen=True)
+class Covariance(mr.Aggregator):
+    """The `count` of records with both fields, their `covariance`, and Pearson's `correlation`.
+
+    `weight`, `ddof` and `method` are as in `Variance`, and times count in seconds. The
+    correlation is null where either field is constant.
+
+    >>> posts = mr.from_records([{"views": 10, "score": 1}, {"views": 30, "score": 5}])
+    >>> (posts | Covariance("views", "score")).collect()
+    [{'count': 2, 'covariance': 40.0, 'correlation': 1.0}]
+
+    Cost: each mapper shuffles one record a group. Memory follows the budget.
+
+    SQL: `SELECT REGR_COUNT(views, score), COVAR_SAMP(views, score), CORR(views, score) FROM posts`
+
+    Pig: `FOREACH (GROUP posts ALL) GENERATE COV(posts.views, posts.score),
+    COR(posts.views, posts.score)`
+    """
+
+    x: str
+    y: str
+    _: KW_ONLY
+    weight: str | None = None
+    ddof: float = 1
+    method: Method = "schubert-gertz"
+
+    python = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_ddof(self.ddof)
+        if self.method not in get_args(Method):
+            raise ValueError(f"method must be one of {get_args(Method)}, not {self.method!r}.")
+
+    def reads(self) -> list[str]:
+        return [self.x, self.y] if self.weight is None else [self.x, self.y, self.weight]
+
+    def map(self, batch: Batch) -> dict[str, Any]:
+        state = weighed(batch, [self.x, self.y], self.weight)
+        for name, field in ("x", self.x), ("y", self.y):
+            state[f"{name} origin"], state[name] = start(measurable(batch, field), state["weight"])
+        return state | dict.fromkeys(["xx", "xy", "yy"], np.zeros(len(batch)))
+
+    @np.errstate(all="ignore")
+    def combine(self, groups: Groups) -> dict[str, Any]:
+        merge, gaps = Merge(groups), {}
+        form = merge.means if self.method == "chan" else merge.sums
+        state = {"count": groups.total("count"), "weight": merge.weight}
+        for name in "x", "y":
+            state[f"{name} origin"], shifts = merge.origin(f"{name} origin")
+            state[name], gaps[name] = form(name, shifts)
+        for a, b in ("x", "x"), ("x", "y"), ("y", "y"):
+            state[a + b] = merge.moment(a + b, gaps[a], gaps[b])
+        return state
+
+    @np.errstate(all="ignore")
+    def reduce(self, groups: Groups) -> dict[str, Any]:
+        state = self.combine(groups)
+        divisor, xx, yy = state["weight"] - self.ddof, state["xx"], state["yy"]
+        # One root rounds less than two, but the product may leave the range of floats.
+        scale = np.sqrt(xx * yy)
+        scale = np.where((scale > 1e-150) & (scale < 1e150), scale, np.sqrt(xx) * np.sqrt(yy))
+        return {
+            "count": state["count"],
+            "covariance": only(divisor > 0, ratio(state["xy"], divisor)),
+            "correlation": only(scale != 0, np.clip(ratio(state["xy"], scale), -1, 1)),
+        }

@@ -1,0 +1,88 @@
+"""For each term, the records that have it."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+import mrcore as mr
+from mrcore.plan import (
+    Batch,
+    Batches,
+    Groups,
+    Task,
+    array,
+    batch_of,
+    field_names,
+    grouped,
+    key_codes,
+    map_partitions,
+    numbers,
+    shuffle,
+    sort_order,
+    take,
+    with_columns,
+)
+from mrpatterns.summarization._terms import Terms, check_terms, find_terms
+
+
+@dataclass(frozen=True)
+class InvertedIndex(mr.Pattern):
+    """Each `term` of a text field, with the sorted, distinct `ids` of the records that have it.
+
+    `terms` is a regular expression, as `re.findall` reads it, or a function from a text to its
+    terms, such as `stackexchange.wikipedia_links`. By default, the terms are the words that
+    `WordCount` finds, or the items of a list. A record with no `id` is skipped.
+
+    >>> posts = mr.from_records([{"Id": 9, "Body": "Ale, pale ale"}, {"Id": 4, "Body": "ale"}])
+    >>> (posts | InvertedIndex("Body")).collect()
+    [{'term': 'ale', 'ids': [4, 9]}, {'term': 'pale', 'ids': [9]}]
+
+    Cost: each mapper shuffles a list of ids for each term of a batch. One term's ids must fit in
+    memory, as they are one record.
+
+    SQL: `SELECT term, ARRAY_AGG(DISTINCT Id ORDER BY Id) FROM terms GROUP BY term`
+
+    Pig: `FOREACH (GROUP terms BY term) { ids = DISTINCT terms.Id; GENERATE group, ids; }`
+    """
+
+    field: str
+    _: KW_ONLY
+    id: str = "Id"
+    terms: Terms = None
+
+    def __post_init__(self) -> None:
+        field_names([self.field, self.id])
+        check_terms(self.terms)
+
+    def expand(self, dataset: mr.Dataset) -> mr.Dataset:
+        python, reads = self.terms is not None, [self.field, self.id]
+        lists = map_partitions(
+            self.map, dataset, name="InvertedIndex.map", python=python, infer=True, reads=reads
+        )
+        # No combiner: joining lists saves little, and would sort a common term's ids many times.
+        shuffled = shuffle(lists, "term")
+        return map_partitions(self.reduce, shuffled, name="InvertedIndex.reduce", python=False)
+
+    def map(self, task: Task, batches: Batches) -> Batches:
+        for batch in batches:
+            batch = batch.filter(batch[self.id].is_valid()) if batch[self.id].null_count else batch
+            rows, codes, terms = find_terms(batch, self.field, self.terms)
+            index = _index(batch_of({"term": codes, "id": batch[self.id].take(array(rows))}))
+            yield with_columns(index, {"term": terms.take(index["term"])})
+
+    def reduce(self, task: Task, batches: Batches) -> Batches:
+        for groups in grouped(batches, ["term"]):
+            codes = np.repeat(groups.ids, numbers(pc.list_value_length(groups["ids"])))
+            index = _index(batch_of({"term": codes, "id": groups["ids"].flatten()}))
+            yield with_columns(index, {"term": groups.keys["term"]})
+
+
+def _index(pairs: Batch) -> Batch:
+    """From (term, id) pairs to each term with its sorted, distinct ids."""
+    codes = key_codes(pairs, ["term", "id"])
+    order = sort_order(codes)
+    groups = Groups(take(pairs, order[np.diff(codes[order], prepend=-1) != 0]), ["term"])
+    return with_columns(groups.keys, {"ids": groups.lists("id")})

@@ -1,0 +1,34 @@
+"""The exact middle value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from mrcore.plan import Groups
+from mrpatterns.summarization._runs import Runs, quantiles
+
+
+@dataclass(frozen=True)
+class Median(Runs):
+    """The `median` and `count` of numbers or times in each group. NaN is above all numbers.
+
+    Medians do not merge, but counts of equal values do. So the combiner sends runs, and the
+    values below travel as (1, 1) (2, 4) (3, 3) (4, 1) (5, 1).
+
+    >>> import mrcore as mr
+    >>> posts = mr.from_records({"score": n} for n in [2, 3, 3, 3, 2, 4, 5, 2, 1, 2])
+    >>> (posts | Median("score")).collect()
+    [{'median': 2.5, 'count': 10}]
+
+    Cost: each mapper shuffles one record for each distinct value of a group. Memory follows the
+    budget: a group that outgrows it is read twice from disk.
+
+    SQL: `SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY score), COUNT(score) FROM posts`
+
+    Pig: no built-in function. `ORDER` each group's bag, and pick its middle in a UDF.
+    """
+
+    def reduce(self, groups: Groups) -> dict[str, Any]:
+        median, count = quantiles(groups, [0.5])
+        return {"median": median, "count": count}

@@ -1,0 +1,50 @@
+"""Exact quantiles, such as quartiles or the 99th percentile."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from mrcore.plan import Groups, array
+from mrpatterns.summarization._runs import Runs, quantiles
+from mrpatterns.summarization._values import only
+
+
+@dataclass(frozen=True)
+class Quantiles(Runs):
+    """A list of `quantiles`, one for each share in `q`, and the `count` of values in each group.
+
+    They are interpolated linearly, as in `numpy.quantile`, from the runs that `Median` uses.
+
+    >>> import mrcore as mr
+    >>> posts = mr.from_records({"score": n} for n in [1, 2, 3, 10])
+    >>> (posts | Quantiles("score", [0.25, 0.5, 1])).collect()
+    [{'quantiles': [1.75, 2.5, 10.0], 'count': 4}]
+
+    Cost: each mapper shuffles one record for each distinct value of a group. Memory follows the
+    budget: a group that outgrows it is read twice from disk.
+
+    SQL: `SELECT PERCENTILE_CONT(ARRAY[0.25, 0.5, 1]) WITHIN GROUP (ORDER BY score) FROM posts`
+
+    Pig: no built-in function. `ORDER` each group's bag, and pick the ranks in a UDF.
+    """
+
+    q: Sequence[float]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        shares: list[Any] = list(self.q) if isinstance(self.q, Iterable) else [self.q]
+        if not shares or not all(isinstance(q, Real) and 0 <= float(q) <= 1 for q in shares):
+            raise ValueError(f"q takes shares from 0 to 1, such as [0.5, 0.99], not {self.q!r}.")
+        object.__setattr__(self, "q", tuple(map(float, shares)))
+
+    def reduce(self, groups: Groups) -> dict[str, Any]:
+        values, count = quantiles(groups, self.q)
+        offsets = np.arange(len(groups) + 1, dtype=np.int32) * len(self.q)
+        lists = pa.ListArray.from_arrays(array(offsets), values)
+        return {"quantiles": only(count > 0, lists), "count": count}

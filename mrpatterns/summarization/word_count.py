@@ -1,0 +1,68 @@
+"""How often each word occurs."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+import mrcore as mr
+from mrcore.plan import (
+    Batch,
+    Batches,
+    Groups,
+    Task,
+    batch_of,
+    field_names,
+    map_partitions,
+    shuffle,
+    take,
+    with_columns,
+)
+from mrpatterns.summarization._terms import Terms, check_terms, find_terms
+
+
+@dataclass(frozen=True)
+class WordCount(mr.Pattern):
+    r"""Each `word` of a text field, with its `count`.
+
+    A word is what Python's `\w+` finds, in any script, put in lower case. `terms` replaces that
+    rule, as in `InvertedIndex`.
+
+    >>> comments = mr.from_records([{"text": "Hops, more hops!"}])
+    >>> (comments | WordCount("text")).collect()
+    [{'word': 'hops', 'count': 2}, {'word': 'more', 'count': 1}]
+
+    Cost: each mapper shuffles one record for each distinct word. Memory follows the budget.
+
+    SQL: `SELECT word, COUNT(*) FROM comments, UNNEST(regexp_extract_all(lower(text), '\w+'))
+    AS words(word) GROUP BY word`
+
+    Pig: `words = FOREACH comments GENERATE FLATTEN(TOKENIZE(LOWER(text))) AS word;
+    FOREACH (GROUP words BY word) GENERATE group, COUNT(words)`
+    """
+
+    field: str
+    _: KW_ONLY
+    terms: Terms = None
+
+    def __post_init__(self) -> None:
+        field_names([self.field])
+        check_terms(self.terms)
+
+    def expand(self, dataset: mr.Dataset) -> mr.Dataset:
+        python, reads = self.terms is not None, [self.field]
+        counts = map_partitions(
+            self.map, dataset, name="WordCount.map", python=python, infer=True, reads=reads
+        )
+        # The combiner runs last over all that is left of each word, so it is the reducer too.
+        return shuffle(counts, "word", combine=self.combine, python=False)
+
+    def map(self, task: Task, batches: Batches) -> Batches:
+        for batch in batches:
+            _, codes, words = find_terms(batch, self.field, self.terms)
+            counts = np.bincount(codes, minlength=len(words))
+            yield take(batch_of({"word": words, "count": counts}), np.flatnonzero(counts))
+
+    def combine(self, groups: Groups) -> Batch:
+        return with_columns(groups.keys, {"count": groups.total("count")})
