@@ -1,0 +1,17 @@
+"""Join patterns: records of two datasets, brought together."""
+
+from mrpatterns.joins.bucket import Bucket
+from mrpatterns.joins.cartesian import CartesianProduct
+from mrpatterns.joins.composite import CompositeJoin
+from mrpatterns.joins.join import Join
+from mrpatterns.joins.reduce_side import ReduceSideJoin
+from mrpatterns.joins.replicated import ReplicatedJoin
+
+__all__ = [
+    "Bucket",
+    "CartesianProduct",
+    "CompositeJoin",
+    "Join",
+    "ReduceSideJoin",
+    "ReplicatedJoin",
+]

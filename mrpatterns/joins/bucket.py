@@ -1,0 +1,61 @@
+"""Shuffle once, so that later joins need not."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import mrcore as mr
+from mrcore import plan
+from mrpatterns.joins._meaning import key_fields
+
+VERSION = 1
+"""Of the stored layout. It stands for the hash, the choice of a bucket and the order of keys."""
+
+MAX_BUCKETS = 10_000
+
+
+@dataclass(frozen=True)
+class Bucket(mr.Pattern):
+    """The records in a fixed number of partitions, hashed and sorted by the key `on`.
+
+    A Parquet folder keeps the layout when it is written and read back, as do filters and changes
+    to other fields. `CompositeJoin` and `Join` then join on that key with no shuffle.
+
+    >>> posts = mr.from_records([{"Owner": 3}, {"Owner": 1}, {"Owner": 3}, {"Owner": 2}])
+    >>> [post["Owner"] for post in posts | Bucket("Owner", 2)]
+    [1, 2, 3, 3]
+
+    Cost: every record is shuffled. Memory follows the budget. A join runs one task for each bucket.
+
+    SQL: `CREATE TABLE posts (...) CLUSTERED BY (Owner) SORTED BY (Owner) INTO 2 BUCKETS`
+
+    Pig: no equivalent. Its merge join takes input that `ORDER posts BY Owner` has sorted.
+    """
+
+    on: str | Sequence[str]
+    buckets: int
+
+    def __post_init__(self) -> None:
+        key_fields(self.on)
+        if type(self.buckets) is not int or not 1 <= self.buckets <= MAX_BUCKETS:
+            raise ValueError(
+                f"buckets must be a whole number from 1 to {MAX_BUCKETS:,}, not {self.buckets!r}."
+            )
+
+    def expand(self, dataset: mr.Dataset) -> mr.Dataset:
+        hashed = plan.shuffle(dataset, self.on, partitions=self.buckets)
+        return plan.annotate(hashed, layout=layout(key_fields(self.on), self.buckets))
+
+
+def layout(on: Sequence[str], buckets: int) -> dict[str, Any]:
+    return {"version": VERSION, "keys": list(on), "buckets": buckets}
+
+
+def buckets_of(dataset: mr.Dataset, on: Sequence[str]) -> int:
+    """The number of buckets that a dataset claims to have on this key, or 0."""
+    claim = plan.layout_of(dataset) or {}
+    buckets = claim.get("buckets")
+    known = isinstance(buckets, int) and claim == layout(on, buckets)
+    return claim["buckets"] if known and 1 <= claim["buckets"] <= MAX_BUCKETS else 0

@@ -1,0 +1,90 @@
+"""The join of datasets that are already partitioned and sorted alike."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+import mrcore as mr
+from mrcore import plan
+from mrcore.plan import Batch, Batches, Task
+from mrpatterns.joins._meaning import LEFT, RIGHT, EquiJoin
+from mrpatterns.joins._merge import merge
+from mrpatterns.joins.bucket import buckets_of, layout
+from mrpatterns.joins.reduce_side import ReduceSideJoin
+
+
+@dataclass(frozen=True)
+class CompositeJoin(EquiJoin):
+    """Merges each left bucket with the same right bucket, in the mappers.
+
+    A side that `Bucket` has not arranged on the key is bucketed first. So is the smaller side, if
+    the two differ in their number of buckets.
+
+    >>> from mrpatterns.joins import Bucket
+    >>> posts = mr.from_records([{"Id": 7, "Owner": 1}]) | Bucket("Owner", 4)
+    >>> users = mr.from_records([{"Owner": 1, "Karma": 40}]) | Bucket("Owner", 4)
+    >>> CompositeJoin("Owner")(posts, users).collect()
+    [{'Id': 7, 'Owner': 1, 'Karma': 40}]
+
+    Cost: stored buckets are read once and not shuffled. Memory follows the budget. Unless
+    unmatched right records are kept, the result is bucketed as the left side is.
+
+    SQL: `SELECT * FROM posts JOIN users USING (Owner)`, as a sort-merge bucket join
+
+    Pig: `JOIN posts BY Owner, users BY Owner USING 'merge'`
+    """
+
+    def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
+        sides = [left, self._needed(right)]
+        counts = list(map(buckets_of, sides, self._on))
+        shuffling = ReduceSideJoin(*self._on, how=self.how, suffix=self.suffix)
+        if not any(counts):
+            return shuffling(left, right)
+        larger = max(LEFT, RIGHT, key=lambda at: (counts[at] > 0, plan.source_size(sides[at])))
+        buckets = counts[larger]
+        for side, dataset in enumerate(sides):
+            if counts[side] == buckets:
+                sides[side] = plan.map_partitions(
+                    partial(self.check, side, buckets),
+                    dataset,
+                    name="check buckets",
+                    python=False,
+                    reads=self._on[side],
+                    passes=True,
+                    filters=[0],
+                )
+            else:
+                sides[side] = shuffling._shuffled(side, dataset, partitions=buckets)
+        joined = self._step(self.map, *sides, name="composite join")
+        if self._keeps.unmatched[RIGHT]:
+            return joined
+        return plan.annotate(joined, layout=layout(self._on[LEFT], buckets))
+
+    def check(self, side: int, buckets: int, task: Task, batches: Batches) -> Batches:
+        """A layout is only a claim, and a record out of place would miss its match unnoticed."""
+        on = self._on[side]
+        last: list[Batch] = []
+        for batch in batches:
+            if len(batch):
+                codes = np.concatenate(plan.joint_codes([*last, batch], [on] * (len(last) + 1)))
+                if task.partitions != buckets:
+                    raise _altered(side, f"there are {task.partitions}, not {buckets}")
+                if (plan.HashPartitioner(on)(batch, buckets) != task.partition).any():
+                    raise _altered(side, f"bucket {task.partition} holds a key of another")
+                if (np.diff(codes) < 0).any():
+                    raise _altered(side, f"bucket {task.partition} is not sorted")
+                last = [batch[-1:]]
+            yield batch
+
+    def map(self, task: Task, left: Batches, right: Batches) -> Batches:
+        return merge(self, left, right)
+
+
+def _altered(side: int, fault: str) -> mr.Error:
+    return mr.Error(
+        f"The {('left', 'right')[side]} side's buckets are not as Bucket left them: {fault}. "
+        "Write them again, or use ReduceSideJoin."
+    )

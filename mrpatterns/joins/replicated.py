@@ -1,0 +1,68 @@
+"""The join with no shuffle: every mapper holds all of the smaller side."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import mrcore as mr
+from mrcore import plan
+from mrcore.plan import Batches, Task
+from mrpatterns.joins._index import Index
+from mrpatterns.joins._meaning import LEFT, RIGHT, EquiJoin
+from mrpatterns.joins._pairs import Side
+
+
+@dataclass(frozen=True)
+class ReplicatedJoin(EquiJoin):
+    """Looks each left record up in a copy of the right side. The left order is kept.
+
+    `how` is `inner`, `left`, `semi` or `anti`. No mapper can tell that a right record has no match
+    in any other, so `right`, `full` and `exclusive` are refused.
+
+    >>> posts = mr.from_records([{"Id": 7, "Owner": 2}, {"Id": 8, "Owner": 1}])
+    >>> users = mr.from_records([{"Owner": 1, "Karma": 40}, {"Owner": 2, "Karma": 5}])
+    >>> ReplicatedJoin("Owner")(posts, users).collect()
+    [{'Id': 7, 'Owner': 2, 'Karma': 5}, {'Id': 8, 'Owner': 1, 'Karma': 40}]
+
+    Cost: nothing is shuffled, and several in a row run in one map. Each worker loads and indexes
+    the right side once. The fields of it that are used must fit in the memory budget.
+
+    SQL: `SELECT /*+ BROADCAST(users) */ * FROM posts JOIN users USING (Owner)`
+
+    Pig: `JOIN posts BY Owner, users BY Owner USING 'replicated'`
+    """
+
+    _allowance: ClassVar[int] = 0
+    """The bytes that it may hold even if the budget is less."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self._keeps.unmatched[RIGHT]:
+            raise ValueError(
+                f"ReplicatedJoin cannot do how={self.how!r}: no mapper sees every left record, so "
+                "none knows which right ones are unmatched. Use ReduceSideJoin."
+            )
+
+    def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
+        sides = [self._needed(right)]
+        return self._step(self.map, left, name="replicated join", sides=sides, prepare=self.setup)
+
+    def setup(self, right: Batches) -> Index:
+        """Load the right side, once on each worker."""
+        limit, held, size = max(Task().memory, self._allowance), [], 0
+        for batch in right:
+            held.append(batch)
+            size += batch.nbytes
+            if size > limit:
+                raise mr.Error(
+                    f"The right side of a replicated join is over the {plan.format_size(limit)} "
+                    "that a worker may hold. Use ReduceSideJoin, select fewer of its fields, or "
+                    "raise Engine(memory=)."
+                )
+        held = [plan.concat(held)]  # frees the pieces before the index makes its copy
+        return Index(held[0], self._on[RIGHT])
+
+    def map(self, task: Task, left: Batches, right: Index) -> Batches:
+        for batch in left:
+            yield from self._result(Side(batch), right, right.find(batch, self._on[LEFT]))
