@@ -163,7 +163,9 @@ def with_position(dataset: Dataset, name: str) -> Dataset:
 
     def number(before: Sequence[int]) -> Dataset:
         function = functools.partial(_number, name, before)
-        return map_partitions(function, dataset, name="number", python=False, reads=(), passes=True)
+        return map_partitions(
+            function, dataset, name="number", python=False, reads=(), passes=True, adds=[name]
+        )
 
     def plan(counts: Dataset) -> Dataset:
         return number([0, *itertools.accumulate(record["count"] for record in counts)])

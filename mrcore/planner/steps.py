@@ -111,9 +111,11 @@ class Function(Step):
     def needs(self, wanted: Fields, index: int) -> Fields:
         if not self.passes:
             return super().needs(frozenset(), index)
-        return super().needs(
-            wanted and wanted | {n.removesuffix(self.suffix) for n in wanted}, index
-        )
+        if wanted is not None:
+            # Asking a source for a field that is made here would send it looking for that field.
+            suffixed = [name for name in wanted if self.suffix and name.endswith(self.suffix)]
+            wanted = wanted.difference(self.adds) | {n.removesuffix(self.suffix) for n in suffixed}
+        return super().needs(wanted, index)
 
     def origin(self, name: str, index: int) -> str | None:
         return name if index in self.filters and name not in self.adds else None

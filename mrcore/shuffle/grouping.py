@@ -18,16 +18,21 @@ Combiner = Callable[[Groups], Batch]
 
 def combined(batches: Iterable[Batch], by: Sequence[str], combiner: Combiner) -> Batches:
     """The stream with the combiner run over all of each key, holding only what it returns."""
-    tail: list[Batch] = []
+    held: list[Batch] = []
+    wait = 0
     for batch in batches:
-        batch = concat([*tail, batch])
+        held.append(batch)
+        # A key's state may be many records. Waiting for as many new ones keeps the work linear.
+        if (wait := wait - len(batch)) > 0:
+            continue
+        batch = concat(held)
         if len(batch):
             batch = combiner(Groups(batch, by))
         cut = int(Groups(batch, by).starts[-1]) if len(batch) else 0
         if cut:
             yield batch[:cut]
-        tail = [batch[cut:]]
-    yield from tail
+        held, wait = [batch[cut:]], len(batch) - cut
+    yield from [combiner(Groups(concat(held), by))] if len(held) > 1 else held
 
 
 def grouped(batches: Iterable[Batch], by: Sequence[str]) -> Iterator[Groups]:

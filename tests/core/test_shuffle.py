@@ -109,3 +109,17 @@ def test_a_partition_out_of_range_is_an_error():
 def test_integer_sums_never_wrap(values):
     with pytest.raises(mr.Error, match="64-bit"):
         plan.Groups(pa.record_batch({"n": values}), []).sum("n")
+
+
+def test_a_combiner_that_keeps_many_records_does_linear_work():
+    dataset = mr.from_arrow(pa.table({"n": np.arange(20_000)}))
+    seen = []
+
+    def keep(groups):
+        seen.append(len(groups.records))
+        return groups.head(15_000)
+
+    with mr.Engine(backend="inline", memory="12KB"):
+        result = plan.shuffle(dataset, None, combine=keep, python=False).to_arrow()
+    assert result["n"].to_pylist() == list(range(15_000))
+    assert sum(seen) < 8 * 20_000
