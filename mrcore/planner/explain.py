@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-import pyarrow as pa
-
 from mrcore.planner.deferred import ready_defers, worth_keeping
-from mrcore.planner.nodes import Node, Stored, only, substitute
+from mrcore.planner.nodes import Node, Stored, substitute
 from mrcore.planner.outputs import Output
 from mrcore.planner.parts import Apply, Read
 from mrcore.planner.rewrite import prune_fields, push_filters
@@ -44,17 +42,9 @@ def explain(
             return planned
         for done, output in zip(roots, outputs, strict=True):
             if not isinstance(done, Stored):
-                known[done.token] = _Unrun(output, size=done.size)
+                known[done.token] = Stored(output, size=done.size)
         for defer in ready:
-            known[defer.token] = defer.like or _Unrun(Output(1, None))
-
-
-class _Unrun(Stored):
-    """An output that nothing has been written to, so that its fields may be unknown."""
-
-    @property
-    def schema(self) -> pa.Schema | None:
-        return None if self.output.known is None else only(self.output.known, self.fields)
+            known[defer.token] = defer.like or Stored(Output(1, None))
 
 
 def _describe(stages: list[Stage], before: int) -> list[PlannedStage]:

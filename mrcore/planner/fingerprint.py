@@ -38,6 +38,7 @@ _OURS = ("mrcore", "mrpatterns")
 """This distribution, which is digested whole, from its files, wherever it is installed."""
 
 _INSTALLED = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib"))
+_COMPILED = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _NOT_RECORDS = {"token", "size", "like", "kept"}
 _NOT_CODE = {"__doc__", "__dict__", "__weakref__", "_abc_impl", "__annotations__", "__slotnames__"}
 
@@ -47,7 +48,7 @@ class Doubt(Exception):
 
 
 def digest(value: Any) -> str:
-    """Raises `Doubt`. An object's `__fingerprint__()` gives what stands for it, or None to doubt."""
+    """Raises `Doubt`. An object's `__fingerprint__()` stands for it, and None is doubt."""
     try:
         return _Digests().of((sys.version, _ours(), value)).hex()
     except RecursionError:
@@ -84,9 +85,7 @@ def _parts(value: Any) -> Any:
     if type(value) in (dict, types.MappingProxyType):
         return list(value.items())
     if isinstance(value, type):
-        own = [item for item in vars(value).items() if item[0] not in _NOT_CODE]
-        own = [item for item in own if not item[0].startswith("__dataclass_")]
-        return [value.__qualname__, *(_library(value.__module__) or (value.__bases__, own))]
+        return [value.__qualname__, *_class(value)]
     if isinstance(value, types.ModuleType):
         own = [item for item in vars(value).items() if not item[0].startswith("__")]
         return _library(value.__name__) or own
@@ -118,9 +117,8 @@ def _parts(value: Any) -> Any:
         return [version, *_pickled(value)]
     if isinstance(value, os.PathLike):
         return [os.fspath(value)]
-    if callable(value) or isinstance(value, classmethod):  # a decorator's own state is a cache
-        if wrapped := getattr(value, "__wrapped__", None):
-            return [wrapped]
+    if isinstance(value, classmethod | staticmethod | functools._lru_cache_wrapper):
+        return [value.__wrapped__]
     return _pickled(value)
 
 
@@ -136,6 +134,15 @@ def _pickled(value: Any) -> list[Any]:
     if isinstance(parts, str):  # a function in a compiled library
         return [parts, _library(getattr(value, "__module__", None) or type(value).__module__)]
     return [list(part) if isinstance(part, Iterator) else part for part in parts]
+
+
+def _class(kind: type) -> list[Any]:
+    # A class that was made on the fly can claim any module.
+    home = vars(sys.modules.get(kind.__module__, sys)).get(kind.__qualname__.partition(".")[0])
+    if (home is not None or kind.__flags__ & _COMPILED) and (library := _library(kind.__module__)):
+        return library
+    own = [item for item in vars(kind).items() if item[0] not in _NOT_CODE]
+    return [kind.__bases__, [item for item in own if not item[0].startswith("__dataclass_")]]
 
 
 def _function(function: types.FunctionType) -> Iterator[Any]:

@@ -133,8 +133,11 @@ class Stored(Node):
     fields: frozenset[str] | None = None
 
     @cached_property
-    def schema(self) -> pa.Schema:
-        return only(self.output.schema, self.fields)
+    def schema(self) -> pa.Schema | None:
+        output = self.output
+        # With no records, there is no telling what fields a function would have given them.
+        known = output.known is not None or any(file.records for file in output.files())
+        return only(output.schema, self.fields) if known else None
 
     @property
     def layout(self) -> Mapping[str, Any] | None:

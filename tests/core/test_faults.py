@@ -187,9 +187,8 @@ def test_a_failed_reduce_task_is_never_left_out(marks):
 def test_a_full_disk_ends_the_job_and_leaves_earlier_output(tmp_path, marks, phase):
     def fill_the_disk():
         real = Location.open
-        Location.open = lambda self, mode="rb": (
-            open("/dev/full", mode) if "w" in mode else real(self)
-        )
+        full = Location("/dev/full")
+        Location.open = lambda self, mode="rb": real(full if "w" in mode else self, mode)
 
     output, work = tmp_path / "out" / "sums.jsonl", tmp_path / "work"
     mr.from_records([{"earlier": True}]).write(output)
