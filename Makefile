@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 SCANNER = $(wildcard mrcore/readers/rowxml/*.[ch])
 
-.PHONY: demo test lint docs notebooks fuzz chaos bench
+.PHONY: demo test lint docs jupyter notebooks fuzz chaos bench
 
 demo: $(VENV)/.installed
 	$(BIN)/mrpatterns run min-max-count datasets/sample/Posts.xml --field CreationDate --by OwnerUserId --show table
@@ -20,6 +20,12 @@ lint: $(VENV)/.installed-dev
 
 docs: $(VENV)/.installed-dev
 	$(BIN)/mkdocs build --strict
+
+jupyter: $(VENV)/.installed-notebooks $(VENV)/.installed-dev
+	$(BIN)/jupyter lab notebooks
+
+notebooks: $(VENV)/.installed-dev
+	$(BIN)/python notebooks/execute.py
 
 fuzz: $(VENV)/.installed
 	$(BIN)/python fuzz/run.py --seconds 600

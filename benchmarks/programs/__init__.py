@@ -1,0 +1,1 @@
+"""The programs that are timed. Each runs as `python -m benchmarks.programs.NAME JOB SITE OUT`."""

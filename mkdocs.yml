@@ -1,0 +1,32 @@
+site_name: mrpatterns
+use_directory_urls: false
+hooks: [docs/reference.py]
+exclude_docs: |
+  *.py
+  __pycache__/
+validation:
+  anchors: warn
+theme:
+  name: material
+  font: false
+  features: [navigation.sections, content.code.copy]
+  palette:
+    - {media: "(prefers-color-scheme: light)", scheme: default}
+    - {media: "(prefers-color-scheme: dark)", scheme: slate}
+markdown_extensions: [pymdownx.highlight, pymdownx.superfences, {toc: {permalink: true}}]
+nav:
+  - index.md
+  - Patterns:
+      - patterns.md
+      - reference/summarization.md
+      - reference/filtering.md
+      - reference/organization.md
+      - reference/joins.md
+      - reference/meta.md
+  - Data: [dumps.md, expressions.md, files.md, formats.md, row-xml.md]
+  - Running: [engine.md, workflows.md, clusters.md, command-line.md, hadoop.md, performance.md]
+  - Extending: [architecture.md, testing.md, extending.md]
+  - Reference:
+      - reference/mrcore.md
+      - reference/plan.md
+      - reference/stackexchange.md
