@@ -28,8 +28,10 @@ def write(path: Path, shape: Shape, capacity: int, bits: bitarray, overwrite: bo
         raise mr.Error(f"{place} exists. Pass overwrite=True to replace it.")
     content = _HEADER.pack(MARK, VERSION, shape.hashes, shape.bits, capacity) + bits.tobytes()
     draft = f"{place}.{secrets.token_hex(4)}.tmp"
+    if "local" in system.protocol:
+        system.makedirs(os.path.dirname(place), exist_ok=True)
     try:
-        with fsspec.core.OpenFile(system, draft, "wb") as file:
+        with system.open(draft, "wb") as file:
             file.write(content)
             file.write(mmh3.mmh3_x64_128_digest(content))
         system.mv(draft, place)
@@ -55,7 +57,5 @@ def read(path: Path) -> tuple[Shape, int, bitarray]:
         content = memoryview(header + file.read())
     if mmh3.mmh3_x64_128_digest(content[:-16]) != content[-16:]:
         raise mr.InputError(place, "the file is cut short or damaged", advice="Save it again.")
-    bits = bitarray(endian="little")
-    bits.frombytes(content[_HEADER.size : -16])
-    del bits[size:]
+    bits = bitarray(buffer=content[_HEADER.size : -16], endian="little")[:size]
     return Shape(size, hashes), capacity, bits

@@ -56,7 +56,7 @@ class Shape:
             start = (start + (step | 1)) & _WORD
 
     def add(self, bits: bitarray, batch: Batch, fields: Sequence[str]) -> None:
-        octets = np.frombuffer(bits, np.uint8)
+        octets = _octets(bits)
         for places, masks in self._places(batch, fields):
             while len(places):  # of several writes to one byte, only the last is kept
                 octets[places] |= masks
@@ -64,7 +64,7 @@ class Shape:
                 places, masks = places[lost], masks[lost]
 
     def test(self, bits: bitarray, batch: Batch, fields: Sequence[str]) -> npt.NDArray[np.bool_]:
-        octets, found = np.frombuffer(bits, np.uint8), np.ones(len(batch), np.bool_)
+        octets, found = _octets(bits), np.ones(len(batch), np.bool_)
         for places, masks in self._places(batch, fields):
             found &= octets[places] & masks != 0
         return found
@@ -88,7 +88,7 @@ class Shape:
     def assemble(self, batches: Iterable[Batch]) -> bitarray:
         """The bits that `ranges` took apart."""
         bits = self.empty()
-        octets = np.frombuffer(bits, np.uint8)
+        octets = _octets(bits)
         for batch in batches:
             for start, piece in zip(plan.numbers(batch["start"]), _pieces(batch), strict=True):
                 octets[start : start + len(piece)] = piece
@@ -101,7 +101,7 @@ class Shape:
 
 def ranges(bits: bitarray) -> Batches:
     """The bits as records: the `start` and the `bytes` of each range that has a bit set."""
-    octets = np.frombuffer(bits, np.uint8)
+    octets = _octets(bits)
     yield _range(0, octets[:0])[:0]
     for start in range(0, len(octets), RANGE):
         if (piece := octets[start : start + RANGE]).any():
@@ -121,6 +121,10 @@ def _range(start: int, piece: npt.NDArray[np.uint8]) -> Batch:
     ends = plan.array(np.array([0, len(piece)], np.int32))
     octets = pa.ListArray.from_arrays(ends, plan.array(piece))
     return plan.batch_of({"start": np.array([start]), "bytes": octets})
+
+
+def _octets(bits: Any) -> npt.NDArray[np.uint8]:
+    return np.frombuffer(bits, np.uint8)
 
 
 def _pieces(batch: Batch) -> list[npt.NDArray[np.uint8]]:

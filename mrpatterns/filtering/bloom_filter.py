@@ -58,8 +58,8 @@ class BloomFilter:
             shape, capacity = Shape(int(bits), int(hashes)), math.ceil(bits * math.log(2) / hashes)
         else:
             raise ValueError("BloomFilter takes a capacity, or else both bits= and hashes=.")
-        if shape.bits > 1 << 37:
-            raise ValueError(f"A filter of {shape.bits:,} bits is over the limit of 16 GiB.")
+        if shape.bits > 1 << 37 or shape.hashes > 256:
+            raise ValueError(f"A filter has at most 2**37 bits and 256 hashes, not {shape}.")
         self.capacity, self._shape, self._bits = int(capacity), shape, shape.empty()
         self._room = 0.0
 

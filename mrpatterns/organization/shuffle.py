@@ -1,0 +1,61 @@
+"""The records in a random order that is the same however it is run."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+import numpy.typing as npt
+
+import mrcore as mr
+from mrcore import plan
+from mrcore.plan import Batch, Batches, Task
+from mrpatterns._common import check_whole, draws, temporary
+
+POSITION, DRAW = temporary("position"), temporary("draw")
+
+
+@dataclass(frozen=True)
+class Shuffle(mr.Pattern):
+    """All the records, with every order equally likely. One seed always gives the same order.
+
+    Each record draws a number, and the records are sorted by it. The draws are not secret:
+    someone who tries seeds can recover the first order.
+
+    >>> posts = mr.from_records({"Id": n} for n in range(5))
+    >>> [post["Id"] for post in posts | Shuffle(seed=1)]
+    [4, 2, 1, 3, 0]
+
+    Cost: a first pass counts the records, and then all are shuffled. Memory follows the budget.
+
+    SQL: `SELECT * FROM posts ORDER BY random()`
+
+    Pig: `ORDER (FOREACH posts GENERATE *, RANDOM() AS draw) BY draw`
+    """
+
+    _: KW_ONLY
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_whole("seed", self.seed)
+
+    def expand(self, dataset: mr.Dataset) -> mr.Dataset:
+        drawn = plan.map_partitions(
+            self.map,
+            plan.with_position(dataset, POSITION),
+            name="Shuffle.draw",
+            python=False,
+            reads=[POSITION],
+            passes=True,
+            adds=[DRAW],
+        ).drop(POSITION)
+        mixed = plan.shuffle(drawn, DRAW, partitioner=self.partition, reads=(), python=False)
+        return mixed.drop(DRAW)
+
+    def map(self, task: Task, batches: Batches) -> Batches:
+        for batch in batches:
+            yield plan.with_columns(batch, {DRAW: draws(batch, [POSITION], "Shuffle", self.seed)})
+
+    def partition(self, batch: Batch, partitions: int) -> npt.NDArray[np.int64]:
+        """Equal ranges of the draw, so the order does not depend on how many there are."""
+        return np.asarray(plan.numbers(batch[DRAW]) * partitions, np.int64)

@@ -1,0 +1,122 @@
+"""One order across all partitions, with every reducer doing a fair share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+import numpy.typing as npt
+
+import mrcore as mr
+from mrcore import plan
+from mrcore.plan import Batch, Batches, Task
+from mrpatterns._common import check_names, directions, draws, temporary
+
+PLACE, WEIGHT = temporary("place"), temporary("weight")
+
+SAMPLE = 1 << 16
+"""The most keys that the mappers sample between them, though each may keep 256."""
+
+QUANTILES = 1 << 12
+"""The keys that are sent to each mapper, to pick the boundaries from."""
+
+
+@dataclass(frozen=True)
+class TotalOrderSort(mr.Pattern):
+    """The records sorted by some fields, across partitions. Ties keep their order.
+
+    `descending` is one flag, or one for each field. Nulls come last in either direction, NaN is
+    above all numbers, and text sorts by code point.
+
+    The analyze phase samples the keys. The order phase cuts them into ranges that hold equally
+    many records, and each reducer sorts one. A record's place in the input breaks ties between
+    ranges, so that a key which most records share is divided among several reducers.
+
+    >>> posts = mr.from_records([{"Id": n, "Score": s} for n, s in enumerate([0, None, 5, 0])])
+    >>> [post["Id"] for post in posts | TotalOrderSort("Score", descending=True)]
+    [2, 0, 3, 1]
+
+    Cost: a first pass reads only the keys, and then all records are shuffled. Memory follows the
+    budget.
+
+    SQL: `SELECT * FROM posts ORDER BY Score DESC NULLS LAST`
+
+    Pig: `ORDER posts BY Score DESC`
+    """
+
+    fields: str | Sequence[str]
+    _: KW_ONLY
+    descending: bool | Sequence[bool] = False
+
+    def __post_init__(self) -> None:
+        directions(self.descending, check_names("fields", self.fields))
+
+    def expand(self, dataset: mr.Dataset) -> mr.Dataset:
+        fields = plan.field_names(self.fields)
+        key, descending = (*fields, PLACE), directions(self.descending, fields)
+        placed = plan.map_partitions(
+            _place, dataset, name="place", python=False, reads=(), passes=True, adds=[PLACE]
+        )
+        sample = plan.map_partitions(
+            self.analyze, placed, name="TotalOrderSort.analyze", python=False, reads=key
+        )
+
+        def order(quantiles: Batch) -> mr.Dataset:
+            def partition(batch: Batch, partitions: int) -> npt.NDArray[np.int64]:
+                bounds = plan.take(quantiles, np.arange(1, partitions) * QUANTILES // partitions)
+                return plan.RangePartitioner(key, bounds, descending)(batch, partitions)
+
+            # The shuffle is stable, so it need not sort by the place too.
+            return plan.shuffle(
+                placed,
+                fields,
+                descending=descending,
+                partitioner=partition,
+                reads=key,
+                python=False,
+            ).drop(PLACE)
+
+        return plan.defer(
+            lambda keys: order(_quantiles(keys, key, descending)),
+            sample,
+            like=order(plan.batch_of({})),
+        )
+
+    def analyze(self, task: Task, batches: Batches) -> Batches:
+        """A sample of the keys, each with the number of records that it stands for."""
+        key, limit = [*plan.field_names(self.fields), PLACE], max(SAMPLE // task.partitions, 256)
+        kept: list[Batch] = []
+        weight = size = 1
+        for batch in batches:
+            kept.append(_thinned(batch.select(key), weight))
+            size += len(kept[-1])
+            while size > limit:
+                weight *= 2
+                kept = [_thinned(plan.concat(kept), weight)]
+                size = len(kept[0])
+        sample = plan.concat(kept)
+        yield plan.with_columns(sample, {WEIGHT: np.full(len(sample), weight)})
+
+
+def _place(task: Task, batches: Batches) -> Batches:
+    """A number that rises through the input. Unlike the position, it takes no counting pass."""
+    start = task.partition << 40
+    for batch in batches:
+        yield plan.with_columns(batch, {PLACE: np.arange(start, start + len(batch))})
+        start += len(batch)
+
+
+def _thinned(keys: Batch, weight: int) -> Batch:
+    return plan.take(keys, np.flatnonzero(draws(keys, [PLACE], "TotalOrderSort", 0) * weight < 1))
+
+
+def _quantiles(sample: mr.Dataset, key: Sequence[str], descending: Sequence[bool]) -> Batch:
+    """Sampled keys in order, with equally many records between neighbours."""
+    if not (batches := sample.to_arrow().to_batches()):
+        return plan.batch_of({})  # with no records, no partitioner runs
+    keys = plan.concat(batches)
+    rows = plan.sort_order(plan.key_codes(keys, key, descending))
+    upto = np.cumsum(plan.numbers(keys[WEIGHT])[rows])
+    steps = np.arange(QUANTILES) * upto[-1] // QUANTILES
+    return plan.take(keys.select(key), rows[np.searchsorted(upto, steps, side="right")])

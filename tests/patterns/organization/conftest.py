@@ -1,0 +1,1 @@
+from tests.patterns.filtering.data import inline  # noqa: F401
