@@ -1,5 +1,7 @@
 """A compact MapReduce engine: lazy datasets of records, one shuffle, and tasks that commit once."""
 
+from typing import TYPE_CHECKING
+
 from mrcore import plan
 from mrcore.api.aggregator import Aggregator
 from mrcore.api.dataset import Dataset
@@ -12,6 +14,20 @@ from mrcore.base.errors import Error, InputError, JobError
 from mrcore.base.sink import Sink
 from mrcore.base.source import Source
 from mrcore.records.expression import Expression, field
+from mrcore.trace import trace
+
+if TYPE_CHECKING:
+    from mrcore.streaming import Streaming
+else:
+
+    def __getattr__(name: str) -> object:
+        """What few jobs need is imported when it is first asked for."""
+        if name != "Streaming":
+            raise AttributeError(f"module 'mrcore' has no attribute {name!r}")
+        from mrcore.streaming import Streaming
+
+        return Streaming
+
 
 __all__ = [
     "Aggregator",
@@ -26,10 +42,12 @@ __all__ = [
     "Run",
     "Sink",
     "Source",
+    "Streaming",
     "field",
     "from_arrow",
     "from_records",
     "increment",
     "plan",
     "read",
+    "trace",
 ]

@@ -7,14 +7,18 @@ from __future__ import annotations
 
 import operator
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 from mrcore.base.errors import Error, InputError
 
 BUILT_IN = "mrcore"
 MAX_NOTES = 20
+
+Tap = Callable[[object, Iterable[Any]], Iterable[Any]]
+"""Given a place in a task and the stream that flows from it, passes the stream on."""
 
 
 class Attempt:
@@ -26,6 +30,10 @@ class Attempt:
         self.counters: Counter[tuple[str, str]] = Counter()
         self.built_in: Counter[str] = Counter()
         self.notes: list[str] = []
+        self.tap: Tap = lambda place, items: items
+        """How a trace sees the records."""
+        self.input_file = ""
+        """The text file that it reads, of which a streaming program is told."""
 
     def spill_folder(self) -> str | None:
         """Where to put what does not fit in memory. None means the system's temporary folder."""

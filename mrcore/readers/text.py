@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.base.attempt import current
 from mrcore.readers.files import File, Split
 from mrcore.readers.lines import (
     EncodedSource,
@@ -41,6 +42,7 @@ class TextSource(EncodedSource):
         self.schema = pa.schema({"line": self.kind})
 
     def read(self, split: Split, fields: Sequence[str] | None) -> Batches:
+        current().input_file = str(split.file)
         decoded = self.kind == pa.string()
         for block in line_blocks(split, self.encoding, self.block_size, self.reject):
             block = without_bom(block) if decoded else block

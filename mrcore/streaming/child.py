@@ -1,0 +1,182 @@
+"""One run of a program. One loop serves its three pipes, so a full one never blocks the rest."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import re
+import selectors
+import shlex
+import shutil
+import signal
+import time
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from typing import Any
+
+from mrcore.base.attempt import increment
+from mrcore.base.errors import Error, JobError
+from mrcore.plan import Task
+
+_CHUNK = 1 << 16
+_LOG_BYTES = 2000
+_REPORT = re.compile(rb"^reporter:(?:counter:(.*)|status:(.*)|.*)\n", re.MULTILINE)
+
+
+@dataclass
+class Child:
+    role: str
+    words: Sequence[str]
+    folder: str
+    environment: Mapping[str, str]
+    task: Task
+    timeout: float | None
+    exit_matters: bool
+
+    def run(self, chunks: Iterable[Any]) -> Generator[bytes, None, None]:
+        """Feed the program these buffers, and yield what it writes."""
+        self._log, self._partial, self._status = b"", b"", b""
+        with _process_group() as group:
+            process = self._start(group)
+            with process:
+                try:
+                    yield from self._pump(process, iter(chunks))
+                    status = self._wait(process)
+                finally:
+                    process.kill()
+        if status and self.exit_matters:
+            cause = f"exited with status {status}" if status > 0 else f"got signal {-status}"
+            raise self._failure(cause)
+        if self._log.strip():
+            self.task.warn(f"{self} wrote on standard error:\n{_text(self._log)}")
+
+    def __str__(self) -> str:
+        return f"The {self.role} `{shlex.join(self.words)}`"
+
+    def _start(self, group: int) -> Popen[bytes]:
+        name, *arguments = self.words
+        path = self.environment.get("PATH", os.defpath)
+        program = ("/" not in name and shutil.which(name, path=path)) or os.path.join(
+            self.folder, name
+        )
+        pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
+        options: dict[str, Any] = pipes | {
+            "cwd": self.folder,
+            "env": self.environment,
+            "process_group": group,
+        }
+        try:
+            return Popen([program, *arguments], **options)
+        except OSError as error:
+            if error.errno == errno.ENOEXEC:  # a script with no #! line, which Java gives to sh
+                return Popen(["/bin/sh", program, *arguments], **options)
+            if not os.path.exists(program):
+                cause = "it is not on the PATH, nor among the files that were sent"
+            elif error.errno == errno.ENOENT:
+                cause = "its #! line names no program here, or ends in a carriage return"
+            else:
+                cause = f"{error.strerror}. Make it executable, or send it as a file"
+            raise Error(f"{self} cannot start: {cause}.") from None
+
+    def _pump(self, process: Any, chunks: Iterator[Any]) -> Iterator[bytes]:
+        os.set_blocking(process.stdin.fileno(), False)
+        unsent = memoryview(b"")
+        with selectors.DefaultSelector() as pipes:
+            pipes.register(process.stdin, selectors.EVENT_WRITE)
+            pipes.register(process.stdout, selectors.EVENT_READ)
+            pipes.register(process.stderr, selectors.EVENT_READ)
+            self._progress()
+            while pipes.get_map():
+                for key, _ in pipes.select(self._patience()):
+                    pipe: Any = key.fileobj
+                    if pipe is process.stdin:
+                        going = (rest := self._feed(pipe, unsent, chunks)) is not None
+                        unsent = rest or memoryview(b"")
+                    elif going := bool(data := pipe.read(_CHUNK)):
+                        if pipe is process.stderr:
+                            self._hear(data)
+                            continue
+                        yield data
+                    if going:
+                        self._progress()
+                    else:
+                        pipes.unregister(pipe)
+                        pipe.close()
+        self._hear(b"\n")
+
+    def _feed(self, pipe: Any, unsent: memoryview, chunks: Iterator[Any]) -> memoryview | None:
+        """Send what the pipe takes, and return the rest. None means that the input is over."""
+        try:
+            if unsent:
+                return unsent[pipe.write(unsent) or 0 :]
+        except BrokenPipeError:
+            self.task.warn(f"{self} stopped reading before the end of its input.")
+            for _ in chunks:  # earlier steps still count, and still check, every record
+                pass
+        chunk = next(chunks, None)
+        self._progress()
+        return None if chunk is None else memoryview(chunk)
+
+    def _hear(self, data: bytes) -> None:
+        """Act on the reporter lines of standard error, and keep the end of the rest."""
+        text = self._partial + data
+        end = text.rfind(b"\n") + 1
+        self._partial = text[end : end + _CHUNK]
+        self._log = (self._log + _REPORT.sub(self._report, text[:end]))[-_LOG_BYTES:]
+
+    def _report(self, line: re.Match[bytes]) -> bytes:
+        self._progress()
+        if line[2] is not None:
+            self._status = line[2]
+            return b""
+        if counter := re.fullmatch(r"([^,]*),([^,]*),\s*([+-]?\d{1,30})", _text(line[1] or b"")):
+            increment(counter[1], counter[2], int(counter[3]))
+        else:
+            self.task.warn(f"{self} wrote a reporter line that means nothing: {_text(line[0])!r}")
+        return b""
+
+    def _wait(self, process: Popen[bytes]) -> int:
+        while True:
+            with contextlib.suppress(TimeoutExpired):
+                return process.wait(self._patience())
+
+    def _progress(self) -> None:
+        self.task.tick()
+        self._heard = time.monotonic()
+
+    def _patience(self) -> float | None:
+        """The seconds that are left for the next sign of progress."""
+        if self.timeout is None:
+            return None
+        if (left := self._heard + self.timeout - time.monotonic()) <= 0:
+            raise self._failure(
+                f"made no progress for {self.timeout:g} s. Let it write reporter:status: lines, "
+                "or raise mapreduce.task.timeout"
+            )
+        return min(left, 3600)
+
+    def _failure(self, cause: str) -> JobError:
+        status = f" Its last status: {_text(self._status)}" * bool(self._status)
+        log = _text((self._log + self._partial)[-_LOG_BYTES:])
+        return JobError(f"{self} {cause}.{status}" + f"\nIts standard error:\n{log}" * bool(log))
+
+
+@contextlib.contextmanager
+def _process_group() -> Iterator[int]:
+    """A group for a program and all that it starts, killed on leaving or if this process dies.
+
+    Its leader waits on a pipe from this process, which the system closes however we end.
+    """
+    script = ["/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]
+    with Popen(script, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0) as leader:
+        try:
+            yield leader.pid
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(leader.pid, signal.SIGKILL)
+
+
+def _text(data: bytes) -> str:
+    return data.decode(errors="backslashreplace").strip()

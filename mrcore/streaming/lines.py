@@ -1,0 +1,97 @@
+"""Lines of bytes: from a stream to Arrow arrays and back, and cut into keys and values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.base.errors import Error
+from mrcore.plan import array, format_size, numbers
+from mrcore.readers.files import BATCH_BYTES, MAX_RECORD
+
+Places = npt.NDArray[np.int64]
+Bytes = npt.NDArray[np.uint8]
+
+
+def unpacked(column: pa.Array) -> tuple[Bytes, Places]:
+    """The bytes of a column, and where each value starts in them, then where the last ends."""
+    if not len(column):
+        return np.zeros(0, np.uint8), np.zeros(1, np.int64)
+    _, offsets, data = column.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset).astype(np.int64)
+    return np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
+
+
+def pieces(data: Bytes, starts: Places, stops: Places) -> pa.Array:
+    """These ranges of the bytes, which follow one another and do not overlap."""
+    bounds = np.append(np.stack([starts, stops], axis=1), len(data)).astype(np.int32)
+    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(data)]
+    with_gaps = pa.Array.from_buffers(pa.binary(), len(bounds) - 1, buffers)
+    return with_gaps.take(array(np.arange(0, len(with_gaps), 2)))
+
+
+def constant(text: bytes) -> pa.Scalar:
+    """Unlike `pa.scalar`, it does not import pandas."""
+    return pieces(np.frombuffer(text, np.uint8), np.array([0]), np.array([len(text)]))[0]
+
+
+def joined(*parts: pa.Array | bytes) -> pa.Array:
+    """The parts of each record, end to end."""
+    columns = [constant(part) if isinstance(part, bytes) else part for part in parts]
+    return pc.binary_join_element_wise(*columns, constant(b""))
+
+
+def split_lines(chunks: Iterable[bytes]) -> Iterator[pa.Array]:
+    r"""The lines of a stream, in at least one array. They end at LF, CR or CRLF.
+
+    >>> [lines.to_pylist() for lines in split_lines([b"a\r", b"\nb\rc\n\n", b"d"])]
+    [[b'a', b'b', b'c', b'', b'd']]
+    """
+    held, searched = bytearray(), 0
+    for chunk in chunks:
+        held += chunk
+        if len(held) >= BATCH_BYTES:
+            # A CR at the very end may be half of a CRLF.
+            end = max(held.rfind(b"\n", searched), held.rfind(b"\r", searched, -1)) + 1
+            if end:
+                yield _lines(bytes(held[:end]))
+                del held[:end]
+            searched = max(len(held) - 1, 0)
+            if len(held) > MAX_RECORD:
+                raise Error(f"A program wrote a line of more than {format_size(MAX_RECORD)}.")
+    yield _lines(bytes(held + b"\n" * (held[-1:] not in b"\r\n")))
+
+
+def _lines(text: bytes) -> pa.Array:
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = np.frombuffer(text, np.uint8)
+    ends = np.flatnonzero(data == ord("\n"))
+    return pieces(data, np.append(0, ends + 1)[:-1], ends)
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Cuts a line at its Nth separator. With fewer, all of it is the key.
+
+    >>> [part.to_pylist() for part in Cut(b".", 2)(pa.array([b"a.b.c.d", b"a.b"]))]
+    [[b'a.b', b'a.b'], [b'c.d', b'']]
+    """
+
+    separator: bytes
+    fields: int
+
+    def __call__(self, lines: pa.Array) -> tuple[pa.Array, pa.Array]:
+        data, bounds = unpacked(lines)
+        starts, stops = bounds[:-1], bounds[1:]
+        parts = pc.split_pattern(lines, self.separator, max_splits=self.fields)
+        ends = numbers(parts.offsets)
+        has_value = np.diff(ends) > self.fields
+        values = stops - has_value * numbers(pc.binary_length(parts.values))[ends[1:] - 1]
+        keys = pieces(data, starts, values - has_value * len(self.separator))
+        return keys, pieces(data, values, stops)

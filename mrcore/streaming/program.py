@@ -1,0 +1,77 @@
+"""A streaming program: its command, and the files that travel with it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mrcore.base.attempt import current
+from mrcore.plan import format_size
+
+MAX_SHIPPED = 64 << 20
+
+
+def split_command(command: str | Sequence[str]) -> list[str]:
+    r"""The words of a command. Quotes group them, and nothing else is special.
+
+    >>> split_command(r'''awk -F '\t' "{ print $1 }" > out''')
+    ['awk', '-F', '\\t', '{ print $1 }', '>', 'out']
+    """
+    if isinstance(command, str):
+        lexer = shlex.shlex(command, posix=True)
+        lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+        try:
+            words = list(lexer)
+        except ValueError:
+            raise ValueError(f"A quote is not closed in the command: {command}") from None
+    elif isinstance(command, list | tuple):
+        words = list(map(os.fspath, command))
+    else:
+        raise TypeError(f"A command is text or a list of words, not {command!r}.")
+    if not words:
+        raise ValueError("A command cannot be empty.")
+    if words[0].startswith("org.apache."):
+        raise ValueError(f"The Java class {words[0]} is not supported. Give a program.")
+    return words
+
+
+class Files:
+    """Local files and folders, each `path` or `path#name`, held so as to reach any worker."""
+
+    def __init__(self, paths: Sequence[str | os.PathLike[str]]) -> None:
+        self._home, self._contents, size = os.getcwd(), dict[Path, bytes](), 0
+        for given in [os.fspath(path) for path in paths]:
+            place, _, alias = (given, "", "") if os.path.exists(given) else given.partition("#")
+            source = Path(os.path.abspath(os.path.expanduser(place.removeprefix("file://"))))
+            name = alias or source.name
+            if not place or not source.exists():
+                raise ValueError(f"There is no local file or folder {place!r} to send.")
+            if name in ("", ".", "..") or "/" in name:
+                raise ValueError(f"{name!r} cannot name a file in a task's folder.")
+            for file in filter(Path.is_file, source.rglob("*")) if source.is_dir() else [source]:
+                if (size := size + file.stat().st_size) > MAX_SHIPPED:
+                    raise ValueError(
+                        f"The files to send exceed {format_size(MAX_SHIPPED)}. Let the program "
+                        f"open {source} by a path that the workers can see."
+                    )
+                content = file.read_bytes()
+                if self._contents.setdefault(name / file.relative_to(source), content) != content:
+                    raise ValueError(f"Two files to send are named {name!r}. Use path#name.")
+
+    @contextlib.contextmanager
+    def folder(self) -> Iterator[str]:
+        """Where a program runs: among copies of the files or, with none, where the job began."""
+        if not self._contents and os.path.isdir(self._home):
+            yield self._home
+            return
+        with tempfile.TemporaryDirectory(dir=current().spill_folder()) as folder:
+            for name, content in self._contents.items():
+                copy = folder / name
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(content)
+                copy.chmod(0o700)
+            yield folder
