@@ -17,10 +17,8 @@ FAMILIES = ["summarization", "filtering", "organization", "joins"]
 
 def family(name: str) -> dict[str, type[mr.Pattern]]:
     """The patterns that one package exports."""
-    if importlib.util.find_spec(f"mrpatterns.{name}") is None:
-        return {}
     package = importlib.import_module(f"mrpatterns.{name}")
-    exported = {title: getattr(package, title) for title in getattr(package, "__all__", ())}
+    exported = {title: getattr(package, title) for title in package.__all__}
     return {
         re.sub(r"(?<=[a-z])(?=[A-Z])", "-", title).lower(): item
         for title, item in exported.items()

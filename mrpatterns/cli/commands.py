@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
@@ -10,9 +10,11 @@ from mrcore.plan import format_size
 from mrpatterns import stackexchange
 from mrpatterns.cli import catalog
 from mrpatterns.cli.engines import Running
+from mrpatterns.cli.inputs import Reading
 from mrpatterns.cli.messages import printable, say
-from mrpatterns.cli.options import gather, section, with_parameters
+from mrpatterns.cli.options import DASH, gather, section, with_parameters
 from mrpatterns.cli.run import add_pattern
+from mrpatterns.cli.values import listed
 
 _RUN = """Run a pattern on files.
 
@@ -36,13 +38,23 @@ def dispatch(tokens: list[str]) -> None:
     if tokens[:1] == ["run"] and tokens[1:] and not tokens[1].startswith("-"):
         tokens = ["run", *add_pattern(runner, tokens[1], tokens[2:])]
     else:
+        from mrpatterns.cli.streaming import add_streaming
+
+        if tokens[:1] == ["streaming"]:
+            tokens = ["streaming", *add_streaming(app, tokens[1:])]
+        else:
+            add_streaming(app, [])
         cache = App("cache", help="Show or clear the unpacked archives.", default_command=show)
         cache.command(show)
         cache.command(clear)
         app.command(cache)
         app.command(list_patterns, "list")
         app.command(generate)
-        app.command(with_parameters(convert, section(Running, "engine", set())))
+        engine = list(section(Running, "engine"))
+        app.command(with_parameters(convert, engine))
+        app.command(with_parameters(bloom, [*section(Reading, "input"), *engine]))
+    if tokens[:1] in (["run"], ["bloom"]):
+        tokens = [DASH if token == "-" else token for token in tokens]
     app(tokens)
 
 
@@ -96,6 +108,36 @@ def convert(
     with gather(Running, engine, "engine").engine():
         made = stackexchange.Site(site, on_error).convert(out, overwrite)
     say(f"Wrote {', '.join(made.tables)} to {out}")
+
+
+def bloom(
+    *files: str,
+    field: str,
+    output: Annotated[str, Parameter(alias="-o")],
+    capacity: int | None = None,
+    error_rate: float = 0.01,
+    overwrite: bool = False,
+    **shared: Any,
+) -> None:
+    """Save a Bloom filter of a field's values, for `run bloom-filtering`.
+
+    Args:
+        files: The input, as for `run`.
+        field: The key: one field, or several between commas.
+        output: The file to write.
+        capacity: How many distinct keys it is for. By default, as the input needs.
+        error_rate: The chance that it holds a key which was not added.
+        overwrite: Replace the file.
+    """
+    from mrpatterns.filtering import BloomFilter
+
+    with gather(Running, shared, "engine").engine():
+        dataset = gather(Reading, shared, "input").dataset(files)
+        made = BloomFilter.from_dataset(
+            dataset, listed([field]), capacity=capacity, error_rate=error_rate
+        )
+    made.save(output, overwrite)
+    say(f"Wrote a filter of {format_size(made.bits // 8)} to {output}")
 
 
 def show() -> None:

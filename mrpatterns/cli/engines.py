@@ -44,9 +44,10 @@ class Running:
     @contextlib.contextmanager
     def engine(self, **more: Any) -> Iterator[mr.Engine]:
         """The current engine. A cluster that was started for it ends with it."""
-        options = asdict(self) | {"timeout": self.timeout or None} | more
-        mr.Engine(**options | {"backend": "inline"})  # to refuse bad options before any start-up
-        with self._backend() as backend, mr.Engine(**options | {"backend": backend}) as engine:
+        options: dict[str, Any] = asdict(self) | {"timeout": self.timeout or None} | more
+        del options["backend"]
+        mr.Engine(**options)  # to refuse bad options before a cluster starts
+        with self._backend() as backend, mr.Engine(backend=backend, **options) as engine:
             yield engine
 
     def _backend(self) -> contextlib.AbstractContextManager[Any]:

@@ -10,7 +10,7 @@ from typing import Literal
 
 import mrcore as mr
 from mrpatterns.cli.options import option
-from mrpatterns.cli.values import constant, listed, pairs
+from mrpatterns.cli.values import format_options, listed, pairs
 from mrpatterns.stackexchange import Site, read_table
 
 
@@ -55,7 +55,7 @@ class Reading:
 
     def _records(self, paths: Sequence[str]) -> mr.Dataset:
         types = {name: kind.strip() for name, kind in pairs(self.type).items()}
-        options = {name: constant(text) for name, text in pairs(self.read).items()}
+        options = format_options(self.read)
         tables = [None if self.input_format or options else self._table(path) for path in paths]
         if all(table is None for table in tables):  # together, to settle their types as one
             return mr.read(paths, self.input_format, types, self.on_error, **options)

@@ -9,12 +9,13 @@ import sys
 # Controls, line separators, bidirectional overrides and the surrogates of undecodable bytes.
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
-_READ = "delimiter|quote|header|skip_rows|nulls|keep_blank_rows|encoding|decimal|thousands"
+_READ = "delimiter|quote|header|skip_rows|nulls|keep_blank_rows|encoding|decimal"
 _READ += "|date_format|row|compression"
 _SPELLINGS = {
     r"""on_error=["']skip["']""": "--on-error skip",
     r"overwrite=True": "--overwrite",
     r"escape_formulas=True": "--write escape_formulas=true",
+    r"""\bcontrols=["']?(\w*)["']?""": r"--write controls=\1",
     r"Engine\((\w+)=\)": lambda match: "--" + match[1].replace("_", "-"),
     r"(?<=ive )format=(?!\.$)|(?<=or give )format=": "--input-format",
     r"(?<=Give )format=": "--format",

@@ -5,12 +5,14 @@ from __future__ import annotations
 import dataclasses
 import inspect
 import typing
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Annotated, Any
 
 from cyclopts import Group, Parameter
 
 _TITLES = {"input": "Input", "right": "Second input", "output": "Output", "engine": "Engine"}
+DASH = "\0dash"
+"""Stands in for a lone "-", which Cyclopts would take for an option."""
 
 
 def option(default: Any, help: str, **hints: Any) -> Any:
@@ -19,7 +21,7 @@ def option(default: Any, help: str, **hints: Any) -> Any:
     return dataclasses.field(default=default, metadata=hints)
 
 
-def section(kind: Any, prefix: str, taken: set[str]) -> Iterator[inspect.Parameter]:
+def section(kind: Any, prefix: str, taken: Container[str] = ()) -> Iterator[inspect.Parameter]:
     """The options that all patterns share. Where a pattern has the name, they get a prefix."""
     group = Group(_TITLES[prefix], sort_key=2 + list(_TITLES).index(prefix))
     hints = typing.get_type_hints(kind)
@@ -48,8 +50,14 @@ def with_parameters(
     *own, _ = inspect.signature(function, eval_str=True).parameters.values()
 
     def command(*arguments: Any, **keywords: Any) -> None:
-        function(*arguments, **keywords)
+        function(*map(_restored, arguments), **{n: _restored(v) for n, v in keywords.items()})
 
     command.__name__, command.__doc__ = function.__name__, function.__doc__
     command.__signature__ = inspect.Signature([*own, *more])  # type: ignore[attr-defined]
     return command
+
+
+def _restored(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_restored, value))
+    return "-" if value == DASH else value

@@ -13,7 +13,7 @@ from typing import Any
 import mrcore as mr
 from mrpatterns.cli.messages import printable, say
 from mrpatterns.cli.options import option
-from mrpatterns.cli.values import constant, listed, pairs
+from mrpatterns.cli.values import format_options, listed
 
 _WIDEST_CELL = 40
 
@@ -48,14 +48,14 @@ class Writing:
 
     def deliver(self, dataset: mr.Dataset, engine: mr.Engine, work_dir: str | None) -> None:
         dataset = dataset if self.limit is None else dataset.limit(self.limit)
-        options = {name: constant(text) for name, text in pairs(self.write).items()}
+        options = format_options(self.write)
         format = self.format and self.format.lower()
         if self.rows < 0:
             raise ValueError(f"--rows must be 0 or more, not {self.rows}.")
         if self.explain:
             print(printable(dataset.explain(), keep="\n"))
             return
-        if self.output not in (None, "-"):
+        if self.output is not None and self.output != "-":
             keys = listed(self.partition_by)
             run = engine.run(dataset.sink(self.output, format, keys, self.overwrite, **options))
         elif self.partition_by:

@@ -66,7 +66,9 @@ def add_pattern(app: App, name: str, tokens: list[str]) -> list[str]:
         values = {o.name: o.value(given[o.name]) for o in options if given.get(o.name) is not None}
         made = pattern(**values)
         if not files or (len(inputs) > 1 and len(files) != len(inputs)):
-            wanted = " and ".join(inputs).upper() if len(inputs) > 1 else "one or more files"
+            wanted = (
+                " and ".join(map(str.upper, inputs)) if len(inputs) > 1 else "one or more files"
+            )
             raise ValueError(f"{name} takes {wanted}, and was given {len(files)}.")
         first, running, writing = (
             gather(kind, given, prefix) for kind, prefix in _SECTIONS.items()

@@ -74,6 +74,21 @@ def constant(text: str) -> Any:
         return {"true": True, "false": False, "none": None}.get(text.lower(), text)
 
 
+def format_options(texts: Sequence[str]) -> dict[str, Any]:
+    r"""The options of a reader or a writer. Most are text, even if they look like numbers.
+
+    >>> format_options(["nulls=-999", "skip_rows=2", "header=false", r"delimiter=\t"])
+    {'nulls': '-999', 'skip_rows': 2, 'header': False, 'delimiter': '\t'}
+    """
+
+    def read(name: str, text: str) -> Any:
+        value = "\t" if text == r"\t" else constant(text)
+        return text if type(value) in (int, float) and name != "skip_rows" else value
+
+    named = {name.replace("-", "_"): text for name, text in pairs(texts).items()}
+    return {name: read(name, text) for name, text in named.items()}
+
+
 def _choices(annotation: Any) -> list[Any]:
     if typing.get_origin(annotation) in (typing.Union, types.UnionType):
         return [choice for part in typing.get_args(annotation) for choice in _choices(part)]
@@ -89,7 +104,7 @@ def _scalar(choices: list[Any]) -> Reader | None:
     candidates: list[tuple[Any, str, Callable[[str], Any]]] = [
         (mr.Expression in classes, "EXPRESSION", mr.Expression.parse),
         (any(issubclass(kind, mr.Pattern) for kind in classes), "PATTERN(...)", _pattern),
-        (stored, "PATH", lambda text: stored[0].load(text)),  # type: ignore[attr-defined]
+        (stored, "PATH", lambda text: stored[0].load(text)),
         (Any in choices or object in choices or (numeric and str in classes), "VALUE", constant),
         (str in classes, "TEXT", str),
         (words, "|".join(map(str, words)), constant),
