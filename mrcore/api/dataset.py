@@ -16,7 +16,7 @@ from mrcore.api.engine import Engine
 from mrcore.base.errors import Error, FieldError
 from mrcore.base.sink import Sink
 from mrcore.base.source import Source
-from mrcore.display.plan import Explanation
+from mrcore.display.text import printable
 from mrcore.planner.nodes import Defer, Map, Node, Scan, Stored, Union
 from mrcore.planner.outputs import Output
 from mrcore.planner.stages import Goal
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     import pandas
 
     from mrcore.api.pattern import Pattern
+    from mrcore.display.plan import Explanation
 
 Path = str | os.PathLike[str]
 
@@ -201,7 +202,17 @@ class Dataset:
     def __repr__(self) -> str:
         schema = self._node.schema
         fields = "fields not yet known" if schema is None else ", ".join(schema.names)
-        return f"Dataset({fields})"
+        return f"Dataset({printable(fields)})"
+
+    def _repr_mimebundle_(self, **wanted: object) -> dict[str, str]:
+        """IPython's preview. Unlike `repr`, it reads the first records where that is cheap."""
+        from mrcore.api.peek import preview
+
+        seen = preview(self._node)
+        return {"text/plain": seen.text(), "text/html": seen.html()}
+
+    def _repr_html_(self) -> str:
+        return self._repr_mimebundle_()["text/html"]
 
     def __reduce__(self) -> Any:
         raise TypeError("a task cannot hold a Dataset, so collect it first or join with it")

@@ -14,9 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 from mrcore.base.source import Source
 from mrcore.base.storage import Location
 from mrcore.base.units import parse_size
-from mrcore.display.plan import Explanation
 from mrcore.display.progress import Progress
-from mrcore.planner.explain import explain
 from mrcore.planner.nodes import Node, Scan, substitute
 from mrcore.planner.outputs import Output
 from mrcore.planner.stages import Goal
@@ -34,13 +32,14 @@ from mrcore.runtime.slots import Slots
 
 if TYPE_CHECKING:
     from mrcore.api.dataset import Dataset, Write
+    from mrcore.display.plan import Explanation
 
 _entered: ContextVar[tuple[Engine, ...]] = ContextVar("engines", default=())
 _default: list[Engine] = []
 _surveyed: weakref.WeakKeyDictionary[Source, tuple[object, Source]] = weakref.WeakKeyDictionary()
 
 
-@dataclass
+@dataclass(repr=False)
 class Run:
     """What `Engine.run` made and measured."""
 
@@ -51,6 +50,16 @@ class Run:
     stages: list[StageReport]
     missing: list[str] = field(default_factory=list)
     """The splits that were left out under `max_failed_maps`."""
+
+    def __repr__(self) -> str:
+        from mrcore.display.run import run_text
+
+        return run_text(self.stages, self.counters, self.missing)
+
+    def _repr_html_(self) -> str:
+        from mrcore.display.run import run_html
+
+        return run_html(self.stages, self.counters, self.missing)
 
 
 class Engine:
@@ -235,6 +244,9 @@ class Engine:
         return substitute([node], self._survey(scans))[0] if scans else node
 
     def _explain(self, node: Node) -> Explanation:
+        from mrcore.display.plan import Explanation
+        from mrcore.planner.explain import explain
+
         settings, workers = self._settings, self._backend.workers
         return Explanation.of(
             explain(

@@ -12,7 +12,7 @@ from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset
 from mrcore.api.pairs import Mapper, partition_pairs, reduce_pairs
 from mrcore.api.pattern import Pattern
-from mrcore.planner.steps import Task
+from mrcore.planner.steps import Step, Task
 from mrcore.records.batches import Batches
 from mrcore.records.hashing import hash_key
 from mrcore.records.keys import encode_key
@@ -80,9 +80,9 @@ class Job(Pattern):
         shuffled = shuffle(
             pairs,
             ["group"],
-            order_by=["order"] if _defines(job, "group_key") else None,
+            order_by=["order"] if defines(job, "group_key") else None,
             partitioner=functools.partial(partition_pairs, job)
-            if _defines(job, "partition")
+            if defines(job, "partition")
             else None,
             partitions=self.partitions,
             weight="count",
@@ -90,13 +90,19 @@ class Job(Pattern):
         return map_partitions(functools.partial(_reduce, job), shuffled, name=f"{name}.reduce")
 
 
-def _defines(job: Job, method: str) -> bool:
+def defines(job: Job, method: str) -> bool:
     return getattr(getattr(job, method), "__func__", None) is not getattr(Job, method)
+
+
+def job_of(step: Step) -> Job | None:
+    """The job whose mapper a step is, if it is one."""
+    function: Any = getattr(step, "function", None)
+    return function.args[0] if getattr(function, "func", None) is _map else None
 
 
 def _map(job: Job, task: Task, batches: Batches) -> Batches:
     optional = ["combine", "partition", "group_key", "sort_key"]
-    defined = {name for name in optional if _defines(job, name)}
+    defined = {name for name in optional if defines(job, name)}
     return Mapper(copy.deepcopy(job), defined, task).run(batches)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mrcore.base.units import format_size
+from mrcore.display.text import short
 from mrcore.runtime.report import StageReport
 
 QUIET_SECONDS = 1.0
@@ -58,7 +59,7 @@ def in_jupyter() -> bool:
 def _line(stage: StageReport, number: int) -> str:
     filled = _BAR * stage.tasks_done // stage.tasks
     speed = f"{format_size(stage.bytes_in / stage.seconds)}/s" if stage.seconds else ""
-    name = "".join(letter if letter.isprintable() else "?" for letter in stage.name)
+    name = short(stage.name, 100)
     tasks = f"{stage.tasks_done}/{stage.tasks}"
     return f"stage {number} {'━' * filled:·<{_BAR}} {tasks:>9} tasks {speed:>11}  {name}"
 

@@ -19,8 +19,8 @@ class PlannedStage:
     tasks: int
     after: tuple[int, ...]
     """The stages whose output it waits for."""
-    flows: tuple[str, ...]
-    """What a task does, for each of its outputs."""
+    flows: tuple[tuple[str, ...], ...]
+    """The steps of a task, for each of its outputs."""
     notes: tuple[str, ...]
 
 
@@ -68,7 +68,7 @@ def _describe(stages: list[Stage], before: int) -> list[PlannedStage]:
         if skipped := sum(isinstance(p, Read) and p.skip for w in works for p in w.parts):
             notes.append(f"{skipped} of the splits need no reading")
         planned.append(
-            PlannedStage(number, len(works), tuple(after), tuple(stage.flows), tuple(notes))
+            PlannedStage(number, len(works), tuple(after), tuple(tuple(f.split(' → ')) for f in stage.flows), tuple(notes))
         )
     return planned
 

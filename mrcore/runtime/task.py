@@ -15,7 +15,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.base.attempt import Attempt, tally
+from mrcore.base.attempt import Attempt, Tap, tally
 from mrcore.base.errors import Error
 from mrcore.base.sink import Sink
 from mrcore.base.storage import Location
@@ -70,10 +70,11 @@ class Outcome:
     worker: str = ""
 
 
-def run_task(assignment: Assignment) -> Outcome | Failure:
+def run_task(assignment: Assignment, tap: Tap | None = None) -> Outcome | Failure:
     """Run one attempt. A failure is returned, not raised, so that no backend retries it."""
     started = time.monotonic()
     attempt = WatchedAttempt(assignment.memory, assignment.max_counters, assignment.signals)
+    attempt.tap = tap or attempt.tap
     try:
         with attempt.running():
             attempt.tick()
@@ -125,10 +126,11 @@ class _Runner:
         return target.sink.write(itertools.chain([first], batches), first.schema, target.partition)
 
     def batches(self, part: Part) -> Batches:
-        if self.readers[part] == 1:
-            return self._compute(part)
         if part not in self.spools:
-            self.spools[part] = Spool(self._compute(part))
+            batches = iter(self.attempt.tap(part, self._compute(part)))
+            if self.readers[part] == 1:
+                return batches
+            self.spools[part] = Spool(batches)
         return iter(self.spools[part])
 
     def _compute(self, part: Part) -> Batches:

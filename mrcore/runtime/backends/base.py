@@ -7,7 +7,7 @@ import marshal
 import pickle
 import types
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from typing import Any
 
@@ -57,8 +57,12 @@ class Inline(Backend):
 
     def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(run_task(assignment))
+        future.set_result(run_task(assignment, self.tap))
         return future
+
+    def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
+        """Where a subclass can watch the batches of each part, and the pairs of a job's mapper."""
+        return items
 
     def watches(self, python: bool) -> bool:
         return False
