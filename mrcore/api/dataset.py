@@ -243,7 +243,7 @@ class Dataset:
         return Dataset(Stored(output, size=self._node.size))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)  # its fields may hold credentials
 class Write:
     """A dataset and where it is to be written. Its output in a `Run` reads back what was."""
 

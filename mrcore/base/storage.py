@@ -40,6 +40,10 @@ class Location:
         import fsspec
 
         system, path = fsspec.core.url_to_fs(text, **(options or {}))
+        # Left in the path, they would be taken for a bucket's name, and quoted in its errors.
+        if re.match(r"[^/:@]+:(?!/)[^@]*@", path):
+            scheme = text.partition("://")[0]
+            raise ValueError(f"A {scheme}:// URL takes no credentials. Give storage_options.")
         return cls(path, None if "local" in system.protocol else system)
 
     @property
@@ -50,7 +54,8 @@ class Location:
 
     @property
     def name(self) -> str:
-        return posixpath.basename(self.path)
+        """Without a web address's query, which may be its signature."""
+        return posixpath.basename(self.path.partition("?")[0] if self.on_the_web else self.path)
 
     @property
     def on_the_web(self) -> bool:
