@@ -9,6 +9,8 @@ import secrets
 import statistics
 import threading
 import time
+import weakref
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent import futures
 from dataclasses import dataclass
@@ -47,6 +49,12 @@ class _Running:
     progressed: float = 0.0
 
 
+def _let_go(stages: Sequence[StageRecord]) -> None:
+    """Tasks and stages refer to each other, which would keep their files until a collection."""
+    for stage in stages:
+        stage.tasks, stage.pending = [], deque()
+
+
 @dataclass(eq=False)
 class Scheduler:
     """Runs the stages of one run. It remembers them all, so that any lost file can be remade."""
@@ -70,6 +78,7 @@ class Scheduler:
         self._notes: set[str] = set()
         self._counters: set[tuple[str, str]] = set()
         self._started = time.monotonic()
+        weakref.finalize(self, _let_go, self.stages)
 
     def add(self, stages: Sequence[Stage]) -> list[StageRecord]:
         """Take on the stages of a plan, less the tasks that the journal shows to be done."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import importlib
 import pickle
+import secrets
 import socket
 import sys
 
@@ -47,7 +48,7 @@ def probe(python: str, package: str | None, places: list[bytes]) -> tuple[str, s
                 return host, step, f"it finds {found} bytes there, and the driver {size}"
             location.read(0, min(size, 1))
             if index == 0:
-                (location.parent / "answer").write(b"")
+                (location.parent / secrets.token_hex(8)).write(b"")
     except Exception as error:
         return host, step, getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"
     return None
