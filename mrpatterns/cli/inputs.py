@@ -56,12 +56,12 @@ class Reading:
     def _records(self, paths: Sequence[str]) -> mr.Dataset:
         types = {name: kind.strip() for name, kind in pairs(self.type).items()}
         options = format_options(self.read)
-        tables = [None if self.input_format or options else self._table(path) for path in paths]
+        tables = [self._table(path) for path in paths]
         if all(table is None for table in tables):  # together, to settle their types as one
             return mr.read(paths, self.input_format, types, self.on_error, **options)
         casts = {name: mr.field(name).cast(kind) for name, kind in types.items()}
         first, *rest = (
-            mr.read(path, None, types, self.on_error)
+            mr.read(path, self.input_format, types, self.on_error)
             if table is None
             else (table.with_fields(**casts) if casts else table)
             for path, table in zip(paths, tables, strict=True)
@@ -70,9 +70,14 @@ class Reading:
 
     def _table(self, path: str) -> mr.Dataset | None:
         """The typed table of a dump, from its file or from SITE:TABLE. None for other input."""
+        as_told = self.read or (self.input_format or "rows").lower() not in ("rows", "xml")
         named = re.fullmatch(r"(.+):([\w-]+)", path)
         if named and not os.path.exists(path) and os.path.exists(os.path.expanduser(named[1])):
+            if as_told:
+                raise ValueError(f"{path} is a site's table: it takes no --read or --input-format.")
             return Site(named[1], self.on_error).table(named[2])
+        if as_told:
+            return None
         table = read_table(path, self.on_error)
         if table is None and (tables := _tables_in(path)):
             raise ValueError(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
-import itertools
+import re
 import typing
 from collections.abc import Iterator
 from dataclasses import MISSING, dataclass
@@ -93,7 +93,7 @@ def add_pattern(app: App, name: str, tokens: list[str]) -> list[str]:
     app.command(
         with_parameters(command, parameters), name, help=catalog.summary(pattern), usage=usage
     )
-    return [name, *_with_truths(tokens, options)]
+    return [name, *_attached(tokens, options)]
 
 
 def _options(pattern: Any) -> Iterator[_Option]:
@@ -104,9 +104,18 @@ def _options(pattern: Any) -> Iterator[_Option]:
             yield _Option(field.name, default, reader)
 
 
-def _with_truths(tokens: list[str], options: list[_Option]) -> Iterator[str]:
-    """An option that takes a truth value for each field may also stand alone, as a flag."""
-    flags = {option.flag for option in options if option.reader.metavar == "BOOL,..."}
-    for token, following in itertools.zip_longest(tokens, tokens[1:], fillvalue="?"):
-        alone = token in flags and not TRUTHS.keys() >= set(listed([following.lower()]))
-        yield f"{token}=true" if alone else token
+def _attached(tokens: list[str], options: list[_Option]) -> Iterator[str]:
+    """Spell out, as --option=value, the two forms that Cyclopts would misread.
+
+    A list may start with a negative number. An option that takes a truth value for each field
+    may stand alone, as a flag.
+    """
+    lists = {option.flag: option.reader.metavar for option in options if option.reader.repeats}
+    rest = ["?", *reversed(tokens)]
+    while len(rest) > 1:
+        token = rest.pop()
+        if token in lists and re.match(r"-[\d.]", rest[-1]):
+            token += f"={rest.pop()}"
+        elif lists.get(token) == "BOOL,..." and set(listed([rest[-1].lower()])) - TRUTHS.keys():
+            token += "=true"
+        yield token

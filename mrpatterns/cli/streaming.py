@@ -21,7 +21,7 @@ HELP = """Run Hadoop Streaming programs, with Hadoop's own flags.
   -output FOLDER       It must not exist.
   -mapper COMMAND      It gets no shell.
   -combiner COMMAND
-  -reducer COMMAND     Or aggregate, or NONE. By default, the lines are only sorted.
+  -reducer COMMAND     Or aggregate, or NONE. By default, it only sorts.
   -numReduceTasks N    By default, 1.
   -file PATH...        A file for the folder of each task. Repeatable.
   -files PATH,...      The same. PATH#NAME renames one.
@@ -128,8 +128,8 @@ def _take(properties: dict[str, str], pattern: str) -> list[str]:
 
 
 def _for_engine(running: Running, properties: dict[str, str]) -> tuple[Running, bool]:
-    # The pattern itself stops a program that hangs, after mapreduce.task.timeout.
-    running = replace(running, timeout=0)
+    if properties.keys() & {"mapreduce.task.timeout", "mapred.task.timeout"}:
+        running = replace(running, timeout=0)  # the pattern itself keeps to that limit
     for option, pattern in {
         "attempts": r"(map|reduce)\.max\.?attempts",
         "max_counters": r"job\.counters\.(max|limit)",

@@ -35,7 +35,8 @@ def assert_ended(record):
 
 def test_counters_count_once_although_an_attempt_failed(tmp_path):
     script = f"""echo reporter:counter:g,n,2 >&2; printf 'reporter:counter:g,n,3\\r\\n' >&2
-        printf reporter:counter:g,last,-1 >&2; cat; mkdir {tmp_path}/tried 2>/dev/null && exit 9; :"""
+        printf reporter:counter:g,last,-1 >&2; cat
+        mkdir {tmp_path}/tried 2>/dev/null && exit 9; :"""
     done = run(mr.Streaming(sh(script)), ["a"], attempts=2)
     assert done.counters["g"] == {"n": 5, "last": -1}
     assert done.outputs[0].collect() == [{"line": "a\t"}]

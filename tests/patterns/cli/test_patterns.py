@@ -44,7 +44,7 @@ CASES = {
     "binning --bins 'low=x<=3' --bins one=x==1 --default rest": o.Binning(
         {"low": X <= 3, "one": X == 1}, default="rest"
     ),
-    "partition --by x --bounds=-1,4.5": o.Partition(by="x", bounds=[-1, 4.5]),
+    "partition --by x --bounds -1,4.5": o.Partition(by="x", bounds=[-1, 4.5]),
     "partition --by x --partitions 3 --engine-partitions 5": o.Partition(by="x", partitions=3),
     "total-order-sort --fields x --descending": o.TotalOrderSort("x", descending=True),
     "total-order-sort --fields user,x --descending false,true": o.TotalOrderSort(
@@ -56,7 +56,7 @@ CASES = {
         "kids", "user", "user", order_by="x"
     ),
     "cartesian-product --where 'x < x_2' --suffix _2": j.CartesianProduct(
-        X < mr.field("x_2"), suffix="_2"
+        mr.field("x_2") > X, suffix="_2"
     ),
 } | {f"{join.__name__} --left-on user --how left": join("user", how="left") for join in JOINS}
 

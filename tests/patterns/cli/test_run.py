@@ -145,6 +145,8 @@ def test_parquet_is_kept_from_a_terminal(cli, terminal):
         ("run count absent.csv", 1, "no such file"),
         ("run count S", 2, "sample:posts"),
         ("run count S:post", 1, "It has: posts"),
+        ("run count S:post --read a=b", 2, "takes no --read"),
+        ("run count P --backend yarn", 2, "SPARK_LOCAL_IP"),
         ("run join P --left-on Id", 2, "LEFT and RIGHT"),
         ("run top-k P -k ten --field Id", 2, "--k: 'ten' is not a whole number"),
         ("run filter P --condition 'open(1)'", 2, "not allowed"),
@@ -158,7 +160,9 @@ def test_parquet_is_kept_from_a_terminal(cli, terminal):
         ("run count P --partition-by Id", 2, "needs --output"),
     ],
 )
-def test_an_error_is_one_message(cli, command, status, words):
+def test_an_error_is_one_message(cli, monkeypatch, command, status, words):
+    monkeypatch.delenv("SPARK_LOCAL_IP", raising=False)
+    monkeypatch.setitem(sys.modules, "pyspark.sql", None)  # so that no session can start
     paths = {"P": POSTS, "S": SAMPLE, "S:post": f"{SAMPLE}:post"}
     done = cli(*(paths.get(word, word) for word in shlex.split(command)), status=status)
     assert done.out == ""
@@ -172,6 +176,12 @@ def test_advice_names_options_and_not_arguments(cli):
     assert "--read date_format=" in cli(*ALL, "dates.csv", status=1).err
     assert "--input-format" in cli(*ALL, "data", status=1).err
     assert as_options("raise Engine(max_counters=).") == "raise --max-counters."
+
+
+def test_a_dask_cluster_is_started_for_the_job():
+    pytest.importorskip("distributed")
+    process = started("run", "count", POSTS, "--backend", "dask", "--workers", "1")
+    assert process.communicate()[0] == b'{"count":%d}\n' % len(rows())
 
 
 def test_a_closed_pipe_is_one_message():
