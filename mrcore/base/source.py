@@ -65,6 +65,10 @@ class Source(ABC):
         """One record of the fields that have one value in all the split, so filters can skip it."""
         return None
 
+    def narrowed(self, split: Any) -> Source:
+        """What is sent with one split: the source, less whatever only other splits need."""
+        return self
+
     def version(self) -> str | None:
         """Text that changes whenever the records do. With None, a workflow always reads again."""
         return None

@@ -31,6 +31,9 @@ class Survey(Source):
         finding = pickle.dumps(self.source.survey(split))
         yield batch_of({"finding": np.frombuffer(finding, np.uint8)})
 
+    def narrowed(self, split: Any) -> Source:
+        return Survey(self.source.narrowed(split))
+
     def settle_from(self, output: Output) -> Source:
         pickled = [
             b"".join(numbers(batch["finding"]).tobytes() for batch in file.segment().read())

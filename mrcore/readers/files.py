@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, Self
 
 import pyarrow as pa
 
@@ -128,6 +129,14 @@ class FileSource(Source):
             cuts = [file.size * index // count for index in range(1, count)]
             splits += map(Split, [file] * count, [0, *cuts], [*cuts, None])
         return splits
+
+    def narrowed(self, split: Split) -> Self:
+        narrow = copy.copy(self)
+        narrow.files = self.files[:2]  # a reader may ask whether there are several
+        for name, value in vars(self).items():
+            if isinstance(value, dict) and isinstance(next(iter(value), None), File):
+                setattr(narrow, name, {f: value[f] for f in [split.file] if f in value})
+        return narrow
 
     def version(self) -> str | None:
         if any(file.stamp is None for file in self.files):

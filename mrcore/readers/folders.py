@@ -69,6 +69,13 @@ class FolderSource(Source):
         for batch in self.inner.read(split, fields):
             yield self._complete(batch, row)
 
+    def narrowed(self, split: Split) -> Source:
+        narrow, row = copy.copy(self), self.rows[split.file.location]
+        narrow.inner, narrow.rows = self.inner.narrowed(split), {split.file.location: 0}
+        narrow.checksums = [self.checksums[row]]
+        narrow.values = pa.concat_batches([self.values.slice(row, 1)])
+        return narrow
+
     def _outside(self) -> list[str]:
         inside = self.inner.schema.names if self.inner.schema is not None else []
         return [name for name in self.values.schema.names if name not in inside]

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -92,6 +93,11 @@ class CsvSource(SurveyedSource):
             stops = [*(split.start for split in starts[1:]), None]
             splits += [replace(s, stop=stop) for s, stop in zip(starts, stops, strict=True)]
         return splits
+
+    def narrowed(self, split: Split) -> Self:
+        narrow = super().narrowed(split)
+        narrow.cuts = {}
+        return narrow
 
     def survey(self, split: Split) -> _Survey:
         found = _Survey(split.file)

@@ -9,11 +9,13 @@ import types
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any
 
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
 from mrcore.base.storage import Location
+from mrcore.planner.parts import Read
 from mrcore.runtime.failures import Failure
 from mrcore.runtime.task import Assignment, Outcome, run_task
 
@@ -77,6 +79,9 @@ def pack(assignment: Assignment) -> bytes:
             # cloudpickle drops the names of source files, which tracebacks need.
             if isinstance(value, types.CodeType):
                 return marshal.loads, (marshal.dumps(value),)
+            # Or a job of n files would send n lists of n files.
+            if isinstance(value, Read) and value.split is not None:
+                return replace(value, source=value.source.narrowed(value.split)).__reduce_ex__(4)
             return super().reducer_override(value)
 
     try:
