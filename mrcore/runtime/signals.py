@@ -39,7 +39,8 @@ class Signals:
     def listen(self) -> None:
         """On the worker: raise if the attempt should stop."""
         try:
-            stopped = self.name.encode() in (self.folder / "stopped").read()
+            # Asking for a range spares an object store the request for the file's size.
+            stopped = self.name.encode() in (self.folder / "stopped").read(0, 1 << 18)
         except FileNotFoundError:
             raise Stopped(
                 f"The work folder {self.folder.parent} is gone, or this worker does not share it."
@@ -67,11 +68,11 @@ class StopList:
         self._file = folder / "stopped"
         self._names: list[str] = []
         with explained(folder.parent.parent):
-            self._file.write(b"")
+            self._file.write(b"\n")
 
     def add(self, names: Sequence[str]) -> None:
         if names:
-            self._names += names
+            self._names[:0] = names  # the newest first, as only the start is read
             with contextlib.suppress(OSError):
                 self._file.write("\n".join(self._names).encode())
 
