@@ -6,9 +6,9 @@ import itertools
 import time
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import replace
 from typing import Any
 
+from mrcore.api.dataset import Write
 from mrcore.api.engine import Engine
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
@@ -59,6 +59,8 @@ def preview(node: Node, rows: int = 10) -> Preview:
             output, whole = node.output, True
         elif any(map(_calls_user, walk([node], likes=True))):
             raise NotCheap(_PYTHON)
+        elif any(isinstance(n, Defer) and n.like is None for n in walk([node], likes=True)):
+            raise NotCheap("part of the plan is made only as it runs")
         else:
             output, whole = glance(node, _Cautious())
         total = sum(file.records for file in output.files())
@@ -97,16 +99,19 @@ def inline_engine(backend: Backend, partitions: int | None) -> Engine:
 
 
 def _current(node: Node) -> Node:
-    """The plan with what is cached, and what a run has written, in place of how it is made."""
-    written = {n.token: n.function() for n in walk([node]) if isinstance(n, Defer) and not n.inputs}
-    return substitute([node], written)[0]
+    """The plan over what is already cached or written. A look fills no cache."""
+    known: dict[Hashable, Node] = {}
+    for defer in (n for n in walk([node], likes=True) if isinstance(n, Defer)):
+        if defer.kept == [] and defer.like:
+            known[defer.token] = defer.like
+        elif not defer.inputs and defer.function.__module__ == Write.__module__:
+            known[defer.token] = defer.function()
+    return substitute([node], known)[0]
 
 
 def _calls_user(node: Node) -> bool:
     if isinstance(node, Scan):
         return not type(node.source).__module__.startswith("mrcore.")
-    if isinstance(node, Defer):
-        return node.like is None
     if isinstance(node, Shuffle):
         return node.exchange.python
     return isinstance(node, Map) and node.step.python
@@ -127,8 +132,6 @@ def _start_of(node: Node) -> Node:
         return Scan(Pieces([first(node.output, 1000)]))
     if isinstance(node, Scan):
         return Scan(Pieces([_first_batch(node.source)]))
-    if isinstance(node, Defer) and node.kept is not None:
-        return node.inputs[0]  # or the cache would keep these few records as all
     limits = isinstance(node, Defer) and node.enough is not None
     if limits or (isinstance(node, Map) and len(node.inputs) == 1):
         return node

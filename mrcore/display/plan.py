@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from mrcore.display.markup import Markup, tag, view
 from mrcore.display.text import plural, printable, short
-from mrcore.planner.explain import PlannedStage
+from mrcore.planner.explain import Flow, PlannedStage
 
 _NOTHING = "nothing to run: the records are stored"
 
@@ -21,7 +21,7 @@ class Explanation(str):
         lines = []
         for stage in stages:
             lines.append(heading(stage.number, stage.tasks, "task", stage.after))
-            lines += [f"  {' → '.join(flow)}" for flow in stage.flows]
+            lines += [f"  {flow}" for flow in stage.flows]
             lines += [f"  - {note}" for note in stage.notes]
         text = cls("\n".join(map(printable, lines)) or _NOTHING)
         text.stages = stages
@@ -40,30 +40,32 @@ def heading(number: int, tasks: int, noun: str, after: Sequence[int]) -> str:
     return f"stage {number}: {plural(tasks, noun)}{waits}"
 
 
-def side_by_side(cards: Sequence[tuple[int, Sequence[int], Markup]]) -> Markup:
-    """Numbered cards, each to the right of those that it comes after."""
-    depths: dict[int, int] = {}
-    columns: dict[int, list[Markup]] = {}
-    for number, after, card in cards:
-        depths[number] = max((depths[earlier] + 1 for earlier in after), default=0)
-        columns.setdefault(depths[number], []).append(card)
-    levels = [
-        tag("div", "level", *[tag("div", "arrow", "➜")] * bool(depth), tag("div", "stack", *stack))
-        for depth, stack in sorted(columns.items())
-    ]
+def side_by_side(
+    cards: Sequence[tuple[int, Sequence[int], Markup]], reducers: Collection[int] = ()
+) -> Markup:
+    """Numbered cards, each just left of the first that waits for it. Shuffles lead to `reducers`."""
+    from_end = {number: 0 for number, _, _ in cards}
+    for number, after, _ in reversed(cards):
+        for earlier in after:
+            from_end[earlier] = max(from_end[earlier], from_end[number] + 1)
+    levels: list[Markup] = []
+    for column in sorted(set(from_end.values()), reverse=True):
+        stack = {number: card for number, _, card in cards if from_end[number] == column}
+        label = tag("div", "", "shuffle" if stack.keys() & reducers else "")
+        arrow = [tag("div", "between", label, "➜")] if levels else []
+        levels.append(tag("div", "level", *arrow, tag("div", "stack", *stack.values())))
     return tag("div", "levels", *levels)
 
 
 def _card(stage: PlannedStage) -> Markup:
     title = tag("b", "", heading(stage.number, stage.tasks, "task", stage.after))
-    flows = []
-    for flow in stage.flows:
-        kinds = ["source", *[""] * (len(flow) - 2), "target"]
-        steps = [
-            tag("div", f"step {kind}", short(step, 120))
-            for kind, step in zip(kinds, flow, strict=True)
-        ]
-        joined = [part for step in steps for part in (tag("div", "down", "↓"), step)]
-        flows.append(tag("div", "flow", *joined[1:]))
+    flows = [_flow(flow, "target") for flow in stage.flows]
     notes = [tag("div", "faint", short(note, 400)) for note in stage.notes]
     return tag("div", "card plan", tag("div", "title", title), tag("div", "flows", *flows), *notes)
+
+
+def _flow(flow: Flow, kind: str = "") -> Markup:
+    """A step below the steps that feed it."""
+    step = tag("div", f"step {kind if flow.inputs else 'source'}", short(flow.name, 120))
+    feeds = [tag("div", "flow", _flow(feed), tag("div", "down", "↓")) for feed in flow.inputs]
+    return tag("div", "flow", tag("div", "flows", *feeds), step)

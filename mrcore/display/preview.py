@@ -32,7 +32,9 @@ class Preview:
         return view(tag("div", "title", tag("b", "", self._title())), *shown, *notes)
 
     def _title(self) -> str:
-        fields = "fields not yet known" if self.schema is None else plural(len(self.schema), "field")
+        fields = (
+            "fields not yet known" if self.schema is None else plural(len(self.schema), "field")
+        )
         records = "" if self.total is None else f"{plural(self.total, 'record')}, "
         return f"Dataset: {records}{fields}"
 

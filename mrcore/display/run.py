@@ -77,7 +77,16 @@ def _mishaps(stages: Sequence[StageReport]) -> Counter[str]:
 
 
 def _stages(stages: Sequence[StageReport], width: int) -> Table:
-    names = ["stage", "tasks", "records in", "shuffled", "bytes shuffled", "out", "seconds", "steps"]
+    names = [
+        "stage",
+        "tasks",
+        "records in",
+        "shuffled",
+        "bytes shuffled",
+        "out",
+        "seconds",
+        "steps",
+    ]
     rows = [
         [
             str(number),
@@ -115,7 +124,9 @@ def _timeline(stages: Sequence[StageReport]) -> list[Markup]:
     for number, stage in enumerate(stages, 1):
         attempts = stage.attempts
         if crowded and attempts:
-            whole = AttemptReport(-1, attempts[0].start, max(a.end or 0 for a in attempts), "committed")
+            whole = AttemptReport(
+                -1, attempts[0].start, max(a.end or 0 for a in attempts), "committed"
+            )
             attempts = [whole, *(a for a in attempts if a.speculative or a.outcome != "committed")]
         lanes = _lanes(attempts := attempts[:MOST_BARS])
         count = max(lanes, default=0) + 1
@@ -123,7 +134,9 @@ def _timeline(stages: Sequence[StageReport]) -> list[Markup]:
         shapes.append(_label(0, top + 11, f"stage {number}"))
         for attempt, lane in zip(attempts, lanes, strict=True):
             width = max(((attempt.end or span) - attempt.start) * scale - 1, 2)
-            shapes += _bar(attempt, _LEFT + attempt.start * scale, top + lane * height, width, height)
+            shapes += _bar(
+                attempt, _LEFT + attempt.start * scale, top + lane * height, width, height
+            )
         top += max(count * height, 16) + 6
     shapes.append(_box(_LEFT, top, _WIDTH - _LEFT - 4, 1, fill="#888"))
     for step, anchor in enumerate(["start", "middle", "middle", "middle", "end"]):
@@ -196,5 +209,7 @@ def _box(x: float, y: float, width: float, height: float, *hint: Markup, **look:
     return tag("rect", "", *hint, **{name: round(n, 2) for name, n in place.items()}, **look)
 
 
-def _label(x: float, y: float, text: str, anchor: str = "start", fill: str = "currentColor") -> Markup:
+def _label(
+    x: float, y: float, text: str, anchor: str = "start", fill: str = "currentColor"
+) -> Markup:
     return tag("text", "", text, x=round(x, 1), y=round(y, 1), fill=fill, **{"text-anchor": anchor})

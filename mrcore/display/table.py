@@ -28,7 +28,9 @@ class Table:
     """For each row, the number of its key."""
 
     @classmethod
-    def of(cls, batch: Batch, rows: int, fields: int, width: int, keys: Sequence[str] = ()) -> Table:
+    def of(
+        cls, batch: Batch, rows: int, fields: int, width: int, keys: Sequence[str] = ()
+    ) -> Table:
         """The first rows and fields of a batch. Fields in `keys` are the last to be left out."""
         kept = sorted(batch.schema.names, key=lambda name: name not in keys)[:fields]
         names = [name for name in batch.schema.names if name in kept]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import unicodedata
 from collections.abc import Collection, Sequence
 
@@ -34,6 +35,8 @@ def _spelt(value: object, room: int) -> str:
     if isinstance(value, dict):
         pairs = list(value.items())[:room]
         return "{" + ", ".join(f"{name}: {_spelt(item, room - 8)}" for name, item in pairs) + "}"
+    if isinstance(value, datetime.datetime) and value.microsecond % 1000 == 0:
+        return value.isoformat(" ", "milliseconds" if value.microsecond else "seconds")
     if isinstance(value, float):
         return repr(float(f"{value:.7g}" if abs(value) < 1e5 else f"{value:.2f}"))
     return "null" if value is None else str(value) or '""'

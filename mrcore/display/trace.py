@@ -54,9 +54,13 @@ class Trace:
 
     def _repr_html_(self) -> str:
         cards = [(stage.number, stage.after, _card(stage)) for stage in self._stages]
-        output = tag("div", "card", tag("div", "title", tag("b", "", "output")), self._output.html())
+        output = tag(
+            "div", "card", tag("div", "title", tag("b", "", "output")), self._output.html()
+        )
         cards.append((0, tuple(number for number, _, _ in cards), output))
-        return view(*(tag("div", "note", note) for note in self._notes), side_by_side(cards))
+        reducers = [stage.number for stage in self._stages if stage.role == "reducer"]
+        notes = [tag("div", "note", note) for note in self._notes]
+        return view(*notes, side_by_side(cards, reducers))
 
 
 def _card(stage: TracedStage) -> Markup:

@@ -68,6 +68,9 @@ def trace(
         raise TypeError("trace takes a pattern and its datasets, as in trace(Count(), posts).")
     for name, count in {"splits": splits, "partitions": partitions, "rows": rows}.items():
         most = 1000 if name == "rows" else 32
-        if not (isinstance(count, int) and 1 <= count <= most) and (name, count) != ("splits", None):
+        if not (isinstance(count, int) and 1 <= count <= most) and (name, count) != (
+            "splits",
+            None,
+        ):
             raise ValueError(f"{name} must be a whole number from 1 to {most}, not {count!r}.")
     return run_traced(pattern, nodes_of(datasets), splits, partitions, rows)

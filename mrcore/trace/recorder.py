@@ -22,7 +22,7 @@ from mrcore.planner.steps import Task
 from mrcore.records.batches import Batch, batch_of, concat, conform, empty, take
 from mrcore.records.keys import encode_key
 from mrcore.runtime.backends.base import Inline
-from mrcore.runtime.task import Assignment, Outcome, Target
+from mrcore.runtime.task import Assignment, Outcome
 from mrcore.shuffle.exchange import Exchange
 from mrcore.shuffle.files import Written
 from mrcore.shuffle.merge import merge
@@ -46,7 +46,7 @@ class Recorder(Inline):
         self._mappers: dict[int, Job] = {}
         self._jobs: dict[int, Exchange] = {}
         """The shuffles that carry a job's pickled pairs, by identity."""
-        self._phases: dict[tuple[int, int], tuple[Target, list[Phase]]] = {}
+        self._phases: dict[tuple[str, int], list[Phase]] = {}
         self._colours: dict[object, int] = {}
         self._keys: Keys = []
 
@@ -59,7 +59,7 @@ class Recorder(Inline):
         if isinstance(outcome := future.result(), Outcome):
             target = assignment.targets[0]
             phases = list(self._task(assignment, parts, outcome))
-            self._phases[id(target.folder), target.partition] = target, phases
+            self._phases[str(target.folder), target.partition] = phases
         return future
 
     def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
@@ -73,7 +73,7 @@ class Recorder(Inline):
     def phases(self, work: Work) -> list[Phase]:
         """What a task did. One that a `limit` had no need of did nothing."""
         _, output, partition = work.results[0]
-        return self._phases.get((id(output.folder), partition), (None, []))[1]
+        return self._phases.get((str(output.folder), partition), [])
 
     def output(self, batch: Batch) -> Table:
         return self._records(batch, self._keys, self.rows * 2)
@@ -95,7 +95,9 @@ class Recorder(Inline):
                 self._jobs[id(target.exchange)] = target.exchange
         exchanges += [p.exchange for p in parts if isinstance(p, Fetch) and p.exchange]
         self._keys = [self._key_fields(exchange) for exchange in exchanges]
-        sides = {side for p in parts if isinstance(p, Apply) for side in p.inputs[::-1][: p.step.sides]}
+        sides = {
+            side for p in parts if isinstance(p, Apply) for side in p.inputs[::-1][: p.step.sides]
+        }
         depths: dict[Part, int] = {}
         for part in parts:
             depths[part] = max((depths[child] for child in part.inputs), default=0)
@@ -120,7 +122,9 @@ class Recorder(Inline):
         elif isinstance(part, Apply) and part.step.name:
             yield part.step.name, self._records(self._seen(part), self._keys)
 
-    def _fetched(self, part: Fetch, assignment: Assignment, side: bool) -> Iterator[tuple[str, Table]]:
+    def _fetched(
+        self, part: Fetch, assignment: Assignment, side: bool
+    ) -> Iterator[tuple[str, Table]]:
         """From the files, since a side is loaded only once, and a merge is combined as it goes."""
         segments, schema = assignment.fetched[part]
         if not (exchange := part.exchange):
@@ -172,7 +176,11 @@ class Recorder(Inline):
     def _unpickled(self, batch: Batch, grouped: bool = False) -> Table:
         """A job's rows as its own pairs or, if `grouped`, as each key with its values."""
         table = Table(["key", "values" if grouped else "value"], [], keys=[0])
-        rows = zip(batch["group"].to_pylist(), batch["values"].to_pylist(), strict=True) if len(batch) else ()
+        rows = (
+            zip(batch["group"].to_pylist(), batch["values"].to_pylist(), strict=True)
+            if len(batch)
+            else ()
+        )
         for _, group in itertools.groupby(rows, operator.itemgetter(0)):
             keys, runs = zip(*(pickle.loads(payload) for _, payload in group), strict=True)
             values = list(itertools.chain(*runs))
@@ -202,7 +210,9 @@ class Recorder(Inline):
         """The fields of a batch that hold a shuffle's key, if it has them."""
         names = batch.schema.names
         if _ANY in fields:  # a job's reducer puts its key in a field of its choice, or in none
-            holds = (n for n in names if all(_code(v) in self._colours for v in batch[n].to_pylist()))
+            holds = (
+                n for n in names if all(_code(v) in self._colours for v in batch[n].to_pylist())
+            )
             return list(itertools.islice(holds, 1))
         found = [name if name in names else name.removeprefix("key ") for name in fields]
         return found if set(found) <= set(names) else []

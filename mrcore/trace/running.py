@@ -9,6 +9,7 @@ from mrcore.api.dataset import Dataset
 from mrcore.api.peek import NotCheap, Pieces, first, glance, inline_engine
 from mrcore.base.errors import Error
 from mrcore.display.trace import Trace, TracedStage
+from mrcore.planner.explain import Links
 from mrcore.planner.nodes import Node, Scan, walk
 from mrcore.planner.stages import Goal
 from mrcore.records.batches import Batch, concat, conform, empty
@@ -44,18 +45,14 @@ def run_traced(
         if not isinstance(result := pattern(*inputs), Dataset):
             raise TypeError(f"The pattern must give a Dataset, not a {type(result).__name__}.")
         driver, (output,) = engine._drive([Goal(result._node)], engine._settings)
-    stages: list[TracedStage] = []
-    makers: dict[int, set[int]] = {}
-    plans: dict[str, list[int]] = {}
-    for stage in driver.scheduler.stages:
-        after = {maker for need in stage.needs for maker in makers.get(need, ())}
-        earlier = [numbers[-1] for plan, numbers in plans.items() if plan != stage.plan]
-        plans.setdefault(stage.plan, []).append(stage.number)
-        for _, made, _ in (result for task in stage.tasks for result in task.work.results):
-            makers.setdefault(made.id, set()).add(stage.number)
-        tasks = [recorder.phases(task.work) for task in stage.tasks]
-        role = "reducer" if stage.report.reduces else "mapper"
-        stages.append(TracedStage(stage.number, tuple(sorted(after or earlier[-1:])), role, tasks))
+    stages, links = [], Links()
+    for _, planned in itertools.groupby(driver.scheduler.stages, lambda stage: stage.plan):
+        links.next_round()
+        for stage in planned:
+            works = [task.work for task in stage.tasks]
+            after, tasks = links.add(stage.needs, works), list(map(recorder.phases, works))
+            role = "reducer" if stage.report.reduces else "mapper"
+            stages.append(TracedStage(stage.number, after, role, tasks))
     return Trace(stages, recorder.output(concat(list(output.read()))), notes)
 
 
