@@ -101,7 +101,8 @@ def _check(program: Program, out: Path, expected: Path) -> None:
     """The same records in any order, by a sum of their hashes; and for a sort, in order."""
     ours, theirs = (duckdb.read_parquet(_files(path)) for path in (expected, out))
     kinds = dict(zip(ours.columns, ours.types, strict=True))
-    cells = ", ".join(f'"{name}"::{kinds[name]}' for name in theirs.columns)
+    # The peers' regular expressions cannot tell empty text from none.
+    cells = ", ".join(f"""nullif("{name}"::{kinds[name]}::TEXT, '')""" for name in theirs.columns)
     unseen = [name for name in kinds if name not in theirs.columns]
     lost = " + ".join(["0", *(f'count("{name}")' for name in unseen)])
     mine = ours.aggregate(f"count(*), sum(hash({cells})), {lost}").fetchall()

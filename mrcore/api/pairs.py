@@ -30,8 +30,6 @@ if TYPE_CHECKING:
 _KEY_BYTES = 350
 """About what a key costs in the mapper's dicts, besides its own bytes."""
 
-_NOTHING = object()
-
 _MOST_PAIRS = 1 << 16
 """The most pairs to take between two looks at the memory in use."""
 
@@ -89,12 +87,16 @@ class Mapper:
     def _take(self, pairs: Iterator[tuple[Any, Any]], count: int) -> bool:
         """Add up to `count` pairs to the buffer. False if there were none."""
         buffer = self.buffer
-        value: object = _NOTHING
         try:
-            for key, value in itertools.islice(pairs, count):
-                buffer[key].append(value)
-            if value is _NOTHING:
+            if not (first := list(itertools.islice(pairs, 1))):
                 return False
+            if not isinstance(first[0], tuple | list) or len(first[0]) != 2:
+                name = type(self.job).__name__
+                raise Error(f"{name}.map must yield (key, value) pairs, not {first[0]!r:.100}.")
+            key, value = first[0]
+            buffer[key].append(value)
+            for key, value in itertools.islice(pairs, count - 1):
+                buffer[key].append(value)
             size = 8 if type(value) is int and -5 <= value <= 256 else _size(value)
         except Exception as error:
             blame(error, self.record)

@@ -42,6 +42,9 @@ class Attempt:
     def tick(self) -> None:
         """Show that the attempt is making progress. Raises if it is no longer wanted."""
 
+    def listen(self) -> None:
+        """Raise if the attempt is no longer wanted, without claiming any progress."""
+
     def note(self, message: str) -> None:
         """Have the driver log a warning, once however many tasks send the same words."""
         if len(self.notes) < MAX_NOTES and message not in self.notes:

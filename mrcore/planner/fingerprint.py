@@ -154,6 +154,8 @@ def _function(function: types.FunctionType) -> Iterator[Any]:
         yield library
         return
     yield vars(function)
+    if function.__module__ != "__main__":  # a worker imports it, from the file as it is by then
+        yield function.__globals__.get("__file__")
     for code in _codes(function.__code__):
         for step in dis.get_instructions(code):
             name = step.argval

@@ -93,6 +93,9 @@ class WatchedAttempt(Attempt):
                 self._next_beat = now + (self._signals.timeout or 0) / 64
             self._next_listen = time.monotonic() + self._signals.interval
 
+    def listen(self) -> None:
+        self._signals.listen()
+
     def spill_folder(self) -> str:
         folder = self._signals.folder
         if self._spills is None:

@@ -16,12 +16,13 @@ from dataclasses import dataclass
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import Any
 
-from mrcore.base.attempt import increment
+from mrcore.base.attempt import current, increment
 from mrcore.base.errors import Error, JobError
 from mrcore.plan import Task
 
 _CHUNK = 1 << 16
 _LOG_BYTES = 2000
+_LISTEN_SECONDS = 1.0
 _REPORT = re.compile(rb"^reporter:(?:counter:(.*)|status:(.*)|.*)\n", re.MULTILINE)
 
 
@@ -146,16 +147,19 @@ class Child:
         self.task.tick()
         self._heard = time.monotonic()
 
-    def _patience(self) -> float | None:
-        """The seconds that are left for the next sign of progress."""
+    def _patience(self) -> float:
+        """The seconds to wait for the next sign of progress, before looking again."""
+        silent = time.monotonic() - self._heard
+        if silent >= _LISTEN_SECONDS:
+            current().listen()
         if self.timeout is None:
-            return None
-        if (left := self._heard + self.timeout - time.monotonic()) <= 0:
+            return _LISTEN_SECONDS
+        if (left := self.timeout - silent) <= 0:
             raise self._failure(
                 f"made no progress for {self.timeout:g} s. Let it write reporter:status: lines, "
                 "or raise mapreduce.task.timeout"
             )
-        return min(left, 3600)
+        return min(left, _LISTEN_SECONDS)
 
     def _failure(self, cause: str) -> JobError:
         status = f" Its last status: {_text(self._status)}" * bool(self._status)

@@ -117,6 +117,9 @@ class _Phases:
         columns = self._sort_columns(pa.nulls(0, pa.binary()))
         self.order = {name: descends for name, (_, descends) in columns.items()}
 
+    def __fingerprint__(self) -> None:
+        """There is no telling what a program reads, so a workflow always runs it again."""
+
     def map(self, as_text: bool, task: Task, batches: Batches) -> Batches:
         batches = itertools.chain([next(batches)], batches)  # so that the input file is known
         lines = self._run("mapper", task, (joined(_lines_of(batch), b"\n") for batch in batches))

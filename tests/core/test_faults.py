@@ -9,6 +9,7 @@ import sys
 import textwrap
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -290,3 +291,19 @@ def test_a_run_can_be_cancelled_from_another_thread(engine, marks):
             mr.from_records(NUMBERS) | Sums(marks, "map", lambda: time.sleep(600)), cancel=cancel
         )
     run_sums(engine)
+
+
+def test_a_silent_streaming_program_hears_that_its_run_was_cancelled(tmp_path):
+    cancel, silent = (
+        threading.Event(),
+        mr.Streaming(f"sh -c 'echo $$ > {tmp_path}/pid; exec sleep 600'"),
+    )
+    with ThreadPoolExecutor(2) as threads:  # the engine has no way to kill these
+        engine = mr.Engine(backend=threads)
+        run = threads.submit(engine.run, mr.from_records([{"line": "a"}]) | silent, cancel=cancel)
+        while not (tmp_path / "pid").exists() or not (pid := (tmp_path / "pid").read_text()):
+            assert not run.done()
+            time.sleep(0.05)
+        program = psutil.Process(int(pid))
+        cancel.set()
+        assert not survivors([program])

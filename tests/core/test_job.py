@@ -200,3 +200,12 @@ def test_a_failure_carries_the_traceback_and_the_record():
         (lines("a", "") | Broken()).collect()
     assert caught.value.record == {"line": ""}
     assert 'yield 1 / len(record["line"]), 1' in caught.value.traceback
+
+
+def test_a_mapper_that_yields_records_is_told_to_yield_pairs():
+    class Records(Words):
+        def map(self, record):
+            yield {"word": "a", "count": 1}
+
+    with mr.Engine(backend="inline"), pytest.raises(mr.Error, match=r"\(key, value\) pairs"):
+        (lines("a") | Records()).collect()

@@ -228,3 +228,9 @@ def test_a_journal_of_format_version_1_is_resumed(tmp_path):
     engine = mr.Engine(backend="inline", split_size=100)
     run = engine.run(mr.from_records([{"n": 7}]), checkpoint=tmp_path / "checkpoint")
     assert (run.outputs[0].collect(), run.stages[0].tasks_resumed) == ([{"n": 7}], 1)
+
+
+def test_a_streaming_step_always_reruns(tmp_path):
+    flow = Workflow(tmp_path)
+    flow.step("copied", mr.from_records([{"line": "a"}]) | mr.Streaming("cat"))
+    assert flow.run().ran == flow.run().ran == ["copied"]
