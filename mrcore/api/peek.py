@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 import time
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any
 
 from mrcore.api.dataset import Write
@@ -17,6 +19,8 @@ from mrcore.planner.nodes import Defer, Map, Node, Scan, Shuffle, Stored, substi
 from mrcore.planner.outputs import Output
 from mrcore.planner.parts import Apply
 from mrcore.planner.stages import Goal
+from mrcore.readers.files import Split
+from mrcore.readers.lines import EncodedSource
 from mrcore.records.batches import Batch, concat, conform, empty
 from mrcore.records.types import as_schema
 from mrcore.runtime.backends.base import Backend, Inline
@@ -59,7 +63,7 @@ def preview(node: Node, rows: int = 10) -> Preview:
             output, whole = node.output, True
         elif any(map(_calls_user, walk([node], likes=True))):
             raise NotCheap(_PYTHON)
-        elif any(isinstance(n, Defer) and n.like is None for n in walk([node], likes=True)):
+        elif any(isinstance(n, Defer) and not (n.like and n.inputs) for n in walk([node], True)):
             raise NotCheap("part of the plan is made only as it runs")
         else:
             output, whole = glance(node, _Cautious())
@@ -75,8 +79,10 @@ def glance(node: Node, backend: Backend) -> tuple[Output, bool]:
     nodes = walk([node], likes=True)
     if whole := sum(_size(leaf) for leaf in nodes if not leaf.inputs) <= SMALL:
         plan = node
+    elif all(map(_streams, nodes)):
+        (plan,) = substitute([node], {n.token: _start_of(n) for n in nodes if not n.inputs})
     else:
-        (plan,) = substitute([node], {n.token: _start_of(n) for n in nodes})
+        raise NotCheap("even its first records need a run over a large input")
     engine = inline_engine(backend, Engine.current()._settings.partitions)
     _, (output,) = engine._drive([Goal(plan)], engine._settings)
     found = sum(file.records for file in output.files())
@@ -126,28 +132,40 @@ def _size(leaf: Node) -> int:
     return leaf.source.size * (8 if packed else 1)
 
 
-def _start_of(node: Node) -> Node:
-    """The node in a plan for only the first records of a large input."""
-    if isinstance(node, Stored):
-        return Scan(Pieces([first(node.output, 1000)]))
-    if isinstance(node, Scan):
-        return Scan(Pieces([_first_batch(node.source)]))
-    limits = isinstance(node, Defer) and node.enough is not None
-    if limits or (isinstance(node, Map) and len(node.inputs) == 1):
-        return node
-    raise NotCheap("even its first records need a run over a large input")
+def _streams(node: Node) -> bool:
+    """Whether a node's first records come from the first records of its input."""
+    if isinstance(node, Defer):
+        return node.enough is not None
+    return isinstance(node, Scan | Stored | Map) and len(node.inputs) <= 1
+
+
+def _start_of(leaf: Node) -> Node:
+    if isinstance(leaf, Stored):
+        return Scan(Pieces([first(leaf.output, 1000)]))
+    assert isinstance(leaf, Scan)
+    return Scan(Pieces([_first_batch(leaf.source)]))
 
 
 def _first_batch(source: Source) -> Batch:
     size = max(_HEAD, source.size >> 12)
     splits = source.splits(size)
     if source.schema is None:
-        if len(splits) * size * 4 < source.size:
-            raise NotCheap("its fields are known only once a large file has been read through")
-        source = source.settle([source.survey(split) for split in splits[:1]])
+        short = len(splits) * size * 4 > source.size
+        source = source.settle(list(map(source.survey, splits[:1])) if short else _early(source))
     schema = as_schema(source.schema)
     batches = itertools.chain.from_iterable(source.read(s, schema.names) for s in splits[:8])
     return conform(next(filter(len, batches), empty(schema)), schema)
+
+
+def _early(source: Source) -> list[Any]:
+    """What a survey finds in the first blocks of a file of lines that has no short split."""
+    if isinstance(source, EncodedSource):
+        file = source.files[0]
+        if source.splittable(replace(file, compression=None)):
+            lenient = copy.copy(source)
+            lenient.on_error = "skip"  # the cut may fall inside a quoted cell
+            return [lenient.survey(Split(file, 0, 2 * source.block_size))]
+    raise NotCheap("its fields are known only once a large file has been read through")
 
 
 class _Cautious(Inline):

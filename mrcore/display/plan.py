@@ -43,7 +43,7 @@ def heading(number: int, tasks: int, noun: str, after: Sequence[int]) -> str:
 def side_by_side(
     cards: Sequence[tuple[int, Sequence[int], Markup]], reducers: Collection[int] = ()
 ) -> Markup:
-    """Numbered cards, each just left of the first that waits for it. Shuffles lead to `reducers`."""
+    """Numbered cards, each left of the first that waits for it. Shuffles lead to `reducers`."""
     from_end = {number: 0 for number, _, _ in cards}
     for number, after, _ in reversed(cards):
         for earlier in after:

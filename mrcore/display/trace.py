@@ -70,7 +70,12 @@ def _card(stage: TracedStage) -> Markup:
         cells = [tag("th", "task", tag("span", "", f"{stage.role} {index}"))]
         for depth in sorted({phase.depth for phase in phases}):
             boxes = [
-                tag("div", "phase", tag("div", "name", short(p.name), title=p.name), p.table.html())
+                tag(
+                    "div",
+                    "phase",
+                    tag("div", "name", short(p.name), title=short(p.name, 200)),
+                    p.table.html(),
+                )
                 for p in phases
                 if p.depth == depth
             ]

@@ -1,0 +1,169 @@
+import pytest
+
+import mrcore as mr
+from mrcore import field, plan
+from mrpatterns import filtering, joins, meta, organization, summarization
+from tests.core.display.examples import Words, lines
+
+POSTS = [
+    {"Id": at, "Owner": owner, "Score": score, "Text": f"ale {owner}"}
+    for at, (owner, score) in enumerate([("ann", 3), ("bo", 1), ("ann", 5), (None, 2), ("bo", 4)])
+]
+USERS = [{"Owner": "ann", "Karma": 10}, {"Owner": "cy", "Karma": 7}]
+
+
+def phases(trace, stage, task):
+    return [(phase.name, phase.table.rows) for phase in trace._stages[stage].tasks[task]]
+
+
+def test_a_job_shows_its_own_keys_and_values_after_each_phase():
+    trace = mr.trace(Words(), lines("to be not to", "be"))
+    assert phases(trace, 0, 0) == [
+        ("split", [["to be not to"]]),
+        ("Words.map", [["to", "1"], ["be", "1"], ["not", "1"], ["to", "1"]]),
+        ("combine", [["to", "2"], ["be", "1"], ["not", "1"]]),
+        ("to reducer 0", [["be", "1"], ["to", "2"]]),
+        ("to reducer 1", [["not", "1"]]),
+    ]
+    assert phases(trace, 1, 0) == [
+        ("sorted input", [["be", "[1, 1]"], ["to", "[2]"]]),
+        ("Words.reduce", [["be", "2"], ["to", "2"]]),
+    ]
+    assert trace._output.rows == [["be", "2"], ["to", "2"], ["not", "1"]]
+
+
+@pytest.mark.parametrize("pattern", [Words(), summarization.Count(by="line")], ids=repr)
+def test_a_key_has_one_colour_everywhere_and_no_other_key_has_it(pattern):
+    trace = mr.trace(pattern, lines("to", "be", "to", "not"))
+    tables = [p.table for stage in trace._stages for task in stage.tasks for p in task]
+    seen = {(r[0], c) for t in tables for r, c in zip(t.rows, t.colours, strict=False)}
+    assert seen == {("to", 0), ("be", 1), ("not", 2)}
+    assert sorted(trace._output.colours) == [0, 1, 2]
+
+
+def test_a_secondary_sort_shows_whole_keys_then_groups():
+    class Latest(mr.Job):
+        def map(self, record):
+            yield (record["Owner"], -record["Score"]), record["Id"]
+
+        def group_key(self, key):
+            return key[0]
+
+    trace = mr.trace(Latest(), mr.from_records(POSTS[:3]), splits=1, partitions=1)
+    assert phases(trace, 0, 0)[1][1] == [["(ann, -3)", "0"], ["(bo, -1)", "1"], ["(ann, -5)", "2"]]
+    assert phases(trace, 1, 0)[0][1] == [["ann", "[2, 0]"], ["bo", "[1]"]]
+
+
+def test_an_aggregator_shows_states_before_and_after_each_combine():
+    trace = mr.trace(summarization.Count(by="line"), lines(*"abaab"), partitions=1)
+    assert phases(trace, 0, 1)[1:3] == [
+        ("Count.map", [["a", "1"], ["a", "1"], ["b", "1"]]),
+        ("combine", [["a", "2"], ["b", "1"]]),
+    ]
+    assert phases(trace, 1, 0)[:2] == [
+        ("sorted input", [["a", "1"], ["a", "2"], ["b", "1"], ["b", "1"]]),
+        ("combine", [["a", "3"], ["b", "2"]]),
+    ]
+
+
+def test_every_mapper_of_a_replicated_join_shows_the_side():
+    trace = mr.trace(joins.ReplicatedJoin("Owner"), *map(mr.from_records, (POSTS, USERS)))
+    for task in 0, 1:
+        assert dict(phases(trace, 1, task))["side input"] == [["ann", "10"], ["cy", "7"]]
+
+
+ONE_INPUT = [
+    summarization.Average("Score"),
+    summarization.Counters(by="Owner", group="owners"),
+    summarization.Covariance("Id", "Score"),
+    summarization.InvertedIndex("Text"),
+    summarization.Median("Score", by="Owner"),
+    summarization.Summarize({"n": summarization.Count()}, by=["Owner", "Text"]),
+    summarization.Variance("Score", by="Owner", method="two-pass"),
+    summarization.WordCount("Text"),
+    filtering.Distinct("Owner"),
+    filtering.Grep("Text", "ann"),
+    filtering.Sample(n=2),
+    filtering.Sample(fraction=0.5),
+    filtering.TopK(1, "Score", by="Owner"),
+    organization.Binning({"high": field("Score") > 2}),
+    organization.Partition(by="Owner"),
+    organization.Shuffle(),
+    organization.TotalOrderSort("Score"),
+    meta.Chain(summarization.WordCount("Text"), filtering.TopK(2, "count"), fold=False),
+    lambda posts: posts.limit(1),
+]
+TWO_INPUTS = [
+    joins.Join("Owner"),
+    joins.ReduceSideJoin("Owner", how="full"),
+    joins.BloomJoin("Owner"),
+    joins.SkewJoin("Owner"),
+    joins.CartesianProduct(),
+    organization.Hierarchy("users", "Owner", "Owner"),
+]
+
+
+@pytest.mark.parametrize("pattern", ONE_INPUT + TWO_INPUTS, ids=lambda p: type(p).__name__)
+@pytest.mark.parametrize("count", [5, 1])
+def test_a_trace_ends_in_what_a_plain_run_gives(pattern, count):
+    tables = [POSTS[:count], USERS][: 1 + (pattern in TWO_INPUTS)]
+    inputs = [mr.from_records(table, splits=2) for table in tables]
+    trace = mr.trace(pattern, *inputs)
+    with mr.Engine(backend="inline", partitions=2):
+        expected = mr.trace(lambda same: same, mr.from_arrow(pattern(*inputs).to_arrow()))
+    assert trace._output.rows == expected._output.rows
+    assert "mapper 1" in str(trace)
+    assert "mapper 1" in trace._repr_html_()
+
+
+def test_bucketed_inputs_keep_their_buckets_and_join_with_no_shuffle():
+    sides = [mr.from_records(table) | joins.Bucket("Owner", 3) for table in (POSTS, USERS)]
+    (stage,) = mr.trace(joins.CompositeJoin("Owner"), *sides)._stages
+    assert (stage.role, len(stage.tasks)) == ("mapper", 3)
+
+
+@pytest.mark.parametrize(
+    ("given", "options", "tasks"),
+    [
+        (None, {}, [2, 2]),
+        (3, {}, [3, 2]),
+        (1, {}, [1, 2]),
+        (3, {"splits": 4, "partitions": 3}, [4, 3]),
+    ],
+)
+def test_the_numbers_of_mappers_and_reducers(given, options, tasks):
+    trace = mr.trace(Words(), lines(*"abcd", splits=given), **options)
+    assert [len(stage.tasks) for stage in trace._stages] == tasks
+
+
+def test_no_records_can_be_traced():
+    assert str(mr.trace(Words(), lines())).endswith("output\n  no records")
+
+
+def test_a_large_input_is_cut_and_says_so(large):
+    trace = mr.trace(summarization.Count(), large, rows=3)
+    assert str(trace).startswith("The input is cut to its first 200 records.")
+    assert trace._output.rows == [["200"]]
+    assert "… 97 more rows" in str(trace)
+    assert "cut" not in str(mr.trace(summarization.Count(), large.limit(4)))
+
+
+def test_an_input_that_needs_a_long_run_is_refused(large):
+    with pytest.raises(mr.Error, match="too large to trace"):
+        mr.trace(summarization.Count(), plan.shuffle(large, "n"))
+
+
+def test_a_failing_job_raises_its_error_after_one_attempt():
+    calls = []
+    with pytest.raises(mr.JobError, match="ZeroDivisionError"):
+        mr.trace(lambda data: data.map(lambda record: calls.append(1) or 1 / 0), lines("a"))
+    assert calls == [1]
+
+
+def test_bad_arguments_are_refused():
+    for arguments in [(Words, lines("a")), (Words(),), (Words(), [{"line": "a"}])]:
+        with pytest.raises(TypeError):
+            mr.trace(*arguments)
+    for options in [{"splits": 0}, {"partitions": 10**6}, {"rows": None}]:
+        with pytest.raises(ValueError, match="whole number"):
+            mr.trace(Words(), lines("a"), **options)
