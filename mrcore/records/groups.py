@@ -68,7 +68,9 @@ class Groups:
 
     def __getitem__(self, column: Column) -> pa.Array:
         if isinstance(column, str):
-            return self.records[column]
+            # With no records at all, there may have been no telling what their fields would be.
+            unknown = not len(self.records) and column not in self.records.schema.names
+            return pa.nulls(0) if unknown else self.records[column]
         return array(column) if isinstance(column, np.ndarray) else column
 
     def pieces(self) -> Iterator[Groups]:
