@@ -74,7 +74,7 @@ def difference(a: pa.Array, b: pa.Array) -> Numbers:
         return np.asarray(filled(a) - filled(b))
     (a_high, a_low), (b_high, b_low) = halves(filled(a)), halves(filled(b))
     ticks = (a_high - b_high) * 2.0**32 + (a_low - b_low)
-    return ticks / _TICKS_A_SECOND[a.type.unit] if is_time(a) else ticks
+    return np.asarray(ticks / _TICKS_A_SECOND[a.type.unit] if is_time(a) else ticks)
 
 
 def moved(origins: pa.Array, by: Numbers) -> pa.Array:

@@ -1,0 +1,52 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mrcore as mr
+from mrpatterns.stackexchange import Site
+from mrpatterns.summarization import Average, Count, Median, MinMaxCount, Sum, Summarize, Variance
+from tests.patterns.summarization.reference import BY, run, summarized, tables, values
+from tests.support import SAMPLE, engines
+
+
+@given(tables(k=st.integers(0, 20), x=st.integers(-9, 9)), BY, engines())
+def test_it_equals_plain_python(records, by, engine):
+    def summary(rows):
+        found = sorted(values(rows))
+        return {
+            "all_count": len(rows),
+            "x_sum": sum(found) if found else None,
+            "mid_median": (found[len(found) // 2] + found[~(len(found) // 2)]) / 2
+            if found
+            else None,
+            "mid_count": len(found),
+        }
+
+    pattern = Summarize({"all": Count(), "x": Sum("x"), "mid": Median("x")}, by=by)
+    assert run(pattern, records, engine) == summarized(records, by, summary)
+
+
+@pytest.mark.parametrize("by", [None, "OwnerUserId"])
+def test_the_input_is_read_once(by):
+    posts = Site(SAMPLE).posts
+    summaries = {"a": Average("Score"), "b": MinMaxCount("CreationDate"), "c": Variance("Id")}
+    engine = mr.Engine(backend="inline", split_size="200KB", partitions=3)
+    together = engine.run(posts | Summarize(summaries, by=by))
+    assert together.counters["mrcore"]["MAP_INPUT_RECORDS"] == posts.count()
+    assert [stage.reduces for stage in together.stages] == [False, True]
+
+
+def test_a_function_before_it_sees_each_record_once(inline):
+    records = mr.from_records([{"x": 1}] * 5, 2).map(lambda r: mr.increment("map", "calls") or r)
+    done = inline.run(records | Summarize({"a": Count(), "b": Sum("x")}, by="x"))
+    assert done.outputs[0].collect() == [{"x": 1, "a_count": 5, "b_sum": 5}]
+    assert done.counters["map"] == {"calls": 5}
+
+
+def test_only_the_full_names_can_clash():
+    records = mr.from_records([{"count": 3, "n_count": 4}])
+    assert (records | Summarize({"n": Count()}, by="count")).collect() == [
+        {"count": 3, "n_count": 1}
+    ]
+    with pytest.raises(mr.Error, match="second field 'n_count'"):
+        (records | Summarize({"n": Count()}, by="n_count")).collect()
