@@ -29,10 +29,16 @@ class Table:
 
     @classmethod
     def of(
-        cls, batch: Batch, rows: int, fields: int, width: int, keys: Sequence[str] = ()
+        cls,
+        batch: Batch,
+        rows: int,
+        fields: int,
+        width: int,
+        keys: Sequence[str] = (),
+        used: Sequence[str] = (),
     ) -> Table:
-        """The first rows and fields of a batch. Fields in `keys` are the last to be left out."""
-        kept = sorted(batch.schema.names, key=lambda name: name not in keys)[:fields]
+        """The first rows and fields of a batch. `used`, then `keys`, are the last left out."""
+        kept = sorted(batch.schema.names, key=lambda n: (n not in keys, n not in used))[:fields]
         names = [name for name in batch.schema.names if name in kept]
         records = to_records(batch.select(names)[:rows])
         return cls(

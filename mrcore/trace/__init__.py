@@ -10,6 +10,8 @@ from mrcore.api.dataset import Dataset, nodes_of
 if TYPE_CHECKING:
     from mrcore.display.trace import Trace
 
+MOST_TASKS = 32
+
 
 def trace(
     pattern: Callable[..., Dataset],
@@ -67,7 +69,7 @@ def trace(
     if isinstance(pattern, type) or not callable(pattern) or not datasets:
         raise TypeError("trace takes a pattern and its datasets, as in trace(Count(), posts).")
     for name, count in {"splits": splits, "partitions": partitions, "rows": rows}.items():
-        most = 1000 if name == "rows" else 32
+        most = 1000 if name == "rows" else MOST_TASKS
         if not (isinstance(count, int) and 1 <= count <= most) and (name, count) != (
             "splits",
             None,

@@ -49,6 +49,8 @@ class Recorder(Inline):
         self._phases: dict[tuple[str, int], list[Phase]] = {}
         self._colours: dict[object, int] = {}
         self._keys: Keys = []
+        self._used: list[str] = []
+        """The fields that the task sorts by or looks at."""
 
     def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
         parts = walk_parts(target.part for target in assignment.targets)
@@ -95,6 +97,8 @@ class Recorder(Inline):
                 self._jobs[id(target.exchange)] = target.exchange
         exchanges += [p.exchange for p in parts if isinstance(p, Fetch) and p.exchange]
         self._keys = [self._key_fields(exchange) for exchange in exchanges]
+        reads = [names for p in parts if isinstance(p, Apply) for names in p.step.reads if names]
+        self._used = list(itertools.chain(*reads, *(e.order.fields for e in exchanges)))
         sides = {
             side for p in parts if isinstance(p, Apply) for side in p.inputs[::-1][: p.step.sides]
         }
@@ -198,7 +202,7 @@ class Recorder(Inline):
     def _records(self, batch: Batch, candidates: Keys, rows: int = 0) -> Table:
         head = batch[: rows or self.rows]
         keys = next(filter(None, (self._find(head, fields) for fields in candidates)), [])
-        table = Table.of(batch, len(head), FIELDS, WIDTH, keys)
+        table = Table.of(batch, len(head), FIELDS, WIDTH, keys, self._used)
         # An aggregator's keys travel under other names, which only its own code needs.
         for at in table.keys:
             table.names[at] = table.names[at].removeprefix("key ")

@@ -14,6 +14,7 @@ from mrcore.planner.nodes import Node, Scan, walk
 from mrcore.planner.stages import Goal
 from mrcore.records.batches import Batch, concat, conform, empty
 from mrcore.runtime.backends.base import Inline
+from mrcore.trace import MOST_TASKS
 from mrcore.trace.recorder import Recorder
 
 MOST_RECORDS = 200
@@ -65,10 +66,10 @@ def _pieces(node: Node, splits: int | None) -> tuple[list[Batch], bool]:
     chosen = not splits and any(getattr(source, "_count", None) for source in sources)
     if node.layout and not whole:
         raise NotCheap(f"its buckets hold over {MOST_RECORDS} records")
-    if node.layout or (chosen and whole):
+    if node.layout or (chosen and whole and output.partitions <= MOST_TASKS):
         parts = (output.segments(range(at, at + 1), None) for at in range(output.partitions))
         batches = ([conform(b, head.schema) for s in part for b in s.read()] for part in parts)
         return [concat([empty(head.schema), *some]) for some in batches], whole
-    count = splits or (min(output.partitions, 32) if chosen else min(max(len(head), 1), 2))
+    count = splits or (min(output.partitions, MOST_TASKS) if chosen else min(max(len(head), 1), 2))
     cuts = [len(head) * index // count for index in range(count + 1)]
     return [head[start:stop] for start, stop in itertools.pairwise(cuts)], whole

@@ -136,6 +136,12 @@ def test_the_numbers_of_mappers_and_reducers(given, options, tasks):
     assert [len(stage.tasks) for stage in trace._stages] == tasks
 
 
+def test_a_wide_record_keeps_the_fields_that_the_pattern_uses():
+    wide = mr.from_records([dict.fromkeys("abcdefghij", 1)])
+    table = mr.trace(filtering.TopK(1, "j", by="h"), wide)._output
+    assert (table.names, table.more_fields) == (list("abchj"), 5)
+
+
 def test_no_records_can_be_traced():
     assert str(mr.trace(Words(), lines())).endswith("output\n  no records")
 
