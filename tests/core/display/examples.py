@@ -1,20 +1,13 @@
 """Small jobs and inputs that the tests of several views use."""
 
 import mrcore as mr
+from tests.core import test_job
 
 TEXT = "a cell\nof several\nlines, as posts\nare"
 
 
-class Words(mr.Job):
-    def map(self, record):
-        for word in record["line"].split():
-            yield word, 1
-
-    def combine(self, word, counts):
-        yield sum(counts)
-
-    def reduce(self, word, counts):
-        yield {"word": word, "count": sum(counts)}
+class Words(test_job.Words):
+    """With a partitioner that a reader can work out."""
 
     def partition(self, word, n):
         return len(word) % n

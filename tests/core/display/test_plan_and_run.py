@@ -37,15 +37,11 @@ def test_the_picture_of_a_plan_has_each_step_once_and_stages_in_columns():
 
 
 def test_a_run_reports_its_stages_counters_and_loads():
-    def counted(record):
-        mr.increment("text", "lines")
-        return record
-
-    run = mr.Engine(backend="inline", partitions=2).run(lines("a bb c d").map(counted) | Words())
+    run = mr.Engine(backend="inline", partitions=2).run(lines("a bb c d") | Words())
     title, _, mappers, reducers, _, counter = repr(run).splitlines()
     assert f"{plan.format_size(run.stages[0].bytes_shuffled)} shuffled" in title
     assert (mappers.split()[:4], reducers.split()[:3]) == (["1", "1", "1", "4"], ["2", "2", "4"])
-    assert counter.split() == ["text", "lines", "1"]
+    assert counter.split() == ["words", "distinct", "4"]
     page = html.fromstring(run._repr_html_())
     bars = page.xpath("//rect[starts-with(title, 'reducer')]")
     assert [bar.text_content() for bar in bars] == ["reducer 0: 1 record", "reducer 1: 3 records"]
