@@ -9,7 +9,7 @@ import numpy as np
 
 import mrcore as mr
 from mrcore.plan import Batch, Groups
-from mrpatterns.summarization._moments import Merge, check_ddof, ratio, start, weighed
+from mrpatterns.summarization._moments import Merge, check_options, ratio, start, weighed
 from mrpatterns.summarization._values import measurable, only
 
 Method = Literal["schubert-gertz", "chan"]
@@ -45,9 +45,7 @@ class Covariance(mr.Aggregator):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_ddof(self.ddof)
-        if self.method not in get_args(Method):
-            raise ValueError(f"method must be one of {get_args(Method)}, not {self.method!r}.")
+        check_options(self.ddof, self.method, get_args(Method))
 
     def reads(self) -> list[str]:
         return [self.x, self.y] if self.weight is None else [self.x, self.y, self.weight]

@@ -9,7 +9,7 @@ import numpy as np
 
 import mrcore as mr
 from mrcore.plan import Batch, Groups, array, numbers
-from mrpatterns.summarization._moments import Merge, check_ddof, ratio, start, weighed
+from mrpatterns.summarization._moments import Merge, check_options, ratio, start, weighed
 from mrpatterns.summarization._values import (
     Numbers,
     difference,
@@ -55,9 +55,7 @@ class Variance(mr.Aggregator):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_ddof(self.ddof)
-        if self.method not in get_args(Method):
-            raise ValueError(f"method must be one of {get_args(Method)}, not {self.method!r}.")
+        check_options(self.ddof, self.method, get_args(Method))
 
     @property
     def within(self) -> tuple[str, ...]:  # type: ignore[override]

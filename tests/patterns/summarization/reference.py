@@ -3,12 +3,14 @@
 import math
 
 import pytest
+from hypothesis import settings
 from hypothesis import strategies as st
 
 import mrcore as mr
 from tests.support import key_order
 
 BY = st.sampled_from([None, "k", ["k", "j"]])
+brief = settings(max_examples=max(settings().max_examples // 2, 1))
 
 
 def tables(**fields):

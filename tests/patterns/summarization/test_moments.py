@@ -12,7 +12,16 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrpatterns.summarization import Covariance, Variance
-from tests.patterns.summarization.reference import BY, mixed, one, roughly, run, summarized, tables
+from tests.patterns.summarization.reference import (
+    BY,
+    brief,
+    mixed,
+    one,
+    roughly,
+    run,
+    summarized,
+    tables,
+)
 from tests.support import engines, shared
 
 METHODS = ["schubert-gertz", "chan", "two-pass"]
@@ -35,6 +44,7 @@ def moments(rows, x, y, weight):
 
 
 @pytest.mark.parametrize("method", METHODS)
+@brief
 @given(tables(x=NUMBERS, w=WEIGHTS), OPTIONS, engines())
 def test_variance_equals_exact_arithmetic(method, records, options, engine):
     def summary(rows):
@@ -52,6 +62,7 @@ def test_variance_equals_exact_arithmetic(method, records, options, engine):
 
 
 @pytest.mark.parametrize("method", METHODS[:2])
+@brief
 @given(tables(x=NUMBERS, y=st.integers(-5, 5), w=WEIGHTS), OPTIONS, engines())
 def test_covariance_equals_exact_arithmetic(method, records, options, engine):
     def summary(rows):

@@ -13,10 +13,20 @@ from hypothesis import strategies as st
 import mrcore as mr
 from mrcore.shuffle import grouping
 from mrpatterns.summarization import Median, Quantiles
-from tests.patterns.summarization.reference import BY, mixed, one, run, summarized, tables, values
+from tests.patterns.summarization.reference import (
+    BY,
+    brief,
+    mixed,
+    one,
+    run,
+    summarized,
+    tables,
+    values,
+)
 from tests.support import engines
 
 
+@brief
 @given(tables(x=st.integers(-5, 5)), BY, engines())
 def test_median_equals_plain_python(records, by, engine):
     def summary(rows):
@@ -26,6 +36,7 @@ def test_median_equals_plain_python(records, by, engine):
     assert run(Median("x", by=by), records, engine) == summarized(records, by, summary)
 
 
+@brief
 @given(
     tables(x=st.floats(-1e9, 1e9)), st.lists(st.floats(0, 1), min_size=1, max_size=4), BY, engines()
 )

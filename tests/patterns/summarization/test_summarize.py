@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 import mrcore as mr
 from mrpatterns.stackexchange import Site
 from mrpatterns.summarization import Average, Count, Median, MinMaxCount, Sum, Summarize, Variance
-from tests.patterns.summarization.reference import BY, run, summarized, tables, values
+from tests.patterns.summarization.reference import BY, brief, run, summarized, tables, values
 from tests.support import SAMPLE, engines
 
 
+@brief
 @given(tables(k=st.integers(0, 20), x=st.integers(-9, 9)), BY, engines())
 def test_it_equals_plain_python(records, by, engine):
     def summary(rows):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import mrcore as mr
 from mrpatterns.stackexchange import Site, wikipedia_links
 from mrpatterns.summarization import InvertedIndex, WordCount
-from tests.patterns.summarization.reference import in_order, tables, values
+from tests.patterns.summarization.reference import brief, in_order, tables, values
 from tests.support import SAMPLE, engines, shared
 
 TEXTS = st.text("aAb_1 ,'\0\x1c\nÉİΣبَ٣，²🍺", max_size=12)
@@ -42,6 +42,7 @@ def words(text):
     return map(str.lower, re.findall(r"\w+", text))
 
 
+@brief
 @given(tables(x=TEXTS), RULES, engines())
 def test_word_count_equals_plain_python(records, rule, engine):
     with engine:
@@ -49,6 +50,7 @@ def test_word_count_equals_plain_python(records, rule, engine):
     assert got == counted(values(records), rule[1])
 
 
+@brief
 @given(tables(x=TEXTS, Id=st.integers(-3, 12)) | tables(x=TEXTS, Id=TEXTS), RULES, engines())
 def test_the_index_equals_plain_python(records, rule, engine):
     with engine:

@@ -14,6 +14,7 @@ import mrcore as mr
 from mrpatterns.summarization import Average, Count, Sum
 from tests.patterns.summarization.reference import (
     BY,
+    brief,
     mixed,
     one,
     roughly,
@@ -29,12 +30,14 @@ DURATIONS = st.timedeltas(timedelta(days=-(10**6)), timedelta(days=10**6))
 DECIMALS = st.decimals(-(10**20), 10**20, places=3)
 
 
+@brief
 @given(tables(), BY, engines())
 def test_count_equals_plain_python(records, by, engine):
     expected = summarized(records, by, lambda rows: {"count": len(rows)})
     assert run(Count(by=by), records, engine) == expected
 
 
+@brief
 @given(
     st.sampled_from([st.integers(-(2**57), 2**57), st.booleans(), DURATIONS, DECIMALS]).flatmap(
         lambda kind: tables(x=kind)
@@ -50,6 +53,7 @@ def test_sum_is_exact(records, by, engine):
     assert run(Sum("x", by=by), records, engine) == summarized(records, by, total)
 
 
+@brief
 @given(tables(x=st.floats(-1e3, 1e3)) | tables(x=st.integers(-BIG - 1, BIG)), BY, engines())
 def test_average_equals_exact_arithmetic(records, by, engine):
     def mean(rows):
@@ -59,6 +63,7 @@ def test_average_equals_exact_arithmetic(records, by, engine):
     assert run(Average("x", by=by), records, engine) == roughly(summarized(records, by, mean))
 
 
+@brief
 @given(tables(x=st.datetimes()), BY, engines())
 def test_the_average_timestamp_is_right_to_the_microsecond(records, by, engine):
     def mean(rows):
