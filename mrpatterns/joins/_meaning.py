@@ -12,6 +12,7 @@ import numpy.typing as npt
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch, Batches
+from mrpatterns._common import check_names
 from mrpatterns.joins._pairs import ABSENT, Rows, Runs, Side, check_suffix, side_by_side
 
 LEFT, RIGHT = 0, 1
@@ -49,7 +50,7 @@ class EquiJoin(mr.Pattern):
     suffix: str = "_right"
 
     def __post_init__(self) -> None:
-        left, right = map(key_fields, self._on)
+        left, right = map(check_names, ("left_on", "right_on"), self._on)
         if len(left) != len(right):
             raise ValueError(f"The keys {left} and {right} must have the same number of fields.")
         if self.how not in HOW:
@@ -115,13 +116,6 @@ class EquiJoin(mr.Pattern):
             keys = plan.take(keys, np.arange(len(left)) + no_left * len(left))
             left = plan.with_columns(left, {name: keys[name] for name in shared})
         return side_by_side(left, right, self.suffix, shared)
-
-
-def key_fields(on: str | Sequence[str]) -> tuple[str, ...]:
-    names = plan.field_names(on)
-    if not names or len(set(names)) < len(names):
-        raise ValueError(f"A key is one or more different fields, not {on!r}.")
-    return names
 
 
 def has_key(batch: Batch, on: Sequence[str]) -> npt.NDArray[np.bool_]:

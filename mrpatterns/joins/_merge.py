@@ -50,4 +50,5 @@ def _pieces(join: EquiJoin, lefts: Spool, rights: Spool) -> Iterator[tuple[Batch
     else:
         # Reading the right side again for each left record costs no more than its pairs do.
         for batch in lefts:
-            yield from ((batch[at : at + 1], piece) for at in range(len(batch)) for piece in rights)
+            for at in range(len(batch)):
+                yield from ((batch[at : at + 1], piece) for piece in rights if len(piece))

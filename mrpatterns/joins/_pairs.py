@@ -52,7 +52,7 @@ class Runs(NamedTuple):
     firsts: Rows
     counts: Rows
 
-    def pairs(self, left: Side, right: Side) -> Iterator[tuple[Rows, Rows]]:
+    def pairs(self, left: Side, right: Side | None = None) -> Iterator[tuple[Rows, Rows]]:
         """The left and right row of every pair, in order, as many at a time as make one batch."""
         size = min(max(plan.Task().memory // 16, 1 << 10), 8 << 20)
         ends = np.cumsum(self.counts)
@@ -65,7 +65,7 @@ class Runs(NamedTuple):
             counts = np.minimum(ends[runs], stop) - np.maximum(starts[runs], start)
             lefts = np.repeat(self.lefts[runs], counts)
             rights = np.repeat(self.firsts[runs] - starts[runs], counts) + np.arange(start, stop)
-            batch = np.cumsum(left.sizes[lefts] + right.sizes[rights]) // size
+            batch = np.cumsum(left.sizes[lefts] + (right.sizes[rights] if right else 0)) // size
             cuts = np.flatnonzero(np.diff(batch)) + 1
             yield from zip(np.split(lefts, cuts), np.split(rights, cuts), strict=True)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import mrcore as mr
 from mrcore import plan
-from mrpatterns.joins._meaning import key_fields
+from mrpatterns._common import check_names, check_whole
 
 VERSION = 1
 """Of the stored layout. It stands for the hash, the choice of a bucket and the order of keys."""
@@ -38,15 +38,14 @@ class Bucket(mr.Pattern):
     buckets: int
 
     def __post_init__(self) -> None:
-        key_fields(self.on)
-        if type(self.buckets) is not int or not 1 <= self.buckets <= MAX_BUCKETS:
-            raise ValueError(
-                f"buckets must be a whole number from 1 to {MAX_BUCKETS:,}, not {self.buckets!r}."
-            )
+        check_names("on", self.on)
+        check_whole("buckets", self.buckets, least=1)
+        if self.buckets > MAX_BUCKETS:
+            raise ValueError(f"buckets must be at most {MAX_BUCKETS:,}, not {self.buckets:,}.")
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         hashed = plan.shuffle(dataset, self.on, partitions=self.buckets)
-        return plan.annotate(hashed, layout=layout(key_fields(self.on), self.buckets))
+        return plan.annotate(hashed, layout=layout(plan.field_names(self.on), int(self.buckets)))
 
 
 def layout(on: Sequence[str], buckets: int) -> dict[str, Any]:

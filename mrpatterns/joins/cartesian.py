@@ -12,6 +12,8 @@ import numpy as np
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batches, Task
+from mrpatterns._common import check_condition
+from mrpatterns.joins._count import after_counting
 from mrpatterns.joins._pairs import Runs, Side, check_suffix, side_by_side
 
 HUGE = 10**9
@@ -43,10 +45,8 @@ class CartesianProduct(mr.Pattern):
 
     def __post_init__(self) -> None:
         check_suffix(self.suffix)
-        if not (
-            self.where is None or isinstance(self.where, mr.Expression) or callable(self.where)
-        ):
-            raise TypeError(f"where must be an expression or a function, not {self.where!r}.")
+        if self.where is not None:
+            check_condition(self.where)
 
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
         pairs = plan.map_partitions(
@@ -65,8 +65,7 @@ class CartesianProduct(mr.Pattern):
         if self.where is not None:
             pairs = plan.where(pairs, self.where)
 
-        def announced(*counts: mr.Dataset) -> mr.Dataset:
-            n, m = (sum(record["count"] for record in side) for side in counts)
+        def announced(n: int, m: int) -> mr.Dataset:
             if n * m >= HUGE:
                 logging.getLogger("mrcore").warning(
                     f"A Cartesian product of {n:,} and {m:,} records has {n * m:,} pairs. "
@@ -74,10 +73,7 @@ class CartesianProduct(mr.Pattern):
                 )
             return pairs
 
-        counts = [
-            plan.map_partitions(count, side, python=False, reads=()) for side in (left, right)
-        ]
-        return plan.defer(announced, *counts, like=pairs)
+        return after_counting(announced, left, right, like=pairs)
 
     def map(self, task: Task, left: Batches, right: Batches) -> Batches:
         pieces = plan.Spool(right)
@@ -87,7 +83,3 @@ class CartesianProduct(mr.Pattern):
                 runs = Runs(rows, np.zeros_like(rows), np.full_like(rows, len(rights.records)))
                 for ours, theirs in runs.pairs(lefts, rights):
                     yield side_by_side(lefts.take(ours), rights.take(theirs), self.suffix)
-
-
-def count(task: Task, batches: Batches) -> Batches:
-    yield plan.batch_of({"count": np.array([sum(map(len, batches))])})

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import mrcore as mr
 from mrcore import plan
 from mrpatterns.joins._meaning import LEFT, RIGHT, EquiJoin
+from mrpatterns.joins.bloom import BloomJoin
 from mrpatterns.joins.bucket import buckets_of
 from mrpatterns.joins.composite import CompositeJoin
 from mrpatterns.joins.reduce_side import ReduceSideJoin
@@ -15,6 +16,9 @@ from mrpatterns.joins.replicated import ReplicatedJoin
 SMALL = 16 << 20
 """The most bytes of sources that are replicated. It leaves room for compressed ones to expand."""
 
+LOPSIDED = 16
+"""The least ratio of sizes at which a Bloom filter is worth its extra passes."""
+
 
 @dataclass(frozen=True)
 class Join(EquiJoin):
@@ -22,7 +26,7 @@ class Join(EquiJoin):
 
     The pick follows `how`, the buckets of each side and the size of its sources. It never follows
     the machine or the memory budget, so the order of the result does not either. It cannot see
-    that a filter or a `TopK` has left little of a large source: name a strategy for that.
+    that a filter or a `TopK` has left little of a large source: name `BloomJoin` for that.
 
     >>> posts = mr.from_records([{"Id": 7, "Owner": 1}, {"Id": 8, "Owner": 3}])
     >>> users = mr.from_records([{"Id": 1, "Karma": 40}, {"Id": 2, "Karma": 5}])
@@ -60,6 +64,9 @@ class Join(EquiJoin):
             return _SmallReplicatedJoin, f"{shown}, so every worker can hold the right side"
         if buckets[larger]:
             return CompositeJoin, f"{shown}, and the larger side is bucketed on the key"
+        lopsided = 0 < sizes[1 - larger] * LOPSIDED <= sizes[larger] > SMALL
+        if lopsided and not self._keeps.unmatched[larger]:
+            return BloomJoin, f"{shown}, so a filter may keep most of the larger from the shuffle"
         if self._keeps.unmatched[RIGHT]:
             return ReduceSideJoin, f"how={self.how!r} rules out replicating the right side"
         return ReduceSideJoin, f"{shown}, so the right side may be too large to replicate"

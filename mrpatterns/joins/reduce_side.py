@@ -36,9 +36,7 @@ class ReduceSideJoin(EquiJoin):
     """
 
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
-        lefts = self._shuffled(LEFT, left, sized_by=[left, right])
-        rights = self._shuffled(RIGHT, self._needed(right), sized_by=[left, right])
-        return self._step(self.reduce, lefts, rights, name="reduce-side join")
+        return self._join(left, self._needed(right), sized_by=[left, right])
 
     def map(self, side: int, task: Task, batches: Batches) -> Batches:
         """Leave out the records with a null key, on a side whose unmatched ones are not kept."""
@@ -52,6 +50,10 @@ class ReduceSideJoin(EquiJoin):
 
     def reduce(self, task: Task, left: Batches, right: Batches) -> Batches:
         return merge(self, left, right)
+
+    def _join(self, left: mr.Dataset, right: mr.Dataset, **placing: Any) -> mr.Dataset:
+        sides = self._shuffled(LEFT, left, **placing), self._shuffled(RIGHT, right, **placing)
+        return self._step(self.reduce, *sides, name="reduce-side join")
 
     def _shuffled(self, side: int, dataset: mr.Dataset, **placing: Any) -> mr.Dataset:
         on, keeps = self._on[side], self._keeps
