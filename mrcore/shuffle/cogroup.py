@@ -16,8 +16,8 @@ def cogrouped(
 ) -> Iterator[list[Spool]]:
     """Consecutive ranges of keys, at least one, each as all its records from every stream.
 
-    Each stream is sorted by its own fields in `by`. A spool has at least one batch, which may be
-    empty. Only a range of a single key can outgrow memory.
+    Each stream is sorted by its own fields in `by`. A spool has an empty batch if, and only if, it
+    has no records. Only a range of a single key can outgrow memory.
     """
     cursors = [_Cursor(iter(stream), names) for stream, names in zip(streams, by, strict=True)]
     while True:
@@ -54,8 +54,11 @@ class _Cursor:
 
     def pop_key(self, key: Batch, names: Sequence[str], count: int) -> Batches:
         """The next `count` records, which have this key, and those of it in later batches."""
-        while count == len(self.head) > 0:
-            yield self.pop(count)
+        ended = count < len(self.head)
+        yield self.pop(count)
+        while not ended and len(self.head):
             codes, (code,) = joint_codes([self.head, key], [self.by, names])
             count = int(np.searchsorted(codes, code, "right"))
-        yield self.pop(count)
+            ended = count < len(self.head)
+            if count:
+                yield self.pop(count)

@@ -51,4 +51,4 @@ def _pieces(join: EquiJoin, lefts: Spool, rights: Spool) -> Iterator[tuple[Batch
         # Reading the right side again for each left record costs no more than its pairs do.
         for batch in lefts:
             for at in range(len(batch)):
-                yield from ((batch[at : at + 1], piece) for piece in rights if len(piece))
+                yield from ((batch[at : at + 1], piece) for piece in rights)

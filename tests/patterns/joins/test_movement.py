@@ -96,7 +96,7 @@ def test_a_skew_join_draws_the_same_sample_however_it_is_split():
 
 
 @pytest.mark.parametrize("how", HOWS)
-@pytest.mark.parametrize("sizes", [(40, 2), (2, 40), (12, 12)])
+@pytest.mark.parametrize("sizes", [(40, 1), (1, 40), (12, 12)])
 def test_a_key_beyond_the_budget_gives_the_same_records_in_the_same_order(how, sizes):
     def side(size, own, name):
         keys = [1] + [2, own, None] * size + [9]
