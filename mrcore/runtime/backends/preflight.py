@@ -92,8 +92,9 @@ def _explain(lack: str, cause: str, scratch: Location, places: Sequence[File]) -
         return f"has mrpatterns {cause}, and the driver has {package}. {install}"
     if lack == "0":
         return (
-            f"cannot use the work folder {scratch.parent} ({cause}). Give Engine(work_dir=) a URL, "
-            "or a folder that every worker has at the same path, as the driver's user."
+            f"cannot use the work folder {scratch.parent} ({cause}). Every worker needs it, and "
+            "any workflow's folder, at the same path and as the driver's user. Give "
+            "Engine(work_dir=) a shared folder or a URL."
         )
     return (
         f"cannot see the input {places[int(lack)]} ({cause}). Read it from a URL, or from a folder "

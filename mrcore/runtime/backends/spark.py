@@ -56,4 +56,4 @@ class Spark(Cluster):
 def _gist(message: str) -> str:
     """Spark's error without the stacks of Java and Python, and without its repetitions."""
     lines = message.partition("Driver stacktrace")[0].splitlines()
-    return " ".join(line for line in lines if line and not line[0].isspace())
+    return " ".join(line for line in lines if line and not line.startswith((" ", "\t", "Trace")))

@@ -1,0 +1,113 @@
+"""One use of every pattern, to be run on each kind of cluster and compared with a local run."""
+
+import functools
+
+import mrcore as mr
+from mrpatterns import filtering, joins, meta, organization, summarization
+from mrpatterns.stackexchange import Site
+from tests.support import SAMPLE, comparable
+
+SHAPE = {"split_size": "300KB", "partitions": 2}
+"""Three splits of the posts, so that every shuffle has several mappers and reducers."""
+
+site = Site(SAMPLE)
+posts = site.posts.select("Id", "OwnerUserId", "PostTypeId", "Score", "CommentCount", "Title")
+users = site.users.select("Id", "Reputation")
+comments = site.comments.select("PostId", "Text")
+good = mr.field("Score") > 1
+
+
+class Words(mr.Job):
+    def map(self, record):
+        for word in record["Text"].lower().split():
+            mr.increment("words", "long" if len(word) > 5 else "short")
+            yield word, 1
+
+    def combine(self, word, counts):
+        yield sum(counts)
+
+    def reduce(self, word, counts):
+        mr.increment("words", "distinct")
+        yield {"word": word, "count": sum(counts)}
+
+
+def summary(name, *fields, **options):
+    return lambda: posts | getattr(summarization, name)(*fields, by="PostTypeId", **options)
+
+
+def join(name, how):
+    return lambda: getattr(joins, name)("OwnerUserId", "Id", how=how)(posts, users)
+
+
+def composite_join():
+    left, right = posts | joins.Bucket("OwnerUserId", 3), users | joins.Bucket("Id", 3)
+    return joins.CompositeJoin("OwnerUserId", "Id", how="full")(left, right)
+
+
+def bloom_filtering():
+    bloom = filtering.BloomFilter.from_dataset(posts | filtering.Filter(good), "Id")
+    return comments | filtering.BloomFiltering("PostId", bloom)
+
+
+def streaming():
+    lines = comments.select("Text").rename({"Text": "line"})
+    count = """sh -c 'echo reporter:counter:tasks,reduce,1 >&2; uniq -c'"""
+    return lines | mr.Streaming("awk '{ print $1 }'", count)
+
+
+CASES = {
+    "Job": lambda: comments | Words(),
+    "Streaming": streaming,
+    "Count": summary("Count"),
+    "Sum": summary("Sum", "Score"),
+    "MinMaxCount": summary("MinMaxCount", "Score"),
+    "Average": summary("Average", "Score"),
+    "Variance": summary("Variance", "Score", method="two-pass"),
+    "Covariance": summary("Covariance", "Score", "CommentCount"),
+    "Median": summary("Median", "Score"),
+    "Quantiles": summary("Quantiles", "Score", [0.1, 0.9]),
+    "Summarize": summary(
+        "Summarize", {"all": summarization.Count(), "score": summarization.Average("Score")}
+    ),
+    "WordCount": lambda: comments | summarization.WordCount("Text"),
+    "InvertedIndex": lambda: posts | summarization.InvertedIndex("Title"),
+    "Counters": summary("Counters", group="types"),
+    "Filter": lambda: posts | filtering.Filter(lambda post: post["Score"] % 2 == 1),
+    "Grep": lambda: comments | filtering.Grep("Text", r"\b\w{8}\b"),
+    "Sample": lambda: posts | filtering.Sample(n=20, by="PostTypeId", seed=3),
+    "BloomFiltering": bloom_filtering,
+    "TopK": lambda: posts | filtering.TopK(5, "Score", by="PostTypeId"),
+    "Distinct": lambda: posts | filtering.Distinct(["OwnerUserId"]),
+    "Hierarchy": lambda: organization.Hierarchy("comments", "Id", "PostId")(posts, comments),
+    "Partition": lambda: posts | organization.Partition(by="Score", bounds=[1, 5]),
+    "Binning": lambda: posts | organization.Binning({"good": good}),
+    "TotalOrderSort": lambda: posts | organization.TotalOrderSort(["Score"], descending=True),
+    "Shuffle": lambda: posts | organization.Shuffle(seed=7),
+    "ReduceSideJoin": join("ReduceSideJoin", "full"),
+    "ReplicatedJoin": join("ReplicatedJoin", "left"),
+    "BloomJoin": join("BloomJoin", "inner"),
+    "SkewJoin": join("SkewJoin", "right"),
+    "Join": join("Join", "anti"),
+    "CompositeJoin": composite_join,
+    "Bucket": lambda: posts | joins.Bucket("OwnerUserId", 3),
+    "CartesianProduct": lambda: joins.CartesianProduct(where=mr.field("Score") > 9)(posts, users),
+    "Chain": lambda: comments | meta.Chain(Words(), filtering.TopK(10, "count")),
+    "merge_jobs": lambda: meta.merge_jobs(
+        comments, {"job": Words(), "pattern": summarization.WordCount("Text")}
+    ),
+}
+
+
+def answer(engine, name):
+    """The records of each output, in order, and all the counters."""
+    with engine:
+        plan = CASES[name]()
+        run = engine.run(*(plan.values() if isinstance(plan, dict) else [plan]))
+        return [comparable(output.collect()) for output in run.outputs], run.counters
+
+
+@functools.cache
+def local_answer(name):
+    records, counters = answer(mr.Engine(backend="inline", **SHAPE), name)
+    assert all(records)
+    return records, counters
