@@ -25,6 +25,7 @@ plt.rcParams.update(
         "axes.titlelocation": "left",
         "axes.titlesize": 11,
         "axes.titleweight": "bold",
+        "date.converter": "concise",
         "legend.frameon": False,
         "text.parse_math": False,  # a $ in a tag or a link is text
     }
@@ -64,5 +65,6 @@ def bars(values: pd.Series, title: str, x: str, y: str, form: str = "{:,.0f}") -
     drawn = axes.barh([str(name) for name in values.index], values)
     axes.bar_label(drawn, fmt=form, padding=3)
     axes.set(title=title, xlabel=x, ylabel=y)
-    axes.margins(x=0.1, y=0.03)
+    axes.xaxis.set_major_formatter("{x:,.10g}")
+    axes.margins(x=0.12, y=0.03)
     axes.invert_yaxis()
