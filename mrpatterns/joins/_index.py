@@ -27,12 +27,13 @@ class Index(Side):
 
     def find(self, batch: Batch, on: Sequence[str]) -> Runs:
         """The records that match each of the batch. The work follows the batch's size alone."""
-        slots = self._slots(batch, on)
+        probes = batch if len(self.keys) else batch[:0]  # with no keys, only the types are checked
+        slots = self._slots(probes, on)
         starts = self.bounds[slots]
         sizes = self.bounds[slots + 1] - starts
-        rows = np.repeat(np.arange(len(batch)), sizes)
+        rows = np.repeat(np.arange(len(probes)), sizes)
         keys = self.entries[(starts + sizes - np.cumsum(sizes))[rows] + np.arange(len(rows))]
-        ours, theirs = plan.joint_codes([batch, plan.take(self.keys, keys)], [on, self.on])
+        ours, theirs = plan.joint_codes([probes, plan.take(self.keys, keys)], [on, self.on])
         equal = ours[rows] == theirs
         rows, keys = rows[equal], keys[equal]
         firsts, counts = np.zeros((2, len(batch)), np.int64)

@@ -77,13 +77,14 @@ class EquiJoin(mr.Pattern):
         keeps = self._keeps
         # Filtering a side first would turn the partners of what it drops into unmatched records.
         filters = [LEFT] * (not keeps.unmatched[RIGHT]) + [RIGHT] * (not keeps.unmatched[LEFT])
-        promises = {"reads": self._on, "filters": filters, "passes": True, "suffix": self.suffix}
+        promises: dict[str, Any] = {"reads": self._on, "filters": filters, "suffix": self.suffix}
         return plan.map_partitions(
             function,
             *inputs,
             name=f"{name}({self.how})",
             python=False,
             uniform=True,
+            passes=True,
             **promises | options,
         )
 
@@ -100,8 +101,8 @@ class EquiJoin(mr.Pattern):
         runs = Runs(lefts, np.where(counts > 0, firsts, ABSENT), kept)
         if unmatched:
             rights, places = unmatched
-            added = zip(runs, (ABSENT, rights, 1), strict=True)
-            runs = Runs(*(np.insert(old, places, new) for old, new in added))
+            added = Runs(np.full_like(rights, ABSENT), rights, np.ones_like(rights))
+            runs = Runs(*map(np.insert, runs, [places] * 3, added))
         for lefts, rights in runs.pairs(left, right):
             if keeps.right_fields:
                 yield self._joined(left.take(lefts), right.take(rights), lefts == ABSENT)

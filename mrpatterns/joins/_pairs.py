@@ -100,5 +100,6 @@ def _sizes(column: pa.Array) -> Rows | int:
         offsets = plan.numbers(column.offsets)
         items = column.values[offsets[0] : offsets[-1]]
         before = np.cumsum(np.append(0, np.broadcast_to(_sizes(items), len(items))))
-        return np.diff(before[offsets - offsets[0]]) + 4
+        sizes: Rows = np.diff(before[offsets - offsets[0]]) + 4
+        return sizes
     return int(column.nbytes // len(column))

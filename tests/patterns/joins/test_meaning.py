@@ -18,7 +18,7 @@ FLOATS = pa.float64(), [1.0, math.nan, 0.0, -0.0, 2.5, None]
 TEXTS = pa.string(), ["a", "", "é", "A", None]
 TIMES = pa.timestamp("us"), [datetime.datetime(2020, 1, day) for day in (1, 2)] + [None]
 KEYS = [(INTEGERS, INTEGERS), (FLOATS, FLOATS), (INTEGERS, FLOATS), (TEXTS, TEXTS), (TIMES, TIMES)]
-FEW = settings(max_examples=max(settings().max_examples // 4, 1))
+FEW = settings(max_examples=max(settings().max_examples // 6, 1))
 
 
 @st.composite

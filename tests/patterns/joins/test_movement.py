@@ -105,7 +105,8 @@ def test_a_key_beyond_the_budget_gives_the_same_records_in_the_same_order(how, s
     left, right = side(sizes[0], 3, "l"), side(sizes[1], 4, "r")
     joined = ReduceSideJoin("k", how=how)(mr.from_arrow(left), mr.from_arrow(right))
     done = run(joined, memory=4000)
-    assert done.counters["mrcore"]["SPILLED_RECORDS"]
+    only_keys = how in ("semi", "anti") and sizes[0] == 1  # of the right side, and so little
+    assert ("SPILLED_RECORDS" in done.counters["mrcore"]) != only_keys
     assert done.outputs[0].collect() == records(joined)
     assert bag(done.outputs[0]) == bag(nested_loops(left, right, ["k"], ["k"], how))
 
