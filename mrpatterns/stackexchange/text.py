@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from collections.abc import Iterator
 from urllib.parse import parse_qs, quote, unquote
 
 _ANCHOR = re.compile(r"""<a\s[^<>]*?href\s*=\s*(?:"([^"]*)"|'([^']*)')[^<>]*>[^<]*""", re.I)
@@ -12,6 +13,8 @@ _ARTICLE = re.compile(
     r"""(/wiki/|/w/index\.php\?)([^\s<>"`\[\]{}|]+)""",
     re.I,
 )
+_SITE = re.compile(r"\.(?i:org/w)")
+_LONGEST_START = len("zh-classical.www.wikipedia")
 
 
 def wikipedia_links(text: str | None) -> list[str]:
@@ -25,7 +28,7 @@ def wikipedia_links(text: str | None) -> list[str]:
     # Between < and >, an address has a definite end. The label, often cut short, is dropped.
     text = _ANCHOR.sub(lambda a: f"<{quote(html.unescape(a[1] or a[2] or ''), '/:?&=#%')}>", text)
     links: dict[str, None] = {}
-    for match in _ARTICLE.finditer(text):
+    for match in _articles(text):
         language, route, rest = match.groups()
         if text.startswith("](", match.end()):
             continue  # the label of a Markdown link
@@ -42,6 +45,17 @@ def wikipedia_links(text: str | None) -> list[str]:
             title = re.sub('[%?"<>]', lambda c: quote(c[0]), first + title[1:])
             links[f"https://{host}.wikipedia.org/wiki/{title}"] = None
     return list(links)
+
+
+def _articles(text: str) -> Iterator[re.Match[str]]:
+    """`_ARTICLE.finditer`, but it skips to just before each mention of the site."""
+    end = 0
+    for site in _SITE.finditer(text):
+        if site.start() >= end:
+            if not (match := _ARTICLE.search(text, max(site.start() - _LONGEST_START, end))):
+                return
+            end = match.end()
+            yield match
 
 
 def _without_prose(address: str, before: str) -> str:
