@@ -68,7 +68,7 @@ class Grep(mr.Pattern):
     def _matches(self, texts: pa.Array) -> pa.Array:
         # Arrow's regexes differ from Python's (its \w is ASCII), so it only gets plain words.
         if self._is_literal():
-            return pc.match_substring(texts, self.regex)
+            return pc.match_substring_regex(texts, self.regex)  # faster than `match_substring`
         search = re.compile(self.regex).search
         found = [text is not None and search(text) is not None for text in texts.to_pylist()]
         return plan.array(np.array(found, np.bool_))

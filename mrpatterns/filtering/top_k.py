@@ -23,8 +23,8 @@ class TopK(mr.Pattern):
     [{'Id': 1, 'Score': 9}, {'Id': 0, 'Score': 3}]
 
     Cost: each mapper keeps its own best, and so shuffles at most `k` records a group. Without
-    `by`, one reducer picks among them. A `k` over 100,000 might not fit in memory, so then the
-    records are sorted on disk and the reducer cuts.
+    `by`, one reducer picks among them. A task holds a few times `k` records of a group. For a `k`
+    over 100,000, the records are sorted on disk instead, and the reducer cuts.
 
     SQL: `SELECT * FROM posts ORDER BY Score DESC NULLS LAST LIMIT 2`
 
