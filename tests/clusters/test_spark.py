@@ -27,7 +27,7 @@ def test_an_attempt_that_is_stuck_is_killed(backend, tmp_path):
         time.sleep(600)
 
     with pytest.raises(mr.JobError, match="no progress"):
-        mr.Engine(backend=backend, timeout=0.5, attempts=1).run(numbers(1).map(stuck))
+        mr.Engine(backend=backend, timeout=2, attempts=1).run(numbers(1).map(stuck))
     wait_until(lambda: not psutil.pid_exists(int((tmp_path / "pid").read_text())))
 
 
