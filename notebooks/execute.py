@@ -31,7 +31,7 @@ def execute(notebook: nbformat.NotebookNode) -> None:
 
 
 if __name__ == "__main__":
-    for path in sys.argv[1:] or sorted(FOLDER.glob("*.ipynb")):
+    for path in [*map(Path, sys.argv[1:])] or sorted(FOLDER.glob("*.ipynb")):
         print(path, flush=True)
         notebook = nbformat.read(path, as_version=4)
         execute(notebook)
