@@ -10,7 +10,7 @@ import mmh3
 from bitarray import bitarray
 
 import mrcore as mr
-from mrpatterns.filtering._bloom_shape import Shape
+from mrpatterns._bloom_shape import Shape
 
 Path = str | os.PathLike[str]
 

@@ -14,9 +14,9 @@ import numpy.typing as npt
 
 import mrcore as mr
 from mrcore import plan
+from mrpatterns._bloom_shape import Shape
 from mrpatterns._common import check_names, check_whole
 from mrpatterns.filtering import _bloom_file
-from mrpatterns.filtering._bloom_shape import Shape
 
 
 class BloomFilter:

@@ -13,8 +13,8 @@ from bitarray import bitarray
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batches, Task
+from mrpatterns._bloom_shape import RANGE, Shape, ranges
 from mrpatterns._common import check_names
-from mrpatterns.filtering._bloom_shape import RANGE, Shape, ranges
 from mrpatterns.filtering.bloom_filter import BloomFilter
 
 

@@ -15,7 +15,7 @@ from mrpatterns.joins._merge import join_sorted
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 
 if TYPE_CHECKING:
-    from mrpatterns.filtering._bloom_shape import Shape
+    from mrpatterns._bloom_shape import Shape
 
 ERROR_RATE = 0.01
 MOST_KEYS = 50_000_000
@@ -63,7 +63,7 @@ class BloomJoin(EquiJoin):
             yield from join_sorted(self, *pair)
 
     def _plan(self, left: mr.Dataset, right: mr.Dataset, *counts: int) -> mr.Dataset:
-        from mrpatterns.filtering._bloom_shape import Shape
+        from mrpatterns._bloom_shape import Shape
 
         sides = [left, right]
         small, large = (RIGHT, LEFT) if counts[RIGHT] <= counts[LEFT] else (LEFT, RIGHT)
