@@ -11,12 +11,13 @@ import dataclasses
 import dis
 import functools
 import hashlib
-import importlib
+import itertools
 import os
 import re
 import stat
 import sys
 import sysconfig
+import time
 import types
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,7 +29,8 @@ from mrcore.planner.nodes import Node
 from mrcore.planner.outputs import Output
 
 OUTSIDE = re.compile(
-    r"f?open|read_\w+|scan_\w+|load(txt)?|genfromtxt|fromfile|listdir|scandir|iterdir|r?glob|walk"
+    r"f?open|read(_\w+)?|scan_\w+|load(txt)?|genfromtxt|fromfile|listdir|scandir|iterdir|r?glob"
+    r"|walk|\w*File(IO)?|Site|memmap|memory_map|time_ns|localtime|gmtime"
     r"|exists|is_?(file|dir)|stat|getsize|getmtime|connect|urlopen|requests|httpx|subprocess|system"
     r"|popen|sql|input|argv|now|utcnow|today|eval|exec|globals|__import__|import_module"
 )
@@ -39,7 +41,7 @@ _OURS = ("mrcore", "mrpatterns")
 
 _INSTALLED = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib"))
 _COMPILED = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
-_NOT_RECORDS = {"token", "size", "like", "kept"}
+_NOT_RECORDS = {"token", "size", "like"}
 _NOT_CODE = {"__doc__", "__dict__", "__weakref__", "_abc_impl", "__annotations__", "__slotnames__"}
 
 
@@ -80,6 +82,8 @@ class _Digests:
 
 def _parts(value: Any) -> Any:
     """The values that make a value what it is."""
+    if _reaches_outside(value):
+        raise Doubt(f"it uses `{value.__name__}`, so it may read anything")
     if type(value) in (list, tuple):
         return value
     if type(value) in (dict, types.MappingProxyType):
@@ -88,7 +92,7 @@ def _parts(value: Any) -> Any:
         return [value.__qualname__, *_class(value)]
     if isinstance(value, types.ModuleType):
         own = [item for item in vars(value).items() if not item[0].startswith("__")]
-        return _library(value.__name__) or own
+        return _library(value.__name__) or [vars(value).get("__file__"), own]
     if isinstance(value, types.FunctionType):
         return list(_function(value))
     if isinstance(value, types.CodeType):
@@ -120,6 +124,14 @@ def _parts(value: Any) -> Any:
     if isinstance(value, classmethod | staticmethod | functools._lru_cache_wrapper):
         return [value.__wrapped__]
     return _pickled(value)
+
+
+def _reaches_outside(value: Any) -> bool:
+    """Whether it is a library's function or class of that kind, whatever the code calls it."""
+    if not isinstance(value, types.FunctionType | types.BuiltinFunctionType | type):
+        return False
+    named = value is time.time or OUTSIDE.fullmatch(value.__name__)
+    return bool(named and _library(value.__module__)) and not value.__module__.startswith(_OURS)
 
 
 def _pickled(value: Any) -> list[Any]:
@@ -157,16 +169,18 @@ def _function(function: types.FunctionType) -> Iterator[Any]:
     if function.__module__ != "__main__":  # a worker imports it, from the file as it is by then
         yield function.__globals__.get("__file__")
     for code in _codes(function.__code__):
-        for step in dis.get_instructions(code):
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        for before, step in itertools.pairwise(steps):
             name = step.argval
             named = step.opcode in dis.hasname and not step.opname.startswith("STORE")
-            if named and OUTSIDE.fullmatch(name):
+            if named and (OUTSIDE.fullmatch(name) or name == before.argval == "time"):
                 raise Doubt(f"{function.__qualname__} uses `{name}`, so it may read anything")
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and name in function.__globals__:
                 yield function.__globals__[name]
             elif step.opname == "IMPORT_NAME":
                 try:
-                    yield importlib.import_module(name)
+                    # The names after `from ... import` may be modules that are not yet loaded.
+                    yield __import__(name, fromlist=before.argval)
                 except Exception:
                     raise Doubt(f"{function.__qualname__} imports {name or 'a sibling'}") from None
 

@@ -85,8 +85,9 @@ class Scheduler:
         plan, first = secrets.token_hex(8), len(self.stages) + 1
         added = [StageRecord.of(stage, n, plan) for n, stage in enumerate(stages, first)]
         self.stages += added
-        for task in (task for stage in added for task in stage.tasks) if self.journal else ():
-            if self.journal and (outcome := self.journal.recall(task)):
+        for task in (task for stage in added for task in stage.tasks):
+            # A limit that has enough commits its later tasks, as not needed.
+            if self.journal and not task.outcome and (outcome := self.journal.recall(task)):
                 task.stage.pending.remove(task)
                 task.stage.report.tasks_resumed += 1
                 self._commit(task, outcome)
@@ -188,7 +189,7 @@ class Scheduler:
         running = self._end(future, "committed")
         running.report.worker = result.worker
         self._commit(running.task, result)
-        if self.journal:
+        if self.journal and not self.missing:  # or a later run would take the part for the whole
             self.journal.record(running.task, result)
 
     def _commit(self, task: TaskRecord, outcome: Outcome) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import mrcore as mr
-from mrcore import field
+from mrcore import field, plan
 from mrcore.runtime.slots import Slots
 from mrpatterns.filtering import Filter
 from mrpatterns.meta import Workflow
@@ -111,6 +111,75 @@ def test_code_that_reads_outside_the_plan_always_reruns(tmp_path):
     for text in "old", "new":
         (tmp_path / "1.txt").write_text(text)
         assert output.collect() == [{"n": text}]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from os import listdir as names\ndef f(r): return {'n': len(names('.'))}",
+        "import time\ndef f(r): return {'n': time.time()}",
+        "from time import time\ndef f(r): return {'n': time()}",
+        "import zipfile\ndef f(r): return r or zipfile.ZipFile(r['n'])",
+        "import mrcore\ndef f(r): return r or mrcore.read('folder')",
+    ],
+)
+def test_the_outside_is_doubted_under_any_name(code):
+    exec(code, space := {})
+    assert plan.fingerprint(mr.from_records([{"n": 1}]).map(space["f"])) is None
+
+
+def test_a_module_that_a_function_imports_from_a_package_counts(tmp_path, monkeypatch):
+    (tmp_path / "own_rates").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def convert(record):
+        from own_rates import euro
+
+        return {"n": euro.RATE}
+
+    for rate in 2, 30:
+        (tmp_path / "own_rates" / "euro.py").write_text(f"RATE = {rate}")
+        flow = Workflow(tmp_path / "flow")
+        assert flow.step("a", mr.from_records([{"n": 1}]).map(convert)).collect() == [{"n": rate}]
+        del sys.modules["own_rates"], sys.modules["own_rates.euro"]
+
+
+def test_records_cached_under_older_code_are_not_stored_as_the_newer_codes(tmp_path):
+    setting = {"n": 1}
+
+    def output(dataset):
+        return Workflow(tmp_path).step("a", dataset).collect()
+
+    old, new = (mr.from_records([{"n": 0}]).map(lambda _: setting).cache() for _ in range(2))
+    old.count()
+    setting["n"] = 2
+    assert [output(old), output(new)] == [[{"n": 1}], [{"n": 2}]]
+
+
+def test_a_resumed_run_takes_up_nothing_made_from_part_of_the_input(tmp_path):
+    data = mr.from_records([{"n": 1}, {"n": 2}], splits=2)
+    broken = {2}
+    summed = data.map(lambda r: 1 / 0 if r["n"] in broken else r) | Sum("n")
+    engine = mr.Engine(backend="inline", max_failed_maps=0.5)
+    assert engine.run(summed, checkpoint=tmp_path).missing
+    broken.clear()
+    run = engine.run(summed, checkpoint=tmp_path)
+    assert (run.outputs[0].collect(), run.missing) == ([{"sum": 3}], [])
+
+
+def test_a_limit_resumes_though_a_later_task_finished_first(tmp_path, engine):
+    data = mr.from_records([{"n": n} for n in range(3)], splits=3)
+    engine.run(data, checkpoint=tmp_path)  # journals all three tasks of the first stage
+    assert engine.run(data.limit(1), checkpoint=tmp_path).outputs[0].collect() == [{"n": 0}]
+
+
+def test_cancelling_a_run_ends_the_runs_inside_it(engine):
+    cancel, seen = threading.Event(), []
+    inner = mr.from_records([{"n": n} for n in range(3)], splits=3)
+    inner = inner.map(lambda record: cancel.set() or seen.append(record) or record)
+    with pytest.raises(mr.Error, match="cancelled"):
+        engine.run(plan.defer(lambda: mr.from_records(inner)), cancel=cancel)
+    assert len(seen) == 1
 
 
 def test_a_failed_step_stops_only_what_depends_on_it(numbers):
