@@ -14,13 +14,12 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pyarrow as pa
 
 from mrcore.api.functions import batch_bytes, blame
 from mrcore.base.attempt import current, tally
 from mrcore.base.errors import Error
 from mrcore.planner.steps import Task
-from mrcore.records.batches import Batch, Batches, Indices, batch_of
+from mrcore.records.batches import Batch, Batches, Indices, batch_of, binary
 from mrcore.records.keys import encode_key
 from mrcore.records.python import Record, to_batches, to_records
 
@@ -34,18 +33,24 @@ _MOST_PAIRS = 1 << 16
 """The most pairs to take between two looks at the memory in use."""
 
 
-class _Buffer(dict[Any, list[Any]]):
+class _Buffer:
     """Values by key. Keys that only the engine takes as equal, such as NaNs, share a list."""
 
     def __init__(self) -> None:
+        self.values: dict[Any, list[Any]] = {}
         self.encoded: dict[bytes, tuple[Any, list[Any]]] = {}
         self.size = 0
 
-    def __missing__(self, key: Any) -> list[Any]:
-        code = encode_key(key)
-        self.size += _KEY_BYTES + 2 * len(code)
-        values = self[key] = self.encoded.setdefault(code, (key, []))[1]
-        return values
+    def add(self, pairs: Iterable[tuple[Any, Any]]) -> None:
+        values = self.values
+        for key, value in pairs:
+            try:
+                values[key].append(value)
+            except KeyError:
+                code = encode_key(key)
+                self.size += _KEY_BYTES + 2 * len(code)
+                values[key] = self.encoded.setdefault(code, (key, []))[1]
+                values[key].append(value)
 
 
 class Mapper:
@@ -86,17 +91,15 @@ class Mapper:
 
     def _take(self, pairs: Iterator[tuple[Any, Any]], count: int) -> bool:
         """Add up to `count` pairs to the buffer. False if there were none."""
-        buffer = self.buffer
         try:
             if not (first := list(itertools.islice(pairs, 1))):
                 return False
             if not isinstance(first[0], tuple | list) or len(first[0]) != 2:
                 name = type(self.job).__name__
                 raise Error(f"{name}.map must yield (key, value) pairs, not {first[0]!r:.100}.")
-            key, value = first[0]
-            buffer[key].append(value)
-            for key, value in itertools.islice(pairs, count - 1):
-                buffer[key].append(value)
+            self.buffer.add(first)
+            self.buffer.add(itertools.islice(pairs, count - 1))
+            value = first[0][1]
             size = 8 if type(value) is int and -5 <= value <= 256 else _size(value)
         except Exception as error:
             blame(error, self.record)
@@ -154,12 +157,12 @@ class Mapper:
 
     def _batch(self, rows: list[tuple[bytes, bytes, bytes, int, Any]]) -> Batch:
         groups, orders, payloads, counts, keys = zip(*rows, strict=True) if rows else [()] * 5
-        columns = {"group": _binary(groups), "values": _binary(payloads)}
+        columns = {"group": binary(groups), "values": binary(payloads)}
         columns["count"] = np.array(counts, np.int64)
         if "group_key" in self.defined:
-            columns["order"] = _binary(orders)
+            columns["order"] = binary(orders)
         if "partition" in self.defined:
-            columns["key"] = _binary(list(map(_dumps, keys)))
+            columns["key"] = binary(list(map(_dumps, keys)))
         return batch_of(columns)
 
 
@@ -218,9 +221,3 @@ def _size(value: Any) -> int:
     """About how many bytes a value holds on to."""
     simple = isinstance(value, str | bytes | int | float)
     return 8 + sys.getsizeof(value) + (0 if simple else 3 * len(_dumps(value)))
-
-
-def _binary(values: Iterable[bytes]) -> pa.Array:
-    offsets = np.fromiter(itertools.accumulate(map(len, values), initial=0), np.int32)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
-    return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)

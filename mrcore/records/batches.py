@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -23,6 +24,13 @@ def array(values: npt.NDArray[Any]) -> pa.Array:
     data = np.packbits(values, bitorder="little") if flags else np.ascontiguousarray(values)
     kind = pa.from_numpy_dtype(values.dtype)
     return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(data)])
+
+
+def binary(values: Sequence[bytes]) -> pa.Array:
+    """An Arrow array of these bytes, also without pandas. They must be under 2 GiB in all."""
+    offsets = np.fromiter(itertools.accumulate(map(len, values), initial=0), np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
+    return pa.Array.from_buffers(pa.binary(), len(values), buffers)
 
 
 def numbers(column: pa.Array) -> npt.NDArray[Any]:

@@ -104,6 +104,8 @@ class Groups:
         kind = values.type
         if pa.types.is_null(kind):
             return pa.nulls(len(self))
+        if kind == pa.int64() and len(values) and not values.null_count:
+            return array(self._exact_sum(numbers(values)))
         valid = numbers(values.is_valid())
         if pa.types.is_floating(kind):
             with np.errstate(all="ignore"):
@@ -120,7 +122,9 @@ class Groups:
     def total(self, column: Column) -> pa.Array:
         """The sum of counts: like `sum`, but 0 for a group with no values."""
         sums = self.sum(self[column].cast(pa.int64()))
-        return array(np.where(numbers(sums.is_valid()), numbers(sums), 0))
+        return (
+            array(np.where(numbers(sums.is_valid()), numbers(sums), 0)) if sums.null_count else sums
+        )
 
     def lists(self, column: Column) -> pa.Array:
         """All the values of each group, nulls included, as a list."""
@@ -133,7 +137,9 @@ class Groups:
         return operation.reduceat(values, self.starts)
 
     def _exact_sum(self, values: npt.NDArray[Any]) -> Indices:
-        sums = self._fold(np.add, values.astype(np.int64))
+        sums = self._fold(np.add, values.astype(np.int64, copy=False))
+        if not len(values) or max(int(values.max()), -int(values.min())) * len(values) < 2**63:
+            return sums
         # A sum that wrapped is off by a multiple of 2**64, which even floats can see.
         if (abs(self._fold(np.add, values.astype(np.float64)) - sums) > 2.0**63).any():
             raise Error("A sum does not fit in a 64-bit integer. Cast the field to float.")
@@ -152,6 +158,11 @@ class Groups:
         return pa.Array.from_buffers(wide.type, len(self), [None, pa.py_buffer(sums)])
 
     def _extreme(self, values: pa.Array, descending: bool) -> pa.Array:
+        kind = values.type
+        whole = pa.types.is_integer(kind) or pa.types.is_timestamp(kind)
+        if whole and len(values) and not values.null_count:  # their bits are already in order
+            fold = np.maximum if descending else np.minimum
+            return array(self._fold(fold, numbers(values))).view(kind)
         codes = key_codes(pa.record_batch([values], ["value"]), ["value"], [descending])
         best = self._fold(np.minimum, codes)[self.ids] == codes
         return self._least(values, np.where(best, np.arange(len(values)), len(values)))

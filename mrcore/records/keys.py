@@ -10,6 +10,7 @@ turns whole columns into integers.
 from __future__ import annotations
 
 import datetime
+import itertools
 import math
 import struct
 from collections.abc import Sequence
@@ -123,8 +124,9 @@ def joint_codes(
         ranks, count = _ranks(column, index < len(descending) and descending[index])
         if width * count > _WIDEST:
             (codes, width), (ranks, count) = _dense(codes), _dense(ranks)
-        codes, width = codes * count + ranks, width * count
-    return np.split(codes, np.cumsum(lengths[:-1], dtype=np.int64))
+        codes, width = codes * count + ranks if index else ranks, width * count
+    ends = itertools.pairwise(itertools.accumulate(lengths, initial=0))
+    return [codes[start:stop] for start, stop in ends]
 
 
 def sort_order(codes: Indices) -> Indices:

@@ -47,17 +47,6 @@ _EPOCH = datetime(1970, 1, 1)
 
 
 def column_of(values: Sequence[Any]) -> Column:
-    """A column of constants. The common ones avoid `pa.array`, which would import pandas."""
-    kinds = set(map(type, values))
-    if kinds in ({bool}, {int}, {float}):
-        return array(np.array(values, dtype=kinds.pop()))
-    if kinds == {str}:
-        data = [value.encode() for value in values]
-        offsets = np.cumsum([0, *map(len, data)], dtype=np.int32)
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(data))]
-        return Column.from_buffers(pa.string(), len(data), buffers)
-    if kinds == {datetime} and not any(value.tzinfo for value in values):
-        return array(np.array(values, dtype="datetime64[us]").view(np.int64)).view("timestamp[us]")
     return to_column(list(values), "constant")
 
 

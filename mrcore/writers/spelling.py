@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from mrcore.base.attempt import current
 from mrcore.base.errors import Error
-from mrcore.records.batches import array
+from mrcore.records.batches import array, binary
 
 _JSON_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # The last three are legal in JSON, but `str.splitlines` cuts a line at them.
@@ -25,10 +25,7 @@ _PER_SECOND = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 
 def texts(*values: str) -> pa.Array:
     """An array of text. `pa.array` would first import pandas."""
-    encoded = [value.encode() for value in values]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
-    return pa.Array.from_buffers(pa.string(), len(values), buffers)
+    return binary([value.encode() for value in values]).view(pa.string())
 
 
 def joined(*parts: str | pa.Array, null: str | None = None) -> pa.Array:

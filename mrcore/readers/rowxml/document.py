@@ -22,6 +22,7 @@ from mrcore.readers.rowxml.window import UNDECODABLE, Window
 MAX_HEAD = 1 << 20
 MAX_COMMENT = 256 << 10
 NO_STOP = sys.maxsize // 2
+_NEXT_ROW = 1 << 15
 _GLANCE = 1024
 
 Scan = Callable[[memoryview, int, int, int], int]
@@ -109,6 +110,7 @@ class Walk:
                 pause, size = at + step, 1
             elif at > start:
                 size = 1
+                window.need(at, _NEXT_ROW)  # most often it stopped where the window cut a row
             elif not self.opener.match(window.peek(at, _GLANCE)):
                 if (at := self._not_a_row(at)) < 0:
                     return

@@ -131,6 +131,8 @@ class RowXmlSource(FileSource):
 
         # An absent value takes room in a batch too, so very wide records come in shorter ones.
         step = BATCH_BYTES // (1 + len(columns) // 32)
+        if len(columns) <= 4 and not any(kind in (twin.TEXT, twin.LIST) for _, kind in columns):
+            step *= 4  # a few numbers from each row make a small batch even so
         for _ in self._walk(split, scan, lambda error: self._bad_input(split, error), step):
             rows, lone_surrogates, arrays = scanner.take()
             if lone_surrogates:
