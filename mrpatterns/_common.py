@@ -1,7 +1,8 @@
-"""What the filtering and organization patterns share: checks, working fields and random draws."""
+"""What the patterns share: checks, working fields and random draws."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,6 +40,15 @@ def check_names(name: str, fields: Any, required: bool = True) -> tuple[str, ...
     if len(set(names)) < len(names):
         raise ValueError(f"{name} names a field twice: {fields!r}.")
     return names
+
+
+def check_regex(name: str, regex: Any) -> re.Pattern[str]:
+    if not isinstance(getattr(regex, "pattern", regex), str):
+        raise TypeError(f"{name} must be a regular expression of text, not {regex!r}.")
+    try:
+        return re.compile(regex)
+    except re.error as error:
+        raise ValueError(f"{regex!r} is not a regular expression: {error}.") from None
 
 
 def check_condition(condition: Any) -> mr.Expression:

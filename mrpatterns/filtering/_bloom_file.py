@@ -28,13 +28,15 @@ def write(path: Path, shape: Shape, capacity: int, bits: bitarray, overwrite: bo
         raise mr.Error(f"{place} exists. Pass overwrite=True to replace it.")
     content = _HEADER.pack(MARK, VERSION, shape.hashes, shape.bits, capacity) + bits.tobytes()
     draft = f"{place}.{secrets.token_hex(4)}.tmp"
-    if "local" in system.protocol:
-        system.makedirs(os.path.dirname(place), exist_ok=True)
     try:
+        if "local" in system.protocol:
+            system.makedirs(os.path.dirname(place), exist_ok=True)
         with system.open(draft, "wb") as file:
             file.write(content)
             file.write(mmh3.mmh3_x64_128_digest(content))
         system.mv(draft, place)
+    except OSError as error:
+        raise mr.Error(f"Cannot write to {place}: {error.strerror or error}") from None
     finally:
         if system.exists(draft):
             system.rm_file(draft)

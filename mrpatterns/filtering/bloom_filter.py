@@ -49,7 +49,7 @@ class BloomFilter:
     ) -> None:
         if capacity is not None and bits is None and hashes is None:
             check_whole("capacity", capacity, least=1)
-            if not 0 < error_rate < 1:
+            if not isinstance(error_rate, float | np.floating) or not 0 < error_rate < 1:
                 raise ValueError(f"error_rate must be between 0 and 1, not {error_rate!r}.")
             shape = Shape.holding(int(capacity), error_rate)
         elif capacity is None and bits is not None and hashes is not None:

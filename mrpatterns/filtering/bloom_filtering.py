@@ -24,6 +24,7 @@ class BloomFiltering(mr.Pattern):
 
     Every record whose key was added is kept, and so are a few others, at the filter's error rate.
     `bloom` is a filter, as it stands when the pattern is applied, or the path of a saved one.
+    A filter does not know the type of its keys, so the text "7" does not find the number 7.
 
     >>> experts = BloomFilter.from_dataset(mr.from_records([{"Id": 4}, {"Id": 9}]), "Id")
     >>> comments = mr.from_records([{"UserId": 9}, {"UserId": 5}])

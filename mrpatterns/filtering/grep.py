@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batches, Task
+from mrpatterns._common import check_regex
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,7 @@ class Grep(mr.Pattern):
 
     def __post_init__(self) -> None:
         plan.field_names([self.field])
-        if not isinstance(getattr(self.regex, "pattern", self.regex), str):
-            raise TypeError(f"regex must be text, not {self.regex!r}.")
-        try:
-            re.compile(self.regex)
-        except re.error as error:
-            raise ValueError(f"{self.regex!r} is not a regular expression: {error}.") from None
+        check_regex("regex", self.regex)
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         return plan.map_partitions(

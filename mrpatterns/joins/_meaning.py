@@ -53,7 +53,7 @@ class EquiJoin(mr.Pattern):
         left, right = map(check_names, ("left_on", "right_on"), self._on)
         if len(left) != len(right):
             raise ValueError(f"The keys {left} and {right} must have the same number of fields.")
-        if self.how not in HOW:
+        if self.how not in list(HOW):
             raise ValueError(f"how must be one of {', '.join(HOW)}, not {self.how!r}.")
         check_suffix(self.suffix)
 

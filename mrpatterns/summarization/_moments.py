@@ -20,7 +20,7 @@ from mrpatterns.summarization._values import Numbers, difference, filled, measur
 def check_options(ddof: float, method: str, methods: tuple[str, ...]) -> None:
     if method not in methods:
         raise ValueError(f"method must be one of {methods}, not {method!r}.")
-    if not isinstance(ddof, int | float) or not 0 <= ddof < math.inf:
+    if not isinstance(ddof, int | float | np.number) or not 0 <= ddof < math.inf:
         raise ValueError(f"ddof must be a number of at least 0, not {ddof!r}.")
 
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 import mrcore as mr
 from mrcore.plan import Batch, array, numbers
+from mrpatterns._common import check_regex
 from mrpatterns.summarization._values import Numbers
 
 Terms = str | re.Pattern[str] | Callable[[str], Iterable[str]] | None
@@ -22,11 +23,7 @@ _SPACED = bytes(b if b > 127 or _WORD.match(chr(b)) else ord(" ") for b in range
 
 def check_terms(terms: Terms) -> None:
     if isinstance(terms, str | re.Pattern):
-        try:
-            groups = re.compile(terms).groups
-        except re.error as error:
-            raise ValueError(f"terms is not a regular expression: {error}.") from None
-        if groups > 1:
+        if check_regex("terms", terms).groups > 1:
             raise ValueError("terms may capture one group at most. Write the others as (?:...).")
     elif terms is not None and not callable(terms):
         raise TypeError(f"terms takes a regular expression or a function, not {terms!r}.")
@@ -44,7 +41,10 @@ def find_terms(batch: Batch, field: str, terms: Terms) -> tuple[Numbers, Numbers
     else:
         find = terms if callable(terms) else re.compile(terms).findall
         found = [_listed(None if text is None else find(text)) for text in texts.to_pylist()]
-        lists = pa.array(found, pa.list_(pa.string()))
+        try:
+            lists = pa.array(found, pa.list_(pa.string()))
+        except pa.ArrowTypeError as error:
+            raise mr.Error(f"Each term from the terms function must be text. {error}.") from None
     sizes = np.where(numbers(lists.is_valid()), numbers(pc.list_value_length(lists)), 0)
     coded = lists.flatten().cast(pa.string()).dictionary_encode(null_encoding="encode")
     codes, distinct = numbers(coded.indices), coded.dictionary
@@ -53,8 +53,10 @@ def find_terms(batch: Batch, field: str, terms: Terms) -> tuple[Numbers, Numbers
 
 
 def _listed(found: Iterable[str] | None) -> list[str]:
-    if isinstance(found, str):
-        raise mr.Error(f"The terms function must return a list of terms, not the text {found!r}.")
+    if type(found) is list:
+        return found
+    if isinstance(found, str) or not isinstance(found, Iterable | None):
+        raise mr.Error(f"The terms function must return a list of terms, not {found!r}.")
     return [] if found is None else list(found)
 
 

@@ -33,9 +33,10 @@ def measurable(batch: Batch, field: str) -> pa.Array:
         return values.cast(pa.duration("us"))
     if pa.types.is_time(kind):
         return values.cast(pa.time64("us"))
+    nulls = ' If a cell such as NA means no value, read with nulls=["NA"].'
     raise mr.Error(
         f"Field {field!r} is {kind}, not a number or a time. "
-        "Give it a type with `types=` or `field(...).cast(...)`."
+        "Give it a type with `types=` or `field(...).cast(...)`." + nulls * (kind == pa.string())
     )
 
 

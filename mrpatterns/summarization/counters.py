@@ -10,6 +10,7 @@ import numpy as np
 
 import mrcore as mr
 from mrcore.plan import Batches, Task, field_names, key_codes, map_partitions, take
+from mrpatterns._common import check_names
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +39,7 @@ class Counters(mr.Pattern):
     group: str | None = None
 
     def __post_init__(self) -> None:
-        field_names(self.by)
+        check_names("by", self.by, required=False)
         if not isinstance(self.group, str | None):
             raise TypeError(f"group is the name of a group of counters, not {self.group!r}.")
         if self._group() == "mrcore":

@@ -8,6 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import mrcore as mr
 from mrcore.plan import Batch, Batches, Task, batch_of, field_names, map_partitions
+from mrpatterns._common import check_names
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,7 @@ class Summarize(mr.Pattern):
     def __post_init__(self) -> None:
         if not isinstance(self.summaries, Mapping) or not self.summaries:
             raise ValueError('Summarize takes a dict of summaries, such as {"posts": Count()}.')
-        if len(set(keys := field_names(self.by))) < len(keys):
-            raise ValueError(f"by names a field twice: {self.by!r}.")
+        keys = check_names("by", self.by, required=False)
         for name, summary in self.summaries.items():
             if not isinstance(name, str) or not isinstance(summary, mr.Aggregator):
                 raise TypeError(f"{name!r} must name an aggregator, such as Count(): {summary!r}.")

@@ -26,8 +26,9 @@ from mrpatterns.summarization._terms import Terms, check_terms, find_terms
 class WordCount(mr.Pattern):
     r"""Each `word` of a text field, with its `count`.
 
-    A word is what Python's `\w+` finds, in any script, put in lower case. `terms` replaces that
-    rule, as in `InvertedIndex`.
+    A word is what Python's `\w+` finds, put in lower case. `terms` replaces that rule, as in
+    `InvertedIndex`. Give it for text with combining marks, such as Hindi or Arabic with its vowels,
+    since `\w` ends a word at each of them: `terms=str.split` keeps such words whole.
 
     >>> comments = mr.from_records([{"text": "Hops, more hops!"}])
     >>> (comments | WordCount("text")).collect()

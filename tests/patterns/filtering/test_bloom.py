@@ -169,6 +169,12 @@ def test_saving_replaces_only_when_told(tmp_path, remote):
     assert len(list(tmp_path.iterdir())) == (not remote)
 
 
+def test_a_place_that_cannot_be_written_is_explained(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(mr.Error, match="Cannot write to"):
+        holding("a").save(tmp_path / "file" / "keys")
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -193,6 +199,7 @@ def test_a_bad_file_is_refused(tmp_path, change, message):
         {"capacity": 0},
         {"capacity": 10**15},
         {"capacity": 9, "error_rate": 1},
+        {"capacity": 9, "error_rate": "1%"},
         {"bits": 9},
         {"bits": 9, "hashes": 0},
         {"bits": 9, "hashes": 10**9},

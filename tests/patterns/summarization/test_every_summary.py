@@ -1,5 +1,6 @@
 """What holds for all the summaries alike."""
 
+import re
 from dataclasses import replace
 
 import pyarrow as pa
@@ -95,6 +96,8 @@ def test_keys_may_be_named_like_the_state(pattern):
         lambda: s.InvertedIndex("x", terms="("),
         lambda: s.InvertedIndex("x", terms="(a)(b)"),
         lambda: s.WordCount("x", terms=["ale"]),
+        lambda: s.WordCount("x", terms=re.compile(b"ale")),
+        lambda: s.Counters(by=["x", "x"]),
         lambda: s.Counters(by="x", group="mrcore"),
     ],
 )

@@ -97,3 +97,14 @@ def test_what_is_not_text_is_an_error():
         mr.from_records([{"x": 1}]) | WordCount("x")
     with pytest.raises(mr.Error, match="must return a list of terms"):
         (mr.from_records([{"x": "ale"}]) | WordCount("x", terms=str.lower)).collect()
+
+
+@pytest.mark.parametrize("terms", [len, lambda text: [len(text)]])
+def test_terms_that_are_not_text_are_explained(terms):
+    with pytest.raises(mr.Error, match="terms function must"):
+        (mr.from_records([{"x": "ale"}]) | WordCount("x", terms=terms)).collect()
+
+
+def test_splitting_keeps_words_with_combining_marks_whole():
+    counts = mr.from_records([{"x": "हिन्दी हिन्दी"}]) | WordCount("x", terms=str.split)
+    assert counts.collect() == [{"word": "हिन्दी", "count": 2}]

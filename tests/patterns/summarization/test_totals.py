@@ -120,3 +120,10 @@ def test_integers_floats_and_nulls_from_different_tasks_add_up():
 def test_timestamps_have_no_sum():
     with pytest.raises(mr.Error, match="'x' is timestamp"):
         one(Sum("x"), [datetime(2020, 1, 1)])
+
+
+def test_a_column_that_is_text_for_one_cell_points_to_nulls(tmp_path):
+    (path := tmp_path / "a.csv").write_text("x\n2\nNA\n4\n")
+    with pytest.raises(mr.Error, match=r'nulls=\["NA"\]'):
+        (mr.read(path) | Sum("x")).collect()
+    assert (mr.read(path, nulls=["NA"]) | Sum("x")).collect() == [{"sum": 6}]
