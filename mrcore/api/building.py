@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from mrcore.api.dataset import Dataset, apply, field_names, nodes_of
 from mrcore.api.engine import Engine
+from mrcore.base.units import check_counts
 from mrcore.planner.nodes import Defer, Node, Shuffle
 from mrcore.planner.steps import Function, Step, Task, Where
 from mrcore.records.batches import Batch, Batches, batch_of, with_columns
@@ -116,6 +117,7 @@ def shuffle(
         weight: An integer field that says how many records a row stands for, in the counters.
     """
     keys, fields = field_names(by), field_names(by) + field_names(order_by)
+    check_counts(partitions=partitions, optional=True)
     partitions = partitions or (0 if keys or partitioner else 1)
     partitioner = partitioner or HashPartitioner(keys)
     built_in = isinstance(partitioner, HashPartitioner | RangePartitioner)
@@ -144,7 +146,7 @@ def defer(
     `like` is the same plan built on any stand-in values. It gives the result's fields beforehand,
     is what `explain` shows, and tells the engine which costly steps to keep for the real plan.
     """
-    nodes, stand_in = nodes_of(datasets), None if like is None else like._node
+    nodes, stand_in = nodes_of(datasets), None if like is None else nodes_of([like])[0]
 
     def expand(*computed: Node) -> Node:
         return nodes_of([function(*map(Dataset, computed))])[0]

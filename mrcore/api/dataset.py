@@ -58,6 +58,8 @@ class Dataset:
 
     def rename(self, names: Mapping[str, str]) -> Dataset:
         """With fields renamed, `{old: new}`."""
+        if not isinstance(names, Mapping):
+            raise TypeError(f"rename takes a dict, {{old: new}}, not {names!r}.")
         name = f"rename({', '.join(field_names(list(names.values())))})"
         return apply(Rename(dict(names), name=name, reads=(field_names(list(names)),)), self)
 
@@ -89,7 +91,9 @@ class Dataset:
 
     def union(self, *others: Dataset) -> Dataset:
         """These records, then those of each other dataset. A field that one lacks is null there."""
-        nodes = nodes_of([self, *others])
+        # One flat node, so that a loop may add any number of datasets.
+        given = nodes_of([self, *others])
+        nodes = tuple(n for node in given for n in (node.inputs if type(node) is Union else [node]))
         return checked(Union(inputs=nodes, size=sum(node.size for node in nodes)))
 
     def limit(self, n: int) -> Dataset:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import secrets
 import threading
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from mrcore.base.source import Source
 from mrcore.base.storage import Location
-from mrcore.base.units import parse_size
+from mrcore.base.units import check_counts, parse_size
 from mrcore.display.progress import Progress
 from mrcore.planner.nodes import Node, Scan, substitute
 from mrcore.planner.outputs import Output
@@ -22,7 +23,7 @@ from mrcore.planner.survey import Survey, unsettled_scans
 from mrcore.readers.files import File
 from mrcore.runtime.backends.choose import choose_backend
 from mrcore.runtime.driver import Driver
-from mrcore.runtime.failures import DiskFull, is_disk_full
+from mrcore.runtime.failures import DiskFull, TooDeep, is_disk_full, is_too_deep
 from mrcore.runtime.journal import Journal
 from mrcore.runtime.report import StageReport
 from mrcore.runtime.scheduler import Scheduler
@@ -102,13 +103,8 @@ class Engine:
         rewrite: bool = True,
         storage_options: Mapping[str, Any] | None = None,
     ) -> None:
-        for name, count in {
-            "workers": workers,
-            "partitions": partitions,
-            "attempts": attempts,
-        }.items():
-            if count is not None and (not isinstance(count, int) or count < 1):
-                raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}.")
+        check_counts(workers=workers, partitions=partitions, optional=True)
+        check_counts(attempts=attempts, max_counters=max_counters)
         if timeout is not None and not timeout > 0:
             raise ValueError(f"timeout must be a number of seconds or None, not {timeout!r}.")
         if not 0 <= max_failed_maps <= 1:
@@ -156,6 +152,7 @@ class Engine:
             if not hasattr(output, "_goal"):
                 raise TypeError(f"run takes datasets and sinks, not a {type(output).__name__}.")
         goals = [output._goal() for output in outputs]
+        _check_apart(goals)
         driver, results = self._drive(goals, self._settings, priority, checkpoint, cancel)
         return Run(
             [output._result(result) for output, result in zip(outputs, results, strict=True)],
@@ -222,6 +219,8 @@ class Engine:
                 self.close()
             if isinstance(error, OSError) and is_disk_full(error):
                 raise DiskFull(error) from None
+            if is_too_deep(error):
+                raise TooDeep from None
             raise
         finally:
             progress.close()
@@ -260,6 +259,15 @@ class Engine:
                 settings.rewrite,
             )
         )
+
+
+def _check_apart(goals: Sequence[Goal]) -> None:
+    """Refuse two sinks of which one would replace the other."""
+    targets = [getattr(goal.sink, "target", None) for goal in goals]
+    paths = sorted(str(target).rstrip("/") + "/" for target in targets if type(target) is Location)
+    for outer, inner in itertools.pairwise(paths):
+        if inner.startswith(outer):
+            raise ValueError(f"Two outputs of one run go to {outer[:-1]}. Give each its own path.")
 
 
 def _state_of(source: Source) -> object:

@@ -54,12 +54,14 @@ def each_batch(function: Callable[[Batch], Any], task: Task, batches: Batches) -
 
 
 def _as_batches(result: Any) -> list[Batch]:
-    if isinstance(result, pa.RecordBatch):
-        return [result]
     if not isinstance(result, Mapping) and not hasattr(result, "__arrow_c_stream__"):
         kind = type(result).__name__
         raise Error(f"map_batches must return a batch, a table or a dict of columns, not a {kind}.")
-    table = pa.table(result)
+    table = pa.Table.from_batches([result]) if isinstance(result, Batch) else pa.table(result)
+    if len(set(names := table.column_names)) < len(names):
+        raise Error(f"map_batches returned two fields with one name among {names}.")
+    # pandas adds its row numbers as a field, but only in batches where they are irregular.
+    table = table.select([name for name in names if name != "__index_level_0__"])
     return list(table.to_batches()) or [empty(table.schema)]
 
 

@@ -74,7 +74,14 @@ class Job(Pattern):
         return None
 
     def expand(self, dataset: Dataset, *more: Dataset) -> Dataset:
-        name, job = type(self).__name__, copy.deepcopy(self)
+        name = type(self).__name__
+        try:
+            job = copy.deepcopy(self)
+        except TypeError as error:
+            raise TypeError(
+                f"{name} cannot be copied for each task: {error}. "
+                "Open files, locks and connections in `setup`."
+            ) from None
         source = dataset.union(*more) if more else dataset
         pairs = map_partitions(functools.partial(_map, job), source, name=f"{name}.map")
         shuffled = shuffle(

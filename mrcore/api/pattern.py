@@ -36,4 +36,8 @@ class Pattern(ABC):  # noqa: B024
 
     def __call__(self, *datasets: Dataset) -> Dataset:
         nodes_of(datasets)
-        return self.expand(*datasets)
+        result = self.expand(*datasets)
+        if not isinstance(result, Dataset):
+            kind = type(result).__name__
+            raise TypeError(f"{type(self).__name__} must make a Dataset, not a {kind}.")
+        return result

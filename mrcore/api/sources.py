@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from mrcore.api.dataset import Dataset, Path, scan
 from mrcore.base.source import Source
+from mrcore.base.units import check_counts
 from mrcore.records.batches import Batch, concat, conform, empty, gathered, slices
 from mrcore.records.python import to_batch
 from mrcore.records.types import Types, as_schema
@@ -44,11 +45,9 @@ def from_records(dicts: Iterable[Mapping[str, Any]], splits: int | None = None) 
     >>> from_records([{"a": 1}, {"a": 2.5, "b": "late"}]).collect()
     [{'a': 1.0, 'b': None}, {'a': 2.5, 'b': 'late'}]
     """
-    if splits is not None and (not isinstance(splits, int) or splits < 1):
-        raise ValueError(f"splits must be a whole number of at least 1, not {splits!r}.")
+    check_counts(splits=splits, optional=True)
     batch = to_batch(list(dicts))
-    # With no records there is no telling what their fields would be, so none is a mistake.
-    return scan(_Memory([batch], batch.schema if len(batch) else None, splits))
+    return scan(_Memory([batch], batch.schema, splits))
 
 
 def from_arrow(table: Any) -> Dataset:
@@ -69,9 +68,7 @@ class _Memory(Source):
     python = False
     settled = True
 
-    def __init__(
-        self, batches: list[Batch], schema: pa.Schema | None, count: int | None = None
-    ) -> None:
+    def __init__(self, batches: list[Batch], schema: pa.Schema, count: int | None = None) -> None:
         self._batches, self.schema, self._count = batches, schema, count
         self.size = sum(batch.nbytes for batch in batches)
 

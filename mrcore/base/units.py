@@ -27,3 +27,10 @@ def format_size(size: float) -> str:
     """
     power = min(max(int(size).bit_length() - 1, 0) // 10, len(_UNITS) - 1)
     return f"{size / 1024**power:.1f} {_UNITS[power]}B" if power else f"{size:.0f} B"
+
+
+def check_counts(*, optional: bool = False, **counts: object) -> None:
+    """Raise unless each is a whole number from 1 or, if `optional`, None."""
+    for name, count in counts.items():
+        if not (optional and count is None) and (not isinstance(count, int) or count < 1):
+            raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}.")

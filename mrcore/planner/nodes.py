@@ -57,7 +57,10 @@ class Scan(Node):
     @cached_property
     def schema(self) -> pa.Schema | None:
         schema = self.source.schema
-        return None if schema is None else only(as_schema(schema), self.fields)
+        # An empty input cannot show what its fields would be, so no name is a mistake there.
+        if schema is None or (self.source.settled and not len(schema)):
+            return None
+        return only(as_schema(schema), self.fields)
 
     @property
     def layout(self) -> Mapping[str, Any] | None:

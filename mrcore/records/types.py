@@ -116,5 +116,6 @@ def unify_types(a: pa.DataType, b: pa.DataType, name: str) -> pa.DataType:
     if both(pa.types.is_decimal):
         scale = max(a.scale, b.scale)
         digits = scale + max(a.precision - a.scale, b.precision - b.scale)
-        return (pa.decimal128 if digits <= 38 else pa.decimal256)(digits, scale)
+        if digits <= 76:
+            return (pa.decimal128 if digits <= 38 else pa.decimal256)(digits, scale)
     raise Error(f"Field {name!r} is {a} in some records and {b} in others. Give it one type.")

@@ -25,6 +25,23 @@ class DiskFull(Error):
         )
 
 
+class TooDeep(Error):
+    """The plan, or the steps folded into one task, overflow Python's stack."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The plan has too many steps in a row. Cut it every hundred or so with "
+            "`dataset = engine.run(dataset).outputs[0]`."
+        )
+
+
+def is_too_deep(error: BaseException) -> bool:
+    """Whether the stack is full of the engine's frames, and not of the user's own recursion."""
+    frames = traceback.walk_tb(error.__traceback__) if isinstance(error, RecursionError) else ()
+    ours = [frame.f_code.co_filename.startswith(_ENGINE) for frame, _ in frames]
+    return sum(ours) > len(ours) / 2
+
+
 def is_disk_full(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
@@ -41,6 +58,8 @@ class Failure:
             return cls(error)
         if isinstance(error, OSError) and is_disk_full(error):
             return cls(DiskFull(error))
+        if is_too_deep(error):
+            return cls(TooDeep())
         message = f"{type(error).__name__}: {error}"
         record = getattr(error, "mr_record", None)
         if record is not None:

@@ -47,11 +47,11 @@ class Scratch:
 
     @staticmethod
     def make(folder: Location) -> Location:
-        if folder.remote:
-            with explained(folder):
+        with explained(folder):
+            if folder.remote:
                 make_folder(folder)
-        else:
-            os.makedirs(folder.path, mode=0o700, exist_ok=True)
+            else:
+                os.makedirs(folder.path, mode=0o700, exist_ok=True)
         return folder
 
 

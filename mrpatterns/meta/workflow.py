@@ -55,6 +55,8 @@ class Workflow:
         if "://" in os.fspath(folder):
             raise ValueError("A workflow needs a local or shared folder, not a URL.")
         self._folder = Path(folder).expanduser().resolve()
+        if self._folder.is_file():
+            raise ValueError(f"A workflow needs a folder, and {self._folder} is a file.")
         self._steps: dict[str, StoredStep] = {}
 
     def step(self, name: str, dataset: mr.Dataset, priority: float = 0) -> mr.Dataset:

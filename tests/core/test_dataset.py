@@ -1,8 +1,11 @@
+import datetime
 import gc
 import os
 import stat
 import subprocess
 import sys
+import threading
+from decimal import Decimal
 
 import pyarrow as pa
 import pytest
@@ -174,3 +177,113 @@ def test_progress_shows_each_stage_with_its_throughput(capsys):
     first, second = capsys.readouterr().err.splitlines()[-2:]
     assert "stage 1" in first and "3/3 tasks" in first and "B/s" in first
     assert "stage 2" in second
+
+
+def test_a_loop_may_join_any_number_of_datasets_by_union():
+    dataset = one = numbers(1)
+    for _ in range(400):
+        dataset = dataset.union(one)
+    assert dataset.count() == 401
+
+
+@pytest.mark.parametrize("steps", [400, 1100])
+def test_a_plan_too_deep_for_the_stack_says_how_to_cut_it(steps):
+    dataset = numbers(1)
+    for _ in range(steps):
+        dataset = dataset.with_fields(n=field("n"))
+    with pytest.raises(mr.Error, match="too many steps"):
+        dataset.collect()
+
+
+def test_a_functions_own_endless_recursion_is_its_own_error():
+    def endless(record):
+        return endless(record)
+
+    with pytest.raises(mr.JobError, match="RecursionError"):
+        numbers(1).map(endless).collect()
+
+
+@pytest.mark.parametrize("second", ["out/", "out/inner.csv"])
+def test_two_sinks_of_one_run_cannot_share_a_path(tmp_path, engine, second):
+    sinks = [numbers(1).sink(f"{tmp_path}/{name}", overwrite=True) for name in ("out", second)]
+    with pytest.raises(ValueError, match="Two outputs"):
+        engine.run(*sinks)
+    engine.run(sinks[0], numbers(1).sink(tmp_path / "out.csv"))
+    assert sorted(os.listdir(tmp_path)) == ["out", "out.csv"]
+
+
+@pytest.mark.parametrize("name", ["none.jsonl", "none.parquet", "none"])
+def test_no_field_is_a_mistake_in_an_input_that_shows_none(tmp_path, name):
+    numbers(1).flat_map(lambda record: []).write(tmp_path / name)
+    assert mr.read(tmp_path / name).select("n").collect() == []
+
+
+@pytest.mark.parametrize(
+    ("value", "kind"),
+    [
+        (7, bool),
+        ([0, 2], [bool]),
+        (datetime.datetime(2020, 1, 1, 5), "date"),
+        ({"a": 1, "b": 2}, pa.struct([("a", pa.int8())])),
+        (datetime.time(1, tzinfo=datetime.UTC), pa.time64("us")),
+        (2**63, int),
+    ],
+)
+def test_a_declared_type_never_cuts_a_value(value, kind):
+    with pytest.raises(mr.Error, match="Field 'x'"):
+        numbers(1).map(lambda _: {"x": value}, types={"x": kind}).collect()
+
+
+@pytest.mark.parametrize(
+    ("value", "kind"), [(1, bool), (2**64 - 1, "uint64"), (10**30, pa.decimal128(38))]
+)
+def test_a_declared_type_holds_what_fits_it(value, kind):
+    assert numbers(1).map(lambda _: {"x": value}, types={"x": kind}).collect() == [{"x": value}]
+
+
+def test_decimals_that_no_one_type_holds_are_a_clear_error():
+    large, small = (mr.from_records([{"x": Decimal(text)}]) for text in ("1e70", "1e-30"))
+    with pytest.raises(mr.Error, match="Give it one type"):
+        large.union(small)
+
+
+def test_map_batches_neither_adds_nor_loses_a_field():
+    picked = numbers(3).map_batches(lambda batch: batch.to_pandas().iloc[[2, 0, 1]])
+    assert picked.collect() == [{"n": 2}, {"n": 0}, {"n": 1}]
+    with pytest.raises(mr.Error, match="one name"):
+        numbers(1).map_batches(lambda batch: batch.append_column("n", batch["n"])).collect()
+
+
+class Keyed(mr.Job):
+    def __init__(self, **attributes):
+        vars(self).update(attributes)
+
+    def map(self, record):
+        yield 1, 1
+
+
+class Unmade(mr.Pattern):
+    def expand(self, dataset):
+        dataset.select("n")
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: numbers(1).rename(["n"]), "takes a dict"),
+        (lambda: numbers(1) | Unmade(), "must make a Dataset"),
+        (lambda: numbers(1) | Keyed(partitions=-1), "partitions must"),
+        (lambda: numbers(1) | Keyed(lock=threading.Lock()), "in `setup`"),
+        (lambda: plan.defer(lambda: numbers(1), like=[1]), "not a Dataset"),
+        (lambda: mr.Engine(attempts=None), "attempts must"),
+        (lambda: mr.Engine(max_counters=None), "max_counters must"),
+    ],
+)
+def test_a_bad_argument_is_named_at_once(make, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        make()
+
+
+def test_a_work_folder_that_cannot_be_made_is_a_clear_error():
+    with pytest.raises(mr.Error, match="Cannot write to"):
+        mr.Engine(backend="inline", work_dir=__file__).run(numbers(1))
