@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 FORMATS = {
@@ -60,11 +60,19 @@ def compression_named(name: str | None) -> str | None:
     return COMPRESSIONS[spelt]
 
 
-def check_options(format: str, maker: Callable[..., Any], options: Iterable[str]) -> None:
-    """Refuse the options that a format's class does not take, listing those that it does."""
+def check_options(format: str, maker: Callable[..., Any], options: Mapping[str, Any]) -> None:
+    """Refuse the options that a format's class does not take, listing those that it does.
+
+    Flags and texts are checked here too, since the text "no" would pass for true.
+    """
     parameters = inspect.signature(maker).parameters
     known = [name for name in parameters if name not in ("files", "types", "on_error")]
-    for option in options:
+    for option, value in options.items():
         if option not in known:
             listed = f"Its options are: {', '.join(known)}." if known else "It has none."
             raise TypeError(f"The {format} format has no option {option!r}. {listed}")
+        kind = parameters[option].annotation
+        if kind == "bool" and value not in (True, False):
+            raise TypeError(f"{option} is True or False, not {value!r}.")
+        if kind == "str" and not isinstance(value, str):
+            raise TypeError(f"{option} is text, not {value!r}.")

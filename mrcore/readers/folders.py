@@ -161,7 +161,7 @@ def stored_types(schema: pa.Schema, format: str) -> dict[str, pa.DataType]:
     def restorable(kind: pa.DataType) -> bool:
         if pa.types.is_struct(kind) or pa.types.is_list(kind):
             children = (kind.field(index).type for index in range(kind.num_fields))
-            return format not in ("csv", "tsv") and all(map(restorable, children))
+            return all(map(restorable, children))
         exotic = isinstance(kind, pa.BaseExtensionType | pa.FixedSizeBinaryType | pa.MapType)
         return not exotic or pa.types.is_decimal(kind)
 

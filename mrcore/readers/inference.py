@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -76,6 +76,12 @@ _ORDERED = {"day first", "month first", "either first", "short year"}
 _DATES = {"date", "time", "fine time", "spelt", *_ORDERED}
 _ZONED = {"zoned", "fine zoned"}
 
+SERIAL = r"[1-5]\d{4}([.,]\d+)?"
+"""A time from 1927 to 2064 as a spreadsheet holds it: the days since 1899-12-30."""
+RESAVE = "Format the column as dates in the spreadsheet and save it again"
+_DATE_WORDS = {"date", "datetime", "timestamp", "dob", "birthday", "birthdate", "datum", "fecha"}
+_DATE_NAMES = r"day|when|(creat|updat|modifi)ed( at| on)?"
+
 Place = Callable[[int], InputError]
 """An error without a cause, at the place of a row."""
 
@@ -99,6 +105,8 @@ class Shapes:
     timed: bool = False
     formatted: bool = True
     """Whether every value fits the user's `date_format`."""
+    serial: bool = True
+    """Whether every value could be a spreadsheet's number for a date."""
 
     def add(self, column: pa.Array, formats: tuple[str, ...], place: Place) -> None:
         self.present |= column.null_count < len(column)
@@ -108,6 +116,8 @@ class Shapes:
         if formats and self.formatted:
             fits = (by_formats(part, formats, _stamp(formats)) for part in (left[:1], left))
             self.formatted = all(found.null_count == 0 for found in fits)
+        if self.serial and len(left):
+            self.serial = all(not matches(part, SERIAL).false_count for part in (left[:1], left))
         while len(left):
             value = left[0].as_py()
             shape = next((s for s, p in _SHAPES.items() if re.fullmatch(p, value, re.A)), "text")
@@ -127,6 +137,7 @@ class Shapes:
         self.present |= later.present
         self.timed |= later.timed
         self.formatted &= later.formatted
+        self.serial &= later.serial
 
     def reading(self, name: str, given: Spelling, semicolons: bool = False) -> Reading:
         """The type that holds every value. Raises where two readings give different values.
@@ -142,7 +153,7 @@ class Shapes:
         if shapes == {"boolean"}:
             return Reading(pa.bool_())
         if shapes <= _NUMBERS and (found := self._number(name, given.decimal, semicolons)):
-            return found
+            return replace(found, doubt=self._serial_doubt(name))
         unit = "ns" if shapes & {"fine time", "fine zoned"} else "us"
         if shapes <= _ZONED:
             return Reading(pa.timestamp(unit, "UTC"))
@@ -197,6 +208,19 @@ class Shapes:
         advice += f", or types={{{name!r}: str}} to keep the text."
         return placed(place, f"{value!r} in field {name!r} {cause}", advice)
 
+    def _serial_doubt(self, name: str) -> str | None:
+        """A warning for numbers that both their size and their field's name show to be dates."""
+        words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+        dated = _DATE_WORDS.intersection(words) or re.fullmatch(_DATE_NAMES, " ".join(words))
+        if not (self.serial and dated):
+            return None
+        value, place = next(iter(self.first.values()))
+        return (
+            f"{place.place}: field {name!r} is read as numbers, but {value!r} looks like a "
+            f"spreadsheet's serial number for a date. {RESAVE}, or pass types={{{name!r}: float}} "
+            "to keep the numbers."
+        )
+
     def _doubt(self, name: str) -> str | None:
         """A warning for a field that is text only because of a minority of its values."""
         for what, family in ("numbers", _NUMBERS), ("dates", _DATES), ("dates", _ZONED):
@@ -210,6 +234,11 @@ class Shapes:
                     "correct it, or give the field a type with types=."
                 )
         return None
+
+
+def is_value(text: str) -> bool:
+    """Whether the text is a number, a date or a flag."""
+    return bool(re.fullmatch(_ANY_SHAPE, text, re.A))
 
 
 def placed(place: InputError, cause: str, advice: str) -> InputError:

@@ -51,6 +51,9 @@ def open_source(
     given = {field.name: field.type for field in as_schema(types or {})}
     listing = Listing(storage_options)
     for path in _as_list(paths):
+        if path == "-" and format is None:
+            advice = f"Give format= ({', '.join(_SOURCES)})."
+            raise InputError("standard input", "it has no name to show the format", advice=advice)
         listing.add(path)
     entries, manifests = listing.entries, listing.manifests
 
@@ -107,6 +110,8 @@ def _format_of(entries: list[Entry]) -> str:
         advice += ", or choose the files with a glob." if len(entries) > 1 else "."
         if examples[None].name.lower().endswith((".7z", ".zip", ".tar", ".tar.gz", ".tgz")):
             advice = "It is an archive of files: unpack it first."
+        if examples[None].name.lower().endswith((".xlsx", ".xls", ".ods")):
+            advice = "It is a spreadsheet: save it as CSV first."
         raise InputError(str(examples[None]), "the name does not show the format", advice=advice)
     format, *others = examples
     if others:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
@@ -13,7 +14,7 @@ from mrcore.base.attempt import bad_input, current
 from mrcore.base.errors import InputError
 from mrcore.readers.cells import Spelling, convert
 from mrcore.readers.files import File, Split
-from mrcore.readers.inference import Place, Reading, placed
+from mrcore.readers.inference import RESAVE, SERIAL, Place, Reading, placed
 from mrcore.readers.lines import EncodedSource
 from mrcore.records.batches import Batch, Batches, batch_of
 from mrcore.records.types import is_list, is_number
@@ -96,9 +97,12 @@ class SurveyedSource(EncodedSource):
 
     def unreadable(self, place: InputError, name: str, text: str, kind: pa.DataType) -> None:
         cause = f"{text[:60]!r} in field {name!r} cannot be read as {kind}"
-        way = "date_format=, " if pa.types.is_timestamp(kind) or pa.types.is_date(kind) else ""
+        dated = pa.types.is_timestamp(kind) or pa.types.is_date(kind)
+        way = "date_format=, " if dated else ""
         way += "decimal=, " if is_number(kind) and ("," in text or text.count(".") > 1) else ""
         advice = f'Pass {way}another type in types=, or on_error="skip" to make it null.'
+        if dated and re.fullmatch(SERIAL, text.strip()):
+            advice = f"It looks like a spreadsheet's serial number. {RESAVE}."
         bad_input(placed(place, cause, advice), self.on_error, "UNREADABLE_VALUES")
 
 

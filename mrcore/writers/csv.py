@@ -65,8 +65,13 @@ class Csv(TextFormat):
         return text
 
     def reader(self, schema: pa.Schema) -> tuple[str, dict[str, Any]]:
-        header = self.has_header or schema.names or False
-        return "csv", {"delimiter": self.delimiter, "header": header, "keep_blank_rows": True}
+        options: dict[str, Any] = {"delimiter": self.delimiter, "keep_blank_rows": True}
+        # The reader trims the names in a header, makes up absent ones, and obeys a line `sep=;`.
+        plain = all(name == name.strip() and name[:4] not in ("", "sep=") for name in schema.names)
+        if self.has_header and plain:
+            return "csv", options | {"header": True}
+        lines = len(self.header(schema).encode().splitlines())
+        return "csv", options | {"header": schema.names or False, "skip_rows": lines}
 
 
 class Tsv(Csv):

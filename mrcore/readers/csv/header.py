@@ -45,16 +45,19 @@ def read_header(
     encoding: str,
 ) -> tuple[Header, Block] | None:
     """The header, and what was read beyond it. None for a file with no rows."""
-    top = _top(blocks, skip_rows)
+    top = _top(blocks, skip_rows, header is True)
     if top is None:
         return None
-    if hint := re.match(rb'"?sep=([ -~\t])"?(\r\n?|\n)', top.data):  # which Excel obeys
+    hint = re.match(rb'"?sep=([ -~\t])"?(\r\n?|\n)', top.data)  # which Excel obeys
+    if hint and (header is True or delimiter in (None, hint[1].decode())):  # or it is a record
         delimiter, top = delimiter or hint[1].decode(), top.cut(hint.end())
     first_line = re.match(rb"\s*([^\r\n]*)", top.data)
     if first_line and (b"\0" in first_line[1] or (header is True and not is_utf8(first_line[1]))):
         raise undecodable(top, first_line.start(1), encoding)
     tried = [Dialect(mark, quote) for mark in delimiter or ",;\t|" if mark != quote]
-    samples = {dialect: _sample(top, dialect) for dialect in tried}
+    # Where no header shows the columns, records of only nulls may be all that does.
+    blank = header is not True and not top.data.strip(b"\r\n " + (delimiter or ",;\t|").encode())
+    samples = {dialect: _sample(top, dialect, blank) for dialect in tried}
     dialect = max(tried, key=lambda dialect: _fit(samples[dialect], dialect))
     if not (rows := samples[dialect]):
         if sum(row.end() - row.start() for row in dialect.rows(top.data)) < len(top.data):
@@ -77,26 +80,33 @@ def read_header(
     return Header(dialect, names), top
 
 
-def _top(blocks: Iterator[Block], skip_rows: int) -> Block | None:
-    """The lines after the first `skip_rows`, or enough of them to judge by."""
+def _top(blocks: Iterator[Block], skip_rows: int, headed: bool) -> Block | None:
+    """The lines after the first `skip_rows`, or enough of them to judge by.
+
+    Blank lines above a header are dropped. Without a header, they are records.
+    """
+
+    def matters(block: Block) -> bool:
+        return not headed or bool(block.data.strip(b'\r\n \t,;"'))
+
     top = None
     for block in blocks:
         if skip_rows:
             skipped = min(skip_rows, len(block.bounds) - 1)
             block, skip_rows = block.cut(int(block.bounds[skipped])), skip_rows - skipped
-        top = top.plus(block.data) if top and top.data.strip(b'\r\n \t,;"') else block
-        if len(top.data) >= SAMPLE_BYTES and top.data.strip(b'\r\n \t,;"'):
+        top = top.plus(block.data) if top and matters(top) else block
+        if len(top.data) >= SAMPLE_BYTES and matters(top):
             break
     return top
 
 
-def _sample(top: Block, dialect: Dialect) -> list[_Row]:
-    """The first rows that are not blank."""
+def _sample(top: Block, dialect: Dialect, blank: bool = False) -> list[_Row]:
+    """The first rows, with those that are `blank` only if asked."""
     rows: list[_Row] = []
     for row in dialect.rows(top.data):
         if len(rows) == SAMPLE_ROWS or (rows and row.end() > SAMPLE_BYTES):
             break
-        if row[1].strip(b" " + dialect.delimiter.encode()):
+        if blank or row[1].strip(b" " + dialect.delimiter.encode()):
             rows.append(_Row(row.start(), row.end(), dialect.cells(row[1])))
     return rows
 

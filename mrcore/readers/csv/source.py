@@ -20,7 +20,7 @@ from mrcore.readers.cells import only
 from mrcore.readers.csv.header import Header, read_header
 from mrcore.readers.csv.rows import Rows, whole_rows
 from mrcore.readers.files import File, Split
-from mrcore.readers.inference import Place, Shapes
+from mrcore.readers.inference import Place, Shapes, is_value
 from mrcore.readers.lines import Reject, line_blocks, without_bom
 from mrcore.readers.surveyed import SurveyedSource, as_texts
 from mrcore.records.batches import Batches
@@ -76,8 +76,9 @@ class CsvSource(SurveyedSource):
             raise ValueError("delimiter= and quote= must differ.")
         if operator.index(skip_rows) < 0:
             raise ValueError(f"skip_rows= is a number of lines, not {skip_rows}.")
-        self.header = header if isinstance(header, bool) else as_texts(header, "header")
-        if not isinstance(self.header, bool) and not 0 < len(set(self.header)) == len(header):  # type: ignore[arg-type]
+        self.header = names = header if isinstance(header, bool) else as_texts(header, "header")
+        distinct = isinstance(names, bool) or 0 < len(set(names)) == len(names)
+        if isinstance(header, str) or not distinct:
             raise ValueError(f"header= is True, False or a list of distinct names, not {header!r}.")
         self.delimiter, self.quote, self.skip_rows = delimiter, quote, skip_rows
         self.nulls, self.keep_blank_rows = as_texts(nulls, "nulls"), keep_blank_rows
@@ -151,6 +152,8 @@ class CsvSource(SurveyedSource):
                 absent = [name for name in self.types if name not in header.names]
                 if absent and not self.settled and len(self.files) == 1:
                     raise no_such_field(absent[0], header.names)
+                if self.header is True and (first := header.names[0]) not in self.types:
+                    _doubt_header(split.file, first)
                 continue
             if not columns:
                 continue
@@ -193,6 +196,15 @@ class CsvSource(SurveyedSource):
         for rows in whole_rows(itertools.chain(below, blocks), header.dialect, reject):
             columns = rows.columns(len(header.names), header.needed, self.encoding, reject)
             yield header, rows, dict(zip(header.names, columns or (), strict=False))
+
+
+def _doubt_header(file: File, first: str) -> None:
+    """Only the first name is judged: the others may well be years or dates, as in a pivot table."""
+    if is_value(first):
+        current().note(
+            f"{file}: the first row is read as the header, but begins with {first!r}. "
+            "If it is a record, pass header=False."
+        )
 
 
 def _places(rows: Rows | None) -> Place:

@@ -275,3 +275,43 @@ def test_a_quote_that_swallows_a_large_file_is_refused(path):
 def test_bad_options_are_refused(path, options):
     with pytest.raises((ValueError, TypeError), match=f"{next(iter(options))}="):
         read(path, CLEAN, **options)
+
+
+@pytest.mark.parametrize("name", ["order_date", "CreationDate", "DOB", "created_at", "Day"])
+@pytest.mark.parametrize("last", ["45323", "45323.75"])
+def test_serial_numbers_under_the_name_of_a_date_are_warned_of(path, name, last):
+    [note] = read(path, f"n,{name}\n1,45322\n2,\n3,{last}\n").notes
+    assert "line 2" in note and "serial number" in note
+    assert not read(path, types={name: float}).notes
+    with pytest.raises(InputError, match=r"line 2.*serial number"):
+        read(path, types={name: date})
+
+
+@pytest.mark.parametrize("text", ["updates\n45322\n", "per_day\n45322\n", "date\n45322\n7\n"])
+def test_other_numbers_are_not_taken_for_dates(path, text):
+    assert not read(path, text, block=8).notes
+
+
+@pytest.mark.parametrize("first", ["1", "-2.5", "2024-01-31"])
+def test_a_record_that_is_taken_for_the_header_is_warned_of(path, first):
+    [note] = read(path, f"{first},ale\n{first},stout\n", fields=[]).notes
+    assert "header=False" in note
+    assert not read(path, header=False).notes
+    assert not read(path, f"style,{first}\nale,3\n").notes
+
+
+@pytest.mark.parametrize("block", [1, None])
+@pytest.mark.parametrize(("row", "width"), [("\n", 1), (",\n", 2), (";;\r\n", 3)])
+def test_blank_rows_with_no_header_are_kept_or_counted(path, row, width, block):
+    nulls = {f"column_{n + 1}": None for n in range(width)}
+    kept = read(path, row * 3, header=False, keep_blank_rows=True, block=block)
+    assert kept.records == [nulls] * 3
+    assert read(path, header=list(nulls), block=block).counters["BLANK_ROWS"] == 3
+    late = read(path, row * 3 + "7" + row, header=False, keep_blank_rows=True, block=block)
+    assert late.column("column_1") == [None, None, None, 7]
+
+
+@pytest.mark.parametrize("option", ["header", "keep_blank_rows"])
+def test_the_text_no_is_not_a_flag(path, option):
+    with pytest.raises((TypeError, ValueError), match="True"):
+        read(path, "a\n1\n", **{option: "no"})
