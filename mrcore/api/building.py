@@ -203,7 +203,7 @@ def fingerprint(dataset: Dataset) -> str | None:
     try:
         return digest((dataset, Engine.current()._settings.partitions))
     except Doubt as doubt:
-        logging.getLogger("mrcore").info("A plan is taken to have changed, since %s.", doubt)
+        logging.getLogger("mrcore").warning("A step cannot be skipped or resumed: %s.", doubt)
         return None
 
 

@@ -120,7 +120,6 @@ def test_operators_on_text_and_times_are_pythons(data, case):
         (a.isin([]), lambda x: False, TEXT),
         (7 - a, lambda x: 7 - x, pa.int8()),
     ],
-    ids=repr,
 )
 @settings(max_examples=30)
 @given(data=st.data())

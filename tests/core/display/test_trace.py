@@ -32,7 +32,7 @@ def test_a_job_shows_its_own_keys_and_values_after_each_phase():
     assert trace._output.rows == [["be", "2"], ["to", "2"], ["not", "1"]]
 
 
-@pytest.mark.parametrize("pattern", [Words(), summarization.Count(by="line")], ids=repr)
+@pytest.mark.parametrize("pattern", [Words(), summarization.Count(by="line")])
 def test_a_key_has_one_colour_everywhere_and_no_other_key_has_it(pattern):
     trace = mr.trace(pattern, lines("to", "be", "to", "not"))
     tables = [p.table for stage in trace._stages for task in stage.tasks for p in task]
