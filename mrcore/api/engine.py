@@ -29,6 +29,7 @@ from mrcore.runtime.report import StageReport
 from mrcore.runtime.scheduler import Scheduler
 from mrcore.runtime.scratch import Scratch
 from mrcore.runtime.settings import Settings
+from mrcore.runtime.signals import under_way
 from mrcore.runtime.slots import Slots
 
 if TYPE_CHECKING:
@@ -36,8 +37,6 @@ if TYPE_CHECKING:
     from mrcore.display.plan import Explanation
 
 _entered: ContextVar[tuple[Engine, ...]] = ContextVar("engines", default=())
-_enclosing: ContextVar[tuple[float, threading.Event | None]] = ContextVar("run", default=(0, None))
-"""The priority and `cancel` of the run under way, which its surveys and inner runs share."""
 _default: list[Engine] = []
 _surveyed: weakref.WeakKeyDictionary[Source, tuple[object, Source]] = weakref.WeakKeyDictionary()
 
@@ -188,8 +187,8 @@ class Engine:
         cancel: threading.Event | None = None,
     ) -> tuple[Driver, list[Output]]:
         entered, progress = _entered.set((*_entered.get(), self)), Progress(self._progress)
-        priority, cancel = priority or _enclosing.get()[0], cancel or _enclosing.get()[1]
-        enclosing, scratch = _enclosing.set((priority, cancel)), None
+        priority, cancel = priority or under_way.get()[0], cancel or under_way.get()[1]
+        enclosing, scratch = under_way.set((priority, cancel)), None
         try:
             scratch = Scratch(
                 settings.work_dir, None if checkpoint is None else Location.of(checkpoint)
@@ -224,7 +223,7 @@ class Engine:
             raise
         finally:
             progress.close()
-            _enclosing.reset(enclosing)
+            under_way.reset(enclosing)
             _entered.reset(entered)
 
     def _survey(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:

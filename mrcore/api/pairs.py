@@ -118,7 +118,11 @@ class Mapper:
                 if len(values) > 1:
                     tick()
                     try:
-                        values[:] = list(self.job.combine(key, iter(values)))
+                        fewer = self.job.combine(key, iter(values))
+                        if isinstance(fewer, str | bytes | dict):
+                            name = type(self.job).__name__
+                            raise Error(f"{name}.combine must yield its values, not return one.")
+                        values[:] = list(fewer)
                     except Exception as error:
                         blame(error, key)
                         raise

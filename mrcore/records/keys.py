@@ -59,7 +59,9 @@ def encode_key(key: Any) -> bytes:
             )
         return tag[:1] + _encode_number(microseconds(key))
     if isinstance(key, dict):
-        return b"W" + encode_key(sorted(key.items()))
+        # Absent is null: one task may not have seen a field that another has.
+        items = sorted(item for item in key.items() if item[1] is not None)
+        return b"W" + encode_key([*items, None])
     if isinstance(key, frozenset):
         return b"X" + b"".join(sorted(map(encode_key, key))) + b"\0"
     raise Error(

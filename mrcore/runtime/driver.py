@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 from mrcore.base.attempt import BUILT_IN
-from mrcore.base.errors import no_such_field
+from mrcore.base.errors import FieldError, no_such_field
 from mrcore.base.storage import Location
 from mrcore.planner.deferred import ready_defers, worth_keeping
 from mrcore.planner.nodes import Node, Scan, Stored, substitute, walk
@@ -89,19 +89,16 @@ class Driver:
     def _execute(self, goals: Sequence[Goal]) -> list[Output]:
         """Run a plan that has no `defer` in it."""
         scheduler, settings = self.scheduler, self.scheduler.settings
-        while True:
-            roots = substitute([goal.node for goal in goals], self._known)
-            roots = prune_fields(push_filters(roots)) if settings.rewrite else roots
-            scans = [node for node in walk(roots) if isinstance(node, Scan)]
-            if not (unsettled := list(filter(needs_survey, scans))):
-                break
-            # Sources with no schema go first: knowing theirs may spare the others a survey.
-            self._known |= self.survey([s for s in unsettled if s.schema is None] or unsettled)
-        stages, outputs = plan_stages(
-            [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)],
-            lambda size: settings.split_size_for(size, self._workers),
-            settings.partitions,
-        )
+        try:
+            roots = self._rewritten(goals)
+            stages, outputs = plan_stages(
+                [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)],
+                lambda size: settings.split_size_for(size, self._workers),
+                settings.partitions,
+            )
+        except FieldError as error:
+            raise self._before_pruning(goals) or error from None
+        scans = [node for node in walk(roots) if isinstance(node, Scan)]
         works = [work for stage in stages for work in stage.tasks.values()]
         for output in dict.fromkeys(output for work in works for _, output, _ in work.results):
             output.folder = self.scratch.new_folder(output)
@@ -113,6 +110,26 @@ class Driver:
         scheduler.run()
         _check_fields(records)
         return outputs
+
+    def _rewritten(self, goals: Sequence[Goal]) -> list[Node]:
+        """The plans as they will run, after every survey that they need."""
+        while True:
+            roots = substitute([goal.node for goal in goals], self._known)
+            roots = prune_fields(push_filters(roots)) if self.scheduler.settings.rewrite else roots
+            unsettled = [n for n in walk(roots) if isinstance(n, Scan) and needs_survey(n)]
+            if not unsettled:
+                return roots
+            # Sources with no schema go first: knowing theirs may spare the others a survey.
+            self._known |= self.survey([s for s in unsettled if s.schema is None] or unsettled)
+
+    def _before_pruning(self, goals: Sequence[Goal]) -> FieldError | None:
+        """The error in the plans as written, which still have the field that the user meant."""
+        try:
+            for node in walk(substitute([goal.node for goal in goals], self._known)):
+                _ = node.schema
+        except FieldError as error:
+            return error
+        return None
 
     def _clean(self) -> None:
         forget_sides()

@@ -28,7 +28,7 @@ from mrcore.runtime.journal import Journal
 from mrcore.runtime.ledger import StageRecord, TaskRecord
 from mrcore.runtime.report import AttemptReport, StageReport
 from mrcore.runtime.settings import Settings
-from mrcore.runtime.signals import Signals, StopList
+from mrcore.runtime.signals import Signals, StopList, Stopped
 from mrcore.runtime.slots import Slots
 from mrcore.runtime.task import Assignment, Outcome, Target
 from mrcore.shuffle.files import LostFile
@@ -244,7 +244,7 @@ class Scheduler:
         stage = task.stage
         stage.given_up += 1
         allowed = stage.given_up <= self.settings.max_failed_maps * len(stage.tasks)
-        if not (allowed and task.splits) or isinstance(error, DiskFull):
+        if not (allowed and task.splits) or isinstance(error, DiskFull | Stopped):
             raise error
         log.warning("The result is INCOMPLETE. %s", error)
         self.missing += map(str, task.splits)

@@ -8,14 +8,19 @@ from __future__ import annotations
 import contextlib
 import shutil
 import tempfile
+import threading
 import time
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from mrcore.base.attempt import Attempt
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location
 from mrcore.writers.staging import explained
+
+under_way: ContextVar[tuple[float, threading.Event | None]] = ContextVar("run", default=(0, None))
+"""The priority and `cancel` of this thread's run, for its inner runs and its inline attempts."""
 
 
 class Stopped(Error):
@@ -38,6 +43,8 @@ class Signals:
 
     def listen(self) -> None:
         """On the worker: raise if the attempt should stop."""
+        if (cancel := under_way.get()[1]) and cancel.is_set():  # inline, no scheduler is watching
+            raise Stopped("The run was cancelled.")
         try:
             # Asking for a range spares an object store the request for the file's size.
             stopped = self.name.encode() in (self.folder / "stopped").read(0, 1 << 18)

@@ -287,3 +287,27 @@ def test_a_bad_argument_is_named_at_once(make, message):
 def test_a_work_folder_that_cannot_be_made_is_a_clear_error():
     with pytest.raises(mr.Error, match="Cannot write to"):
         mr.Engine(backend="inline", work_dir=__file__).run(numbers(1))
+
+
+@pytest.mark.parametrize("partitions", [1, 5])
+def test_a_dict_is_one_key_whether_its_field_is_absent_or_null(partitions):
+    keys = [{"a": 1}, {"a": 1, "b": None}, {"a": 1}, {"b": 2, "a": 1}]
+    keyed = numbers(4, splits=2).map(lambda record: {"k": keys[record["n"]]})
+    with mr.Engine(backend="inline", partitions=partitions):
+        firsts = plan.shuffle(keyed, "k", combine=lambda groups: groups.head(1)).collect()
+    assert sorted(record["k"]["b"] or 0 for record in firsts) == [0, 2]
+
+
+def test_a_field_found_misspelt_during_a_run_still_gets_a_suggestion(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"Score": 1}')
+    source = mr.read(tmp_path / "a.jsonl")
+    for dataset in source, source.map(dict).limit(1), source.map(dict).cache():
+        with pytest.raises(mr.Error, match="'Score'"):
+            dataset.select("Scoer").collect()
+
+
+@pytest.mark.parametrize("value", ["text", b"bytes", {"sum": 2}])
+def test_a_combiner_that_returns_its_value_is_not_taken_apart(value):
+    job = Keyed(combine=lambda key, values: value)
+    with pytest.raises(mr.Error, match="combine must yield"):
+        (numbers(2) | job).collect()

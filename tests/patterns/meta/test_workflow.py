@@ -182,6 +182,20 @@ def test_cancelling_a_run_ends_the_runs_inside_it(engine):
     assert len(seen) == 1
 
 
+def test_cancelling_ends_an_inline_task_part_way_and_gives_no_partial_result():
+    cancel = threading.Event()
+
+    def on_and_on(record):
+        cancel.set()
+        for _ in range(1000):
+            time.sleep(0.01)
+            yield record
+
+    engine = mr.Engine(backend="inline", max_failed_maps=1)
+    with pytest.raises(mr.Error, match="cancelled"):
+        engine.run(mr.from_records([{"n": 1}]).flat_map(on_and_on), cancel=cancel)
+
+
 def test_a_failed_step_stops_only_what_depends_on_it(numbers):
     flow = flow_of(numbers)
     broken = flow.step("broken", mr.read(numbers).map(lambda record: 1 / 0))
