@@ -261,6 +261,9 @@ class Write:
     def _result(self, output: Output) -> Dataset:
         return Dataset(Defer(lambda: scan(self._source())._node, size=self._dataset._node.size))
 
+    def __fingerprint__(self) -> Source:
+        return self._source()  # what is there now, which something else may have written since
+
 
 def _unreadable(sink: Sink) -> Source:
     raise Error(f"The records went to {sink}, which cannot be read back.")

@@ -57,7 +57,8 @@ def _as_batches(result: Any) -> list[Batch]:
     if not isinstance(result, Mapping) and not hasattr(result, "__arrow_c_stream__"):
         kind = type(result).__name__
         raise Error(f"map_batches must return a batch, a table or a dict of columns, not a {kind}.")
-    table = pa.Table.from_batches([result]) if isinstance(result, Batch) else pa.table(result)
+    plain = isinstance(result, pa.RecordBatch)  # `pa.table` would first import pandas
+    table = pa.Table.from_batches([result]) if plain else pa.table(result)
     if len(set(names := table.column_names)) < len(names):
         raise Error(f"map_batches returned two fields with one name among {names}.")
     # pandas adds its row numbers as a field, but only in batches where they are irregular.

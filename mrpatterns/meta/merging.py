@@ -28,5 +28,7 @@ def merge_jobs(dataset: mr.Dataset, patterns: Mapping[str, mr.Pattern]) -> dict[
 
     Pig: several `STORE`s of one `LOAD`, which Pig runs as one multi-query job
     """
+    if not isinstance(patterns, Mapping):
+        raise TypeError(f"merge_jobs takes a dict, {{name: pattern}}, not {patterns!r}.")
     jobs = [dataset | pattern for pattern in patterns.values()]
     return dict(zip(patterns, plan.cached(*jobs), strict=True))

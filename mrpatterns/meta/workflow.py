@@ -70,7 +70,7 @@ class Workflow:
             )
         if name.casefold() in map(str.casefold, self._steps):
             raise ValueError(f"The workflow already has a step called {name!r}.")
-        step = StoredStep(self._folder, name, dataset, priority)
+        step = StoredStep(self._folder, name, dataset, float(priority))
         output = plan.defer(_Output(step), like=dataset)
         self._steps[name] = step
         return output

@@ -111,3 +111,8 @@ def test_the_classic_chain(tmp_path, site):
             {"mean": pytest.approx(statistics.mean(expected)), "count": len(expected)}
         ]
     assert flow.run().ran == []
+
+
+def test_merged_jobs_need_names():
+    with pytest.raises(TypeError, match="takes a dict"):
+        merge_jobs(mr.from_records([]), [Count()])

@@ -156,6 +156,14 @@ def test_records_cached_under_older_code_are_not_stored_as_the_newer_codes(tmp_p
     assert [output(old), output(new)] == [[{"n": 1}], [{"n": 2}]]
 
 
+def test_a_step_on_a_sinks_output_follows_what_is_there_now(tmp_path, engine):
+    written = engine.run(mr.from_records([{"n": 1}]).sink(tmp_path / "out")).outputs[0]
+    step = Workflow(tmp_path / "flow").step("a", written)
+    assert step.collect() == [{"n": 1}]
+    mr.from_records([{"n": 2}]).write(tmp_path / "out", overwrite=True)
+    assert step.collect() == [{"n": 2}]
+
+
 def test_a_resumed_run_takes_up_nothing_made_from_part_of_the_input(tmp_path):
     data = mr.from_records([{"n": 1}, {"n": 2}], splits=2)
     broken = {2}
