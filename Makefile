@@ -7,7 +7,7 @@ SCANNER = $(wildcard mrcore/readers/rowxml/*.[ch])
 .PHONY: demo test lint docs jupyter notebooks fuzz chaos bench
 
 demo: $(VENV)/.installed
-	$(BIN)/mrpatterns run min-max-count datasets/sample/Posts.xml --field CreationDate --by OwnerUserId --show table
+	$(BIN)/mrpatterns run min-max-count datasets/sample/Posts.xml --field CreationDate --by OwnerUserId --format table
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -rs -n auto --dist loadgroup

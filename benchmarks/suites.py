@@ -137,7 +137,7 @@ def patterns(data: Data, options: Namespace) -> None:
 
 
 def memory(data: Data, options: Namespace) -> None:
-    """The posts are 20 and then 80 times the budget, and the hot key's 4 and then 16 times."""
+    """The posts are 20 and then 80 times the budget, and a third of them share the hot key."""
     budget = int(data.gigabytes() * 1e9 / 20)
 
     def rows() -> Iterable[list[Any]]:

@@ -55,15 +55,18 @@ class Exchange:
             spills.append(spill(partitions))
             schema = unify(file.schema for file in spills)
             partitions = (
-                self._merge([file.segment(partition) for file in spills], schema)
+                self._combined(
+                    merge([file.segment(partition) for file in spills], self.order, schema)
+                )
                 for partition in range(self.partitions)
             )
         return write_file(location, (self._counted("SHUFFLED_RECORDS", p) for p in partitions))
 
     def receive(self, segments: Sequence[Segment], schema: pa.Schema) -> Batches:
         """The reduce side: one partition from every mapper, sorted and wholly combined."""
-        merged = self._counted("REDUCE_INPUT_RECORDS", merge(segments, self.order, schema))
-        return combined(merged, self.by, self.combiner) if self.combiner else merged
+        return self._combined(
+            self._counted("REDUCE_INPUT_RECORDS", merge(segments, self.order, schema))
+        )
 
     def _combine(self, buffer: list[Batch]) -> Batch:
         """Empty the buffer into one batch. If there is a combiner, it is sorted and combined."""
@@ -90,8 +93,7 @@ class Exchange:
         for start, stop in itertools.pairwise(ends):
             yield in_frames(batch, rows[start:stop])
 
-    def _merge(self, segments: Sequence[Segment], schema: pa.Schema) -> Batches:
-        merged = merge(segments, self.order, schema)
+    def _combined(self, merged: Batches) -> Batches:
         return combined(merged, self.by, self.combiner) if self.combiner else merged
 
     def _counted(self, counter: str, batches: Iterable[Batch]) -> Batches:
