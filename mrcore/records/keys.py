@@ -183,7 +183,7 @@ def ordered_integers(column: pa.Array) -> Indices:
         bits = canonical_floats(column).view(np.int64)
         return np.where(bits < 0, bits ^ np.int64(2**63 - 1), bits)
     if pa.types.is_uint64(kind):
-        return (numbers(column) ^ np.uint64(2**63)).view(np.int64)
+        return np.asarray(numbers(column) ^ np.uint64(2**63)).view(np.int64)
     if is_fixed(kind):
         return numbers(column).astype(np.int64, copy=False)
     coded = (column if is_bytes(kind) else encoded(column)).dictionary_encode()
