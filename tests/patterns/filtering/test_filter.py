@@ -60,7 +60,7 @@ def test_mistakes_are_named():
         Filter("Score > 5")
     with pytest.raises(ValueError, match="not a regular expression"):
         Grep("Body", "(")
-    with pytest.raises(TypeError, match="must be text"):
+    with pytest.raises(TypeError, match="regular expression of text"):
         Grep("Body", re.compile(b"a"))
     posts = mr.from_records([{"Tags": ["ale"]}])
     with pytest.raises(mr.Error, match="Grep needs text"):
