@@ -109,7 +109,8 @@ def shuffle(
             any number of times, and last over all that is left of each key.
         partitioner: From a batch and the number of partitions to each record's partition. By
             default, the hash of `by`.
-        partitions: By default, the engine's number, or else one for each 64 MB of the sources.
+        partitions: By default, the engine's number, or else one for each 64 MB of the sources, or
+            for each 256 MB if there is a `combine` and no `reads`.
         sized_by: The datasets whose sources count for that, to give two shuffles the same number.
         reads: The other fields that `combine` and a function as `partitioner` look at, if they
             only copy the rest. None means any field.
@@ -135,6 +136,7 @@ def shuffle(
     node = apply(Step(reads=(used,)), dataset)._node
     known = frozenset(used) if plain or reads is not None else None
     size = sum(map(source_size, sized_by or [dataset]))
+    size //= 4 if combine and reads is None else 1  # a summary is far smaller than its source
     return Dataset(Shuffle(exchange, known, size, inputs=(node,), size=node.size))
 
 

@@ -70,7 +70,8 @@ class Engine:
     Args:
         workers: Tasks at a time. By default, one a core, or as many as the cluster has.
         split_size: Input bytes for each map task. By default, up to 64 MB.
-        partitions: Reducers in each shuffle. By default, one for each 64 MB of the sources.
+        partitions: Reducers in each shuffle. By default, one for each 64 MB of the sources, or
+            for each 256 MB in a summary.
         memory: The buffer budget of one worker. What does not fit is spilled.
         work_dir: A folder or URL for scratch files. By default, the system's temporary folder.
         backend: "local", "inline", a Dask `Client`, a `SparkSession` or any `Executor`.

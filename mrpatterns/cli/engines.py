@@ -28,7 +28,7 @@ class Running:
         None, "The buffer budget of one worker, such as 512MB.", metavar="SIZE"
     )
     partitions: int | None = option(
-        None, "Reducers in each shuffle. By default, one for each 64 MB of input."
+        None, "Reducers in each shuffle. By default, it follows the size of the input."
     )
     split_size: str | None = option(None, "Input for each map task, such as 64MB.", metavar="SIZE")
     backend: str = option(
