@@ -39,6 +39,9 @@ def dask_client(folder, workers=2, threads=2):
         "temporary-directory": str(folder),
         "distributed.scheduler.allowed-failures": 0,  # so that every death reaches the engine
         "distributed.worker.profile.enabled": False,
+        # Dask retires a worker that is away this long after a death, even if it came back and
+        # is restarting from another.
+        "distributed.deploy.lost-worker-timeout": "1h",
     }
     with (
         dask.config.set(settings),

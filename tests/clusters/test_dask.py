@@ -21,7 +21,7 @@ def backend(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def all_workers_up(backend):
-    backend.wait_for_workers(2)
+    backend.wait_for_workers(2, timeout=60)
 
 
 class TestDask(Contract, Deaths):
