@@ -74,9 +74,12 @@ def _extra(name: str) -> Iterator[None]:
 @contextlib.contextmanager
 def _dask(address: str, workers: int | None) -> Iterator[Any]:
     with _extra("dask"):
+        import dask.config
         from distributed import Client, LocalCluster
     with contextlib.ExitStack() as stack:
         if address == "dask":
+            # Or two deaths 15 s apart would retire a worker that is only restarting.
+            stack.enter_context(dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}))
             cluster = LocalCluster(
                 n_workers=workers,
                 threads_per_worker=1,

@@ -178,9 +178,12 @@ def test_advice_names_options_and_not_arguments(cli):
     assert as_options("raise Engine(max_counters=).") == "raise --max-counters."
 
 
-def test_a_dask_cluster_is_started_for_the_job():
-    pytest.importorskip("distributed")
-    process = started("run", "count", POSTS, "--backend", "dask", "--workers", "1")
+@pytest.mark.parametrize(("backend", "module"), [("dask", "distributed"), ("spark", "pyspark")])
+def test_a_cluster_is_started_for_the_job(backend, module):
+    pytest.importorskip(module)
+    if backend == "spark" and not shutil.which("java"):
+        pytest.skip("Java is not installed")
+    process = started("run", "count", POSTS, "--backend", backend, "--workers", "1")
     assert process.communicate()[0] == b'{"count":%d}\n' % len(rows())
 
 
