@@ -7,6 +7,7 @@ plain Python gives. Only processes that this script started are killed.
 import argparse
 import contextlib
 import json
+import os
 import random
 import subprocess
 import sys
@@ -75,6 +76,12 @@ def drive(seed, folder):
     print(json.dumps([done.outputs["sorted"].collect(), calls, Counter(attempts), resumed]))
 
 
+def shuffle_files(folder):
+    """Unlike `Path.rglob`, `os.walk` passes over a folder that the job has just removed."""
+    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    return sorted(path for path in paths if path.match("shuffle-*"))
+
+
 def strike(fault, driver, folder, draw):
     """Returns whether there was something to strike."""
     with contextlib.suppress(psutil.Error, OSError, IndexError):
@@ -84,9 +91,9 @@ def strike(fault, driver, folder, draw):
             children = psutil.Process(driver.pid).children()
             draw.choice([p for p in children if "LokyProcess" in " ".join(p.cmdline())]).kill()
         elif fault == "files deleted":
-            draw.choice(sorted(folder.rglob("shuffle-*"))).unlink()
+            draw.choice(shuffle_files(folder)).unlink()
         else:
-            with draw.choice(sorted(folder.rglob("shuffle-*"))).open("r+b") as file:
+            with draw.choice(shuffle_files(folder)).open("r+b") as file:
                 file.seek(draw.randrange(200))
                 file.write(b"chaos")
         return True
@@ -106,8 +113,7 @@ def survive(seed):
                 driver = subprocess.Popen(command, stdout=out, stderr=err)
             while driver.poll() is None and time.monotonic() < deadline:
                 time.sleep(draw.uniform(0.02, 0.4))
-                begun = any(folder.rglob("shuffle-*"))
-                if faults and begun and strike(faults[-1], driver, folder, draw):
+                if faults and shuffle_files(folder) and strike(faults[-1], driver, folder, draw):
                     events[faults.pop()] += 1
             if driver.poll() is None:
                 driver.kill()
