@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from mrcore.records.batches import Batch, Batches
+from mrcore.records.batches import Batch, Batches, gathered
 from mrcore.records.keys import joint_codes
-from mrcore.shuffle.files import Spool
+from mrcore.shuffle.files import Spool, buffer_size
 
 
 def cogrouped(
@@ -19,7 +19,10 @@ def cogrouped(
     Each stream is sorted by its own fields in `by`. A spool has an empty batch if, and only if, it
     has no records. Only a range of a single key can outgrow memory.
     """
-    cursors = [_Cursor(iter(stream), names) for stream, names in zip(streams, by, strict=True)]
+    size = min(buffer_size() // 4, 2 << 20)  # a range has a fixed cost, and frames can be tiny
+    cursors = [
+        _Cursor(gathered(stream, size), names) for stream, names in zip(streams, by, strict=True)
+    ]
     while True:
         codes = joint_codes([cursor.head for cursor in cursors], by)
         # The least of the last keys may go on in a later batch. All before it are complete.
