@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,11 @@ def shared(*parts):
     if not path.exists():
         pytest.skip(f"{path} is absent: set MRPATTERNS_SHARED to the folder of real data")
     return path
+
+
+def require_java():
+    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
+        pytest.skip("Java is not installed")
 
 
 def engines():

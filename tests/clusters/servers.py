@@ -12,7 +12,7 @@ import time
 import psutil
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, require_java
 
 KEY, SECRET = "DUMMYACCESSKEY123", "dummysecretkey456"
 
@@ -64,8 +64,7 @@ def dask_client(folder, workers=2, threads=2):
 @contextlib.contextmanager
 def spark_session(folder, python=sys.executable):
     pyspark = pytest.importorskip("pyspark", reason="pyspark is not installed")
-    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
-        pytest.skip("Java is not installed")
+    require_java()
     from pyspark.sql import SparkSession
 
     with pytest.MonkeyPatch.context() as patch:

@@ -1,9 +1,7 @@
 """Hadoop's own classes are the oracle. The pyspark package ships them, and a JVM to call."""
 
 import itertools
-import os
 import random
-import shutil
 import subprocess
 
 import pyarrow as pa
@@ -12,6 +10,7 @@ import pytest
 import mrcore as mr
 from mrcore.streaming.keyfields import KeyFields, parse_specs, partitions_of, text_hashes
 from tests.core.streaming.jobs import output
+from tests.support import require_java
 
 pytestmark = pytest.mark.xdist_group("spark")
 
@@ -22,8 +21,7 @@ LETTERS = [b"a", b"b", b"Z", b"\0", "é".encode(), "🍺".encode(), b"\xff", b"\
 @pytest.fixture(scope="module")
 def jvm():
     gateways = pytest.importorskip("pyspark.java_gateway", reason="pyspark is not installed")
-    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
-        pytest.skip("Java is not installed")
+    require_java()
     # Only a gateway, on loopback. No Spark context starts.
     gateway = gateways.launch_gateway(popen_kwargs={"stdout": subprocess.DEVNULL})
     yield gateway.jvm

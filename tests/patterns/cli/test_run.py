@@ -17,7 +17,7 @@ from lxml import etree
 
 import mrcore as mr
 from mrpatterns.cli.messages import as_options
-from tests.support import ROOT, SAMPLE
+from tests.support import ROOT, SAMPLE, require_java
 
 POSTS = SAMPLE / "Posts.xml"
 MAIN = ["run", "min-max-count", "--field", "CreationDate", "--by", "OwnerUserId"]
@@ -181,8 +181,8 @@ def test_advice_names_options_and_not_arguments(cli):
 @pytest.mark.parametrize(("backend", "module"), [("dask", "distributed"), ("spark", "pyspark")])
 def test_a_cluster_is_started_for_the_job(backend, module):
     pytest.importorskip(module)
-    if backend == "spark" and not shutil.which("java"):
-        pytest.skip("Java is not installed")
+    if backend == "spark":
+        require_java()
     process = started("run", "count", POSTS, "--backend", backend, "--workers", "1")
     assert process.communicate()[0] == b'{"count":%d}\n' % len(rows())
 
