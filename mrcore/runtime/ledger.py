@@ -20,7 +20,9 @@ class TaskRecord:
     work: Work
     outcome: Outcome | None = None
     failures: int = 0
-    files_lost: list[str] = field(default_factory=list)
+    revocations: int = 0
+    replaced_files: set[str] = field(default_factory=set)
+    """Every file of its revoked commits. Readers that had started may still miss any of them."""
     speculated: bool = False
     suspect: bool = False
     """A shared worker died under it. It now runs alone, so that another death is its own."""
@@ -54,6 +56,8 @@ class TaskRecord:
     def revoke(self) -> None:
         """Forget the commit, since one of its files is lost, and queue the task again."""
         if self.outcome:
+            self.revocations += 1
+            self.replaced_files.update(file.location.name for file in self.files())
             self._count(self.outcome, -1)
             for _, output, partition in self.work.results:
                 del output.committed[partition]

@@ -229,13 +229,12 @@ class Scheduler:
     def _remake(self, lost: LostFile) -> None:
         """Run again the task that wrote a lost file. Its reader is not charged an attempt."""
         for task in (task for stage in self.stages for task in stage.tasks):
-            if lost.name in task.files_lost:
-                return  # another reader missed it first
+            if lost.name in task.replaced_files:
+                return  # the task has run again, or will, since the reader started
             if any(file.location.name == lost.name for file in task.files()):
-                task.files_lost.append(lost.name)
-                if len(task.files_lost) > 4 * self.settings.attempts:
+                if task.revocations >= 4 * self.settings.attempts:
                     break
-                log.info("%s will run again, as a file of its is gone or corrupt.", task)
+                log.info("%s will run again, as a file that it wrote is gone or corrupt.", task)
                 task.revoke()
                 return
         raise lost

@@ -16,7 +16,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.base.attempt import Attempt, Tap, tally
-from mrcore.base.errors import Error
+from mrcore.base.errors import Error, JobError
 from mrcore.base.sink import Sink
 from mrcore.base.storage import Location
 from mrcore.planner.nodes import only
@@ -26,7 +26,7 @@ from mrcore.records.types import as_schema
 from mrcore.runtime.failures import Failure
 from mrcore.runtime.signals import Signals, WatchedAttempt
 from mrcore.shuffle.exchange import Exchange
-from mrcore.shuffle.files import Segment, Spool, write_file
+from mrcore.shuffle.files import LostFile, Segment, Spool, write_file
 
 _sides: dict[tuple[str, int, int], Any] = {}
 _sides_lock = threading.RLock()
@@ -80,6 +80,11 @@ def run_task(assignment: Assignment, tap: Tap | None = None) -> Outcome | Failur
             attempt.tick()
             runner = _Runner(assignment, attempt)
             results = [runner.write(target) for target in assignment.targets]
+    except LostFile as lost:
+        inputs = (segment for segments, _ in assignment.fetched.values() for segment in segments)
+        if any(segment.location.name == lost.name for segment in inputs):
+            return Failure(lost)
+        return Failure(JobError(f"a file that it spilled, {lost.name}, is gone or corrupt"))
     except (Exception, SystemExit) as error:
         return Failure.of(error)
     finally:
