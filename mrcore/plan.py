@@ -27,6 +27,9 @@ from mrcore.api.building import (
 )
 from mrcore.api.dataset import cached, field_names
 from mrcore.base.units import format_size, parse_size
+from mrcore.kernels.groups import Groups
+from mrcore.kernels.hashing import hash_key, hash_keys
+from mrcore.kernels.keys import joint_codes, key_codes, sort_order
 from mrcore.planner.steps import Task
 from mrcore.records.batches import (
     Batch,
@@ -39,9 +42,6 @@ from mrcore.records.batches import (
     with_columns,
 )
 from mrcore.records.expression import as_expression
-from mrcore.records.groups import Groups
-from mrcore.records.hashing import hash_key, hash_keys
-from mrcore.records.keys import joint_codes, key_codes, sort_order
 from mrcore.shuffle.cogroup import cogrouped
 from mrcore.shuffle.files import Spool
 from mrcore.shuffle.grouping import grouped

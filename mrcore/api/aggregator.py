@@ -14,9 +14,9 @@ from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset, apply, field_names
 from mrcore.api.pattern import Pattern
 from mrcore.base.errors import Error
+from mrcore.kernels.groups import Groups
 from mrcore.planner.steps import Step, Task
 from mrcore.records.batches import Batch, Batches, batch_of, columns_of
-from mrcore.records.groups import Groups
 from mrcore.shuffle.grouping import grouped
 from mrcore.shuffle.partitioners import HashPartitioner
 

@@ -12,10 +12,10 @@ from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset
 from mrcore.api.pairs import Mapper, partition_pairs, reduce_pairs
 from mrcore.api.pattern import Pattern
+from mrcore.kernels.hashing import hash_key
+from mrcore.kernels.keys import encode_key
 from mrcore.planner.steps import Step, Task
 from mrcore.records.batches import Batches
-from mrcore.records.hashing import hash_key
-from mrcore.records.keys import encode_key
 from mrcore.records.python import Record
 
 

@@ -18,9 +18,9 @@ import numpy as np
 from mrcore.api.functions import batch_bytes, blame
 from mrcore.base.attempt import current, tally
 from mrcore.base.errors import Error
+from mrcore.kernels.keys import encode_key
 from mrcore.planner.steps import Task
 from mrcore.records.batches import Batch, Batches, Indices, batch_of, binary
-from mrcore.records.keys import encode_key
 from mrcore.records.python import Record, to_batches, to_records
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from mrcore.kernels.keys import joint_codes
 from mrcore.records.batches import Batch, Batches, gathered
-from mrcore.records.keys import joint_codes
 from mrcore.shuffle.files import Spool, buffer_size
 
 

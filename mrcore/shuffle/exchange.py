@@ -12,9 +12,9 @@ import pyarrow as pa
 from mrcore.base.attempt import tally
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location
+from mrcore.kernels.groups import Groups
+from mrcore.kernels.keys import sort_order
 from mrcore.records.batches import Batch, Batches, concat, numbers, slices, take
-from mrcore.records.groups import Groups
-from mrcore.records.keys import sort_order
 from mrcore.records.types import unify
 from mrcore.shuffle.files import Segment, Written, buffer_size, spill, write_file
 from mrcore.shuffle.grouping import Combiner, combined

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from mrcore.base.attempt import tally
+from mrcore.kernels.groups import Groups
 from mrcore.records.batches import Batch, Batches, concat
-from mrcore.records.groups import Groups
 from mrcore.shuffle.files import Spool
 
 Combiner = Callable[[Groups], Batch]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from mrcore.kernels.keys import joint_codes, key_codes, sort_order
 from mrcore.records.batches import Batch, Batches, Indices, concat, conform, empty, take
-from mrcore.records.keys import joint_codes, key_codes, sort_order
 from mrcore.shuffle.files import FAN_IN, Segment, buffer_size, frame_size, spill
 
 

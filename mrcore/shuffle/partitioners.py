@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mrcore.kernels.hashing import hash_keys
+from mrcore.kernels.keys import joint_codes
 from mrcore.records.batches import Batch, Indices
-from mrcore.records.hashing import hash_keys
-from mrcore.records.keys import joint_codes
 
 Partitioner = Callable[[Batch, int], Indices]
 """From a batch and the number of partitions, the partition of each record."""

@@ -15,12 +15,12 @@ from mrcore.base.errors import Error
 from mrcore.display.table import Table
 from mrcore.display.text import short
 from mrcore.display.trace import Phase
+from mrcore.kernels.keys import encode_key
 from mrcore.planner.nodes import only
 from mrcore.planner.parts import Apply, Fetch, Part, Read, walk_parts
 from mrcore.planner.stages import Work
 from mrcore.planner.steps import Task
 from mrcore.records.batches import Batch, batch_of, concat, conform, empty, take
-from mrcore.records.keys import encode_key
 from mrcore.runtime.backends.base import Inline
 from mrcore.runtime.task import Assignment, Outcome
 from mrcore.shuffle.exchange import Exchange

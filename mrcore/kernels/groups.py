@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.base.errors import Error
+from mrcore.kernels.keys import is_bytes, key_codes
 from mrcore.records.batches import Batch, Indices, array, numbers, take
-from mrcore.records.keys import is_bytes, key_codes
 
 Column: TypeAlias = str | pa.Array | npt.NDArray[Any]
 """The name of a field, or a value for each record."""

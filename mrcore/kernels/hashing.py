@@ -17,8 +17,7 @@ import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 
-from mrcore.records.batches import Batch, numbers
-from mrcore.records.keys import (
+from mrcore.kernels.keys import (
     canonical_floats,
     encode_key,
     is_bytes,
@@ -26,6 +25,7 @@ from mrcore.records.keys import (
     microseconds,
     python_value,
 )
+from mrcore.records.batches import Batch, numbers
 
 Hashes = npt.NDArray[np.uint64]
 
