@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 
 _entered: ContextVar[tuple[Engine, ...]] = ContextVar("engines", default=())
 _default: list[Engine] = []
-_surveyed: weakref.WeakKeyDictionary[Source, tuple[object, Source]] = weakref.WeakKeyDictionary()
+_surveyed: dict[int, tuple[object, Source]] = {}
+"""By the id of a source, since one that is a dataclass may not be hashable."""
 
 
 @dataclass(repr=False)
@@ -229,17 +230,19 @@ class Engine:
 
     def _survey(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:
         """Settled copies of these sources. A file is surveyed once, however many runs read it."""
-        states = {scan.source: _state_of(scan.source) for scan in scans}
-        known = {source: _surveyed[source] for source in states if source in _surveyed}
-        settled = {source: was for source, (state, was) in known.items() if state == states[source]}
-        if surveys := [Survey(scan.source) for scan in scans if scan.source not in settled]:
-            goals = [Goal(Scan(survey, size=survey.size)) for survey in surveys]
+        sources = {id(scan.source): scan.source for scan in scans}
+        states = {key: _state_of(source) for key, source in sources.items()}
+        known = {key: _surveyed[key] for key in sources if key in _surveyed}
+        settled = {key: was for key, (state, was) in known.items() if state == states[key]}
+        if surveys := {key: Survey(sources[key]) for key in sources if key not in settled}:
+            goals = [Goal(Scan(survey, size=survey.size)) for survey in surveys.values()]
             _, outputs = self._drive(goals, self._settings)
-            for survey, output in zip(surveys, outputs, strict=True):
-                settled[survey.source] = survey.settle_from(output)
+            for (key, survey), output in zip(surveys.items(), outputs, strict=True):
+                settled[key] = survey.settle_from(output)
                 if len(output.files()) == output.partitions:
-                    _surveyed[survey.source] = states[survey.source], settled[survey.source]
-        return {s.token: replace(s, source=settled[s.source], fields=None) for s in scans}
+                    _surveyed[key] = states[key], settled[key]
+                    weakref.finalize(survey.source, _surveyed.pop, key, None)
+        return {s.token: replace(s, source=settled[id(s.source)], fields=None) for s in scans}
 
     def _settle(self, node: Node) -> Node:
         """The same plan, after any survey that could add to its fields."""

@@ -58,7 +58,8 @@ class Source(ABC):
 
         settled = copy.copy(self)
         schemas = [schema for found in findings for schema in found] or [pa.schema([])]
-        settled.schema = pa.unify_schemas(schemas, promote_options="permissive")
+        schema = pa.unify_schemas(schemas, promote_options="permissive")
+        object.__setattr__(settled, "schema", schema)  # it may be a frozen dataclass
         return settled
 
     def constants(self, split: Any) -> pa.RecordBatch | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 
-from mrcore.base.source import Source
 from mrcore.planner.deferred import ready_defers, worth_keeping
 from mrcore.planner.nodes import Defer, Node, Scan, Stored, substitute, walk
 from mrcore.planner.outputs import Output
@@ -83,7 +82,9 @@ def explain(
         roots = roots if ready else [root]
         rewritten = prune_fields(push_filters(roots)) if rewrite else roots
         stages, outputs = plan_stages(list(map(Goal, rewritten)), split_size, partitions)
-        surveyed = {n.source for n in walk(rewritten) if isinstance(n, Scan) and needs_survey(n)}
+        surveyed = {
+            id(n.source) for n in walk(rewritten) if isinstance(n, Scan) and needs_survey(n)
+        }
         links.next_round()
         for stage in stages:
             after = links.add(stage.needs, stage.tasks.values())
@@ -102,14 +103,14 @@ def explain(
 
 
 def _describe(
-    stage: Stage, links: Links, after: tuple[int, ...], surveyed: set[Source]
+    stage: Stage, links: Links, after: tuple[int, ...], surveyed: set[int]
 ) -> PlannedStage:
     works = list(stage.tasks.values())
     results = {output: part for work in works for part, output, _ in work.results}
     flows = tuple(Flow(str(output), (_flow(part, links),)) for output, part in results.items())
     parts = works[0].parts
     steps = [part.step for part in parts if isinstance(part, Apply)]
-    notes = [_fields_read(p, p.source in surveyed) for p in parts if isinstance(p, Read)]
+    notes = [_fields_read(p, id(p.source) in surveyed) for p in parts if isinstance(p, Read)]
     notes += [step.note for step in steps if step.note]
     if (named := sum(bool(step.name) for step in steps)) > 1:
         notes.append(f"{named} steps are folded into each task")

@@ -28,6 +28,7 @@ class Output:
     partitions: int
     known: pa.Schema | None
     """The fields, if the plan knows them."""
+    node: int = 0
     layout: Mapping[str, Any] | None = None
     exchange: Exchange | None = None
     sink: Sink | None = None
@@ -37,9 +38,17 @@ class Output:
     """By partition: a `Written` file, a sink's receipt, or `ABSENT`."""
     id: int = field(default_factory=itertools.count().__next__)
     folder: Location = field(init=False)
+    order: list[str] = field(default_factory=list)
+    """The order of the fields, once the tasks have shown it, if the plan does not know them."""
 
     def __str__(self) -> str:
-        return f"write {self.sink}" if self.sink else "shuffle" if self.exchange else "store"
+        return (
+            f"write {self.sink}"
+            if self.sink is not None
+            else "shuffle"
+            if self.exchange
+            else "store"
+        )
 
     @property
     def complete(self) -> bool:
@@ -60,7 +69,9 @@ class Output:
         """The fields of all the files together. Ask once it is complete."""
         if self.known is not None:
             return self.known
-        return unify(dict.fromkeys(file.schema for file in self.files()))
+        found = unify(dict.fromkeys(file.schema for file in self.files()))
+        places = {name: place for place, name in enumerate(self.order)}
+        return pa.schema(sorted(found, key=lambda field: places.get(field.name, len(places))))
 
     def segments(self, files: range, partition: int | None) -> list[Segment]:
         return [run for file in self.files(files) if (run := file.segment(partition)).size]

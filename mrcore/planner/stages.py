@@ -158,11 +158,16 @@ class _Cut:
         count = node.exchange.partitions or self.partitions or default_partitions(node.sized_by)
         exchange, number = replace(node.exchange, partitions=count), self.numbers[node]
         parts = self.parts[node.inputs[0]]
-        output = self._emit(parts, Output(len(parts), node.schema, exchange=exchange))
+        output = self._emit(
+            parts, Output(len(parts), node.schema, self.numbers[node.inputs[0]], exchange=exchange)
+        )
         if len(parts) * count > MAX_SEGMENTS and len(parts) > 64:
             files, step = range(len(parts)), math.isqrt(len(parts))
             parts = [Fetch(output.id, files[at : at + step], node=number) for at in files[::step]]
-            output = self._emit(parts, Output(len(parts), node.schema, exchange=exchange))
+            output = self._emit(
+                parts,
+                Output(len(parts), node.schema, self.numbers[node.inputs[0]], exchange=exchange),
+            )
         files = range(output.partitions)
         return [Fetch(output.id, files, index, exchange, node=number) for index in range(count)]
 
@@ -191,11 +196,13 @@ class _Cut:
         node = goal.node
         if goal.sink is None and goal.enough is None:
             return self._store(node)
-        parts = self._uniform(node) if goal.sink else self.parts[node]
-        if goal.sink and goal.sink.single and len(parts) > 1:
+        parts = self._uniform(node) if goal.sink is not None else self.parts[node]
+        if goal.sink is not None and goal.sink.single and len(parts) > 1:
             parts = [self._whole(node)]
         layout = node.layout if len(parts) == len(self.parts[node]) else None
-        output = Output(len(parts), node.schema, layout, sink=goal.sink, enough=goal.enough)
+        output = Output(
+            len(parts), node.schema, self.numbers[node], layout, sink=goal.sink, enough=goal.enough
+        )
         return self._emit(parts, output)
 
     def _store(self, node: Node) -> Output:
@@ -203,7 +210,9 @@ class _Cut:
             return node.output
         if node not in self.stores:
             parts = self.parts[node]
-            self.stores[node] = self._emit(parts, Output(len(parts), node.schema, node.layout))
+            self.stores[node] = self._emit(
+                parts, Output(len(parts), node.schema, self.numbers[node], node.layout)
+            )
         return self.stores[node]
 
     def _whole(self, node: Node) -> Part:

@@ -94,6 +94,10 @@ class Step:
         """The field of an input on which a filter does what it does on the output's `name`."""
         return name
 
+    def copies(self, names: list[str], seen: list[str]) -> list[str]:
+        """What the first input's fields are called in the output, in which tasks saw `seen`."""
+        return names
+
 
 @dataclass(frozen=True, eq=False)
 class Function(Step):
@@ -119,6 +123,10 @@ class Function(Step):
 
     def origin(self, name: str, index: int) -> str | None:
         return name if index in self.filters and name not in self.adds else None
+
+    def copies(self, names: list[str], seen: list[str]) -> list[str]:
+        dropped = set(self.reads[0] or ()).difference(seen)
+        return [name for name in names if name not in dropped] if self.passes else []
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +154,10 @@ class Select(Step):
     def origin(self, name: str, index: int) -> str | None:
         return name if name in self.names else None
 
+    def copies(self, names: list[str], seen: list[str]) -> list[str]:
+        have = set(names)
+        return [name for name in self.names if name in have]
+
 
 @dataclass(frozen=True, eq=False)
 class Rename(Step):
@@ -170,6 +182,9 @@ class Rename(Step):
     def origin(self, name: str, index: int) -> str | None:
         olds = {new: old for old, new in self.names.items()}
         return olds.get(name, None if name in self.names else name)
+
+    def copies(self, names: list[str], seen: list[str]) -> list[str]:
+        return [new for name in names if (new := self.names.get(name, name)) is not None]
 
 
 @dataclass(frozen=True, eq=False)

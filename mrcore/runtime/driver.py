@@ -8,16 +8,15 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 from mrcore.base.attempt import BUILT_IN
-from mrcore.base.errors import FieldError, no_such_field
+from mrcore.base.errors import FieldError
 from mrcore.base.storage import Location
 from mrcore.planner.deferred import ready_defers, worth_keeping
+from mrcore.planner.fields import SeenFields
 from mrcore.planner.nodes import Node, Scan, Stored, substitute, walk
 from mrcore.planner.outputs import ABSENT, Output
-from mrcore.planner.parts import Apply
 from mrcore.planner.rewrite import prune_fields, push_filters
 from mrcore.planner.stages import Goal, plan_stages
 from mrcore.planner.survey import needs_survey, settled_scans, unsettled_scans
-from mrcore.runtime.ledger import StageRecord
 from mrcore.runtime.scheduler import Scheduler
 from mrcore.runtime.scratch import Scratch
 from mrcore.runtime.task import forget_sides
@@ -42,13 +41,13 @@ class Driver:
             self.scheduler.backend.preflight(self.scratch.root, sources, self.scheduler.check)
             self._known |= settled_scans([goal.node for goal in goals])
             for goal in goals:
-                if goal.sink:
+                if goal.sink is not None:
                     node = goal.node
                     goal.sink.begin(None if unsettled_scans(node) else node.schema, node.layout)
                     undo.callback(goal.sink.abort)
             outputs = self._execute(self._resolve(goals))
             for output in outputs:
-                if output.sink:
+                if output.sink is not None:
                     receipts = (output.committed[at] for at in range(output.partitions))
                     output.sink.commit([receipt for receipt in receipts if receipt is not ABSENT])
             undo.pop_all()
@@ -104,11 +103,11 @@ class Driver:
             output.folder = self.scratch.new_folder(output)
             if output.exchange and self.scratch.temporary:
                 self._shuffles.append(output.folder)
-        records = scheduler.add(stages)
+        records = scheduler.add(stages, fields := SeenFields(walk(roots)))
         python = any(stage.tasks[0].python for stage in records)
         scheduler.backend.prepare(self.scratch.root, [scan.source for scan in scans], python)
         scheduler.run()
-        _check_fields(records)
+        fields.check()
         return outputs
 
     def _rewritten(self, goals: Sequence[Goal]) -> list[Node]:
@@ -136,18 +135,3 @@ class Driver:
         for folder in [*self._shuffles, self.scheduler.signal_folder]:
             with contextlib.suppress(OSError):
                 folder.remove()
-
-
-def _check_fields(stages: Sequence[StageRecord]) -> None:
-    """Raise if a step reads a field that no record has had."""
-    reads: dict[tuple[int, int], tuple[str, ...]] = {}
-    seen: dict[tuple[int, int], dict[str, None]] = {}
-    for task in (task for stage in stages for task in stage.tasks):
-        for (node, index), names in task.outcome.seen.items() if task.outcome else ():
-            seen.setdefault((node, index), {}).update(dict.fromkeys(names))
-            if (node, index) not in reads:
-                steps = {p.node: p.step for p in task.work.parts if isinstance(p, Apply)}
-                reads[node, index] = steps[node].reads[index] or ()
-    for place in sorted(seen):
-        if missing := [name for name in reads[place] if name not in seen[place]]:
-            raise no_such_field(missing[0], seen[place])

@@ -16,6 +16,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.base.storage import Location
+from mrcore.planner.fields import Seen
 from mrcore.runtime.ledger import TaskRecord
 from mrcore.runtime.task import Outcome
 from mrcore.shuffle.files import Written
@@ -50,7 +51,7 @@ class Journal:
             "counters": [[*name, count] for name, count in outcome.counters.items()],
             "built_in": outcome.built_in,
             "notes": outcome.notes,
-            "seen": [[*place, names] for place, names in outcome.seen.items()],
+            "fields": outcome.seen,
         }
         with open(self._path, "a") as file:
             file.write(json.dumps(entry) + "\n")
@@ -70,8 +71,14 @@ class Journal:
         if any(file.records and _size(file.location) != file.offsets[-1] for file in files):
             return None
         counters = Counter({(group, name): count for group, name, count in entry["counters"]})
-        seen = {(node, index): names for node, index, names in entry["seen"]}
+        seen = entry["fields"] if "fields" in entry else _first_release_fields(task, entry["seen"])
         return Outcome(files, counters, Counter(entry["built_in"]), entry["notes"], seen)
+
+
+def _first_release_fields(task: TaskRecord, seen: list[Any]) -> Seen:
+    """The first release listed fields under the step that read them, and the index of its input."""
+    steps = {part.node: part for part in task.work.parts if part.inputs}
+    return [(steps[node].inputs[at].node, task.index, names, True) for node, at, names in seen]
 
 
 def _name(task: TaskRecord) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import dataclass, field
 
+from mrcore.planner.fields import SeenFields
 from mrcore.planner.outputs import Output
 from mrcore.planner.parts import Apply, Fetch, Read
 from mrcore.planner.stages import Stage, Work
@@ -35,7 +36,7 @@ class TaskRecord:
             *(part.source for part in parts if isinstance(part, Read)),
             *(part.step for part in parts if isinstance(part, Apply)),
             *(part.exchange for part in parts if isinstance(part, Fetch)),
-            *(output.sink or output.exchange for output in outputs),
+            *(output.exchange or output.sink for output in outputs),
         ]
         return any(doer is not None and doer.python for doer in doers)
 
@@ -49,8 +50,11 @@ class TaskRecord:
 
     def commit(self, outcome: Outcome) -> None:
         self.outcome = outcome
+        self.stage.fields.add(outcome.seen)
         for (_, output, partition), result in zip(self.work.results, outcome.results, strict=True):
             output.committed[partition] = result
+            if output.complete and output.known is None:
+                output.order = self.stage.fields.order(output.node)
         self._count(outcome, 1)
 
     def revoke(self) -> None:
@@ -84,6 +88,7 @@ class TaskRecord:
 class StageRecord:
     number: int
     plan: str
+    fields: SeenFields
     needs: dict[int, Output]
     report: StageReport
     tasks: list[TaskRecord] = field(default_factory=list)
@@ -91,11 +96,11 @@ class StageRecord:
     given_up: int = 0
 
     @classmethod
-    def of(cls, stage: Stage, number: int, plan: str) -> StageRecord:
+    def of(cls, stage: Stage, number: int, plan: str, fields: SeenFields) -> StageRecord:
         works = list(stage.tasks.values())
         reduces = any(isinstance(part, Fetch) and part.exchange for part in works[0].parts)
         report = StageReport("; ".join(stage.flows), len(works), reduces, loads=[0] * len(works))
-        record = cls(number, plan, stage.needs, report)
+        record = cls(number, plan, fields, stage.needs, report)
         record.tasks = [TaskRecord(record, index, work) for index, work in enumerate(works)]
         record.pending.extend(record.tasks)
         return record

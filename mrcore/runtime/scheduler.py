@@ -19,6 +19,7 @@ from typing import Any
 from mrcore.base.attempt import check_counter_limit
 from mrcore.base.errors import Error, JobError
 from mrcore.base.storage import Location, redact
+from mrcore.planner.fields import SeenFields
 from mrcore.planner.outputs import ABSENT
 from mrcore.planner.parts import Fetch
 from mrcore.planner.stages import Stage
@@ -80,10 +81,10 @@ class Scheduler:
         self._started = time.monotonic()
         weakref.finalize(self, _let_go, self.stages)
 
-    def add(self, stages: Sequence[Stage]) -> list[StageRecord]:
+    def add(self, stages: Sequence[Stage], fields: SeenFields) -> list[StageRecord]:
         """Take on the stages of a plan, less the tasks that the journal shows to be done."""
         plan, first = secrets.token_hex(8), len(self.stages) + 1
-        added = [StageRecord.of(stage, n, plan) for n, stage in enumerate(stages, first)]
+        added = [StageRecord.of(stage, n, plan, fields) for n, stage in enumerate(stages, first)]
         self.stages += added
         for task in (task for stage in added for task in stage.tasks):
             # A limit that has enough commits its later tasks, as not needed.

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import threading
+import weakref
 from collections import Counter
 from collections.abc import Callable
 
@@ -11,6 +13,10 @@ class Slots:
     """A free worker goes to the waiting run of highest priority, then to the one with fewest."""
 
     def __init__(self) -> None:
+        self.clear()
+        _all.add(self)
+
+    def clear(self) -> None:
         self._lock = threading.Lock()
         self._held: Counter[object] = Counter()
         self._waiting: dict[object, tuple[float, Callable[[], None]]] = {}
@@ -41,3 +47,14 @@ class Slots:
     def _wake(self) -> None:
         for _, wake in self._waiting.values():
             wake()
+
+
+def _after_fork() -> None:
+    """The runs that held workers went on in threads, which a forked child does not have."""
+    for slots in _all:
+        slots.clear()
+
+
+_all: weakref.WeakSet[Slots] = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

@@ -19,6 +19,7 @@ from mrcore.base.attempt import Attempt, Tap, tally
 from mrcore.base.errors import Error, JobError
 from mrcore.base.sink import Sink
 from mrcore.base.storage import Location
+from mrcore.planner.fields import Seen
 from mrcore.planner.nodes import only
 from mrcore.planner.parts import Apply, Fetch, Part, Read, walk_parts
 from mrcore.records.batches import Batch, Batches, batch_of, conform, empty, with_columns
@@ -64,8 +65,7 @@ class Outcome:
     counters: Counter[tuple[str, str]] = field(default_factory=Counter)
     built_in: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
-    seen: dict[tuple[int, int], list[str]] = field(default_factory=dict)
-    """The fields that records had, by node and input, where the plan could not know them."""
+    seen: Seen = field(default_factory=list)
     seconds: float = 0
     worker: str = ""
 
@@ -111,7 +111,7 @@ class _Runner:
         self.readers = Counter([*roots, *(child for part in parts for child in part.inputs)])
         self.reduces = any(isinstance(part, Fetch) and part.exchange for part in parts)
         self.spools: dict[Part, Spool] = {}
-        self.seen: dict[tuple[int, int], list[str]] = {}
+        self.seen: Seen = []
 
     def write(self, target: Target) -> Any:
         """The output format: to a shuffle, a sink or a plain file."""
@@ -125,7 +125,7 @@ class _Runner:
         phase = "REDUCE" if self.reduces else "MAP"
         batches = _tallied("RECORDS_WRITTEN", _tallied(f"{phase}_OUTPUT_RECORDS", batches))
         batches = _tallied("BYTES_WRITTEN", batches, in_bytes=True)
-        if not target.sink:
+        if target.sink is None:
             return write_file(target.folder / f"store-{secrets.token_hex(8)}", [batches])
         first = next(batches)
         return target.sink.write(itertools.chain([first], batches), first.schema, target.partition)
@@ -140,11 +140,23 @@ class _Runner:
 
     def _compute(self, part: Part) -> Batches:
         if isinstance(part, Fetch):
-            return self._fetch(part)
+            return self._noted(part.node, part.partition or part.files[0], self._fetch(part))
         if isinstance(part, Read):
             return _tallied("MAP_INPUT_RECORDS", self._tidy(self._read(part), part.schema))
         assert isinstance(part, Apply)
-        return self._tidy(self._apply(part), part.schema)
+        batches = self._tidy(self._apply(part), part.schema)
+        if part.schema is None:
+            return self._noted(part.node, part.task.partition, batches)
+        return batches
+
+    def _noted(self, node: int, partition: int, batches: Batches) -> Batches:
+        at, names, had_records = len(self.seen), dict[str, None](), False
+        self.seen.append((node, partition, [], False))
+        for batch in batches:
+            names.update(dict.fromkeys(batch.schema.names))
+            had_records |= len(batch) > 0
+            self.seen[at] = node, partition, list(names), had_records
+            yield batch
 
     def _read(self, part: Read) -> Batches:
         """The record reader."""
@@ -192,9 +204,6 @@ class _Runner:
         for batch in self.batches(part.inputs[index]):
             if reads and part.unchecked and part.unchecked[index]:
                 names = batch.schema.names
-                if len(batch):
-                    seen = self.seen.setdefault((part.node, index), [])
-                    seen += [name for name in names if name not in seen]
                 batch = with_columns(
                     batch, {n: pa.nulls(len(batch)) for n in reads if n not in names}
                 )

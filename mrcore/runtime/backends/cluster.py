@@ -5,6 +5,7 @@ The cluster places attempts and replaces dead workers. It is never shut down fro
 
 from __future__ import annotations
 
+import os
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -34,7 +35,7 @@ class Cluster(Backend):
 
     def __init__(self, executor: Executor, limit: int | None) -> None:
         self.executor, self._limit = executor, limit
-        self._lock = threading.Lock()
+        self._lock, self._process = threading.Lock(), os.getpid()
         self._size, self._sized = 0, float("-inf")
         self._passed: set[object] = set()
         self._abandoned: dict[Future[Any], float] = {}
@@ -70,6 +71,11 @@ class Cluster(Backend):
         self, scratch: Location, sources: Sequence[Source], poll: Callable[[], None]
     ) -> None:
         """What has passed is not asked again, so most runs after the first cost nothing."""
+        if os.getpid() != self._process:
+            raise Error(
+                "This engine's backend was made before this process was forked, and would never "
+                "answer. Make a new backend and a new Engine here."
+            )
         self._refresh()
         files = [file for source in sources for file in sample_files(source)]
         files = [file for file in dict.fromkeys(files) if file not in self._passed]

@@ -24,12 +24,16 @@ class Local(Backend):
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
+        self._forget_workers()
+        _backends.add(self)
+
+    def _forget_workers(self) -> None:
         self._threads: ThreadPoolExecutor | None = None
         self._lock = threading.RLock()
         self._idle: list[Any] = []
         self._busy: dict[Future[Any], Any] = {}
         self._modules: dict[str, float] = {}
-        weakref.finalize(self, self._end, self._idle)
+        self._ends_at_exit = False
 
     def prepare(self, scratch: Location, sources: Sequence[Source], python: bool) -> None:
         if python:
@@ -40,16 +44,18 @@ class Local(Backend):
                 self._modules = modules
 
     def watches(self, python: bool) -> bool:
-        return python
+        return python and _may_start_processes()
 
     def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
         with self._lock:
-            if not python:
+            if not self.watches(python):
                 self._threads = self._threads or ThreadPoolExecutor(self.workers, "mrcore")
+                if python:  # as in a process, each attempt gets a copy of the user's objects
+                    return self._threads.submit(run_packed, pack(assignment))
                 return self._threads.submit(run_task, assignment)
             arguments = pack(assignment), os.getcwd(), sys.path, dict(os.environ)
             while True:
-                process = self._idle.pop() if self._idle else _start_process()
+                process = self._idle.pop() if self._idle else self._start_process()
                 try:
                     future: Future[Any] = process.submit(_run_as_driver_would, *arguments)
                     break
@@ -59,6 +65,18 @@ class Local(Backend):
             result: Future[Any] = _Relay(future)
             future.add_done_callback(lambda _: self._finished(future, result))
             return result
+
+    def _start_process(self) -> Any:
+        from multiprocessing.util import Finalize
+
+        import loky
+
+        if not self._ends_at_exit:
+            # Unlike `atexit`, this runs in a child of multiprocessing, before that waits for its
+            # own children, and never in a process that merely inherited it.
+            Finalize(self, self._end, [self._idle], exitpriority=100)
+            self._ends_at_exit = True
+        return loky.ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),))
 
     def _finished(self, future: Future[Any], relay: Future[Any]) -> None:
         """Free the process before the scheduler hears, or it would start another."""
@@ -93,10 +111,22 @@ class _Relay(Future[Any]):
         self.inner = inner
 
 
-def _start_process() -> Any:
-    import loky
+def _may_start_processes() -> bool:
+    """False in a daemon, such as a worker of `multiprocessing.Pool`."""
+    import multiprocessing
 
-    return loky.ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),))
+    return not multiprocessing.current_process().daemon
+
+
+def _after_fork() -> None:
+    """A forked child has none of its parent's threads, and must not use its processes."""
+    for backend in _backends:
+        backend._forget_workers()
+
+
+_backends: weakref.WeakSet[Local] = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def _become_worker(driver: int) -> None:
