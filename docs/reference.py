@@ -44,9 +44,12 @@ def methods(kind: type, module: str) -> list[str]:
     """The documented ones. A pattern's phases are for reading in its source, not for calling."""
     if module.startswith("mrpatterns") and hasattr(kind, "expand"):
         return []
-    own = [name for name in vars(kind) if not name.startswith("_")]
+    # `Expression` keeps most of its methods in a base class.
+    bases = [base for base in kind.__bases__ if base.__name__ == "Methods"]
+    own = {name: value for owner in [kind, *bases] for name, value in vars(owner).items()}
     kinds = (property, classmethod, staticmethod, type(methods))
-    return [n for n in own if isinstance(vars(kind)[n], kinds) and getattr(kind, n).__doc__]
+    public = [name for name in own if not name.startswith("_") and isinstance(own[name], kinds)]
+    return [name for name in public if getattr(kind, name).__doc__]
 
 
 def entry(heading: str, name: str, value: Any) -> Iterator[str]:

@@ -13,7 +13,7 @@ from mrcore.base.attempt import increment
 from mrcore.base.errors import Error, InputError, JobError
 from mrcore.base.sink import Sink
 from mrcore.base.source import Source
-from mrcore.records.expression import Expression, field
+from mrcore.records.expression import Expression, field, when
 from mrcore.trace import trace
 
 if TYPE_CHECKING:
@@ -50,4 +50,5 @@ __all__ = [
     "plan",
     "read",
     "trace",
+    "when",
 ]

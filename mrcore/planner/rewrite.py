@@ -38,7 +38,7 @@ def push_filters(roots: Sequence[Node]) -> list[Node]:
 
 
 def _movable(step: Where) -> bool:
-    return step.pure and step.condition.total
+    return step.pure and step.condition.infallible
 
 
 def _moves(node: Node, condition: Expression) -> dict[int, Expression]:

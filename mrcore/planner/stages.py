@@ -150,7 +150,7 @@ class _Cut:
                 break
             condition = node.step.condition
             decides = set(condition.fields or ()) <= set(constants.schema.names)
-            if decides and condition.total and not condition.mask(constants).true_count:
+            if decides and condition.infallible and not condition.mask(constants).true_count:
                 return True
         return False
 

@@ -197,7 +197,8 @@ class Assign(Step):
     def of(cls, values: Mapping[str, Expression]) -> Assign:
         python = any(value.python for value in values.values())
         name, reads = f"with_fields({', '.join(values)})", (_read_by(values.values()),)
-        return cls(values, name=name, reads=reads, python=python, infer=not python)
+        infer = all(value._infers for value in values.values())
+        return cls(values, name=name, reads=reads, python=python, infer=infer)
 
     def apply(self, batch: Batch) -> Batch:
         return with_columns(batch, {name: v.evaluate(batch) for name, v in self.values.items()})
@@ -222,7 +223,7 @@ class Where(Step):
         return cls(condition, name=name, reads=reads, python=condition.python)
 
     def apply(self, batch: Batch) -> Batch:
-        if self.python and not len(batch):
+        if not self.condition._infers and not len(batch):
             return batch
         return batch.filter(self.condition.mask(batch))
 

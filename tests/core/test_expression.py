@@ -57,7 +57,7 @@ def assert_as_python(expression, function, batch):
         if any(isinstance(value, complex) for value in expected):
             raise OverflowError
     except ArithmeticError:
-        assert not expression.total
+        assert not expression.infallible
         with pytest.raises(Error, match="In field"):
             expression.evaluate(batch)
     else:
@@ -253,7 +253,7 @@ def test_mistakes_show_the_right_spelling():
 
 def test_the_planner_is_told_what_an_expression_needs():
     def facts(expression):
-        return expression.fields, expression.python, expression.total
+        return expression.fields, expression.python, expression.infallible
 
     assert facts((a > 1) | b.lower().contains("x")) == ({"a", "b"}, False, True)
     assert facts(a / b > 1) == ({"a", "b"}, False, False)
@@ -330,7 +330,12 @@ def test_text_is_read_as_python_reads_it(text, expression):
         "a.apply(b)",
         "open('x')",
         "a.__class__",
-        "a[0]",
+        "a[b:]",
+        "a.round(1, 2)",
+        "a.round(**b)",
+        "a.otherwise(1)",
+        "a.matches('(')",
+        "a.evaluate(b)",
         "lambda: 1",
         "a in [b]",
         "a.cast(nope)",

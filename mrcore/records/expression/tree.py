@@ -1,12 +1,12 @@
-"""Expressions: values worked out from the fields of each record, a batch at a time."""
+"""An expression is a tree: fields and constants are its leaves, and calls join them."""
 
 from __future__ import annotations
 
+import copy
 import functools
-import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Set
-from typing import Any, NoReturn
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -14,20 +14,22 @@ import pyarrow.compute as pc
 
 from mrcore.base.attempt import current
 from mrcore.base.errors import Error, no_such_field
-from mrcore.records import operators
 from mrcore.records.batches import Batch, array, batch_of, columns_of, whole
+from mrcore.records.expression import items, operators
+from mrcore.records.expression.columns import scalar
+from mrcore.records.expression.methods import METHODS, Methods
 from mrcore.records.python import Record, to_column, to_records
-from mrcore.records.types import as_type, plain
+from mrcore.records.types import plain
 
 
 def _operator(symbol: str, reflected: bool = False) -> Callable[[Expression, Any], Expression]:
     def method(self: Expression, other: Any) -> Expression:
-        return binary(symbol, other, self) if reflected else binary(symbol, self, other)
+        return _binary(symbol, other, self) if reflected else _binary(symbol, self, other)
 
     return method
 
 
-class Expression(ABC):
+class Expression(Methods, ABC):
     """A value for each record. Start with `field` and go on with operators and methods.
 
     >>> good = (field("Score") / 2 > 1) & field("Tags").contains("ale")
@@ -37,10 +39,29 @@ class Expression(ABC):
     """
 
     python: bool = False
-    """Whether it calls the user's Python."""
+    """Whether it runs Python for each record or calls the user's, and so needs a process."""
 
     total: bool = True
-    """Whether no value of a valid type makes it raise, so that it may be moved earlier."""
+    """Another name for `infallible`. A subclass may set either."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "infallible" in vars(cls) and "total" not in vars(cls):
+            cls.total = property(lambda self: self.infallible)  # type: ignore[assignment]
+
+    @property
+    def infallible(self) -> bool:
+        """Whether no value of a valid type makes it raise, so that it may be moved earlier."""
+        return self.total
+
+    @infallible.setter
+    def infallible(self, value: bool) -> None:
+        self.total = value
+
+    @property
+    def _infers(self) -> bool:
+        """Whether evaluating it on no records shows its type. The user's Python may not."""
+        return not self.python
 
     @property
     @abstractmethod
@@ -67,7 +88,7 @@ class Expression(ABC):
         >>> Expression.parse('Score > 5 and "ale" in Tags')
         (field('Score') > 5) & field('Tags').contains('ale')
         """
-        from mrcore.records.parse import parse
+        from mrcore.records.expression.parse import parse
 
         return parse(text)
 
@@ -84,6 +105,7 @@ class Expression(ABC):
     __eq__ = _operator("==")  # type: ignore[assignment]
     __ne__ = _operator("!=")  # type: ignore[assignment]
     __hash__ = object.__hash__
+    __iter__ = None  # or Python would call `__getitem__` with 0, 1, 2 and so on for ever
     __array_ufunc__ = None  # so that a NumPy number on the left leaves the operator to us
 
     def __invert__(self) -> Expression:
@@ -91,11 +113,11 @@ class Expression(ABC):
 
     def __neg__(self) -> Expression:
         negate = functools.partial(operators.signed, "negate_checked")
-        return _Call("-{}", negate, self, total=False)
+        return _Call("-{}", negate, self, infallible=False)
 
     def __abs__(self) -> Expression:
         absolute = functools.partial(operators.signed, "abs_checked")
-        return _Call("abs({})", absolute, self, total=False)
+        return _Call("abs({})", absolute, self, infallible=False)
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
@@ -106,71 +128,44 @@ class Expression(ABC):
     def __contains__(self, item: Any) -> NoReturn:
         raise TypeError(f"`in` cannot use an expression. Write {self.contains(item)!r}.")
 
-    def is_null(self) -> Expression:
-        return _Call("{}.is_null()", operator.methodcaller("is_null"), self)
+    def __round__(self, digits: int = 0) -> Expression:
+        return self.round(digits)
 
-    def is_not_null(self) -> Expression:
-        return _Call("{}.is_not_null()", operator.methodcaller("is_valid"), self)
-
-    def fill_null(self, value: Any) -> Expression:
-        """This value where there is one, else the given constant or expression."""
-        return _Call("{}.fill_null({})", operators.fill_null, self, value)
-
-    def isin(self, values: Iterable[Any]) -> Expression:
-        """Whether it equals one of these constants. Null matches only if None is among them."""
-        if isinstance(values, str | bytes | Expression) or not isinstance(values, Iterable):
-            raise TypeError(f"isin takes a list of constants, not {values!r}.")
-        if isinstance(values, pa.Array | pa.ChunkedArray):
-            values = values.to_pylist()
-        listed = [value.item() if isinstance(value, np.generic) else value for value in values]
-        for example in {type(value): value for value in listed}.values():
-            _Constant(example)
-        if isinstance(values, Set):
-            listed.sort(key=repr)  # a set's order differs between processes
-        return _Call(_method("isin", repr(listed)), operators.Members(listed), self)
-
-    def cast(self, kind: Any) -> Expression:
-        """The value as another type: `int`, `float`, `str`, `"timestamp"` or any Arrow type."""
-        convert = functools.partial(operators.cast, kind=as_type(kind))
-        return _Call(_method("cast", repr(str(as_type(kind)))), convert, self, total=False)
-
-    def length(self) -> Expression:
-        """The number of characters in text, or of items in a list."""
-        return _Call("{}.length()", operators.length, self)
-
-    def lower(self) -> Expression:
-        return _Call("{}.lower()", operators.lower, self)
-
-    def contains(self, item: Any) -> Expression:
-        """Whether text holds this text, or a list this item."""
-        return _Call("{}.contains({})", operators.contains, self, item)
-
-    def year(self) -> Expression:
-        return self._part_of_time("year")
-
-    def month(self) -> Expression:
-        return self._part_of_time("month")
-
-    def hour(self) -> Expression:
-        return self._part_of_time("hour")
-
-    def date(self) -> Expression:
-        return self._part_of_time("date")
+    def __getitem__(self, key: Any) -> Expression:
+        """A struct's field, a map's value, a list's item or a slice. Out of range is null."""
+        if isinstance(key, str):
+            function = _WithSettings(items.named_item, (key,))
+            return _Call(f"{{}}[{_written(key)}]", function, self)
+        if not isinstance(key, slice):
+            return _Call("{}[{}]", items.item, self, key)
+        bounds = [key.start, key.stop] + ([] if key.step is None else [key.step])
+        if not all(isinstance(bound, int | np.integer | None) for bound in bounds) or key.step == 0:
+            raise TypeError("A slice takes constant whole numbers, and a step other than 0.")
+        written = ":".join("" if bound is None else str(bound) for bound in bounds)
+        return _Call(f"{{}}[{written}]", _WithSettings(items.sliced, (key,)), self)
 
     def apply(self, function: Callable[[pa.Array], Any]) -> Expression:
         """What a function makes of an Arrow array: an array or list of the same length."""
         if not callable(function):
             raise TypeError(f"apply takes a function of an Arrow array, not {function!r}.")
-        return _Apply(_method("apply", _name_of(function)), function, self, total=False)
+        form = f"{{}}.apply({_escaped(_name_of(function))})"
+        return _Apply(form, function, self, infallible=False, python=True)
 
-    def _part_of_time(self, part: str) -> Expression:
-        return _Call(_method(part, ""), functools.partial(operators.part_of_time, part), self)
+    def _method(
+        self, name: str, *settings: Any, operand: tuple[Any, ...] = (), python: bool = False
+    ) -> Expression:
+        function, infallible = METHODS[name]
+        arguments = ["{}"] * len(operand) + [_written(setting) for setting in settings]
+        form = f"{{}}.{name}({', '.join(arguments)})"
+        call = _WithSettings(function, settings)
+        return _Call(form, call, self, *operand, infallible=infallible, python=python)
 
     def _truth(self, batch: Batch) -> pa.Array:
         """Its value where a condition is wanted."""
         return self.evaluate(batch)
 
     def _checked(self, function: Callable[..., pa.Array], *columns: pa.Array) -> pa.Array:
+        """The function's result, or an error that quotes this expression."""
         try:
             return function(*columns)
         except (TypeError, ValueError, ArithmeticError, pa.ArrowException, Error) as error:
@@ -200,24 +195,20 @@ class _Field(Expression):
         return f"field({self.name!r})"
 
 
-class _Constant(Expression):
+class Constant(Expression):
     fields: frozenset[str] = frozenset()
 
     def __init__(self, value: Any) -> None:
         self.value = value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
-        try:
-            operators.column_of([self.value])
-        except (OverflowError, UnicodeError):
-            raise ValueError(f"{value!r} is outside what a field can hold.") from None
-        except Error:
-            raise TypeError(f"{value!r} is not a value that a field can hold.") from None
+        operators.check_constant(self.value)
 
     def evaluate(self, batch: Batch) -> pa.Array:
         return self.beside(pa.nulls(len(batch)))
 
     def beside(self, column: pa.Array) -> pa.Array:
-        value = operators.like(self.value, column.type)
-        return pa.repeat(operators.column_of([value])[0], len(column) or 1)[: len(column)]
+        """The constant once for each value of a column, in a type to use with it."""
+        value = operators.constant_for(self.value, column.type)
+        return pa.repeat(scalar(value), len(column) or 1)[: len(column)]
 
     def renamed(self, names: Mapping[str, str]) -> Expression:
         return self
@@ -226,58 +217,82 @@ class _Constant(Expression):
         return repr(self.value)
 
 
-class _Call(Expression):
-    """A function of one or two columns. `form` is how it is written, with {} for each operand."""
+class _WithSettings(NamedTuple):
+    """A function of columns, with the constant arguments that follow them."""
 
-    def __init__(
-        self, form: str, function: Callable[..., Any], *operands: Any, total: bool = True
-    ) -> None:
-        self.form, self.function = form, function
+    function: Callable[..., pa.Array]
+    settings: tuple[Any, ...]
+
+    def __call__(self, *columns: pa.Array) -> pa.Array:
+        return self.function(*columns, *self.settings)
+
+
+class Compound(Expression):
+    """An expression that is made of others, its operands."""
+
+    def __init__(self, *operands: Any, infallible: bool = True, python: bool = False) -> None:
         self.operands = [as_expression(operand) for operand in operands]
-        self.python = self.python or any(operand.python for operand in self.operands)
-        self.total = total and all(operand.total for operand in self.operands)
+        self.python = python or any(operand.python for operand in self.operands)
+        self.infallible = infallible and all(operand.infallible for operand in self.operands)
 
     @property
     def fields(self) -> frozenset[str] | None:
         each = [operand.fields for operand in self.operands]
         return None if None in each else frozenset().union(*filter(None, each))
 
+    @property
+    def _infers(self) -> bool:
+        return all(operand._infers for operand in self.operands)
+
+    def renamed(self, names: Mapping[str, str]) -> Expression:
+        renamed = copy.copy(self)
+        renamed.operands = [operand.renamed(names) for operand in self.operands]
+        return renamed
+
+
+class _Call(Compound):
+    """A function of one or two columns. `form` is how it is written, with {} for each operand."""
+
+    def __init__(
+        self, form: str, function: Callable[..., Any], *operands: Any, **facts: bool
+    ) -> None:
+        super().__init__(*operands, **facts)
+        self.form, self.function = form, function
+
     def evaluate(self, batch: Batch) -> pa.Array:
         first, last = self.operands[0], self.operands[-1]
-        if len(self.operands) == 2 and isinstance(last, _Constant):
+        if len(self.operands) == 2 and isinstance(last, Constant):
             column = first.evaluate(batch)
             columns = [column, self._checked(last.beside, column)]
-        elif len(self.operands) == 2 and isinstance(first, _Constant):
+        elif len(self.operands) == 2 and isinstance(first, Constant):
             column = last.evaluate(batch)
             columns = [self._checked(first.beside, column), column]
         else:
             columns = [operand.evaluate(batch) for operand in self.operands]
         return self._checked(self.function, *columns)
 
-    def renamed(self, names: Mapping[str, str]) -> Expression:
-        operands = [operand.renamed(names) for operand in self.operands]
-        return type(self)(self.form, self.function, *operands, total=self.total)
-
     def __repr__(self) -> str:
-        texts = [repr(operand) for operand in self.operands]
-        for i, operand in enumerate(self.operands):
-            argument = self.form.startswith("abs") or (i == 1 and self.form.endswith(")"))
-            if isinstance(operand, _Call):
-                loose = not operand.form.endswith(")")
-            else:
-                loose = i == 0 and texts[i].startswith("-")
-            if loose and not argument:
-                texts[i] = f"({texts[i]})"
+        texts, before_each = [], self.form.split("{}")
+        for operand, before in zip(self.operands, before_each, strict=False):
+            text = repr(operand)
+            is_operator = isinstance(operand, _Call) and not operand.form.endswith((")", "]"))
+            leading_minus = not before and text.startswith("-")
+            enclosed = before.endswith(("(", "["))
+            texts.append(f"({text})" if (is_operator or leading_minus) and not enclosed else text)
         return self.form.format(*texts)
 
 
 class _Logic(_Call):
+    """And, or, or not. Its operands are conditions."""
+
     def evaluate(self, batch: Batch) -> pa.Array:
         return self._checked(self.function, *(operand._truth(batch) for operand in self.operands))
 
 
 class _Apply(_Call):
-    python = True
+    """The user's function of an Arrow array."""
+
+    _infers = False
 
     def evaluate(self, batch: Batch) -> pa.Array:
         result = self.function(self.operands[0].evaluate(batch))
@@ -292,7 +307,9 @@ class _Apply(_Call):
 
 
 class _RecordFunction(Expression):
-    python, total, fields = True, False, None
+    """The user's function of one record. `renames` are undone, so it sees the names it expects."""
+
+    python, infallible, fields = True, False, None
 
     def __init__(
         self, function: Callable[[Record], Any], renames: tuple[Mapping[str, str], ...] = ()
@@ -343,15 +360,15 @@ def as_expression(value: Any) -> Expression:
     """An expression from an expression, a function of one record, or a constant."""
     if isinstance(value, Expression):
         return value
-    return _RecordFunction(value) if callable(value) else _Constant(value)
+    return _RecordFunction(value) if callable(value) else Constant(value)
 
 
-def binary(symbol: str, left: Any, right: Any) -> Expression:
+def _binary(symbol: str, left: Any, right: Any) -> Expression:
     """The expression `left symbol right`."""
     form = f"{{}} {symbol} {{}}"
     if symbol in operators.ARITHMETIC:
         calculate = functools.partial(operators.calculate, symbol)
-        return _Call(form, calculate, left, right, total=False)
+        return _Call(form, calculate, left, right, infallible=False)
     if symbol not in operators.COMPARISONS:
         kernel = "and_kleene" if symbol == "&" else "or_kleene"
         return _Logic(form, functools.partial(operators.logic, kernel), left, right)
@@ -362,8 +379,13 @@ def binary(symbol: str, left: Any, right: Any) -> Expression:
     return _Call(form, functools.partial(operators.compare, symbol), left, right)
 
 
-def _method(name: str, argument: str) -> str:
-    return f"{{}}.{name}({argument.replace('{', '{{').replace('}', '}}')})"
+def _written(setting: Any) -> str:
+    """A constant argument, as it goes into the form of a `_Call`."""
+    return _escaped(repr(str(setting) if isinstance(setting, pa.DataType) else setting))
+
+
+def _escaped(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 def _name_of(function: Any) -> str:
