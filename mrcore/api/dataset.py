@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from mrcore.api import functions
+from mrcore.api import advice, functions
 from mrcore.api.engine import Engine
 from mrcore.base.errors import Error, FieldError
 from mrcore.base.sink import Sink
@@ -20,8 +20,9 @@ from mrcore.display.text import printable
 from mrcore.planner.nodes import Defer, Map, Node, Scan, Stored, Union
 from mrcore.planner.outputs import Output
 from mrcore.planner.stages import Goal
-from mrcore.planner.steps import Assign, Explode, Function, Rename, Select, Step
-from mrcore.records.expression import as_expression
+from mrcore.planner.steps import Assign, Explode, Function, Rename, Select, Step, Where
+from mrcore.records.batches import concat
+from mrcore.records.expression import Expression, as_expression
 from mrcore.records.python import Record, to_records
 from mrcore.records.types import Types, as_schema
 
@@ -66,6 +67,15 @@ class Dataset:
     def with_fields(self, /, **values: Any) -> Dataset:
         """With fields added or replaced. Each is an expression, a record function or a constant."""
         return apply(Assign.of({name: as_expression(v) for name, v in values.items()}), self)
+
+    def filter(self, condition: Expression | Callable[[Record], Any]) -> Dataset:
+        """The records for which an expression, or a function of the record, is true."""
+        if not (isinstance(condition, Expression) or callable(condition)):
+            raise TypeError(
+                "filter takes an expression, such as field('Score') > 5, or a function of one "
+                f"record, not {condition!r}."
+            )
+        return apply(Where.of(as_expression(condition)), self)
 
     def explode(self, name: str, keep_empty: bool = False) -> Dataset:
         """A record for each item of a list field. With `keep_empty`, no items give one null."""
@@ -138,6 +148,17 @@ class Dataset:
         """All the records, as dicts."""
         return list(self.__iter__())
 
+    def head(self, n: int = 10) -> list[Record]:
+        """The first `n` records, as dicts."""
+        return self.limit(n).collect()
+
+    def show(self, n: int = 10) -> None:
+        """Print the first `n` records as a table. Long values are cut."""
+        from mrcore.display.table import Table
+
+        first = concat(list(self.limit(n)._computed().read()))
+        print(*Table.of(first, rows=n, fields=first.num_columns, width=40).lines(), sep="\n")
+
     def __iter__(self) -> Iterator[Record]:
         return itertools.chain.from_iterable(map(to_records, self._computed().read()))
 
@@ -199,9 +220,18 @@ class Dataset:
 
         sink = functools.partial(open_sink, path, format, partition_by, overwrite, **options)
         sink()  # to refuse bad arguments now
+        if format is None:
+            advice.warn_if_other_format(os.fspath(path))
         keys = [partition_by] if isinstance(partition_by, str) else partition_by or []
         dataset = apply(Step(reads=(field_names(keys),)), self) if keys else self
         return Write(dataset, sink, functools.partial(open_output, path, format, options))
+
+    if not TYPE_CHECKING:  # or a type checker would allow any name
+
+        def __getattr__(self, name: str) -> Any:
+            if spelling := advice.our_spelling(name):
+                raise AttributeError(f"A Dataset has no {name}. Write {spelling}.")
+            return super().__getattribute__(name)
 
     def __repr__(self) -> str:
         schema = self._node.schema
@@ -316,6 +346,11 @@ def field_names(names: str | Sequence[str] | None) -> tuple[str, ...]:
     """One name, several, or none, as a tuple."""
     listed = () if names is None else names if isinstance(names, list | tuple) else (names,)
     for name in listed:
+        if isinstance(name, Dataset):
+            raise TypeError(
+                "Give the name of a field, not a Dataset. A pattern gets its datasets when it is "
+                'called, as in Join("key")(left, right).'
+            )
         if not isinstance(name, str):
             raise TypeError(
                 f"Give the name of a field, not {name!r}. Derive values with `with_fields`."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -36,8 +37,21 @@ class Pattern(ABC):  # noqa: B024
 
     def __call__(self, *datasets: Dataset) -> Dataset:
         nodes_of(datasets)
+        _check_count(self, datasets)
         result = self.expand(*datasets)
         if not isinstance(result, Dataset):
             kind = type(result).__name__
             raise TypeError(f"{type(self).__name__} must make a Dataset, not a {kind}.")
         return result
+
+
+def _check_count(pattern: Pattern, datasets: tuple[Dataset, ...]) -> None:
+    signature = inspect.signature(pattern.expand)
+    try:
+        signature.bind(*datasets)
+    except TypeError:
+        name, inputs = type(pattern).__name__, list(signature.parameters)
+        raise TypeError(
+            f"{name} takes {' and '.join(inputs) or 'no dataset'}, and was given {len(datasets)}. "
+            f"Write {name}(...)({', '.join(inputs)})."
+        ) from None

@@ -6,7 +6,8 @@ import copy
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, NoReturn
+from dataclasses import dataclass
+from typing import Any, NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -217,7 +218,8 @@ class Constant(Expression):
         return repr(self.value)
 
 
-class _WithSettings(NamedTuple):
+@dataclass(frozen=True)
+class _WithSettings:
     """A function of columns, with the constant arguments that follow them."""
 
     function: Callable[..., pa.Array]
