@@ -12,7 +12,7 @@ import mrcore as mr
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "datasets" / "sample"
-SITES = ["ai-2016", "arabic-2015", "dba.meta-2024", "economics-2012"]
+SITES = ["ai-2016", "arabic-2015", "dba.meta-2024", "economics-2012", "sample"]
 
 
 def shared(*parts):
@@ -21,6 +21,11 @@ def shared(*parts):
     if not path.exists():
         pytest.skip(f"{path} is absent: set MRPATTERNS_SHARED to the folder of real data")
     return path
+
+
+def site_folder(name):
+    """One of `SITES`. The sample comes with the project, so its tests are never skipped."""
+    return SAMPLE if name == "sample" else shared("stackexchange", name)
 
 
 def require_java():

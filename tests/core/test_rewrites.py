@@ -1,3 +1,5 @@
+import random
+
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -5,13 +7,20 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrcore import field, plan
-from mrpatterns.joins import ReduceSideJoin, ReplicatedJoin
-from mrpatterns.organization import TotalOrderSort
+from mrpatterns.filtering import Distinct, Sample, TopK
+from mrpatterns.joins import BloomJoin, ReduceSideJoin, ReplicatedJoin, SkewJoin
+from mrpatterns.organization import Binning, Hierarchy, TotalOrderSort
 from mrpatterns.summarization import MinMaxCount
 
 TYPES = {"a": pa.int64(), "b": pa.int64(), "c": pa.int64(), "items": pa.list_(pa.int64())}
-VALUE = st.none() | st.integers(0, 3)
-RECORD = st.fixed_dictionaries(dict.fromkeys("abc", VALUE) | {"items": st.lists(VALUE, max_size=2)})
+
+
+def random_table(seed, size):
+    draw = random.Random(seed)
+    values = [None, 0, 1, 2, 3]
+    columns = {name: draw.choices(values, k=size) for name in "abc"}
+    columns["items"] = [draw.choices(values, k=draw.randrange(3)) for _ in range(size)]
+    return pa.table(columns, pa.schema(TYPES))
 
 
 def counting(name):
@@ -29,6 +38,19 @@ def joined(join, how, on):
 def summarized(data, other):
     summary = data | MinMaxCount("b", by="a")
     return summary.rename({"min": "b", "count": "c"}).drop("max").with_fields(items=[1, 2])
+
+
+def nested(data, other):
+    parents = Hierarchy("kids", "a", "b", order_by="c")(data, other.select("b", "c").limit(6))
+    return parents.map(
+        lambda r: {name: r[name] for name in TYPES} | {"items": [kid["c"] for kid in r["kids"]]},
+        types=TYPES,
+    )
+
+
+def binned(data, other):
+    bins = data | Binning({"1": field("a") > 0, "2": field("b") > 1}, default="3")
+    return bins.with_fields(c=field("bin").cast(int)).drop("bin")
 
 
 # Each step keeps the four fields, so that any of them can follow any other.
@@ -55,23 +77,37 @@ STEPS = [
     summarized,
     *(joined(ReduceSideJoin, how, "a") for how in ("inner", "left", "right", "full")),
     joined(ReplicatedJoin, "left", "b"),
+    *(joined(join, how, "a") for join in (BloomJoin, SkewJoin) for how in ("inner", "full")),
+    nested,
+    binned,
+    lambda data, other: data | Sample(0.7, seed=1),
+    lambda data, other: data | Sample(n=2, by="a"),
+    lambda data, other: data | TopK(2, "c", by="b"),
+    lambda data, other: data | Distinct(["a", "b"]),
 ]
 
 
-@settings(max_examples=4 * settings().max_examples)
+MOVE = st.tuples(st.sampled_from(STEPS), st.integers(0, 1), st.integers(0, 9))
+"""A step, how far back its input is, and which earlier dataset is its other input."""
+
+
+@pytest.mark.parametrize("step", STEPS, ids=range(len(STEPS)))
+@settings(max_examples=max(settings().max_examples // 10, 2))
 @given(
-    st.lists(RECORD, max_size=8),
-    st.lists(
-        st.tuples(st.integers(0, len(STEPS) - 1), st.integers(0, 1), st.integers(0, 9)), max_size=7
-    ),
-    st.lists(st.sampled_from(list(TYPES)), unique=True),
-    st.booleans(),
+    seed=st.integers(0, 999),
+    size=st.sampled_from([9, 5, 1, 0]),
+    moves=st.lists(MOVE, max_size=5),
+    kept=st.just(list(TYPES)) | st.lists(st.sampled_from(list(TYPES)), unique=True),
+    second=st.booleans(),
 )
-def test_random_plans_give_the_same_answer_with_rewrites_on_and_off(records, moves, kept, second):
-    datasets = [mr.from_arrow(pa.Table.from_pylist(records, pa.schema(TYPES)))]
-    for step, back, other in moves:
+def test_random_plans_give_the_same_answer_however_they_run(step, seed, size, moves, kept, second):
+    """Each step has its own share of the plans, so that none is left out by chance."""
+    half = len(moves) // 2
+    moves = [*moves[:half], (step, 0, 0), *moves[half:]]
+    datasets = [mr.from_arrow(random_table(seed, size))]
+    for move, back, other in moves:
         data = datasets[max(len(datasets) - 1 - back, 0)]
-        datasets.append(STEPS[step](data, datasets[other % len(datasets)]))
+        datasets.append(move(data, datasets[other % len(datasets)]))
     outputs = [datasets[-1].select(*kept), *[datasets[len(datasets) // 2]] * second]
     on, off = (
         mr.Engine(backend="inline", split_size=200, partitions=2, rewrite=rewrite).run(*outputs)
@@ -80,6 +116,8 @@ def test_random_plans_give_the_same_answer_with_rewrites_on_and_off(records, mov
     assert [output.collect() for output in on.outputs] == [o.collect() for o in off.outputs]
     assert on.counters.get("calls") == off.counters.get("calls")
     assert len(on.stages) <= len(off.stages)
+    spilled = mr.Engine(backend="inline", partitions=2, memory=1000).run(outputs[0])
+    assert spilled.outputs[0].collect() == on.outputs[0].collect()
 
 
 @pytest.fixture

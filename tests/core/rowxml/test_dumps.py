@@ -11,7 +11,7 @@ from mrcore.base.errors import InputError
 from mrcore.base.storage import Location
 from mrcore.readers.files import File
 from tests.core.rowxml.reading import column, on_disk, read
-from tests.support import SITES, shared
+from tests.support import SITES, site_folder
 
 pytestmark = pytest.mark.usefixtures("scanner")
 
@@ -49,7 +49,7 @@ def test_every_form_gives_the_same_records_wherever_it_is_split(form):
 
 @pytest.mark.parametrize("site", SITES)
 def test_every_attribute_of_a_real_site_equals_lxml(site):
-    paths = sorted(shared("stackexchange", site).glob("*.xml"))
+    paths = sorted(site_folder(site).glob("*.xml"))
     assert len(paths) >= 6
     for path in paths:
         rows = read(on_disk(path), {"Id": str}, split=700_000).rows

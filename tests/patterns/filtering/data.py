@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrpatterns.stackexchange import Site
-from tests.support import comparable, key_order, shared
+from tests.support import comparable, key_order, site_folder
 
 COLUMNS = [
     [None, -1, 0, 1, 2, 2**40],
@@ -73,7 +73,7 @@ def shuffled(finished):
 
 
 def site(name):
-    return Site(shared("stackexchange", name))
+    return Site(site_folder(name))
 
 
 @functools.cache

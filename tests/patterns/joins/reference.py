@@ -21,7 +21,8 @@ ONE_SIDED = ["inner", "left", "semi", "anti"]
 def bucketed(left_on, right_on=None, **options):
     """A composite join whose sides are in buckets already."""
     join = CompositeJoin(left_on, right_on, **options)
-    return lambda left, right: join(left | Bucket(left_on, 3), right | Bucket(join._on[1], 3))
+    right_on = left_on if right_on is None else right_on
+    return lambda left, right: join(left | Bucket(left_on, 3), right | Bucket(right_on, 3))
 
 
 STRATEGIES = [ReduceSideJoin, ReplicatedJoin, BloomJoin, CompositeJoin, bucketed, SkewJoin, Join]

@@ -1,4 +1,4 @@
-"""Every strategy against DuckDB, on the real dumps."""
+"""Every strategy against DuckDB, on the real dumps and the sample."""
 
 import functools
 
@@ -9,7 +9,7 @@ import mrcore as mr
 from mrpatterns.joins import CartesianProduct
 from mrpatterns.stackexchange import Site
 from tests.patterns.joins.reference import CASES, HOWS, run
-from tests.support import SITES, shared
+from tests.support import SITES, site_folder
 
 SQL = {how: f"{how} JOIN r ON l.Key = r.Id" for how in HOWS}
 SQL["exclusive"] = SQL["full"] + " WHERE l.Id IS NULL OR r.Id IS NULL"
@@ -17,7 +17,7 @@ SQL["exclusive"] = SQL["full"] + " WHERE l.Id IS NULL OR r.Id IS NULL"
 
 @functools.cache
 def tables(name):
-    site = Site(shared("stackexchange", name))
+    site = Site(site_folder(name))
     # One of the sites has no Users table.
     key, table = ("PostId", "posts") if name == "dba.meta-2024" else ("UserId", "users")
     comments = site.comments.select("Id", key, "Text", "CreationDate").rename({key: "Key"})

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import random
 
 import pyarrow as pa
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mrcore as mr
+from mrcore import plan
 from mrpatterns.joins import Bucket, CartesianProduct, Join, ReduceSideJoin, ReplicatedJoin
 from tests.patterns.joins.reference import CASES, HOWS, STRATEGIES, bag, nested_loops, records
 from tests.support import comparable, engines
@@ -18,7 +20,7 @@ FLOATS = pa.float64(), [1.0, math.nan, 0.0, -0.0, 2.5, None]
 TEXTS = pa.string(), ["a", "", "é", "A", None]
 TIMES = pa.timestamp("us"), [datetime.datetime(2020, 1, day) for day in (1, 2)] + [None]
 KEYS = [(INTEGERS, INTEGERS), (FLOATS, FLOATS), (INTEGERS, FLOATS), (TEXTS, TEXTS), (TIMES, TIMES)]
-FEW = settings(max_examples=max(settings().max_examples // 6, 1))
+FEW = settings(max_examples=max(settings().max_examples // 8, 1))
 
 
 @st.composite
@@ -61,6 +63,45 @@ def test_equals_nested_loops_in_an_order_that_only_partitions_change(strategy, h
     assert bag(found) == bag(expected)
     assert all(list(a) == list(b) for a, b in zip(found, expected, strict=True))
     assert alike(found, records(joined, partitions=engine._settings.partitions))
+
+
+def crowded(keys, seed):
+    """Sixty records with these keys: the first is hot, and most of the others repeat."""
+    drawn = keys + keys[:1] * 15 + random.Random(seed).choices(keys, k=45 - len(keys))
+    random.Random(seed).shuffle(drawn)
+    return pa.Table.from_pylist([{**key, "n": n} for n, key in enumerate(drawn)])
+
+
+def with_partition(task, batches):
+    for batch in batches:
+        yield plan.with_columns(batch, {"partition": pa.repeat(task.partition, len(batch))})
+
+
+NUMBER_KEYS = [{"a": a} for a in [3, None, *range(-5, 3), *range(2**40, 2**40 + 20)]]
+MIXED_KEYS = [
+    {"a": a, "b": b}
+    for a in ["a", None, "", "é" * 20, "é" * 20 + "!"]
+    for b in [math.nan, 0.0, None, 1.0, 2.5, -math.inf]
+]
+
+
+@pytest.mark.parametrize(("strategy", "how"), CASES)
+@pytest.mark.parametrize(("keys", "memory"), [(NUMBER_KEYS, None), (MIXED_KEYS, 3000)])
+def test_matches_are_found_in_every_one_of_several_reducers(strategy, how, keys, memory):
+    on = list(keys[0])
+    left, right = crowded(keys[:-5], seed=1), crowded(keys[:12] + keys[18:], seed=2)
+    matched = pa.RecordBatch.from_pylist(nested_loops(left, right, on, on, "semi"))
+    assert set(plan.HashPartitioner(on)(matched, 3)) == {0, 1, 2}
+
+    joined = strategy(on, how=how)(mr.from_arrow(left), mr.from_arrow(right))
+    found = records(
+        plan.map_partitions(with_partition, joined),
+        partitions=3,
+        split_size=400,
+        memory=None if strategy is ReplicatedJoin else memory,
+    )
+    assert len({record.pop("partition") for record in found}) > 1
+    assert bag(found) == bag(nested_loops(left, right, on, on, how))
 
 
 LEFT = pa.table({"k": [1, 1, 2, None, 4, 5], "v": [1, 2, 3, 4, 5, 6], "l": list("abcdef")})

@@ -8,7 +8,7 @@ import pytest
 import mrcore as mr
 from mrpatterns.stackexchange import Site, read_table
 from tests.patterns.stackexchange.dumps import by_lxml, ids, pack, present, xml
-from tests.support import SAMPLE, SITES, shared
+from tests.support import SAMPLE, SITES, site_folder
 
 POSTS = xml("posts", 'Id="2" Tags="&lt;a&gt;&lt;c#&gt;"', 'Id="1" Tags="|a|c#|"')
 
@@ -20,9 +20,9 @@ def site_of(folder, on_error="raise", **tables):
     return Site(folder, on_error)
 
 
-@pytest.mark.parametrize("name", [*SITES, "sample"])
+@pytest.mark.parametrize("name", SITES)
 def test_every_attribute_of_every_table_is_what_lxml_reads(name):
-    folder = SAMPLE if name == "sample" else shared("stackexchange", name)
+    folder = site_folder(name)
     site, files = Site(folder), list(folder.glob("*.xml"))
     assert len(site.tables) == len(files)
     for path in files:

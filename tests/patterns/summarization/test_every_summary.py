@@ -1,5 +1,6 @@
 """What holds for all the summaries alike."""
 
+import random
 import re
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ import pytest
 import mrcore as mr
 from mrcore.testing import check_combiner
 from mrpatterns import summarization as s
-from tests.patterns.summarization.reference import is_nan
+from tests.patterns.summarization.reference import is_nan, roughly
 
 NUMERIC = [
     s.Sum("x"),
@@ -40,6 +41,25 @@ def test_combining_cuts_the_records_shuffled(pattern, inline):
 @each(AGGREGATORS)
 def test_the_combiner_is_lawful(pattern):
     check_combiner(pattern, [{"x": x} for x in (None, 1, 2, 7, -40)], examples=5)
+
+
+@each(AGGREGATORS)
+@pytest.mark.parametrize("values", [[None, 1, 2, 7, -40, 900], [None, 0.0, 0.1, -2.5, 1e3]])
+def test_the_combiner_is_lawful_on_a_thousand_examples_at_once(pattern, values):
+    """Each key is an example: a few values, which the splits and spills cut at random places."""
+    draw = random.Random(0)
+    records = [
+        {"k": block * 50 + draw.randrange(50), "x": draw.choice(values)}
+        for block in range(20)
+        for _ in range(400)
+    ]
+    summary = replace(pattern, by="k")
+    whole = (mr.from_records(records, splits=1) | summary).collect()
+    assert len(whole) > 990
+    for splits, memory in (37, None), (3, "20KB"):
+        with mr.Engine(backend="inline", memory=memory):
+            parts = (mr.from_records(records, splits) | summary).collect()
+        assert parts == roughly(whole)
 
 
 @each(AGGREGATORS[1:])

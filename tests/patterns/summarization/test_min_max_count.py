@@ -11,7 +11,7 @@ import mrcore as mr
 from mrpatterns.stackexchange import Site
 from mrpatterns.summarization import MinMaxCount
 from tests.patterns.summarization.reference import BY, in_order, run, summarized, tables, values
-from tests.support import SITES, comparable, engines, key_order, shared
+from tests.support import SITES, comparable, engines, key_order, site_folder
 
 KEYS = [None, math.nan, -math.nan, 0.0, -0.0, 0, 1, 1.0, np.int64(1), 2.5, math.inf]
 AWKWARD = [
@@ -84,7 +84,7 @@ def test_empty_input_gives_no_groups_or_the_one_group(partitions):
 
 @pytest.mark.parametrize("site", SITES)
 def test_each_users_first_and_last_post_on_a_real_site(site):
-    folder = shared("stackexchange", site)
+    folder = site_folder(site)
     [path] = (path for path in folder.iterdir() if path.name.lower() == "posts.xml")
     posts = [
         {

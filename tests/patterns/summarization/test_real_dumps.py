@@ -7,7 +7,7 @@ import mrcore as mr
 from mrpatterns import summarization as s
 from mrpatterns.stackexchange import Site
 from tests.patterns.summarization.reference import in_order, roughly
-from tests.support import SITES, shared
+from tests.support import SITES, site_folder
 
 BY = "OwnerUserId"
 SQL = [
@@ -43,7 +43,7 @@ def inline():
 
 @pytest.mark.parametrize("name", SITES)
 def test_duckdb_agrees(name, inline):
-    posts = Site(shared("stackexchange", name)).posts
+    posts = Site(site_folder(name)).posts
     database = duckdb.connect(config={"threads": 1})
     database.register("posts", posts.to_arrow())
     queries = [(p, BY, f"select {BY}, {columns} from posts") for p, columns in SQL] + [
@@ -64,7 +64,7 @@ def test_duckdb_agrees(name, inline):
 
 @pytest.mark.parametrize("name", ["ai-2016", "arabic-2015", "dba.meta-2024"])
 def test_stack_exchanges_own_figures_are_recomputed(name):
-    site, kind = Site(shared("stackexchange", name)), mr.field("VoteTypeId")
+    site, kind = Site(site_folder(name)), mr.field("VoteTypeId")
     votes = site.votes.with_fields(points=(kind == 2).cast(int) - (kind == 3).cast(int))
     questions = mr.plan.where(site.posts, mr.field("PostTypeId") == 1)
     for table, key, figure, summary in [
