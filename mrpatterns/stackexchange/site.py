@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import glob
+import logging
 import os
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import mrcore as mr
@@ -12,13 +15,14 @@ from mrpatterns.stackexchange.staging import staged
 from mrpatterns.stackexchange.tables import TYPES, attribute, table_named, table_of_file
 
 _MAX_NESTING = 8  # of folders and archives around the tables
+_Path = str | os.PathLike[str]
 
 
 class _Table:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, site: Site | None, owner: type) -> mr.Dataset:
+    def __get__(self, site: Site | Sites | None, owner: type) -> mr.Dataset:
         return site.table(self.name) if site else self  # type: ignore[return-value]
 
 
@@ -65,6 +69,68 @@ class Site:
 
     def __repr__(self) -> str:
         return f"<Site {self.path.name!r}: {', '.join(self.tables)}>"
+
+
+class Sites:
+    """The tables of several sites as one, each record with its site's name in a field `site`.
+
+    `paths` is a list of what `Site` opens, a glob such as `"dumps/*.7z"`, or `{name: path}`.
+    By default a site has the name of its folder or archive, without `.7z`. An `Id` is unique
+    only within a site, so join and group on `site` too.
+    """
+
+    posts, comments, users, votes = _Table(), _Table(), _Table(), _Table()
+    badges, tags, post_links, post_history = _Table(), _Table(), _Table(), _Table()
+
+    def __init__(
+        self, paths: _Path | Iterable[_Path] | Mapping[str, _Path], on_error: str = "raise"
+    ) -> None:
+        named = paths if isinstance(paths, Mapping) else _by_name(paths)
+        if not named:
+            raise ValueError("Sites needs at least one path.")
+        self._sites = {name: Site(path, on_error) for name, path in named.items()}
+        self._datasets: dict[str, mr.Dataset] = {}
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of the tables that any of the sites has."""
+        present = {table for site in self._sites.values() for table in site.tables}
+        return [attribute(table) for table in TYPES if attribute(table) in present]
+
+    def table(self, name: str) -> mr.Dataset:
+        """A table by name, site after site. A site that lacks it is left out, with a warning."""
+        table = attribute(table_named(name) or name)
+        if table not in self.tables:
+            raise mr.Error(f"No site has a table {name!r}. They have: {', '.join(self.tables)}.")
+        if table not in self._datasets:
+            parts = []
+            for site_name, site in self._sites.items():
+                if table in site.tables:
+                    parts.append(site.table(table).with_fields(site=site_name))
+                else:
+                    logging.getLogger("mrcore").warning("%s has no table %r.", site_name, table)
+            self._datasets[table] = parts[0].union(*parts[1:])
+        return self._datasets[table]
+
+    def __repr__(self) -> str:
+        return f"<Sites {', '.join(map(repr, self._sites))}>"
+
+
+def _by_name(paths: _Path | Iterable[_Path]) -> dict[str, _Path]:
+    if isinstance(paths, str | os.PathLike):
+        pattern = os.path.expanduser(paths)
+        matches = [] if os.path.exists(pattern) else sorted(glob.glob(pattern))
+        paths = matches or [pattern]
+    named: dict[str, _Path] = {}
+    for path in paths:
+        name = re.sub(r"(?i)\.7z$", "", os.path.basename(os.path.abspath(path)))
+        if name in named:
+            raise ValueError(
+                f"Both {named[name]} and {path} would be the site {name!r}. "
+                "Leave one out, or name them: Sites({name: path, ...})."
+            )
+        named[name] = path
+    return named
 
 
 def read_table(path: str | os.PathLike[str], on_error: str = "raise") -> mr.Dataset | None:

@@ -1,0 +1,108 @@
+"""What is in a post's HTML: its text, and its blocks of code."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+_PARAGRAPHS = {"p", "pre", "blockquote", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
+_LISTS = {"ul", "ol", "dl"}
+_LINES = {"br", "div", "li", "dt", "dd", "tr"}
+_CELLS = {"td", "th"}
+_HIDDEN = {"script", "style"}
+_GAPS = ["", " ", "\t", "\n", "\n\n"]
+"""What may come between two pieces of text. Where several are due, the latest here wins."""
+
+
+def html_to_text(html: str | None) -> str | None:
+    r"""A post's text, as a browser lays it out: without tags, and with entities decoded.
+
+    A blank line ends a paragraph. White space is collapsed, except in `<pre>` blocks.
+
+    >>> html_to_text("<p>Is <code>a &lt; b</code>\n true?</p><ul><li>Yes</li><li>No</li></ul>")
+    'Is a < b true?\n\nYes\nNo'
+    """
+    return None if html is None else "".join(_read(html).pieces)
+
+
+def code_blocks(html: str | None) -> list[str]:
+    r"""The text of each `<pre>` block, in order. Code within a sentence is not a block.
+
+    >>> code_blocks("<p>Try <code>if</code>:</p><pre><code>if a &lt; b:\n  go()\n</code></pre>")
+    ['if a < b:\n  go()\n']
+    """
+    return _read(html).blocks if html else []
+
+
+def _read(html: str) -> _Reader:
+    from lxml import etree
+
+    # The parser calls the reader for each tag. It builds no tree, so no depth is too great.
+    reader: Any = _Reader()
+    parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
+    parser.feed(b"<body>" + html.encode(errors="replace"))
+    parser.close()
+    return reader  # type: ignore[no-any-return]
+
+
+class _Reader:
+    """Gathers the text as lxml's parser meets it."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.blocks: list[str] = []
+        self._gap = ""  # due before the next piece
+        self._code: list[str] = []
+        self._open_blocks = self._open_lists = 0
+        self._hidden = False
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._hidden = tag in _HIDDEN
+        if self._open_blocks and tag == "br":
+            self._code.append("\n")
+        self._break_at(tag)
+        self._open_blocks += tag == "pre"
+        self._open_lists += tag in _LISTS
+
+    def end(self, tag: str) -> None:
+        self._hidden = False
+        self._open_blocks -= tag == "pre"
+        self._open_lists -= tag in _LISTS
+        if tag == "pre" and not self._open_blocks:
+            self.blocks.append("".join(self._code))
+            self._code = []
+            self._write(self.blocks[-1].strip("\n"))
+        self._break_at(tag)
+
+    def data(self, text: str) -> None:
+        if self._hidden:
+            return
+        if self._open_blocks:
+            self._code.append(text)
+            return
+        text = re.sub(r"[ \t\r\n\f]+", " ", text)
+        if text.startswith(" "):
+            self._widen_gap(" ")
+        self._write(text.strip(" "))
+        if text.endswith(" "):
+            self._widen_gap(" ")
+
+    def close(self) -> None:
+        """lxml requires it."""
+
+    def _break_at(self, tag: str) -> None:
+        if tag in _PARAGRAPHS or (tag in _LISTS and not self._open_lists):
+            self._widen_gap("\n\n")
+        elif tag in _LINES:
+            self._widen_gap("\n")
+        elif tag in _CELLS:
+            self._widen_gap("\t")
+
+    def _widen_gap(self, gap: str) -> None:
+        self._gap = max(self._gap, gap, key=_GAPS.index)
+
+    def _write(self, text: str) -> None:
+        if text:
+            self.pieces += [self._gap, text] if self.pieces else [text]
+            self._gap = ""

@@ -1,0 +1,68 @@
+"""A post's text and its code."""
+
+from html.parser import HTMLParser
+
+import pytest
+
+from mrpatterns.stackexchange import Site, code_blocks, html_to_text
+from tests.support import shared
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        (None, None),
+        ("", ""),
+        (" <!-- nothing --> ", ""),
+        ("bare <b>bo</b>ld\n <i> text</i>", "bare bold text"),
+        ("<h1>Title</h1>\n<p>One<br>\ntwo</p>\n\n<p>three", "Title\n\nOne\ntwo\n\nthree"),
+        ("<ul><li>a<ol><li>b</li></ol></li><li>c</ul>d", "a\nb\nc\n\nd"),
+        ("<table><tr><th>a</th> <th>b</th></tr><tr><td>1<td>2</table>", "a\tb\n1\t2"),
+        ("&lt;p&gt; &amp;amp; é&nbsp;😀\u2028x < y", "<p> &amp; é\xa0😀\u2028x < y"),
+        ("a<pre>  x\n\n    y\n</pre>b", "a\n\n  x\n\n    y\n\nb"),
+        ("<script>go()</script><style>p {}</style>seen<img src=x>", "seen"),
+        ('<?xml version="1.0" encoding="latin-1"?><meta charset="latin-1">é', "é"),
+        ("a\x0eb\x00c\ud800d</body></html>e", "a\x0eb\ufffdc?de"),
+        pytest.param("<b>" * 5000 + "deep", "deep", id="deep"),
+        pytest.param("x" * 11_000_000, "x" * 11_000_000, id="long"),
+    ],
+)
+def test_the_text_is_laid_out_as_in_a_browser(html, text):
+    assert html_to_text(html) == text
+
+
+def test_code_blocks_are_kept_exactly():
+    html = "<code>no</code><pre><code>a &lt;<b> b</b>\n</code></pre><ul><li><pre>\tc<br>d"
+    assert code_blocks(html) == ["a < b\n", "\tc\nd"]
+    assert code_blocks(None) == code_blocks("<p>none</p>") == []
+
+
+class Reference(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.text, self.blocks, self.in_block = "", [], False
+        self.feed(html.replace("\r\n", "\n"))
+        self.close()
+
+    def handle_starttag(self, tag, attributes):
+        if tag == "pre":
+            self.blocks.append("")
+            self.in_block = True
+
+    def handle_endtag(self, tag):
+        self.in_block &= tag != "pre"
+
+    def handle_data(self, data):
+        self.text += data
+        if self.in_block:
+            self.blocks[-1] += data
+
+
+def test_real_posts_keep_every_character_that_pythons_parser_finds():
+    blocks = 0
+    for post in Site(shared("stackexchange", "dba.meta-2024")).posts.select("Body").head(1500):
+        expected = Reference(post["Body"])
+        assert "".join(html_to_text(post["Body"]).split()) == "".join(expected.text.split())
+        assert code_blocks(post["Body"]) == expected.blocks
+        blocks += len(expected.blocks)
+    assert blocks > 20
