@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 
@@ -10,6 +10,7 @@ from mrcore.plan import format_size
 from mrpatterns import stackexchange
 from mrpatterns.cli import catalog
 from mrpatterns.cli.engines import Running
+from mrpatterns.cli.files import add_file_commands
 from mrpatterns.cli.inputs import Reading
 from mrpatterns.cli.messages import printable, say
 from mrpatterns.cli.options import DASH, gather, section, with_parameters
@@ -50,10 +51,10 @@ def dispatch(tokens: list[str]) -> None:
         app.command(cache)
         app.command(list_patterns, "list")
         app.command(generate)
-        engine = list(section(Running, "engine"))
-        app.command(with_parameters(convert, engine))
-        app.command(with_parameters(bloom, [*section(Reading, "input"), *engine]))
-    if tokens[:1] in (["run"], ["bloom"]):
+        shared = [*section(Reading, "input"), *section(Running, "engine")]
+        app.command(with_parameters(bloom, shared))
+        add_file_commands(app, shared)
+    if tokens[:1] in (["run"], ["bloom"], ["head"], ["schema"], ["convert"]):
         tokens = [DASH if token == "-" else token for token in tokens]
     app(tokens)
 
@@ -86,28 +87,6 @@ def generate(
     """
     made = stackexchange.generate(folder, posts=posts, size=size, seed=seed, overwrite=overwrite)
     say(f"Wrote a generated site to {made}")
-
-
-def convert(
-    site: str,
-    out: str,
-    /,
-    *,
-    on_error: Literal["raise", "skip"] = "raise",
-    overwrite: bool = False,
-    **engine: Any,
-) -> None:
-    """Write each table of a site as typed Parquet.
-
-    Args:
-        site: A .7z archive or a folder.
-        out: The folder for the Parquet files.
-        on_error: Whether a malformed row stops the job, or is left out.
-        overwrite: Replace the tables that are there.
-    """
-    with gather(Running, engine, "engine").engine():
-        made = stackexchange.Site(site, on_error).convert(out, overwrite)
-    say(f"Wrote {', '.join(made.tables)} to {out}")
 
 
 def bloom(
