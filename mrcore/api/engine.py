@@ -20,7 +20,7 @@ from mrcore.planner.nodes import Node, Scan, substitute
 from mrcore.planner.outputs import Output
 from mrcore.planner.stages import Goal
 from mrcore.planner.survey import Survey, unsettled_scans
-from mrcore.readers.files import File
+from mrcore.readers.watch import files_of, stats_of
 from mrcore.runtime.backends.choose import choose_backend
 from mrcore.runtime.driver import Driver
 from mrcore.runtime.failures import DiskFull, TooDeep, is_disk_full, is_too_deep
@@ -38,8 +38,8 @@ if TYPE_CHECKING:
 
 _entered: ContextVar[tuple[Engine, ...]] = ContextVar("engines", default=())
 _default: list[Engine] = []
-_surveyed: dict[int, tuple[object, Source]] = {}
-"""By the id of a source, since one that is a dataclass may not be hashable."""
+_surveyed: dict[tuple[int, frozenset[str] | None], tuple[object, Source]] = {}
+"""By the id of a source, which may not be hashable, and the fields inferred (None for all)."""
 
 
 @dataclass(repr=False)
@@ -228,21 +228,30 @@ class Engine:
             under_way.reset(enclosing)
             _entered.reset(entered)
 
-    def _survey(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:
-        """Settled copies of these sources. A file is surveyed once, however many runs read it."""
-        sources = {id(scan.source): scan.source for scan in scans}
-        states = {key: _state_of(source) for key, source in sources.items()}
-        known = {key: _surveyed[key] for key in sources if key in _surveyed}
-        settled = {key: was for key, (state, was) in known.items() if state == states[key]}
-        if surveys := {key: Survey(sources[key]) for key in sources if key not in settled}:
-            goals = [Goal(Scan(survey, size=survey.size)) for survey in surveys.values()]
+    def _survey(self, scans: Sequence[Scan], partly: bool = False) -> dict[Hashable, Node]:
+        """Settled copies of these sources. A file is surveyed once, however many runs read it.
+
+        With `partly`, a copy may know the types of only the fields that its scan reads.
+        """
+        settled: dict[Hashable, Source] = {}
+        wanted = []
+        for scan in scans:
+            fields, state = scan.fields if partly else None, _state_of(scan.source)
+            keys = [(id(scan.source), None), (id(scan.source), fields)]
+            if known := [_surveyed[k][1] for k in keys if _surveyed.get(k, [None])[0] == state]:
+                settled[scan.token] = known[0]
+            else:
+                source = scan.source if fields is None else scan.source.for_fields(fields)
+                wanted.append((scan, Survey(source), keys[1], state))
+        if wanted:
+            goals = [Goal(Scan(survey, size=survey.size)) for _, survey, _, _ in wanted]
             _, outputs = self._drive(goals, self._settings)
-            for (key, survey), output in zip(surveys.items(), outputs, strict=True):
-                settled[key] = survey.settle_from(output)
+            for (scan, survey, key, state), output in zip(wanted, outputs, strict=True):
+                settled[scan.token] = survey.settle_from(output)
                 if len(output.files()) == output.partitions:
-                    _surveyed[key] = states[key], settled[key]
-                    weakref.finalize(survey.source, _surveyed.pop, key, None)
-        return {s.token: replace(s, source=settled[id(s.source)], fields=None) for s in scans}
+                    _surveyed[key] = state, settled[scan.token]
+                    weakref.finalize(scan.source, _surveyed.pop, key, None)
+        return {s.token: replace(s, source=settled[s.token], fields=None) for s in scans}
 
     def _settle(self, node: Node) -> Node:
         """The same plan, after any survey that could add to its fields."""
@@ -275,6 +284,5 @@ def _check_apart(goals: Sequence[Goal]) -> None:
 
 def _state_of(source: Source) -> object:
     """Equal for as long as the source's files stay as they are."""
-    files = [file.location for file in getattr(source, "files", ()) if isinstance(file, File)]
     version = source.version()
-    return (version, [f.exists() and f.stat() for f in files]) if version else object()
+    return (version, stats_of(files_of(source))) if version else object()

@@ -5,9 +5,21 @@ from __future__ import annotations
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Combined:
+    """A split made of small ones, which one task reads in order. A filter may skip any of them."""
+
+    members: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        more = len(self.members) - 1
+        return f"{self.members[0]} and {more} more" if more else str(self.members[0])
 
 
 class Source(ABC):
@@ -65,6 +77,21 @@ class Source(ABC):
     def constants(self, split: Any) -> pa.RecordBatch | None:
         """One record of the fields that have one value in all the split, so filters can skip it."""
         return None
+
+    def value_ranges(self, split: Any, fields: Sequence[str]) -> Mapping[str, Any]:
+        """Bounds on these fields in one split, as `{name: (least, greatest)}`, so filters skip it.
+
+        A pair may be an Arrow array. No value lies outside it, other than null and NaN. Leave out
+        the fields of which nothing is known.
+        """
+        return {}
+
+    def for_fields(self, fields: frozenset[str]) -> Source:
+        """A copy whose `survey` and `settle` infer only these fields, for a job that uses no more.
+
+        The default is the source itself, which infers all of them.
+        """
+        return self
 
     def narrowed(self, split: Any) -> Source:
         """What is sent with one split: the source, less whatever only other splits need."""

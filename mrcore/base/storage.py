@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import datetime
 import os
 import posixpath
 import re
@@ -10,6 +11,9 @@ import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
+
+_STAMPS = ["ETag", "etag", "mtime", "LastModified", "Last-Modified", "last_modified"]
+_STAMPS += ["modificationTime", "modification_time", "created"]
 
 
 class Stat(NamedTuple):
@@ -19,8 +23,11 @@ class Stat(NamedTuple):
 
 
 def _remote_stat(info: Mapping[str, Any]) -> Stat:
-    keys = ("ETag", "etag", "mtime", "LastModified", "last_modified", "created")
-    return Stat(info.get("size") or 0, next((str(info[k]) for k in keys if info.get(k)), None))
+    """The same whether `info` is from a listing or of one file, which spell some things apart."""
+    stamp = next((info[key] for key in _STAMPS if info.get(key)), None)
+    if isinstance(stamp, datetime.datetime):
+        stamp = stamp.timestamp()
+    return Stat(info.get("size") or 0, None if stamp is None else str(stamp).strip('"'))
 
 
 @dataclass(frozen=True)
@@ -106,6 +113,7 @@ class Location:
 
     def stat(self) -> Stat:
         if self.remote:
+            self.remote.invalidate_cache(self.path)
             return _remote_stat(self.remote.info(self.path))
         found = os.stat(self.path)
         return Stat(found.st_size, f"{found.st_mtime_ns}-{found.st_ino}")

@@ -18,7 +18,9 @@ from mrcore.base.sink import Sink
 from mrcore.planner.nodes import Map, Node, Scan, Shuffle, Stored, default_partitions, walk
 from mrcore.planner.outputs import Output
 from mrcore.planner.parts import Apply, Fetch, Part, Read, describe, walk_parts
+from mrcore.planner.skipping import needed
 from mrcore.planner.steps import Conform, Task, Where
+from mrcore.records.expression import Expression
 
 MAX_SEGMENTS = 1 << 16
 """Past this many mappers times reducers, a stage in between gathers the mappers' files."""
@@ -134,25 +136,23 @@ class _Cut:
     def _reads(self, node: Scan) -> list[Part]:
         splits, number = self.splits[node], self.numbers[node]
         size = node.source.size // max(len(splits), 1)
+        conditions = self._filters_after(node)
+        kept = (needed(node.source, split, conditions) for split in splits)
         reads: list[Part] = [
-            Read(node.source, split, node.schema, size, self._ruled_out(node, split), node=number)
-            for split in splits
+            Read(node.source, split, node.schema, size, skip, node=number) for split, skip in kept
         ]
         return reads or [Read(node.source, None, node.schema, 0, skip=True, node=number)]
 
-    def _ruled_out(self, scan: Scan, split: Any) -> bool:
-        """Whether the filters straight after a source drop every record of a split."""
-        constants = scan.source.constants(split) if scan.pure else None
+    def _filters_after(self, scan: Scan) -> list[Expression]:
+        """The conditions of the filters that come straight after a source, on all its records."""
+        conditions = []
         node: Node = scan
-        while constants is not None and node not in self.roots:
+        while scan.pure and node not in self.roots:
             node, *others = [reader for reader in self.nodes if node in reader.inputs]
             if others or not (isinstance(node, Map) and isinstance(node.step, Where) and node.pure):
                 break
-            condition = node.step.condition
-            decides = set(condition.fields or ()) <= set(constants.schema.names)
-            if decides and condition.infallible and not condition.mask(constants).true_count:
-                return True
-        return False
+            conditions.append(node.step.condition)
+        return conditions
 
     def _shuffled(self, node: Shuffle) -> list[Part]:
         count = node.exchange.partitions or self.partitions or default_partitions(node.sized_by)

@@ -5,15 +5,18 @@ from __future__ import annotations
 import copy
 import hashlib
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import IO, Any, Self
+from typing import IO, Any, Self, TypeVar
 
 import pyarrow as pa
 
 from mrcore.base.errors import InputError
 from mrcore.base.source import Source
 from mrcore.base.storage import Location, redact
+
+T = TypeVar("T")
 
 MAX_RECORD = 64 << 20
 """The largest record of any format, in bytes."""
@@ -34,6 +37,8 @@ class File:
     stamp: str | None = None
     """Changes whenever the content does. None if the file system cannot tell."""
     compression: str | None = None
+    pinned: bool = False
+    """Whether the plan rests on this version of it, as it does on a footer or a manifest."""
 
     def open(self) -> IO[bytes]:
         """The content, decompressed. Only an uncompressed file can seek."""
@@ -47,6 +52,14 @@ class File:
 
     def __str__(self) -> str:
         return str(self.location)
+
+
+def for_each(function: Callable[[File], T], files: Sequence[File]) -> list[T]:
+    """The function's result for each file. Requests to a store are made side by side."""
+    if not any(file.location.remote for file in files[1:]):
+        return list(map(function, files))
+    with ThreadPoolExecutor(32) as pool:
+        return list(pool.map(function, files))
 
 
 def unreadable(location: Location, error: OSError) -> InputError:

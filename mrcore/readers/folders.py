@@ -41,7 +41,7 @@ class FolderSource(Source):
         self._wrap(inner)
 
     def _wrap(self, inner: Source) -> None:
-        self.inner = inner
+        self.inner, self.files = inner, getattr(inner, "files", [])
         if inner.schema is not None:
             self.schema = self._complete(empty(inner.schema), 0).schema
 
@@ -72,6 +72,7 @@ class FolderSource(Source):
     def narrowed(self, split: Split) -> Source:
         narrow, row = copy.copy(self), self.rows[split.file.location]
         narrow.inner, narrow.rows = self.inner.narrowed(split), {split.file.location: 0}
+        narrow.files = []
         narrow.checksums = [self.checksums[row]]
         narrow.values = pa.concat_batches([self.values.slice(row, 1)])
         return narrow

@@ -71,7 +71,12 @@ def open_source(
     }
 
     files = [
-        File(entry.location, *entry.stat, packing if compression else _named(entry)[1])
+        File(
+            entry.location,
+            *entry.stat,
+            compression=packing if compression else _named(entry)[1],
+            pinned=format == "parquet" or entry.manifest is not None,
+        )
         for entry in entries
     ]
     if not files:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from mrcore.base.attempt import BUILT_IN
@@ -17,19 +17,20 @@ from mrcore.planner.outputs import ABSENT, Output
 from mrcore.planner.rewrite import prune_fields, push_filters
 from mrcore.planner.stages import Goal, plan_stages
 from mrcore.planner.survey import needs_survey, settled_scans, unsettled_scans
+from mrcore.planner.used_fields import Infer, with_used_fields_inferred
+from mrcore.readers.watch import InputWatch
 from mrcore.runtime.scheduler import Scheduler
 from mrcore.runtime.scratch import Scratch
 from mrcore.runtime.task import forget_sides
-
-Survey = Callable[[Sequence[Scan]], dict[Hashable, Node]]
 
 
 class Driver:
     """One run. `survey` settles the fields of sources, in a run of its own."""
 
-    def __init__(self, scheduler: Scheduler, scratch: Scratch, survey: Survey) -> None:
+    def __init__(self, scheduler: Scheduler, scratch: Scratch, survey: Infer) -> None:
         self.scheduler, self.scratch, self.survey = scheduler, scratch, survey
         self._known: dict[Hashable, Node] = {}
+        self._inputs = InputWatch()
         self._shuffles: list[Location] = []
         self._workers = scheduler.backend.workers  # a cluster may grow, but a journal has one shape
 
@@ -86,7 +87,15 @@ class Driver:
                     defer.kept[:], self.scratch.keeps = inputs, True
 
     def _execute(self, goals: Sequence[Goal]) -> list[Output]:
-        """Run a plan that has no `defer` in it."""
+        """Run a plan that has no `defer` in it, on one version of each input file."""
+        roots = substitute([goal.node for goal in goals], self._known)
+        with self._inputs.over(node.source for node in walk(roots) if isinstance(node, Scan)):
+            if self.scheduler.settings.rewrite:
+                roots = with_used_fields_inferred(roots, self.survey)
+            typed = [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)]
+            return self._run_stages(typed)
+
+    def _run_stages(self, goals: Sequence[Goal]) -> list[Output]:
         scheduler, settings = self.scheduler, self.scheduler.settings
         try:
             roots = self._rewritten(goals)
@@ -119,7 +128,8 @@ class Driver:
             if not unsettled:
                 return roots
             # Sources with no schema go first: knowing theirs may spare the others a survey.
-            self._known |= self.survey([s for s in unsettled if s.schema is None] or unsettled)
+            first = [scan for scan in unsettled if scan.schema is None]
+            self._known |= self.survey(first or unsettled, False)
 
     def _before_pruning(self, goals: Sequence[Goal]) -> FieldError | None:
         """The error in the plans as written, which still have the field that the user meant."""
