@@ -26,6 +26,8 @@ from mrcore.api.building import (
     with_position,
 )
 from mrcore.api.dataset import cached, field_names
+from mrcore.base.lock import locked
+from mrcore.base.publish import publish
 from mrcore.base.units import format_size, parse_size
 from mrcore.kernels.groups import Groups
 from mrcore.kernels.hashing import hash_key, hash_keys
@@ -73,9 +75,11 @@ __all__ = [
     "key_codes",
     "known_schema",
     "layout_of",
+    "locked",
     "map_partitions",
     "numbers",
     "parse_size",
+    "publish",
     "shuffle",
     "sort_order",
     "source_size",

@@ -198,15 +198,24 @@ def annotate(dataset: Dataset, note: str = "", layout: Mapping[str, Any] | None 
     return apply(Step(note=note, layout=layout), dataset)
 
 
-def fingerprint(dataset: Dataset) -> str | None:
-    """Text that changes when a dataset's inputs, arguments or code do. None when in doubt."""
-    from mrcore.planner.fingerprint import Doubt, digest
+def fingerprint(
+    dataset: Dataset, *, version: str | None = None, name: str = "A step"
+) -> str | None:
+    """Text that changes when a dataset's inputs, arguments or code do.
 
-    try:
-        return digest((dataset, Engine.current()._settings.partitions))
-    except Doubt as doubt:
-        logging.getLogger("mrcore").warning("A step cannot be skipped or resumed: %s.", doubt)
-        return None
+    None if that cannot be known, with a warning that calls the dataset by `name`. A `version`
+    stands for the user's code, and for all that it reads besides datasets.
+    """
+    from mrcore.planner.fingerprint import Fingerprint
+
+    partitions = Engine.current()._settings.partitions
+    found = Fingerprint((dataset, partitions, version), vouched=version is not None)
+    if not found.doubts:
+        return found.digest
+    advice = " Give it a version= to vouch for its code." if version is None else ""
+    message = "%s may have changed, so it is not skipped or resumed: %s.%s"
+    logging.getLogger("mrcore").warning(message, name, found.doubts[0], advice)
+    return None
 
 
 def layout_of(dataset: Dataset) -> Mapping[str, Any] | None:

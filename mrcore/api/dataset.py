@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from mrcore.api import advice, functions
 from mrcore.api.engine import Engine
-from mrcore.base.errors import Error, FieldError
+from mrcore.base.errors import FieldError
 from mrcore.base.sink import Sink
 from mrcore.base.source import Source
 from mrcore.display.text import printable
@@ -214,7 +214,7 @@ class Dataset:
         if isinstance(path, Sink):
             if format or partition_by or overwrite or options:
                 raise TypeError("A Sink takes its options itself, not from `write`.")
-            return Write(self, lambda: path, functools.partial(_unreadable, path))
+            return Write(self, lambda: path, path.read_back)
         from mrcore.readers.open import open_output
         from mrcore.writers.open import open_sink
 
@@ -293,10 +293,6 @@ class Write:
 
     def __fingerprint__(self) -> Source:
         return self._source()  # what is there now, which something else may have written since
-
-
-def _unreadable(sink: Sink) -> Source:
-    raise Error(f"The records went to {sink}, which cannot be read back.")
 
 
 def scan(source: Source) -> Dataset:

@@ -12,8 +12,10 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
+from mrcore.base.sink import SinkOfRun
 from mrcore.base.source import Source
 from mrcore.base.storage import Location
+from mrcore.base.termination import cleaning_up_on_sigterm
 from mrcore.base.units import check_counts, parse_size
 from mrcore.display.progress import Progress
 from mrcore.planner.nodes import Node, Scan, substitute
@@ -22,6 +24,7 @@ from mrcore.planner.stages import Goal
 from mrcore.planner.survey import Survey, unsettled_scans
 from mrcore.readers.watch import files_of, stats_of
 from mrcore.runtime.backends.choose import choose_backend
+from mrcore.runtime.checkpoint import claim
 from mrcore.runtime.driver import Driver
 from mrcore.runtime.failures import DiskFull, TooDeep, is_disk_full, is_too_deep
 from mrcore.runtime.journal import Journal
@@ -146,15 +149,18 @@ class Engine:
         Setting `cancel` from another thread ends the run with an `Error`.
 
         With `checkpoint`, a local folder, the run keeps its files and a journal there, and a
-        later run takes up the committed tasks. The caller must give each plan a folder of its
-        own, and remove it: `Workflow` does both.
+        later run of the same plan takes up the committed tasks. Another plan starts afresh. The
+        caller removes the folder.
         """
         for output in outputs:
             if not hasattr(output, "_goal"):
                 raise TypeError(f"run takes datasets and sinks, not a {type(output).__name__}.")
         goals = [output._goal() for output in outputs]
         _check_apart(goals)
-        driver, results = self._drive(goals, self._settings, priority, checkpoint, cancel)
+        run_id = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
+        goals = [replace(g, sink=SinkOfRun(g.sink, run_id)) if g.sink else g for g in goals]
+        with cleaning_up_on_sigterm():
+            driver, results = self._drive(goals, self._settings, priority, checkpoint, cancel)
         return Run(
             [output._result(result) for output, result in zip(outputs, results, strict=True)],
             driver.counters(),

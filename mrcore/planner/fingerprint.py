@@ -1,10 +1,12 @@
 """A digest of all that decides a plan's records: its inputs, its arguments and its code.
 
-It errs toward change. What it cannot see into, it doubts, and then there is no digest.
+The user's functions and classes are digested whole, with every value that they refer to. A
+library's are digested by name and release, which is enough only for those in `trusted`.
 """
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import copyreg
 import dataclasses
@@ -14,7 +16,6 @@ import hashlib
 import itertools
 import os
 import re
-import stat
 import sys
 import sysconfig
 import time
@@ -25,200 +26,235 @@ from typing import Any
 
 from mrcore.base.source import Source
 from mrcore.base.storage import Location
+from mrcore.planner import trusted
 from mrcore.planner.nodes import Node
 from mrcore.planner.outputs import Output
-
-OUTSIDE = re.compile(
-    r"f?open|read(_\w+)?|scan_\w+|load(txt)?|genfromtxt|fromfile|listdir|scandir|iterdir|r?glob"
-    r"|walk|\w*File(IO)?|Site|memmap|memory_map|time_ns|localtime|gmtime"
-    r"|exists|is_?(file|dir)|stat|getsize|getmtime|connect|urlopen|requests|httpx|subprocess|system"
-    r"|popen|sql|input|argv|now|utcnow|today|eval|exec|globals|__import__|import_module"
-)
-"""Names by which the user's code reaches what no digest covers: files, networks and the clock."""
 
 _OURS = ("mrcore", "mrpatterns")
 """This distribution, which is digested whole, from its files, wherever it is installed."""
 
-_INSTALLED = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib"))
+_STANDARD = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib"))
 _COMPILED = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
+_SCALARS = (type(None), bool, int, float, complex, str, type(...))
 _NOT_RECORDS = {"token", "size", "like"}
-_NOT_CODE = {"__doc__", "__dict__", "__weakref__", "_abc_impl", "__annotations__", "__slotnames__"}
+"""The fields of a node that do not decide its records."""
+_BOOKKEEPING = {"__dict__", "__weakref__", "_abc_impl", "__slotnames__", "__firstlineno__"}
+"""What Python keeps in a class for itself."""
+_CODE = [
+    name
+    for name in dir(types.CodeType)
+    if name.startswith("co_") and not re.search("file|line|lnotab|positions|branches", name)
+]
+"""All of compiled code but where it stands, so that a line added above it changes nothing."""
 
 
-class Doubt(Exception):
-    """Something may have changed, and there is no telling."""
+class Fingerprint:
+    """The digest of a value, and the reasons why an equal digest may still hide a change.
 
+    With `vouched`, the user answers for their code and all that it reads besides datasets.
+    An object with a method `__fingerprint__()` is digested as what that returns.
+    """
 
-def digest(value: Any) -> str:
-    """Raises `Doubt`. An object's `__fingerprint__()` stands for it, and None is doubt."""
-    try:
-        return _Digests().of((sys.version, _ours(), value)).hex()
-    except RecursionError:
-        raise Doubt("it is nested too deeply") from None
+    def __init__(self, value: Any, vouched: bool = False, inside: tuple[Any, ...] = ()) -> None:
+        self.vouched, self.doubts, self._inside = vouched, list[str](), inside
+        # Digests by id. Holding each value keeps its id from going to another.
+        self._known = {id(owner): (owner, b"") for owner in inside}
+        self._attributes: set[str] = set()  # all that the user's code looks up, on any object
+        self._libraries: dict[str, Any] = {}  # the modules and classes that it may look them up on
+        digests = [self._digest((sys.version, time.tzname, _our_release(), value))]
+        used: set[tuple[str, str]] = set()
+        while new := set(itertools.product(self._libraries, self._attributes)) - used:
+            used |= new
+            digests += [self._member(library, attribute) for library, attribute in sorted(new)]
+        self.digest = hashlib.sha256(b"".join(digests)).hexdigest()
 
+    def _doubt(self, reason: str) -> None:
+        if not self.vouched:
+            self.doubts.append(reason)
 
-class _Digests:
-    def __init__(self) -> None:
-        self._known: dict[int, tuple[Any, bytes]] = {}
+    def _undoubted(self, owner: Any, value: Any) -> str:
+        """The digest of code or state that belongs to an object which answers for what it reads."""
+        return Fingerprint(value, self.vouched, (*self._inside, owner)).digest
 
-    def of(self, value: Any) -> bytes:
-        if value is None or type(value) in (bool, int, float, complex, type(...)):
-            return repr(value).encode() + b";"
-        if id(value) not in self._known:
-            # What refers back to a value gets its place in the walk. Holding it keeps its id.
-            self._known[id(value)] = value, b"@%d;" % len(self._known)
-            total = hashlib.sha256(type(value).__qualname__.encode())
-            if isinstance(value, bytes | bytearray | memoryview):
-                total.update(value)
-            elif type(value) is str:
-                total.update(repr((value, *_named_by(value))).encode())
-            elif type(value) in (set, frozenset):
-                total.update(b"".join(sorted(map(self.of, value))))
+    def _member(self, library: str, attribute: str) -> bytes:
+        """A module counts only by the members that the code may use."""
+        owner = self._libraries[library]
+        if attribute in trusted.methods_that_read(library):
+            self._doubt(f"it uses {library}.{attribute}")
+        elif isinstance(owner, types.ModuleType) and hasattr(owner, attribute):
+            return self._digest(getattr(owner, attribute))
+        return b""
+
+    def _digest(self, root: Any) -> bytes:
+        """Depth first, on a stack of its own, since a plan may be deeper than Python's."""
+        stack: list[tuple[Any, Any, Iterator[Any]]] = [(None, hashlib.sha256(), iter([root]))]
+        while True:
+            value, total, parts = stack[-1]
+            for part in parts:
+                if type(part) in _SCALARS:
+                    total.update(repr(part).encode() + b";")
+                elif type(part) in (bytes, bytearray, memoryview):
+                    total.update(hashlib.sha256(part).digest())
+                elif id(part) in self._known:
+                    total.update(self._known[id(part)][1])
+                else:
+                    # A value that holds itself finds there its depth on the stack.
+                    self._known[id(part)] = part, b"@%d;" % len(stack)
+                    start = hashlib.sha256(type(part).__qualname__.encode())
+                    stack.append((part, start, iter(self._parts(part))))
+                    break
             else:
-                total.update(b"".join([self.of(part) for part in _parts(value)]))
-            self._known[id(value)] = value, total.digest()
-        return self._known[id(value)][1]
+                stack.pop()
+                if not stack:
+                    return bytes(total.digest())
+                self._known[id(value)] = value, total.digest()
+                stack[-1][1].update(total.digest())
 
+    def _parts(self, value: Any) -> Any:
+        """The values that make a value what it is."""
+        if type(value) in (list, tuple):
+            return value
+        if type(value) in (dict, types.MappingProxyType):
+            return [part for item in value.items() for part in item]
+        if type(value) in (set, frozenset):
+            return sorted(map(self._digest, value))
+        if value is os.environ or value is os.getenv:
+            return sorted(os.environ.items())
+        if isinstance(value, type):
+            return self._class(value)
+        if isinstance(value, types.FunctionType):
+            return self._function(value)
+        if isinstance(value, types.ModuleType):
+            self._libraries[value.__name__] = value
+            return [value.__name__, None if _is_library(value.__name__) else _source(vars(value))]
+        if isinstance(value, types.CodeType):
+            return [getattr(value, name) for name in _CODE]
+        if isinstance(value, types.MethodType):
+            self._attributes.add(getattr(value, "__name__", ""))
+            return [value.__func__, value.__self__]
+        if isinstance(value, types.BuiltinFunctionType) and not value.__module__:  # a method
+            self._attributes.add(value.__name__)
+            return [value.__qualname__, value.__self__]
+        if isinstance(value, types.BuiltinFunctionType) or trusted.is_on_arrays(value):
+            return self._library(getattr(value, "__module__", "numpy"), value.__name__, value)
+        if isinstance(value, property):
+            return [type(value), value.fget, value.fset, value.fdel]
+        if isinstance(value, functools.cached_property):
+            return [value.func]
+        if isinstance(value, classmethod | staticmethod | functools._lru_cache_wrapper):
+            return [value.__wrapped__]
+        return self._object(value)
 
-def _parts(value: Any) -> Any:
-    """The values that make a value what it is."""
-    if _reaches_outside(value):
-        raise Doubt(f"it uses `{value.__name__}`, so it may read anything")
-    if type(value) in (list, tuple):
-        return value
-    if type(value) in (dict, types.MappingProxyType):
-        return list(value.items())
-    if isinstance(value, type):
-        return [value.__qualname__, *_class(value)]
-    if isinstance(value, types.ModuleType):
-        own = [item for item in vars(value).items() if not item[0].startswith("__")]
-        return _library(value.__name__) or [vars(value).get("__file__"), own]
-    if isinstance(value, types.FunctionType):
-        return list(_function(value))
-    if isinstance(value, types.CodeType):
-        return [value.co_code, value.co_consts, value.co_names, value.co_varnames,
-                value.co_exceptiontable, value.co_flags, value.co_argcount]  # fmt: skip
-    if isinstance(value, types.MethodType):
-        return [value.__func__, value.__self__]
-    if isinstance(value, property):
-        return [value.fget]
-    if isinstance(value, functools.cached_property):
-        return [value.func]
-    if hasattr(type(value), "__fingerprint__"):
-        if (stand_in := value.__fingerprint__()) is None:
-            raise Doubt(f"a {type(value).__name__} depends on things outside the plan")
-        return [type(value), stand_in]
-    if isinstance(value, Node):
-        fields = [field.name for field in dataclasses.fields(value)]
-        return [getattr(value, name) for name in fields if name not in _NOT_RECORDS]
-    if isinstance(value, Output):
-        return [[file.location.name for file in value.files()], value.schema]
-    if isinstance(value, Location):  # as it is now, which may not be as it was in the plan
-        return [str(value), *(value.stat() if value.exists() else ())]
-    if isinstance(value, Source):
-        if (version := value.version()) is None:
-            raise Doubt(f"{value} cannot tell whether it has changed")
-        return [version, *_pickled(value)]
-    if isinstance(value, os.PathLike):
-        return [os.fspath(value)]
-    if isinstance(value, classmethod | staticmethod | functools._lru_cache_wrapper):
-        return [value.__wrapped__]
-    return _pickled(value)
+    def _object(self, value: Any) -> list[Any]:
+        if hasattr(type(value), "__fingerprint__"):
+            if (stand_in := value.__fingerprint__()) is not None:
+                return [self._undoubted(value, type(value)), stand_in]
+            self._doubt(f"a {type(value).__name__} depends on things outside the plan")
+        if isinstance(value, Node):
+            names = [field.name for field in dataclasses.fields(value)]
+            return [getattr(value, name) for name in names if name not in _NOT_RECORDS]
+        if isinstance(value, Output):
+            return [[file.location.name for file in value.files()], value.schema]
+        if isinstance(value, Location):  # as it is now, which may not be as it was in the plan
+            return [str(value), *(value.stat() if value.exists() else ())]
+        if isinstance(value, Source):  # its version answers for what its code reads
+            if (version := value.version()) is None:
+                self.doubts.append(f"{value} has no version to tell whether it has changed")
+            return [version, self._undoubted(value, self._state(value))]
+        return self._state(value)
 
+    def _state(self, value: Any) -> list[Any]:
+        """What pickle would keep of an object."""
+        try:
+            reduce = copyreg.dispatch_table.get(type(value))
+            reduced = reduce(value) if reduce else value.__reduce_ex__(4)
+        except Exception:
+            self._doubt(f"it holds a {type(value).__name__}, which cannot be looked into")
+            return [type(value)]
+        if isinstance(reduced, str):  # a constant or a compiled function, which goes by its name
+            module = getattr(value, "__module__", None) or type(value).__module__
+            return self._library(module, reduced, value)
+        maker, *state = (list(part) if isinstance(part, Iterator) else part for part in reduced)
+        return [type(value), getattr(maker, "__qualname__", None), *state]
 
-def _reaches_outside(value: Any) -> bool:
-    """Whether it is a library's function or class of that kind, whatever the code calls it."""
-    if not isinstance(value, types.FunctionType | types.BuiltinFunctionType | type):
-        return False
-    named = value is time.time or OUTSIDE.fullmatch(value.__name__)
-    return bool(named and _library(value.__module__)) and not value.__module__.startswith(_OURS)
+    def _library(self, module: str, name: str, value: Any) -> list[Any]:
+        if not trusted.is_trusted(full_name := trusted.full_name(module, name), value):
+            self._doubt(f"it uses {full_name}")
+        elif isinstance(value, type):
+            self._libraries[full_name] = value
+        return [module, name, _release(module)]
 
+    def _class(self, kind: type) -> list[Any]:
+        # A class that was made on the fly can claim any module.
+        home = vars(sys.modules.get(kind.__module__, sys)).get(kind.__qualname__.partition(".")[0])
+        if kind.__flags__ & _COMPILED or (home is not None and _is_library(kind.__module__)):
+            return self._library(kind.__module__, kind.__qualname__, kind)
+        if self.vouched:
+            return [kind.__qualname__]
+        members = {name: each for name, each in vars(kind).items() if name not in _BOOKKEEPING}
+        return [kind.__qualname__, type(kind), kind.__bases__, members]
 
-def _pickled(value: Any) -> list[Any]:
-    """What pickle would keep of an object."""
-    if value is os.environ:
-        return []  # the variables that matter are those that the code names: see `_named_by`
-    try:
-        reduce = copyreg.dispatch_table.get(type(value))
-        parts = reduce(value) if reduce else value.__reduce_ex__(4)
-    except Exception:
-        raise Doubt(f"it holds a {type(value).__name__}, which cannot be looked into") from None
-    if isinstance(parts, str):  # a function in a compiled library
-        return [parts, _library(getattr(value, "__module__", None) or type(value).__module__)]
-    return [list(part) if isinstance(part, Iterator) else part for part in parts]
+    def _function(self, function: types.FunctionType) -> list[Any]:
+        code, module = function.__code__, function.__globals__.get("__name__", "")
+        held = [function.__defaults__, function.__kwdefaults__]
+        for cell in function.__closure__ or ():
+            with contextlib.suppress(ValueError):  # a variable that has no value yet
+                held.append(cell.cell_contents)
+        if _is_library(module) and code.co_filename != "<string>":
+            return [*self._library(module, code.co_qualname, function), code, held]
+        held += self._referred_to(code, function.__globals__)
+        if self.vouched:
+            followed = [each for each in held if isinstance(each, types.FunctionType)]
+            datasets = [each for each in held if hasattr(type(each), "__fingerprint__")]
+            return [function.__qualname__, followed, datasets]
+        described = [function.__name__, function.__qualname__, function.__doc__, vars(function)]
+        return [code, held, described, function.__annotations__, _source(function.__globals__)]
 
-
-def _class(kind: type) -> list[Any]:
-    # A class that was made on the fly can claim any module.
-    home = vars(sys.modules.get(kind.__module__, sys)).get(kind.__qualname__.partition(".")[0])
-    if (home is not None or kind.__flags__ & _COMPILED) and (library := _library(kind.__module__)):
-        return library
-    own = [item for item in vars(kind).items() if item[0] not in _NOT_CODE]
-    return [kind.__bases__, [item for item in own if not item[0].startswith("__dataclass_")]]
-
-
-def _function(function: types.FunctionType) -> Iterator[Any]:
-    yield function.__code__, function.__defaults__, function.__kwdefaults__
-    for cell in function.__closure__ or ():
-        with contextlib.suppress(ValueError):  # a variable that has no value yet
-            yield cell.cell_contents
-    if library := _library(function.__globals__.get("__name__")):
-        yield library
-        return
-    yield vars(function)
-    if function.__module__ != "__main__":  # a worker imports it, from the file as it is by then
-        yield function.__globals__.get("__file__")
-    for code in _codes(function.__code__):
+    def _referred_to(self, code: types.CodeType, names: dict[str, Any]) -> Iterator[Any]:
+        """The globals, built-ins and modules that the code uses, and the code inside it."""
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-        for before, step in itertools.pairwise(steps):
-            name = step.argval
-            named = step.opcode in dis.hasname and not step.opname.startswith("STORE")
-            if named and (OUTSIDE.fullmatch(name) or name == before.argval == "time"):
-                raise Doubt(f"{function.__qualname__} uses `{name}`, so it may read anything")
-            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and name in function.__globals__:
-                yield function.__globals__[name]
+        for at, step in enumerate(steps):
+            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                yield names.get(step.argval, getattr(builtins, step.argval, None))
+            elif step.opname in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM"):
+                self._attributes.add(step.argval)
             elif step.opname == "IMPORT_NAME":
+                level, members = steps[at - 2].argval, steps[at - 1].argval
                 try:
-                    # The names after `from ... import` may be modules that are not yet loaded.
-                    yield __import__(name, fromlist=before.argval)
+                    yield __import__(step.argval, names, None, members, level)
                 except Exception:
-                    raise Doubt(f"{function.__qualname__} imports {name or 'a sibling'}") from None
+                    self._doubt(f"{code.co_qualname} imports {step.argval or 'a sibling'}")
+        for constant in code.co_consts:
+            if isinstance(constant, types.CodeType):
+                yield from self._referred_to(constant, names)
 
 
-def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _codes(constant)
+def _source(names: dict[str, Any]) -> bytes | None:
+    """The file of one of the user's modules, which is what a worker imports it from."""
+    if names.get("__name__") != "__main__":
+        with contextlib.suppress(OSError, TypeError, KeyError):
+            return Path(names["__file__"]).read_bytes()
+    return None
 
 
-def _library(name: str | None) -> list[Any] | None:
-    """What identifies the release of an installed module. None for the user's own code."""
-    module = sys.modules.get(name or "")
+def _is_library(name: str) -> bool:
+    """Whether a module is Python's, ours or installed, and so not the user's own code."""
+    module = sys.modules.get(name)
     if module is None or name == "__main__":
-        return None
-    top = module.__name__.partition(".")[0]
-    file = getattr(module, "__file__", None)
-    if file is None:
-        return None if hasattr(module, "__path__") else [name]
-    if top in _OURS:
-        return [name]
-    installed = file.startswith(_INSTALLED) or re.search(r"[/\\](site|dist)-packages[/\\]", file)
-    return [name, file, getattr(sys.modules.get(top), "__file__", None)] if installed else None
+        return False
+    if name.partition(".")[0] in _OURS:
+        return True
+    if (file := getattr(module, "__file__", None)) is None:
+        return name in sys.builtin_module_names
+    return file.startswith(_STANDARD) or bool(re.search(r"[/\\](site|dist)-packages[/\\]", file))
 
 
-def _named_by(text: str) -> Iterator[Any]:
-    """Text may name an environment variable or a file, and then their state counts too."""
-    if len(text) < 1000 and text.isprintable():
-        if text in os.environ:
-            yield os.environ[text]
-        with contextlib.suppress(OSError):
-            if stat.S_ISREG((found := os.stat(text)).st_mode):
-                yield found.st_size, found.st_mtime_ns, found.st_ino
+def _release(module: str) -> str:
+    return str(getattr(sys.modules.get(module.partition(".")[0]), "__version__", ""))
 
 
 @functools.cache
-def _ours() -> bytes:
+def _our_release() -> bytes:
     paths = (path for name in _OURS for path in (Path(__file__).parents[2] / name).rglob("*"))
     files = sorted(path for path in paths if path.suffix in (".py", ".so", ".pyd"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()

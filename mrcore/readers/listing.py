@@ -15,6 +15,7 @@ from urllib.parse import unquote
 
 from mrcore.base.errors import InputError
 from mrcore.base.manifest import ATTEMPT_PART, NULL_FOLDER, SUCCESS, Manifest
+from mrcore.base.publish import recover, recover_below
 from mrcore.base.storage import Location, Stat, redact
 from mrcore.readers.files import unreadable
 
@@ -47,6 +48,7 @@ class Listing:
         location = Location.of(path, self.storage_options)
         before = len(self.entries) + len(self.manifests)
         try:
+            recover(location)
             if location.is_folder():
                 self._add_folder(location, location)
             elif _is_glob(location):
@@ -66,6 +68,7 @@ class Listing:
 
     def _add_folder(self, folder: Location, root: Location) -> None:
         """`name=value` folders count below `root`, unless a manifest knows better."""
+        recover_below(folder)
         files = {(folder / name).path: found for name, found in folder.walk(HIDDEN).items()}
         marked = [Location(p, folder.remote).parent for p in files if p.endswith("/" + SUCCESS)]
         if "=" in folder.name:
@@ -110,9 +113,11 @@ class Listing:
     ) -> None:
         """Add the files. Where they are a `whole` folder, its manifests say which of them count."""
         ordered: list[tuple[str, Entry]] = []
-        outputs = []
+        outputs: list[str] = []
         for folder in sorted(set(marked), key=str):
-            if (manifest := Manifest.load(folder)) is None:
+            # An output inside another is no part of it, unless it is one of its partitions.
+            nested = whole and folder.path.startswith(tuple(outputs)) and "=" not in folder.name
+            if nested or (manifest := Manifest.load(folder)) is None:
                 continue
             self.manifests.append(manifest)
             outputs.append((folder / "").path)

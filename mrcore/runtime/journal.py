@@ -9,12 +9,12 @@ from __future__ import annotations
 import base64
 import contextlib
 import json
-import os
 from collections import Counter
 from typing import Any
 
 import pyarrow as pa
 
+from mrcore.base.publish import publish
 from mrcore.base.storage import Location
 from mrcore.planner.fields import Seen
 from mrcore.runtime.ledger import TaskRecord
@@ -37,7 +37,7 @@ class Journal:
                 lines.append(line.rstrip() + "\n")
         with open(path + ".new", "w") as file:
             file.writelines(lines)
-        os.replace(path + ".new", path)
+        publish(path + ".new", path)
 
     def record(self, task: TaskRecord, outcome: Outcome) -> None:
         if len(task.files()) < len(outcome.results):

@@ -39,12 +39,10 @@ class Csv(TextFormat):
         return content(joined(*parts[:-1], "\n", null=""))
 
     def _cells(self, column: pa.Array) -> pa.Array:
-        if is_text(column.type):
-            text = self._disarmed(column)
-        elif pa.types.is_primitive(column.type) and not pa.types.is_duration(column.type):
+        if pa.types.is_primitive(column.type) and not pa.types.is_duration(column.type):
             return as_text(column)
-        else:
-            text = as_text(column)
+        # Base64 may start with +, and a duration with -.
+        text = self._disarmed(column if is_text(column.type) else as_text(column))
         needy = pc.match_substring_regex(text, _NEEDS_QUOTES % f"\\x{ord(self.delimiter):02x}")
         if not needy.true_count:
             return text

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.base.errors import Error
+from mrcore.base.publish import check_replaceable
 from mrcore.base.sink import Sink
 from mrcore.base.storage import Location
 from mrcore.records.batches import Batches
@@ -38,6 +39,7 @@ class FileSink(Sink):
     def _check_target(self) -> None:
         if self.target.is_folder():
             raise Error(f"{self.target} is a folder, and its name asks for one file.")
+        check_replaceable(self.target)
         if self.target.exists() and not self.overwrite:
             raise already_exists(self.target)
 

@@ -6,7 +6,6 @@ import dataclasses
 import itertools
 import json
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ import pyarrow as pa
 from mrcore.base.errors import Error
 from mrcore.base.formats import COMPRESSIONS
 from mrcore.base.manifest import ATTEMPT_PART, HADOOP_PART, SUCCESS, Manifest, Part, checksum
+from mrcore.base.publish import guarded, recover, replace_folder
 from mrcore.base.sink import Sink
 from mrcore.base.storage import Location
 from mrcore.records.batches import Batch, Batches, conform
@@ -32,8 +32,8 @@ from mrcore.writers.staging import (
     token,
 )
 
-_LITTER = (".DS_Store", "Thumbs.db")
-"""What file browsers leave in any folder that they show."""
+_LITTER = (".DS_Store", "Thumbs.db", ".made-by")
+"""What file browsers leave in any folder that they show, and a workflow's mark on its output."""
 
 
 class Receipt(NamedTuple):
@@ -73,6 +73,7 @@ class FolderSink(Sink):
         exact = self.format.extension == "parquet" and not self.keys and not self.hadoop
         self.layout = json.loads(json.dumps(dict(layout))) if layout and exact else None
         with explained(self.target):
+            recover(self.target)
             self._replaced()
         self.staging = Staging(self.target if self.target.remote else self.target.parent)
         self.job = token()[:8]
@@ -175,20 +176,10 @@ class FolderSink(Sink):
         if self.target.remote:
             self._delete(old - {SUCCESS, *(part.path for part in parts)})
         else:
-            self._swap(folder)
-
-    def _swap(self, new: Location) -> None:
-        path, old = self.target.path, (self.staging.folder / "old").path
-        make_folder(self.target.parent)
-        try:
-            if self.target.exists():
-                shutil.copymode(path, new.path)
-                os.rename(path, old)
-            os.rename(new.path, path)
-        except BaseException:
-            if os.path.exists(old) and not os.path.exists(path):
-                os.rename(old, path)
-            raise
+            make_folder(self.target.parent)
+            with guarded(self.target):
+                self._replaced()
+                replace_folder(folder, self.target)
 
     def _delete(self, names: set[str]) -> None:
         if paths := [(self.target / name).path for name in names if not STAGED.search(name)]:

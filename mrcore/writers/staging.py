@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-import shutil
 from collections.abc import Iterator, Sized
 
 from mrcore.base.errors import Error
+from mrcore.base.publish import publish
 from mrcore.base.storage import Location, redact
 
 STAGED = re.compile(r"^\.mrcore-[0-9a-f]{16}/")
@@ -66,14 +66,9 @@ def make_folder(folder: Location) -> None:
 
 
 def move(source: Location, target: Location) -> None:
-    """Put a file in place, whole. A file that it replaces passes on its permissions."""
+    """`publish` a file, in a folder that may not be there yet."""
     make_folder(target.parent)
-    if target.remote:
-        target.remote.mv(source.path, target.path)
-    else:
-        with contextlib.suppress(FileNotFoundError):
-            shutil.copymode(target.path, source.path)
-        os.replace(source.path, target.path)
+    publish(source, target)
 
 
 def check_written(receipts: Sized, target: Location) -> None:

@@ -34,7 +34,7 @@ def write(path: Path, shape: Shape, capacity: int, bits: bitarray, overwrite: bo
         with system.open(draft, "wb") as file:
             file.write(content)
             file.write(mmh3.mmh3_x64_128_digest(content))
-        system.mv(draft, place)
+        mr.plan.publish(system.unstrip_protocol(draft), path)
     except OSError as error:
         raise mr.Error(f"Cannot write to {place}: {error.strerror or error}") from None
     finally:

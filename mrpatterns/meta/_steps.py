@@ -1,6 +1,7 @@
 """A workflow's folder: each step's output, its state, and the files of a run that was cut short.
 
 NAME/               the output, as Parquet
+NAME/.made-by       the step's name. Whatever else replaces the output drops it
 .steps/NAME.json    the fingerprints of the plan that made it, and of the output itself
 .work/NAME/PLAN/    the checkpoint of a run that has not finished
 """
@@ -11,33 +12,30 @@ import contextlib
 import json
 import logging
 import shutil
+import tempfile
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import mrcore as mr
 from mrcore import plan
 
-VERSION = 1
+VERSION = 2
 
 log = logging.getLogger("mrcore")
 
 
 @contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """One run at a time has the folder. The system frees the lock if its holder is killed."""
-    import fcntl
-
+def taking_over(folder: Path) -> Iterator[None]:
+    """One run at a time has the folder, and clears away the drafts of one that was killed."""
     folder.mkdir(parents=True, exist_ok=True)
-    with open(folder / ".lock", "w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            log.warning("Waiting for another run of the workflow in %s.", folder)
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        for unfinished in folder.glob(".mrcore-*"):
-            shutil.rmtree(unfinished, ignore_errors=True)
+    waiting = f"Waiting for another run of the workflow in {folder}."
+    with plan.locked(folder / ".running", waiting=waiting):
+        for drafts in folder.glob(".mrcore-" + "?" * 16):
+            if not (drafts / "old").exists():  # where release 0.1 put an output that it replaced
+                shutil.rmtree(drafts, ignore_errors=True)
         yield
 
 
@@ -47,34 +45,95 @@ class StoredStep:
     name: str
     dataset: mr.Dataset
     priority: float
+    version: str | None
+
+    @property
+    def _output(self) -> Path:
+        return self.folder / self.name
+
+    @property
+    def _state(self) -> Path:
+        return self.folder / ".steps" / f"{self.name}.json"
+
+    @property
+    def _work(self) -> Path:
+        return self.folder / ".work" / self.name
 
     def read(self) -> mr.Dataset:
-        return mr.read(self.folder / self.name)
+        return mr.read(self._output)
 
     def update(self, cancel: threading.Event) -> mr.Run | None:
         """Run the step, unless its output is known to be up to date."""
-        state, work = (
-            self.folder / ".steps" / f"{self.name}.json",
-            self.folder / ".work" / self.name,
-        )
-        fingerprint = plan.fingerprint(self.dataset)
-        with contextlib.suppress(OSError, ValueError, mr.Error):
-            if fingerprint and json.loads(state.read_text()) == self._state(fingerprint):
-                return None
-        state.unlink(missing_ok=True)
-        for other in work.glob("*"):
+        title = f"Step {self.name!r}"
+        fingerprint = plan.fingerprint(self.dataset, version=self.version, name=title)
+        state, stored = self._load_state(), self._stored()
+        same_plan = fingerprint is not None and state.get("plan") == fingerprint
+        if same_plan and stored is not None and state.get("output") == stored:
+            return None
+        self._check_replaceable(state, fingerprint)
+        for other in self._work.glob("*"):
             if other.name != fingerprint:
                 shutil.rmtree(other)
-        engine, checkpoint = mr.Engine.current(), fingerprint and work / fingerprint
+
+        engine, checkpoint = mr.Engine.current(), fingerprint and self._work / fingerprint
         run = engine.run(self.dataset, priority=self.priority, checkpoint=checkpoint, cancel=cancel)
-        output = run.outputs[0].sink(f"{self.folder / self.name}/", overwrite=True)
-        engine.run(output, priority=self.priority, cancel=cancel)
+        self._check_replaceable(state, fingerprint)  # the run may have taken hours
+        self._store(run.outputs[0], state, cancel)
         run.outputs[0] = self.read()
-        if fingerprint and not run.missing:
-            state.parent.mkdir(exist_ok=True)
-            state.write_text(json.dumps(self._state(fingerprint)))
-        shutil.rmtree(work, ignore_errors=True)
+        self._save_state(plan=None if run.missing else fingerprint, output=self._stored())
+        shutil.rmtree(self._work, ignore_errors=True)
         return run
 
-    def _state(self, fingerprint: str) -> dict[str, object]:
-        return {"version": VERSION, "plan": fingerprint, "output": plan.fingerprint(self.read())}
+    def _stored(self) -> str | None:
+        """The fingerprint of the output, if there is one that can be read."""
+        try:
+            return plan.fingerprint(self.read())
+        except mr.Error:
+            return None
+
+    def _store(self, records: mr.Dataset, state: dict[str, Any], cancel: threading.Event) -> None:
+        if self._holds_other_data(state):
+            # It may be this step's own, with the mark not yet written. So it is kept, not refused.
+            (self.folder / ".replaced").mkdir(exist_ok=True)
+            kept = Path(tempfile.mkdtemp(dir=self.folder / ".replaced"), self.name)
+            plan.publish(self._output, kept)
+            log.warning("%s has no mark of this workflow, so it is kept as %s.", self._output, kept)
+        elif self._output.is_dir():
+            self._mark()
+        self._save_state(writing=True)
+        sink = records.sink(f"{self._output}/", overwrite=True)
+        mr.Engine.current().run(sink, priority=self.priority, cancel=cancel)
+        self._mark()
+
+    def _mark(self) -> None:
+        (self._output / ".made-by").write_text(self.name, encoding="utf-8")
+
+    def _holds_other_data(self, state: dict[str, Any]) -> bool:
+        """Whether the output's place is taken by something that this step is not known to own."""
+        if not self._output.is_dir() or not any(self._output.iterdir()):
+            return False  # `write` refuses a file by itself
+        with contextlib.suppress(OSError, ValueError):
+            return (self._output / ".made-by").read_text(encoding="utf-8") != self.name
+        return state.get("version") != 1  # which had no marks
+
+    def _check_replaceable(self, state: dict[str, Any], fingerprint: str | None) -> None:
+        # Release 0.1 left a `.lock`, and no state for a step that it could not skip or finish.
+        had_no_state = fingerprint is None or self.version is not None or self._work.exists()
+        from_first_release = not state and had_no_state and (self.folder / ".lock").exists()
+        if self._holds_other_data(state) and not (state.get("writing") or from_first_release):
+            raise mr.Error(
+                f"Step {self.name!r} would replace {self._output}, which this workflow did not "
+                "make. Give the step another name or the workflow another folder, or delete it."
+            )
+
+    def _load_state(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(self._state.read_text()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def _save_state(self, **state: object) -> None:
+        self._state.parent.mkdir(exist_ok=True)
+        draft = self._state.with_suffix(".new")
+        draft.write_text(json.dumps({"version": VERSION, **state}))
+        plan.publish(draft, self._state)

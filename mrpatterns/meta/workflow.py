@@ -13,7 +13,7 @@ from pathlib import Path
 
 import mrcore as mr
 from mrcore import plan
-from mrpatterns.meta._steps import StoredStep, locked
+from mrpatterns.meta._steps import StoredStep, taking_over
 
 _running: contextvars.ContextVar[tuple[_Running, ...]] = contextvars.ContextVar("runs", default=())
 
@@ -40,9 +40,9 @@ class Workflow:
     ...     flow.run().ran, flow.run().ran, mean.collect()
     (['counts', 'mean'], [], [{'mean': 1.5, 'count': 2}])
 
-    A step reruns when its inputs, arguments or code changed, and when in doubt. Steps that do not
-    depend on each other run side by side. After a crash, a step resumes from its last committed
-    task. A second run on the same folder waits for the first.
+    A step is skipped only if its inputs, arguments and code are known to be unchanged, and it
+    replaces only what it made. Steps that do not depend on each other run side by side. After a
+    crash, a step resumes from its last committed task. A second run on the same folder waits.
 
     Cost: each step's output is written twice, as a checkpoint and then as Parquet.
 
@@ -59,10 +59,19 @@ class Workflow:
             raise ValueError(f"A workflow needs a folder, and {self._folder} is a file.")
         self._steps: dict[str, StoredStep] = {}
 
-    def step(self, name: str, dataset: mr.Dataset, priority: float = 0) -> mr.Dataset:
+    def step(
+        self,
+        name: str,
+        dataset: mr.Dataset,
+        priority: float = 0,
+        *,
+        version: str | int | None = None,
+    ) -> mr.Dataset:
         """Add a step, and return its output for later steps to build on.
 
         Steps that run at the same time share the workers evenly, or the highest `priority` first.
+        With `version`, you vouch that the step's code, and all that it reads besides its datasets,
+        change only when that does.
         """
         if not re.fullmatch(r"[^\W_][\w -]{0,59}", name):
             raise ValueError(
@@ -70,7 +79,8 @@ class Workflow:
             )
         if name.casefold() in map(str.casefold, self._steps):
             raise ValueError(f"The workflow already has a step called {name!r}.")
-        step = StoredStep(self._folder, name, dataset, float(priority))
+        vouched = None if version is None else str(version)
+        step = StoredStep(self._folder, name, dataset, float(priority), vouched)
         output = plan.defer(_Output(step), like=dataset)
         self._steps[name] = step
         return output
@@ -119,7 +129,7 @@ class _Running:
 
 
 def _update(folder: Path, steps: Sequence[StoredStep]) -> dict[str, mr.Run]:
-    with locked(folder), ThreadPoolExecutor(max_workers=10_000) as threads:
+    with taking_over(folder), ThreadPoolExecutor(max_workers=10_000) as threads:
         running = _Running(folder, threads)
         entered = _running.set((*_running.get(), running))
         try:

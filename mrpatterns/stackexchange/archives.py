@@ -12,7 +12,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
@@ -36,7 +36,7 @@ def clear_cache() -> int:
     freed = 0
     for entry in list(cache_folder().glob("*")):
         if _ENTRY.fullmatch(entry.name):
-            with _locked(entry):
+            with mr.plan.locked(entry.with_suffix(".lock")):
                 freed += sum(_sizes(entry).values())
                 shutil.rmtree(entry, ignore_errors=True)
     return freed
@@ -50,7 +50,7 @@ def unpacked(archive: Path) -> Path:
             entry = cache_folder() / name
             if not _is_whole(entry):
                 entry.parent.mkdir(parents=True, exist_ok=True)
-                with _locked(entry):
+                with mr.plan.locked(entry.with_suffix(".lock")):
                     if not _is_whole(entry):  # whoever held the lock may have done the work
                         _fill(entry, file, archive)
             return entry
@@ -85,7 +85,7 @@ def _fill(entry: Path, file: BinaryIO, archive: Path) -> None:
     try:
         _extract(file, archive, partial)
         (partial / _MANIFEST).write_text(json.dumps(_sizes(partial)))
-        partial.rename(entry)
+        mr.plan.publish(partial, entry)
     except mr.Error:
         raise
     except py7zr.PasswordRequired:
@@ -168,25 +168,6 @@ def _is_whole(entry: Path) -> bool:
         return all((entry / name).stat().st_size == size for name, size in listed.items())
     except (OSError, ValueError):
         return False
-
-
-@contextmanager
-def _locked(entry: Path) -> Iterator[None]:
-    """SQLite's lock holds between threads and processes everywhere, and dies with its holder."""
-    import sqlite3
-
-    try:
-        database = sqlite3.connect(entry.with_suffix(".lock"), timeout=0.5)
-    except sqlite3.Error as error:
-        raise _cache_error(entry, str(error)) from None
-    with closing(database):
-        while not database.in_transaction:  # short waits let Ctrl-C through
-            try:
-                database.execute("BEGIN EXCLUSIVE")
-            except sqlite3.Error as error:
-                if error.sqlite_errorname != "SQLITE_BUSY":
-                    raise _cache_error(entry, str(error)) from None
-        yield
 
 
 @contextmanager

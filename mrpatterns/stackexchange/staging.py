@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,17 +29,20 @@ def staged(folder: Path, suffix: str, overwrite: bool) -> Iterator[Path]:
             raise mr.Error(f"{old[0]} exists. Pass overwrite=True to replace the site.")
         parent = folder if folder.exists() else folder.parent
         parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".writing-", dir=parent) as scratch:
+        with (
+            mr.plan.locked(parent / f".writing-{folder.name[:50]}.lock"),
+            tempfile.TemporaryDirectory(prefix=".writing-", dir=parent) as scratch,
+        ):
             stage = Path(scratch, "site")
             stage.mkdir()
             yield stage
             if not folder.exists():
-                stage.rename(folder)
+                mr.plan.publish(stage, folder)
                 return
-            for path in old:
-                if not (stage / path.name).exists():
-                    path.unlink()
-            for path in stage.iterdir():
-                os.replace(path, folder / path.name)
+            stale = [path for path in old if not (stage / path.name).exists()]
+            for path in sorted(stage.iterdir()):
+                mr.plan.publish(path, folder / path.name)
+            for path in stale:
+                path.unlink(missing_ok=True)
     except OSError as error:
         raise mr.Error(f"Cannot write to {folder}: {error.strerror or error}.") from None

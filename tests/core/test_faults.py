@@ -273,6 +273,18 @@ def test_ctrl_c_leaves_no_workers_no_scratch_and_the_earlier_output(tmp_path, ph
     assert mr.read(tmp_path / "out" / "n.jsonl").collect() == [{"earlier": True}]
 
 
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+def test_sigterm_cleans_up_as_ctrl_c_does(tmp_path, send):
+    mr.from_records([{"earlier": True}]).write(tmp_path / "out" / "n.jsonl")
+    driver, workers = start_slow_job(tmp_path, "reduce")
+    send(driver.pid, signal.SIGTERM)
+    errors = driver.communicate(timeout=60)[1]
+    assert (driver.returncode, "Traceback" in errors) == (143, False)
+    assert workers and not survivors(workers)
+    assert os.listdir(tmp_path / "work") == []
+    assert os.listdir(tmp_path / "out") == ["n.jsonl"]
+
+
 def test_workers_die_with_a_killed_driver_and_the_next_run_sweeps_its_files(tmp_path):
     driver, workers = start_slow_job(tmp_path, "map")
     driver.kill()

@@ -152,7 +152,7 @@ def test_a_failed_swap_puts_the_old_folder_back(tmp_path, monkeypatch):
     rename = os.rename
 
     def full_disk(source, target):
-        if source.endswith("new"):
+        if source.endswith(".swap/new"):
             raise OSError(28, "No space left on device")
         rename(source, target)
 

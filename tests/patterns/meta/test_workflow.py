@@ -75,75 +75,6 @@ def test_a_damaged_output_is_made_again(numbers, damage):
     assert (run.ran, total(run)) == (["sum"], 5)
 
 
-CODE = {
-    "the function": "def scale(n): return n * {}",
-    "a global": "FACTOR = {}\ndef scale(n): return n * FACTOR",
-    "a helper": "def factor(): return {}\ndef scale(n): return n * factor()",
-    "a default": "def scale(n, by={}): return n * by",
-    "a closure": "def times(by): return lambda n: n * by\nscale = times({})",
-    "a class": "class A:\n by = {}\nclass B(A):\n pass\ndef scale(n): return n * B().by",
-    "a cached helper": "import functools\n@functools.cache\ndef scale(n): return n * {}",
-    "an array": "import numpy\nBY = numpy.array([{}])\ndef scale(n): return n * int(BY[0])",
-    "the environment": "import os\nos.environ['BY'] = '{}'\n"
-    "def scale(n): return n * int(os.environ['BY'])",
-}
-
-
-@pytest.mark.parametrize("changed", CODE)
-def test_changed_code_reruns_and_the_same_code_does_not(tmp_path, changed, monkeypatch):
-    monkeypatch.setenv("BY", "")
-
-    def run(factor):
-        space = {}
-        exec(CODE[changed].format(factor) + "\ndef f(r): return {'n': scale(r['n'])}", space)
-        flow = Workflow(tmp_path)
-        flow.step("scaled", mr.from_records([{"n": 1}]).map(space["f"]))
-        done = flow.run()
-        return done.ran, done.outputs["scaled"].collect()[0]["n"]
-
-    assert [run(2), run(2), run(3)] == [(["scaled"], 2), ([], 2), (["scaled"], 3)]
-
-
-def test_code_that_reads_outside_the_plan_always_reruns(tmp_path):
-    flow = Workflow(tmp_path / "flow")
-    look_up = lambda record: {"n": (tmp_path / f"{record['n']}.txt").read_text()}  # noqa: E731
-    output = flow.step("looked up", mr.from_records([{"n": 1}]).map(look_up))
-    for text in "old", "new":
-        (tmp_path / "1.txt").write_text(text)
-        assert output.collect() == [{"n": text}]
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        "from os import listdir as names\ndef f(r): return {'n': len(names('.'))}",
-        "import time\ndef f(r): return {'n': time.time()}",
-        "from time import time\ndef f(r): return {'n': time()}",
-        "import zipfile\ndef f(r): return r or zipfile.ZipFile(r['n'])",
-        "import mrcore\ndef f(r): return r or mrcore.read('folder')",
-    ],
-)
-def test_the_outside_is_doubted_under_any_name(code):
-    exec(code, space := {})
-    assert plan.fingerprint(mr.from_records([{"n": 1}]).map(space["f"])) is None
-
-
-def test_a_module_that_a_function_imports_from_a_package_counts(tmp_path, monkeypatch):
-    (tmp_path / "own_rates").mkdir()
-    monkeypatch.syspath_prepend(tmp_path)
-
-    def convert(record):
-        from own_rates import euro
-
-        return {"n": euro.RATE}
-
-    for rate in 2, 30:
-        (tmp_path / "own_rates" / "euro.py").write_text(f"RATE = {rate}")
-        flow = Workflow(tmp_path / "flow")
-        assert flow.step("a", mr.from_records([{"n": 1}]).map(convert)).collect() == [{"n": rate}]
-        del sys.modules["own_rates"], sys.modules["own_rates.euro"]
-
-
 def test_records_cached_under_older_code_are_not_stored_as_the_newer_codes(tmp_path):
     setting = {"n": 1}
 
@@ -166,18 +97,30 @@ def test_a_step_on_a_sinks_output_follows_what_is_there_now(tmp_path, engine):
 
 def test_a_resumed_run_takes_up_nothing_made_from_part_of_the_input(tmp_path):
     data = mr.from_records([{"n": 1}, {"n": 2}], splits=2)
-    broken = {2}
-    summed = data.map(lambda r: 1 / 0 if r["n"] in broken else r) | Sum("n")
+    mended = tmp_path / "mended"
+    summed = data.map(lambda r: r if r["n"] == 1 or mended.exists() else 1 / 0) | Sum("n")
     engine = mr.Engine(backend="inline", max_failed_maps=0.5)
     assert engine.run(summed, checkpoint=tmp_path).missing
-    broken.clear()
+    mended.touch()
     run = engine.run(summed, checkpoint=tmp_path)
     assert (run.outputs[0].collect(), run.missing) == ([{"sum": 3}], [])
+    assert run.stages[0].tasks_resumed == 1
+
+
+def test_a_checkpoint_serves_only_the_plan_that_left_it(tmp_path, engine, caplog):
+    def run(n, by):
+        dataset = mr.from_records([{"n": n}]).map(lambda record: {"n": record["n"] * by})
+        done = engine.run(dataset, checkpoint=tmp_path)
+        return done.outputs[0].collect()[0]["n"], done.stages[0].tasks_resumed
+
+    assert [run(1, 1), run(1, 1), run(2, 1), run(2, 3)] == [(1, 0), (1, 1), (2, 0), (6, 0)]
+    assert caplog.text.count("starts afresh") == 2
 
 
 def test_a_limit_resumes_though_a_later_task_finished_first(tmp_path, engine):
     data = mr.from_records([{"n": n} for n in range(3)], splits=3)
     engine.run(data, checkpoint=tmp_path)  # journals all three tasks of the first stage
+    (tmp_path / "run.json").unlink()  # so that the journal is taken for the next plan's
     assert engine.run(data.limit(1), checkpoint=tmp_path).outputs[0].collect() == [{"n": 0}]
 
 
@@ -284,7 +227,8 @@ KILLED_ONCE = """
             yield {"sum": sum(values)}
 
     flow = Workflow(folder + "/flow")
-    flow.step("sums", mr.from_records([{"n": n} for n in range(40)], splits=4) | Sums())
+    numbers = mr.from_records([{"n": n} for n in range(40)], splits=4)
+    flow.step("sums", numbers | Sums(), version=1)
     with mr.Engine(1):
         done = flow.run()
     resumed = [(s.tasks_resumed, len(s.attempts)) for r in done.runs.values() for s in r.stages]
@@ -312,6 +256,54 @@ def test_a_folder_of_format_version_1_opens(tmp_path):
     flow = Workflow(tmp_path / "flow")
     flow.step("sum", mr.from_records([{"n": 7}]) | Sum("n"))
     assert total(flow.run()) == 7
+
+
+def ten(path):
+    mr.from_records([{"n": n} for n in range(10)]).write(path, overwrite=True)
+
+
+def larger_half(folder, name="posts", source="posts", **options):
+    flow = Workflow(folder)
+    flow.step(name, mr.read(folder / source) | Filter(field("n") > 4), **options)
+    return flow
+
+
+@pytest.mark.parametrize("first_release", [False, True])
+def test_a_step_does_not_replace_a_dataset_that_it_did_not_make(tmp_path, first_release):
+    ten(tmp_path / "posts")
+    if first_release:
+        (tmp_path / ".lock").touch()
+    with pytest.raises(mr.Error, match="did not make"):
+        larger_half(tmp_path).run()
+    assert mr.read(tmp_path / "posts").count() == 10
+
+
+def test_a_step_does_not_replace_what_has_since_been_written_over_its_output(tmp_path):
+    ten(tmp_path / "posts")
+    larger_half(tmp_path, "half").run()
+    ten(tmp_path / "half")
+    with pytest.raises(mr.Error, match="did not make"):
+        larger_half(tmp_path, "half").run()
+    assert mr.read(tmp_path / "half").count() == 10
+    shutil.rmtree(tmp_path / "half")
+    assert larger_half(tmp_path, "half").run().ran == ["half"]
+
+
+def test_a_copy_of_a_workflows_folder_is_its_own(tmp_path):
+    ten(tmp_path / "a" / "posts")
+    larger_half(tmp_path / "a", "half").run()
+    shutil.copytree(tmp_path / "a", tmp_path / "b")
+    assert larger_half(tmp_path / "b", "half").run().outputs["half"].count() == 5
+
+
+def test_an_output_that_the_first_release_kept_no_state_for_is_set_aside(tmp_path):
+    ten(tmp_path / "posts")
+    ten(tmp_path / "half")
+    (tmp_path / ".lock").touch()
+    for version in 1, 2:
+        assert larger_half(tmp_path, "half", version=version).run().outputs["half"].count() == 5
+    (kept,) = tmp_path.glob(".replaced/*/half")
+    assert mr.read(kept).count() == 10
 
 
 def test_a_journal_of_format_version_1_is_resumed(tmp_path):

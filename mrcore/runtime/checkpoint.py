@@ -1,0 +1,45 @@
+"""Which plan a checkpoint folder belongs to, and the id that its run keeps when it is resumed."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import logging
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+from mrcore.base.publish import publish, sync
+from mrcore.base.storage import Location
+from mrcore.writers.staging import explained
+
+VERSION = 1
+
+
+def claim(checkpoint: str | os.PathLike[str] | None, plan: Any) -> str:
+    """The id of a run of this plan. A checkpoint that another plan left is started afresh."""
+    run_id = secrets.token_hex(16)
+    if checkpoint is None:
+        return run_id
+    from mrcore.planner.fingerprint import Fingerprint
+
+    # Doubts do not matter here: to resume is to vouch for what the code reads outside the plan.
+    digest, folder = Fingerprint(plan).digest, Path(Location.of(checkpoint).path)
+    owner, draft = folder / "run.json", folder / "run.json.new"
+    with contextlib.suppress(OSError, ValueError, KeyError):
+        found = json.loads(owner.read_text())
+        if (found["version"], found["plan"]) == (VERSION, digest):
+            return str(found["run"])
+    with explained(Location(str(folder))):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Release 0.1 named no plan. Its results are taken on trust, as they were then, but its
+        # shuffle files hold the working state of that release's patterns.
+        if owner.exists() or any(folder.glob("output-*/shuffle-*")):
+            message = "%s was left by another plan, input or release. The run starts afresh."
+            logging.getLogger("mrcore").warning(message, folder)
+            (folder / "journal").unlink(missing_ok=True)
+        draft.write_text(json.dumps({"version": VERSION, "plan": digest, "run": run_id}))
+        sync(str(draft))  # with the id lost, a resumed run would append its records again
+        publish(draft, owner)
+    return run_id
