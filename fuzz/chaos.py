@@ -123,7 +123,7 @@ def survive(seed):
                 break
         if driver.returncode:
             print(f"seed {seed} failed:\n{(folder / 'err').read_text()}")
-            return events + Counter(wrong=1)
+            return events + Counter(failed=1)
         rows, calls, attempts, resumed = json.loads((folder / "out").read_text())
     right_rows, right_calls = expected(seed)
     right = rows == right_rows and calls in (None, right_calls)
@@ -144,7 +144,7 @@ def main():
     with ThreadPoolExecutor(2) as pool:
         seeds = range(options.first_seed, options.first_seed + options.jobs)
         totals = sum(pool.map(survive, seeds), Counter())
-    for name, count in sorted({"right": 0, "wrong": 0, "hung": 0, **totals}.items()):
+    for name, count in sorted({"right": 0, "wrong": 0, "failed": 0, "hung": 0, **totals}.items()):
         print(f"{count:7} {name}")
     return totals["right"] != options.jobs
 
