@@ -9,11 +9,13 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import suites
+from benchmarks import suites, tables
 from benchmarks.data import Data
 
 SUITES = {
     "peers": suites.peers,
+    "tables": tables.tables,
+    "shapes": tables.shapes,
     "startup": suites.startup,
     "scaling": suites.scaling,
     "patterns": suites.patterns,
@@ -32,6 +34,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--quick", action="store_true", help="leave out Spark, mrjob and the like")
     parser.add_argument("--chart", type=Path, help="draw the peers' times in this file")
+    tables.add_options(parser)
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"there is no suite {unknown.pop()!r}")

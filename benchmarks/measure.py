@@ -93,13 +93,13 @@ def _resident(pid: int) -> int:
     return total
 
 
-def _files(out: Path) -> list[str]:
+def parquet_files(out: Path) -> list[str]:
     return sorted(map(str, out.glob("*.parquet"))) if out.is_dir() else [str(out)]
 
 
 def _check(program: Program, out: Path, expected: Path) -> None:
     """The same records in any order, by a sum of their hashes; and for a sort, in order."""
-    ours, theirs = (duckdb.read_parquet(_files(path)) for path in (expected, out))
+    ours, theirs = (duckdb.read_parquet(parquet_files(path)) for path in (expected, out))
     kinds = dict(zip(ours.columns, ours.types, strict=True))
     # The peers' regular expressions cannot tell empty text from none.
     cells = ", ".join(f"""nullif("{name}"::{kinds[name]}::TEXT, '')""" for name in theirs.columns)
@@ -109,6 +109,8 @@ def _check(program: Program, out: Path, expected: Path) -> None:
     if mine != theirs.aggregate(f"count(*), sum(hash({cells})), 0").fetchall():
         raise SystemExit(f"{program.label} gave another answer on {program.job}.")
     if program.job == "sort":
-        scores = pq.read_table(_files(out), columns=["Score"])["Score"].drop_null().to_numpy()
+        scores = (
+            pq.read_table(parquet_files(out), columns=["Score"])["Score"].drop_null().to_numpy()
+        )
         if (scores[1:] < scores[:-1]).any():
             raise SystemExit(f"{program.label} did not sort.")
