@@ -49,7 +49,7 @@ class ParquetSource(FileSource):
 
     def _footer(self, file: File) -> tuple[pa.Schema, list[tuple[int, int]]]:
         try:
-            with _opened(file) as parquet:
+            with opened(file) as parquet:
                 schema, groups = parquet.schema_arrow, _groups(parquet)
             if len(set(schema.names)) < len(schema):
                 raise InputError(str(file), "two of its fields have the same name")
@@ -75,12 +75,12 @@ class ParquetSource(FileSource):
         schema = pa.schema([f for f in self.schema if fields is None or f.name in fields])
         groups = self.groups[split.file]
         try:
-            with _opened(split.file) as parquet:
+            with opened(split.file) as parquet:
                 if _groups(parquet) != groups:
                     advice = "Call read again."
                     raise InputError(str(split.file), "it changed after `read`", advice=advice)
                 wanted = range(len(groups))[split.start : split.stop]
-                for batch in _batches(parquet, wanted, schema.names):
+                for batch in read_groups(parquet, wanted, schema.names):
                     yield self._typed(batch, schema, split.file)
         except InputError as error:
             bad_input(error, self.on_error, "MALFORMED_FILES")
@@ -108,7 +108,7 @@ def _groups(parquet: pq.ParquetFile) -> list[tuple[int, int]]:
     return [(group.num_rows, group.total_byte_size) for group in groups]
 
 
-def _batches(parquet: pq.ParquetFile, groups: range, names: list[str]) -> Batches:
+def read_groups(parquet: pq.ParquetFile, groups: range, names: list[str]) -> Batches:
     present = [name for name in names if name in parquet.schema_arrow.names]
     if not present:
         for group in groups:
@@ -124,7 +124,7 @@ def _batches(parquet: pq.ParquetFile, groups: range, names: list[str]) -> Batche
 
 
 @contextlib.contextmanager
-def _opened(file: File) -> Iterator[pq.ParquetFile]:
+def opened(file: File, int96_unit: str = "ns") -> Iterator[pq.ParquetFile]:
     location = file.location
     try:
         with contextlib.ExitStack() as stack:
@@ -139,6 +139,7 @@ def _opened(file: File) -> Iterator[pq.ParquetFile]:
                 stream,
                 buffer_size=8 << 20 if location.remote else 1 << 20,
                 pre_buffer=False,
+                coerce_int96_timestamp_unit=int96_unit,
                 page_checksum_verification=True,
                 arrow_extensions_enabled=False,
             )
