@@ -195,6 +195,8 @@ def _digest(job: str, out: Path) -> list[Any]:
     fields, so that it must also be on the right record.
     """
     with duckdb.connect(config={"threads": 1} if job == "sort" else {}) as database:
+        # Polars leaves NaN out of its statistics, from which DuckDB would conclude there is none.
+        database.execute("SET disabled_optimizers = 'statistics_propagation'")
         records = database.read_parquet(parquet_files(out))
         fields = [
             f"#{at}::BIGINT" if "INT" in str(kind) else f"#{at}"
