@@ -13,6 +13,9 @@ from mrcore.planner.steps import Task
 from mrcore.records.batches import Batch, Batches, empty
 from mrcore.records.python import Record, to_batches, to_records
 
+_SCALARS = [pa.bool_(), pa.int64(), pa.float64(), pa.string(), pa.binary(), pa.timestamp("us")]
+_SHOWN_BY_VALUES = {*_SCALARS, *map(pa.list_, _SCALARS), pa.date32()}
+
 
 def batch_bytes(task: Task) -> int:
     """How much of the user's output to gather into one batch."""
@@ -26,20 +29,57 @@ def each_record(
     task: Task,
     batches: Batches,
 ) -> Batches:
+    untouched = _Untouched()
+
     def results() -> Iterator[Record]:
         tick = current().tick
-        for record in (record for batch in batches for record in to_records(batch)):
-            tick()
-            try:
-                result = function(record)
-                if flat and isinstance(result, Mapping):
-                    raise Error("flat_map takes a function that yields records. Use map for one.")
-                yield from (() if result is None else result) if flat else [result]
-            except Exception as error:
-                blame(error, record)
-                raise
+        for batch in batches:
+            untouched.expect(batch.schema)
+            for record in to_records(batch):
+                tick()
+                before = dict(record) if untouched.types else record
+                try:
+                    result = function(record)
+                    if flat and isinstance(result, Mapping):
+                        raise Error(
+                            "flat_map takes a function that yields records. Use map for one."
+                        )
+                    for made in (() if result is None else result) if flat else [result]:
+                        if untouched.types:
+                            untouched.compare(before, made)
+                        yield made
+                except Exception as error:
+                    blame(error, record)
+                    raise
 
-    return to_batches(results(), batch_bytes(task), types)
+    return to_batches(results(), batch_bytes(task), types, untouched.types)
+
+
+class _Untouched:
+    """The fields that a function has only passed on, and whose type their values do not show.
+
+    Python has one kind of integer, so without this an int32 would come back as an int64.
+    """
+
+    def __init__(self) -> None:
+        self.types: dict[str, pa.DataType] = {}
+        self._seen: dict[str, pa.DataType] = {}
+
+    def expect(self, schema: pa.Schema) -> None:
+        for field in schema:
+            if pa.types.is_null(field.type):
+                continue
+            if field.name not in self._seen:
+                self._seen[field.name] = field.type
+                if field.type not in _SHOWN_BY_VALUES:
+                    self.types[field.name] = field.type
+            elif self._seen[field.name] != field.type:
+                self.types.pop(field.name, None)
+
+    def compare(self, before: Record, after: Any) -> None:
+        for name in list(self.types) if isinstance(after, Mapping) else ():
+            if (value := after.get(name)) is not None and value is not before.get(name):
+                del self.types[name]
 
 
 def each_batch(function: Callable[[Batch], Any], task: Task, batches: Batches) -> Batches:

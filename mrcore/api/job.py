@@ -5,18 +5,22 @@ from __future__ import annotations
 import copy
 import functools
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+
+import pyarrow as pa
 
 from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset
-from mrcore.api.pairs import Mapper, partition_pairs, reduce_pairs
+from mrcore.api.pairs import Mapper, reduce_pairs
+from mrcore.api.partitioning import checked_arrivals, partition_pairs
 from mrcore.api.pattern import Pattern
 from mrcore.kernels.hashing import hash_key
 from mrcore.kernels.keys import encode_key
 from mrcore.planner.steps import Step, Task
 from mrcore.records.batches import Batches
 from mrcore.records.python import Record
+from mrcore.records.types import Types, as_schema
 
 
 class Job(Pattern):
@@ -42,6 +46,9 @@ class Job(Pattern):
     partitions: int | None = None
     """The number of reducers, if the job needs a certain one."""
 
+    types: Types | None = None
+    """The types of some fields that the reducer yields, as `types=` of `Dataset.map`."""
+
     def setup(self) -> None:
         """Called before the first record of each map task and reduce task."""
 
@@ -54,7 +61,10 @@ class Job(Pattern):
         return values
 
     def partition(self, key: Any, n: int) -> int:
-        """Which of `n` reducers a key goes to. By default, the hash of its `group_key` decides."""
+        """Which of `n` reducers a key goes to. By default, the hash of its `group_key` decides.
+
+        It must send all of a group one way. In this method, `hash` is the same in every process.
+        """
         return hash_key(encode_key(self.group_key(key)))[0] % n
 
     def group_key(self, key: Any) -> Any:
@@ -82,6 +92,7 @@ class Job(Pattern):
                 f"{name} cannot be copied for each task: {error}. "
                 "Open files, locks and connections in `setup`."
             ) from None
+        reducer = functools.partial(_reduce, job, _declared(job))
         source = dataset.union(*more) if more else dataset
         pairs = map_partitions(functools.partial(_map, job), source, name=f"{name}.map")
         shuffled = shuffle(
@@ -94,7 +105,7 @@ class Job(Pattern):
             partitions=self.partitions,
             weight="count",
         )
-        return map_partitions(functools.partial(_reduce, job), shuffled, name=f"{name}.reduce")
+        return map_partitions(reducer, shuffled, name=f"{name}.reduce")
 
 
 def defines(job: Job, method: str) -> bool:
@@ -113,5 +124,14 @@ def _map(job: Job, task: Task, batches: Batches) -> Batches:
     return Mapper(copy.deepcopy(job), defined, task).run(batches)
 
 
-def _reduce(job: Job, task: Task, batches: Batches) -> Batches:
-    return reduce_pairs(copy.deepcopy(job), task, batches)
+def _reduce(job: Job, types: pa.Schema | None, task: Task, batches: Batches) -> Batches:
+    if defines(job, "partition"):
+        batches = checked_arrivals(copy.deepcopy(job), task, batches)
+    return reduce_pairs(copy.deepcopy(job), types, task, batches)
+
+
+def _declared(job: Job) -> pa.Schema | None:
+    """A job may use the name `types` for something else, such as a set of the posts' types."""
+    types = job.types
+    by_field = isinstance(types, Mapping) and all(isinstance(name, str) for name in types)
+    return as_schema(types) if types and (by_field or isinstance(types, pa.Schema)) else None

@@ -1,7 +1,8 @@
 """How a `Job`'s keys and values ride the one shuffle.
 
 The mapper groups pairs in a dict and combines them, and only then encodes each distinct key. A
-row is a key's bytes, which sort, and a pickled run of its values.
+row is a key's bytes, which sort, and a pickled run of its values. Where keys seldom repeat, as in
+a secondary sort, they are encoded first, many at once.
 """
 
 from __future__ import annotations
@@ -14,13 +15,15 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
 
 from mrcore.api.functions import batch_bytes, blame
 from mrcore.base.attempt import current, tally
 from mrcore.base.errors import Error
 from mrcore.kernels.keys import encode_key
+from mrcore.kernels.python_keys import encode_keys
 from mrcore.planner.steps import Task
-from mrcore.records.batches import Batch, Batches, Indices, batch_of, binary
+from mrcore.records.batches import Batch, Batches, batch_of, binary
 from mrcore.records.python import Record, to_batches, to_records
 
 if TYPE_CHECKING:
@@ -32,16 +35,49 @@ _KEY_BYTES = 350
 _MOST_PAIRS = 1 << 16
 """The most pairs to take between two looks at the memory in use."""
 
+_KEYS_AT_ONCE = 4096
+
+Entry = tuple[Any, list[Any]]
+"""A key and its values."""
+
 
 class _Buffer:
     """Values by key. Keys that only the engine takes as equal, such as NaNs, share a list."""
 
     def __init__(self) -> None:
         self.values: dict[Any, list[Any]] = {}
-        self.encoded: dict[bytes, tuple[Any, list[Any]]] = {}
+        self.encoded: dict[bytes, Entry] = {}
         self.size = 0
+        self.mostly_new = False
+        """Whether most of the last pairs had a key that the buffer did not."""
 
-    def add(self, pairs: Iterable[tuple[Any, Any]]) -> None:
+    def add(self, pairs: Iterator[tuple[Any, Any]], count: int) -> None:
+        """Add up to `count` pairs."""
+        before = len(self.encoded)
+        if self.mostly_new:
+            self._add_new(list(itertools.islice(pairs, count)))
+        else:
+            self.add_repeating(itertools.islice(pairs, count))
+        self.mostly_new = len(self.encoded) - before > count // 2
+
+    def _add_new(self, pairs: list[tuple[Any, Any]]) -> None:
+        keys = tuple([key for key, _ in pairs])
+        try:
+            hash(keys)  # a list is no key here either
+            codes = encode_keys(keys)
+        except (Error, TypeError) as error:
+            blame(error, None)  # the mapper has moved on from the record
+            raise
+        encoded, size = self.encoded, 0
+        for code, (key, value) in zip(codes, pairs, strict=True):
+            if code in encoded:
+                encoded[code][1].append(value)
+            else:
+                encoded[code] = key, [value]
+                size += _KEY_BYTES + 2 * len(code)
+        self.size += size
+
+    def add_repeating(self, pairs: Iterable[tuple[Any, Any]]) -> None:
         values = self.values
         for key, value in pairs:
             try:
@@ -97,8 +133,8 @@ class Mapper:
             if not isinstance(first[0], tuple | list) or len(first[0]) != 2:
                 name = type(self.job).__name__
                 raise Error(f"{name}.map must yield (key, value) pairs, not {first[0]!r:.100}.")
-            self.buffer.add(first)
-            self.buffer.add(itertools.islice(pairs, count - 1))
+            self.buffer.add_repeating(first)
+            self.buffer.add(pairs, count - 1)
             value = first[0][1]
             size = 8 if type(value) is int and -5 <= value <= 256 else _size(value)
         except Exception as error:
@@ -138,10 +174,8 @@ class Mapper:
         limit = batch_bytes(self.task)
         step = max(limit // 8 // self.value_size, 1)
         rows, size = [], 0
-        for code, (key, values) in groups.items():
-            group, order, given = self._place(key, code)
-            for start in range(0, len(values), step):
-                run = values[start : start + step]
+        for (key, values), group, order, given in self._placed(groups):
+            for run in [values] if len(values) <= step else _pieces(values, step):
                 payload = _dumps((given, run))
                 rows.append((group, order, payload, len(run), key))
                 size += len(payload) + len(group)
@@ -150,14 +184,19 @@ class Mapper:
                     rows, size = [], 0
         yield self._batch(rows)
 
-    def _place(self, key: Any, code: bytes) -> tuple[bytes, bytes, Any]:
-        """A key's group, its order in the group, and what the reducer gets for it."""
-        job = self.job
-        if "sort_key" in self.defined:
-            code = encode_key(job.sort_key(key)) + code
-        if "group_key" in self.defined:
-            return encode_key(given := job.group_key(key)), code, given
-        return code, b"", key
+    def _placed(self, encoded: dict[bytes, Entry]) -> Iterator[tuple[Entry, bytes, bytes, Any]]:
+        """Each entry with its group, its order in the group, and the key that the reducer gets."""
+        pieces = _pieces(list(encoded), _KEYS_AT_ONCE), _pieces([*encoded.values()], _KEYS_AT_ONCE)
+        for codes, entries in zip(*pieces, strict=True):
+            keys = [key for key, _ in entries]
+            if "sort_key" in self.defined:
+                ranks = encode_keys(list(map(self.job.sort_key, keys)))
+                codes = list(map(operator.add, ranks, codes))
+            if "group_key" in self.defined:
+                given = list(map(self.job.group_key, keys))
+                yield from zip(entries, encode_keys(given), codes, given, strict=True)
+            else:
+                yield from zip(entries, codes, itertools.repeat(b""), keys)
 
     def _batch(self, rows: list[tuple[bytes, bytes, bytes, int, Any]]) -> Batch:
         groups, orders, payloads, counts, keys = zip(*rows, strict=True) if rows else [()] * 5
@@ -170,18 +209,13 @@ class Mapper:
         return batch_of(columns)
 
 
-def partition_pairs(job: Job, batch: Batch, partitions: int) -> Indices:
-    keys = map(pickle.loads, batch["key"].to_pylist())
-    return np.array([operator.index(job.partition(key, partitions)) for key in keys], np.int64)
-
-
-def reduce_pairs(job: Job, task: Task, batches: Batches) -> Batches:
+def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches) -> Batches:
     """One reduce task of a job. A key's values are unpickled only as the reducer asks for them."""
     tick = current().tick
-
-    def rows() -> Iterator[tuple[bytes, bytes]]:
-        for batch in batches:
-            yield from zip(batch["group"].to_pylist(), batch["values"].to_pylist(), strict=True)
+    rows = itertools.chain.from_iterable(
+        zip(batch["group"].to_pylist(), batch["values"].to_pylist(), strict=True)
+        for batch in batches
+    )
 
     def runs(first: list[Any], rest: Iterator[tuple[bytes, bytes]]) -> Iterator[list[Any]]:
         yield first
@@ -192,7 +226,7 @@ def reduce_pairs(job: Job, task: Task, batches: Batches) -> Batches:
     def records() -> Iterator[Record]:
         job.setup()
         keys = 0
-        for _, group in itertools.groupby(rows(), operator.itemgetter(0)):
+        for _, group in itertools.groupby(rows, operator.itemgetter(0)):
             key, first = pickle.loads(next(rest := group)[1])
             keys += 1
             tick()
@@ -209,7 +243,11 @@ def reduce_pairs(job: Job, task: Task, batches: Batches) -> Batches:
         tally("REDUCE_INPUT_GROUPS", keys)
         yield from job.teardown() or ()
 
-    return to_batches(records(), batch_bytes(task))
+    return to_batches(records(), batch_bytes(task), types)
+
+
+def _pieces(items: list[Any], size: int) -> Iterator[list[Any]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def _dumps(value: Any) -> bytes:

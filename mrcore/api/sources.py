@@ -9,9 +9,19 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.api.dataset import Dataset, Path, scan
+from mrcore.base.errors import Error
 from mrcore.base.source import Source
 from mrcore.base.units import check_counts
-from mrcore.records.batches import Batch, concat, conform, empty, gathered, slices
+from mrcore.records.batches import (
+    Batch,
+    batch_of,
+    columns_of,
+    concat,
+    conform,
+    empty,
+    gathered,
+    slices,
+)
 from mrcore.records.python import to_batch
 from mrcore.records.types import Types, as_schema
 
@@ -46,12 +56,24 @@ def from_records(dicts: Iterable[Mapping[str, Any]], splits: int | None = None) 
     [{'a': 1.0, 'b': None}, {'a': 2.5, 'b': 'late'}]
     """
     check_counts(splits=splits, optional=True)
-    batch = to_batch(list(dicts))
+    records = list(dicts)
+    try:
+        batch = to_batch(records)
+    except Error:  # all the records are here, so a field can be unsigned if it needs to be
+        batch = to_batch(records, former=dict.fromkeys(_beyond_int64(records), pa.uint64()))
     return scan(_Memory([batch], batch.schema, splits))
 
 
+def _beyond_int64(records: list[Any]) -> set[str]:
+    fields = (item for record in records if isinstance(record, Mapping) for item in record.items())
+    return {name for name, value in fields if isinstance(value, int) and value >= 2**63}
+
+
 def from_arrow(table: Any) -> Dataset:
-    """A dataset of any Arrow stream, such as a table of pyarrow, pandas, Polars or DuckDB."""
+    """A dataset of any Arrow stream, such as a table of pyarrow, pandas, Polars or DuckDB.
+
+    It holds the records as they are now, whatever is done to the table later.
+    """
     if not hasattr(table, "__arrow_c_stream__"):
         raise TypeError(f"A {type(table).__name__} is not an Arrow stream. Try from_records.")
     reader = pa.RecordBatchReader.from_stream(table)
@@ -59,7 +81,17 @@ def from_arrow(table: Any) -> Dataset:
         raise ValueError(f"Two fields have one name among {reader.schema.names}.")
     schema = as_schema(reader.schema)
     pieces = (piece for batch in reader for piece in slices(batch, 64 << 20))
-    return scan(_Memory([conform(piece, schema) for piece in pieces] or [empty(schema)], schema))
+    batches = [_detached(conform(piece, schema)) for piece in pieces]
+    return scan(_Memory(batches or [empty(schema)], schema))
+
+
+def _detached(batch: Batch) -> Batch:
+    """With a copy of each column that NumPy or pandas may share and change. Text never is."""
+    columns = {
+        name: column if column.type in (pa.string(), pa.binary()) else pa.concat_arrays([column])
+        for name, column in columns_of(batch).items()
+    }
+    return batch_of(columns, len(batch))
 
 
 class _Memory(Source):

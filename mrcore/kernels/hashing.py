@@ -61,7 +61,7 @@ def _spelling(key: Any) -> bytes:
             return (int(key) % 2**64).to_bytes(8, "little")
         if key != key or key == float(key):
             return struct.pack("<d", key if key == key else math.nan)
-    return encode_key(key)
+    return encode_key(key, fine=False)
 
 
 def _hash_column(column: pa.Array, seed: int) -> Hashes:

@@ -26,14 +26,15 @@ import pyarrow.compute as pc
 from mrcore.base.errors import Error
 from mrcore.records.batches import Batch, Indices, numbers
 from mrcore.records.types import is_number, unify_types
+from mrcore.records.values import nanoseconds, to_values
 
 _EPOCH = datetime.datetime(1970, 1, 1)
 _MICROSECOND = datetime.timedelta(microseconds=1)
 _WIDEST = 1 << 62
 
 
-def encode_key(key: Any) -> bytes:
-    """Bytes that are equal, and sort, as the keys do.
+def encode_key(key: Any, fine: bool = True) -> bytes:
+    """Bytes that are equal, and sort, as the keys do. Unless `fine`, nanoseconds are ignored.
 
     >>> encode_key((1, "a")) == encode_key((1.0, "a")), encode_key(9) < encode_key(10)
     (True, True)
@@ -43,31 +44,39 @@ def encode_key(key: Any) -> bytes:
     if isinstance(key, int | float | Decimal | Fraction):
         return b"N" + _encode_number(key)
     if isinstance(key, tuple | list):
-        return b"V" + b"".join(map(encode_key, key)) + b"\0"
+        return b"V" + b"".join([encode_key(item, fine) for item in key]) + b"\0"
     if key is None:
         return b"~"
     if isinstance(key, np.generic):
-        return encode_key(python_value(key))
+        return encode_key(python_value(key)) + _encode_nanoseconds(key, fine)
     if isinstance(key, bytes):
         return b"U" + key.replace(b"\0", b"\0\xff") + b"\0\1"
     if isinstance(key, datetime.date | datetime.timedelta | datetime.time):
-        if isinstance(key, datetime.datetime):
-            tag = b"P" if key.tzinfo is None else b"Q"
-        else:
-            tag = (
-                b"O" if isinstance(key, datetime.date) else b"RS"[isinstance(key, datetime.time) :]
-            )
-        return tag[:1] + _encode_number(microseconds(key))
+        return _time_tag(key) + _encode_number(microseconds(key)) + _encode_nanoseconds(key, fine)
     if isinstance(key, dict):
         # Absent is null: one task may not have seen a field that another has.
         items = sorted(item for item in key.items() if item[1] is not None)
-        return b"W" + encode_key([*items, None])
+        return b"W" + encode_key([*items, None], fine)
     if isinstance(key, frozenset):
-        return b"X" + b"".join(sorted(map(encode_key, key))) + b"\0"
+        return b"X" + b"".join(sorted(encode_key(item, fine) for item in key)) + b"\0"
     raise Error(
         f"A {type(key).__name__} cannot be a key. "
         "Use numbers, text, bytes, dates, times, None, or tuples of them."
     )
+
+
+def _time_tag(time: datetime.date | datetime.timedelta | datetime.time) -> bytes:
+    if isinstance(time, datetime.datetime):
+        return b"P" if time.tzinfo is None else b"Q"
+    if isinstance(time, datetime.date):
+        return b"O"
+    return b"R" if isinstance(time, datetime.timedelta) else b"S"
+
+
+def _encode_nanoseconds(time: Any, fine: bool) -> bytes:
+    """Nothing for none. Its first byte sorts above whatever may follow a key in a tuple."""
+    rest = nanoseconds(time) if fine else 0
+    return b"\x7f" + rest.to_bytes(2, "big") if rest else b""
 
 
 def _encode_number(number: Any, terms: int = 20) -> bytes:
@@ -104,7 +113,7 @@ def microseconds(time: datetime.date | datetime.timedelta | datetime.time) -> in
 
 def encoded(column: pa.Array) -> pa.Array:
     """The column through `encode_key`, for types with no faster way. Nulls stay null."""
-    keys = [None if key is None else encode_key(key) for key in column.to_pylist()]
+    keys = [None if key is None else encode_key(key) for key in to_values(column)]
     return pa.array(keys, pa.large_binary())
 
 

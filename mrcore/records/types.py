@@ -11,7 +11,7 @@ import pyarrow as pa
 from mrcore.base.errors import Error
 
 Types: TypeAlias = Mapping[str, Any] | pa.Schema
-"""Fields and their types, each an Arrow type, its name, a Python type, or `[type]` for a list."""
+"""Fields and their types: an Arrow type, its name, or a Python type such as `dict[str, int]`."""
 
 _PYTHON: dict[Any, pa.DataType] = {
     bool: pa.bool_(),
@@ -36,6 +36,8 @@ def as_type(kind: Any) -> pa.DataType:
 
     >>> str(as_type(int)), str(as_type("timestamp")), str(as_type([str])), str(as_type(list[int]))
     ('int64', 'timestamp[us]', 'list<item: string>', 'list<item: int64>')
+    >>> str(as_type(dict[str, int]))
+    'map<string, int64>'
     """
     if isinstance(kind, pa.DataType):
         return plain(kind)
@@ -43,6 +45,10 @@ def as_type(kind: Any) -> pa.DataType:
         return pa.list_(as_type(kind[0]))
     if getattr(kind, "__origin__", None) is list:
         return pa.list_(as_type(kind.__args__[0]))
+    if getattr(kind, "__origin__", None) is dict and len(kind.__args__) == 2:
+        return pa.map_(*map(as_type, kind.__args__))
+    if kind is dict:
+        raise ValueError("Give a dict's types too, such as dict[str, int] for a map.")
     try:
         if isinstance(kind, str):
             return _NAMED.get(kind.lower()) or plain(pa.type_for_alias(kind))
@@ -75,6 +81,10 @@ def plain(kind: pa.DataType) -> pa.DataType:
         return pa.binary()
     if pa.types.is_float16(kind):
         return pa.float32()
+    if pa.types.is_decimal(kind) and kind.bit_width < 128:  # most kernels take no narrower one
+        return pa.decimal128(kind.precision, kind.scale)
+    if pa.types.is_map(kind):
+        return pa.map_(plain(kind.key_type), plain(kind.item_type))
     if pa.types.is_struct(kind):
         return pa.struct([(field.name, plain(field.type)) for field in kind])
     if hasattr(kind, "value_field"):
@@ -96,7 +106,13 @@ def _unify_fields(parts: Iterable[Iterable[pa.Field]], within: str) -> dict[str,
 
 
 def unify_types(a: pa.DataType, b: pa.DataType, name: str) -> pa.DataType:
-    """Null gives way to any type, and integer to float. Any other conflict is an error."""
+    """The type that holds the values of both, or an error.
+
+    Null gives way to any type, an integer to a float or a decimal, and a time to a finer one.
+
+    >>> str(unify_types(pa.int8(), pa.decimal128(3, 2), "price"))
+    'decimal128(21, 2)'
+    """
 
     def both(test: Any) -> bool:
         return bool(test(a) and test(b))
@@ -111,11 +127,27 @@ def unify_types(a: pa.DataType, b: pa.DataType, name: str) -> pa.DataType:
         return pa.list_(unify_types(a.value_type, b.value_type, name))
     if both(pa.types.is_struct):
         return pa.struct(_unify_fields([a, b], name + "."))
-    if both(pa.types.is_duration) or (both(pa.types.is_timestamp) and bool(a.tz) == bool(b.tz)):
+    if both(pa.types.is_map):
+        keys = unify_types(a.key_type, b.key_type, name + ".key")
+        return pa.map_(keys, unify_types(a.item_type, b.item_type, name + ".value"))
+    instants = both(pa.types.is_timestamp) and bool(a.tz) == bool(b.tz)
+    if instants or both(pa.types.is_duration) or both(pa.types.is_time):
         return max(a, b, key=lambda kind: _TIME_UNITS.index(kind.unit))
-    if both(pa.types.is_decimal):
-        scale = max(a.scale, b.scale)
-        digits = scale + max(a.precision - a.scale, b.precision - b.scale)
-        if digits <= 76:
-            return (pa.decimal128 if digits <= 38 else pa.decimal256)(digits, scale)
+    if both(pa.types.is_date):
+        return pa.date32()
+    if both(lambda kind: pa.types.is_binary(kind) or pa.types.is_fixed_size_binary(kind)):
+        return pa.binary()
+    if both(lambda kind: pa.types.is_decimal(kind) or pa.types.is_integer(kind)):
+        (whole_a, scale_a), (whole_b, scale_b) = _digits(a), _digits(b)
+        scale = max(scale_a, scale_b)
+        # No decimal is wider. The cast to it refuses a value that needs more.
+        digits = min(max(whole_a, whole_b) + scale, 76)
+        return (pa.decimal128 if digits <= 38 else pa.decimal256)(digits, scale)
     raise Error(f"Field {name!r} is {a} in some records and {b} in others. Give it one type.")
+
+
+def _digits(kind: pa.DataType) -> tuple[int, int]:
+    """How many digits a decimal or an integer may have before the point, and after it."""
+    if pa.types.is_decimal(kind):
+        return kind.precision - kind.scale, kind.scale
+    return 20 if pa.types.is_uint64(kind) else 19, 0

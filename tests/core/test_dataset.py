@@ -243,8 +243,8 @@ def test_a_declared_type_holds_what_fits_it(value, kind):
 
 def test_decimals_that_no_one_type_holds_are_a_clear_error():
     large, small = (mr.from_records([{"x": Decimal(text)}]) for text in ("1e70", "1e-30"))
-    with pytest.raises(mr.Error, match="Give it one type"):
-        large.union(small)
+    with pytest.raises(mr.Error, match="'x' cannot be decimal256"):
+        large.union(small).collect()
 
 
 def test_map_batches_neither_adds_nor_loses_a_field():

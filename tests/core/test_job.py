@@ -1,12 +1,18 @@
+import datetime
 import math
+import os
+import random
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 import mrcore as mr
+from mrcore.kernels.keys import encode_key
+from mrcore.kernels.python_keys import encode_keys
 from tests.support import comparable, engines, key_order
 
 NUMBERS = st.sampled_from([None, math.nan, float("nan"), -0.0, 0, 1, 1.0, np.int64(1), 2.5])
@@ -145,6 +151,113 @@ def test_a_custom_partitioner_chooses_the_reducer():
     run = mr.Engine(backend="inline").run(lines("bb z aaa a cccc", "a", splits=2) | ByLength())
     assert [record["word"] for record in run.outputs[0]] == ["aaa", "a", "cccc", "z", "bb"]
     assert run.stages[1].loads == [1, 4, 1]
+
+
+VISITS = [{"user": f"u{at % 20}" if at % 21 else None, "day": at, "at": at} for at in range(200)]
+
+
+def test_the_textbooks_hash_partitioner_keeps_groups_whole_in_every_process(monkeypatch):
+    class Textbook(Timeline):
+        partitions = 3
+
+        def partition(self, key, n):
+            return hash((key[0], datetime.date(2020, 1, 1), math.nan)) % n
+
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    timelines = mr.from_records(VISITS, splits=8) | Textbook()
+    with mr.Engine(backend="inline") as engine:
+        run = engine.run(timelines)
+    assert run.outputs[0].count() == 21 and all(run.stages[-1].loads)
+    with mr.Engine(workers=2):
+        assert timelines.collect() == run.outputs[0].collect()
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [lambda key: key[1], lambda key: random.randrange(99)],
+    ids=["the rest of the key", "chance"],
+)
+def test_a_partitioner_that_splits_a_group_stops_the_run(choose):
+    class Splitting(Timeline):
+        partitions = 3
+
+        def partition(self, key, n):
+            return choose(key) % n
+
+    with mr.Engine(backend="inline"), pytest.raises(mr.Error, match="would get it in pieces"):
+        (mr.from_records(VISITS) | Splitting()).collect()
+
+
+def test_a_partitioner_whose_answer_follows_the_process_stops_the_run(monkeypatch):
+    class Moving(Words):
+        """As if each task had a hash seed of its own."""
+
+        partitions = 2
+
+        def map(self, record):
+            os.environ["SEED"] = record["line"]
+            yield "word", 1
+
+        def partition(self, word, n):
+            return int(os.environ["SEED"])
+
+    monkeypatch.setenv("SEED", "")
+    with mr.Engine(backend="inline"), pytest.raises(mr.Error, match="would get it in pieces"):
+        (lines("0", "1", splits=2) | Moving()).collect()
+
+
+SCALAR_KEYS = [
+    st.integers(-3, 3) | st.floats(-9, 9) | st.booleans(),
+    st.integers(),
+    st.sampled_from([2**53 - 1, 2**53 + 1, -(2**63), 2**63, 0.5]),
+    st.floats(),
+    st.datetimes(),
+    st.datetimes(datetime.datetime(1900, 1, 1), datetime.datetime(2100, 1, 1)),
+    st.text(max_size=2),
+]
+
+
+@pytest.mark.parametrize("scalars", SCALAR_KEYS, ids=range(len(SCALAR_KEYS)))
+@given(data=st.data())
+def test_many_keys_at_once_are_encoded_as_each_alone(scalars, data):
+    column = data.draw(st.lists(scalars | st.none(), min_size=1, max_size=4)) * 20
+    for keys in column, list(zip(column, reversed(column), strict=True)):
+        assert encode_keys(keys) == list(map(encode_key, keys))
+
+
+def test_keys_that_seldom_repeat_and_then_often_keep_their_values_in_order():
+    keys = [*range(3000), *[math.nan, 7, float("nan"), 7.0] * 900, *range(2990, 9000)]
+    with mr.Engine(backend="inline"):
+        assert [record["all"] for record in positions(keys)] == groups_of(keys)
+
+
+class Stripes(mr.Job):
+    types = {"neighbours": dict[str, int], "mean": float}  # noqa: RUF012
+
+    def map(self, record):
+        words = record["line"].split()
+        for word in words:
+            yield word, Counter(other for other in words if other != word)
+
+    def reduce(self, word, stripes):
+        yield {"word": word, "neighbours": sum(stripes, Counter()), "mean": 1}
+
+
+def test_types_fix_what_the_reducer_yields_and_a_dict_may_be_a_map(tmp_path):
+    with mr.Engine(backend="inline", partitions=3):
+        (lines("a b", "a c b", "z", splits=2) | Stripes()).write(tmp_path / "stripes")
+        stripes = mr.read(tmp_path / "stripes")
+        assert stripes.schema.types == [pa.map_(pa.string(), pa.int64()), pa.float64(), pa.string()]
+        found = {record["word"]: dict(record["neighbours"]) for record in stripes}
+    assert found == {"a": {"b": 2, "c": 1}, "b": {"a": 2, "c": 1}, "c": {"a": 1, "b": 1}, "z": {}}
+
+
+@pytest.mark.parametrize("own", [{1, 2}, {1: "question"}, ["question"]])
+def test_a_job_may_have_an_attribute_types_of_its_own(own):
+    job = Words()
+    job.types = own
+    with mr.Engine(backend="inline"):
+        assert (lines("a") | job).collect() == [{"word": "a", "count": 1}]
 
 
 def test_each_task_has_its_own_copy_and_may_yield_at_teardown():

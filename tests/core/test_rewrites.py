@@ -1,4 +1,5 @@
 import random
+from decimal import Decimal
 
 import pyarrow as pa
 import pytest
@@ -13,6 +14,13 @@ from mrpatterns.organization import Binning, Hierarchy, TotalOrderSort
 from mrpatterns.summarization import MinMaxCount
 
 TYPES = {"a": pa.int64(), "b": pa.int64(), "c": pa.int64(), "items": pa.list_(pa.int64())}
+CARRIED = {
+    "price": pa.decimal128(9, 2),
+    "at": pa.timestamp("ns"),
+    "marks": pa.map_(pa.string(), pa.int32()),
+}
+"""Fields that no step changes, of types that Python holds least easily."""
+TYPES |= CARRIED
 
 
 def random_table(seed, size):
@@ -20,7 +28,14 @@ def random_table(seed, size):
     values = [None, 0, 1, 2, 3]
     columns = {name: draw.choices(values, k=size) for name in "abc"}
     columns["items"] = [draw.choices(values, k=draw.randrange(3)) for _ in range(size)]
+    columns["price"] = [Decimal(n) / 4 for n in range(size)]
+    columns["at"] = [10**18 + n for n in range(size)]
+    columns["marks"] = [{str(n): n} if n % 3 else {} for n in range(size)]
     return pa.table(columns, pa.schema(TYPES))
+
+
+def carried(records):
+    return {repr([record[name] for name in CARRIED]) for record in records}
 
 
 def counting(name):
@@ -30,13 +45,13 @@ def counting(name):
 def joined(join, how, on):
     def step(data, other):
         both = join(on, how=how)(data, other.drop("items").limit(4))
-        return both.select("a", "b", "items", "c_right").rename({"c_right": "c"})
+        return both.select("a", "b", "items", "c_right", *CARRIED).rename({"c_right": "c"})
 
     return step
 
 
 def summarized(data, other):
-    summary = data | MinMaxCount("b", by="a")
+    summary = data | MinMaxCount("b", by=["a", *CARRIED])
     return summary.rename({"min": "b", "count": "c"}).drop("max").with_fields(items=[1, 2])
 
 
@@ -48,12 +63,18 @@ def nested(data, other):
     )
 
 
+def sparse(data, other):
+    """Records that lack their null fields, then one that has them all."""
+    lacking = data.map(lambda record: {n: v for n, v in record.items() if v is not None})
+    return lacking.union(other.limit(1))
+
+
 def binned(data, other):
     bins = data | Binning({"1": field("a") > 0, "2": field("b") > 1}, default="3")
     return bins.with_fields(c=field("bin").cast(int)).drop("bin")
 
 
-# Each step keeps the four fields, so that any of them can follow any other.
+# Each step keeps all the fields, so that any of them can follow any other.
 STEPS = [
     lambda data, other: plan.where(data, field("a") > 0),
     lambda data, other: plan.where(data, field("b").is_null() | (field("c") != 1)),
@@ -63,7 +84,7 @@ STEPS = [
     lambda data, other: data.with_fields(a=field("b") + 1),
     lambda data, other: data.with_fields(x=counting("value")).drop("x"),
     lambda data, other: data.rename({"a": "b", "b": "a"}),
-    lambda data, other: data.select("items", "c", "b", "a"),
+    lambda data, other: data.select(*reversed(TYPES)),
     lambda data, other: data.with_fields(c=field("items")).explode("c", keep_empty=True),
     lambda data, other: data.map(lambda record: record | {"b": 1}, types=TYPES),
     lambda data, other: data.union(other),
@@ -78,6 +99,10 @@ STEPS = [
     *(joined(ReduceSideJoin, how, "a") for how in ("inner", "left", "right", "full")),
     joined(ReplicatedJoin, "left", "b"),
     *(joined(join, how, "a") for join in (BloomJoin, SkewJoin) for how in ("inner", "full")),
+    lambda data, other: data.map(lambda record: record),
+    lambda data, other: data | TotalOrderSort(["at", "price"], descending=True),
+    joined(ReduceSideJoin, "inner", ["price", "at"]),
+    sparse,
     nested,
     binned,
     lambda data, other: data | Sample(0.7, seed=1),
@@ -104,7 +129,7 @@ def test_random_plans_give_the_same_answer_however_they_run(step, seed, size, mo
     """Each step has its own share of the plans, so that none is left out by chance."""
     half = len(moves) // 2
     moves = [*moves[:half], (step, 0, 0), *moves[half:]]
-    datasets = [mr.from_arrow(random_table(seed, size))]
+    datasets = [mr.from_arrow(table := random_table(seed, size))]
     for move, back, other in moves:
         data = datasets[max(len(datasets) - 1 - back, 0)]
         datasets.append(move(data, datasets[other % len(datasets)]))
@@ -116,8 +141,10 @@ def test_random_plans_give_the_same_answer_however_they_run(step, seed, size, mo
     assert [output.collect() for output in on.outputs] == [o.collect() for o in off.outputs]
     assert on.counters.get("calls") == off.counters.get("calls")
     assert len(on.stages) <= len(off.stages)
-    spilled = mr.Engine(backend="inline", partitions=2, memory=1000).run(outputs[0])
-    assert spilled.outputs[0].collect() == on.outputs[0].collect()
+    spilled = mr.Engine(backend="inline", partitions=2, memory=1000).run(datasets[-1])
+    whole = spilled.outputs[0].collect()
+    assert [{name: record[name] for name in kept} for record in whole] == on.outputs[0].collect()
+    assert carried(whole) <= carried([*table.to_pylist(), dict.fromkeys(CARRIED)])
 
 
 @pytest.fixture

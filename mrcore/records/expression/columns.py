@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.records.python import to_column
+from mrcore.records.columns import to_column
 from mrcore.records.types import is_number
 
 Column: TypeAlias = pa.Array

@@ -16,10 +16,11 @@ import pyarrow.compute as pc
 from mrcore.base.attempt import current
 from mrcore.base.errors import Error, no_such_field
 from mrcore.records.batches import Batch, array, batch_of, columns_of, whole
+from mrcore.records.columns import to_column
 from mrcore.records.expression import items, operators
 from mrcore.records.expression.columns import scalar
 from mrcore.records.expression.methods import METHODS, Methods
-from mrcore.records.python import Record, to_column, to_records
+from mrcore.records.python import Record, to_records
 from mrcore.records.types import plain
 
 
