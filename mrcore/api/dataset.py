@@ -7,7 +7,7 @@ import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 
@@ -192,33 +192,43 @@ class Dataset:
         path: Path | Sink,
         format: str | None = None,
         partition_by: str | Sequence[str] | None = None,
-        overwrite: bool = False,
+        overwrite: bool | Literal["partitions"] = False,
+        *,
+        append: bool = False,
         **options: Any,
     ) -> None:
         """Write the records, whole or not at all.
 
         A known extension gives one file. Any other path gives a folder of parts, which are
         Parquet unless `format` says otherwise. `options` are those of the format.
+
+        A folder or a Delta table also takes `append=True`, and `overwrite="partitions"`, which
+        replaces only the `partition_by` folders that get records.
         """
-        Engine.current().run(self.sink(path, format, partition_by, overwrite, **options))
+        sink = self.sink(path, format, partition_by, overwrite, append=append, **options)
+        Engine.current().run(sink)
 
     def sink(
         self,
         path: Path | Sink,
         format: str | None = None,
         partition_by: str | Sequence[str] | None = None,
-        overwrite: bool = False,
+        overwrite: bool | Literal["partitions"] = False,
+        *,
+        append: bool = False,
         **options: Any,
     ) -> Write:
         """`write`, put off until it is given to `Engine.run`."""
         if isinstance(path, Sink):
-            if format or partition_by or overwrite or options:
+            if format or partition_by or overwrite or append or options:
                 raise TypeError("A Sink takes its options itself, not from `write`.")
             return Write(self, lambda: path, path.read_back)
         from mrcore.readers.open import open_output
         from mrcore.writers.open import open_sink
 
-        sink = functools.partial(open_sink, path, format, partition_by, overwrite, **options)
+        sink = functools.partial(
+            open_sink, path, format, partition_by, overwrite, append=append, **options
+        )
         sink()  # to refuse bad arguments now
         if format is None:
             advice.warn_if_other_format(os.fspath(path))

@@ -106,10 +106,10 @@ def recover_below(folder: Location) -> None:
         names[:] = [name for name in names if not name.startswith(("_", "."))]
 
 
-def sync(path: str) -> None:
-    """Wait until a file, or a folder with all that it holds, is on the disk."""
-    paths = [path]
-    for parent, folders, files in os.walk(path):
+def sync(*roots: str) -> None:
+    """Wait until these files, or folders with all that they hold, are on the disk."""
+    paths = list(roots)
+    for parent, folders, files in (level for root in roots for level in os.walk(root)):
         paths += [os.path.join(parent, name) for name in folders + files]
     with ThreadPoolExecutor(16) as threads:  # so that the disk can do many in one flush
         list(threads.map(_sync_one, paths))

@@ -46,9 +46,17 @@ def open_source(
     """The source for a file, folder, glob, URL or "-", or for a list of them."""
     if on_error not in ("raise", "skip"):
         raise ValueError(f"on_error is 'raise' or 'skip', not {on_error!r}.")
-    format = None if format is None else format_named(format, _SOURCES)
+    format = None if format is None else format_named(format, [*_SOURCES, "delta"])
     packing = compression_named(compression)
     given = {field.name: field.type for field in as_schema(types or {})}
+    paths = _as_list(paths)
+    if format == "delta" or len(paths) == 1:
+        from mrcore.base.delta import is_delta
+
+        if is_delta(Location.of(paths[0], storage_options), format):
+            from mrcore.readers.delta import open_table
+
+            return open_table(paths, given, on_error, storage_options, options)
     listing = Listing(storage_options)
     for path in _as_list(paths):
         if path == "-" and format is None:

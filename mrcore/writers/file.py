@@ -63,5 +63,8 @@ class FileSink(Sink):
         if hasattr(self, "staging"):
             self.staging.close()
 
+    def __fingerprint__(self) -> Any:
+        return str(self.target), self.format, self.compression
+
     def __str__(self) -> str:
         return str(self.target)

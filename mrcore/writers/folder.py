@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
-import itertools
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import shutil
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from mrcore.base.errors import Error
 from mrcore.base.formats import COMPRESSIONS
-from mrcore.base.manifest import ATTEMPT_PART, HADOOP_PART, SUCCESS, Manifest, Part, checksum
-from mrcore.base.publish import guarded, recover, replace_folder
-from mrcore.base.sink import Sink
+from mrcore.base.manifest import HADOOP_PART, SUCCESS, Manifest, Part, checksum
+from mrcore.base.publish import guarded, replace_folder
 from mrcore.base.storage import Location
-from mrcore.records.batches import Batch, Batches, conform
+from mrcore.records.batches import Batches
 from mrcore.records.types import as_schema, unify
+from mrcore.writers.fitting import fitted
 from mrcore.writers.format import Format
-from mrcore.writers.partitions import Values, by_values, check_keys, folder_for, folders_for
+from mrcore.writers.lease import MARKERS, Lease
+from mrcore.writers.partitions import Values, folders_for
+from mrcore.writers.parts import Mode, PartsSink
 from mrcore.writers.staging import (
-    STAGED,
-    Staging,
     already_exists,
     check_written,
     explained,
@@ -32,9 +33,6 @@ from mrcore.writers.staging import (
     token,
 )
 
-_LITTER = (".DS_Store", "Thumbs.db", ".made-by")
-"""What file browsers leave in any folder that they show, and a workflow's mark on its output."""
-
 
 class Receipt(NamedTuple):
     partition: int
@@ -42,150 +40,194 @@ class Receipt(NamedTuple):
     parts: list[Part]
 
 
-class FolderSink(Sink):
-    """On a local disk, the winning parts are gathered in a hidden folder, which is then renamed.
+class FolderSink(PartsSink):
+    """On a local disk, the commit builds the whole new folder out of sight, and renames it.
 
-    An object store cannot rename. There each attempt writes in place under a name of its own,
-    `_SUCCESS` says which won, and the rest are deleted after it.
+    The parts that an append keeps are hard links there. On a store, writing `_SUCCESS` is the
+    commit, and the parts that it does not list are deleted after it.
     """
-
-    python = False
 
     def __init__(
         self,
         target: Location,
         format: Format,
         compression: str | None,
-        overwrite: bool,
+        mode: Mode,
         keys: Sequence[str],
         hadoop: bool,
     ) -> None:
-        self.target, self.format, self.compression = target, format, compression
-        self.overwrite, self.keys, self.hadoop = overwrite, list(keys), hadoop
+        super().__init__(target, mode, keys, in_place=bool(target.remote) and not hadoop)
+        self.format, self.compression, self.hadoop = format, compression, hadoop
         self.suffix = "" if hadoop else f".{format.extension}"
         self.suffix += next((f".{e}" for e, c in COMPRESSIONS.items() if c == compression), "")
-        self.in_place = bool(target.remote) and not hadoop
+        self.adds = mode in ("append", "partitions")
 
-    def begin(self, schema: pa.Schema | None, layout: Mapping[str, Any] | None) -> None:
+    def begin(
+        self, schema: pa.Schema | None, layout: Mapping[str, Any] | None, run_id: str | None = None
+    ) -> None:
+        if self.adds:  # the id in their names sets new parts apart, and shows whose they are
+            self.run_id = run_id or token()
+            self.suffix = f"_{self.run_id}{self.suffix}"
+        with explained(self.target), contextlib.ExitStack() as stack:
+            if not self.target.remote and self.target.parent.is_folder():
+                stack.enter_context(guarded(self.target))
+            earlier, _ = self._present()
+        if earlier and earlier.parts:
+            self._adopt_keys(list(earlier.parts[0].values))
+        self._check_mode()
+        self.earlier_schema = earlier.schema if earlier else None
         if schema is not None:
-            self.format.check(self._in_files(as_schema(schema)))
+            self.format.check(self._in_files(self._joined(as_schema(schema), earlier)))
         # Only Parquet gives back exactly the keys that were hashed.
-        exact = self.format.extension == "parquet" and not self.keys and not self.hadoop
+        exact = self.format.extension == "parquet" and not (self.keys or self.hadoop or self.adds)
         self.layout = json.loads(json.dumps(dict(layout))) if layout and exact else None
-        with explained(self.target):
-            recover(self.target)
-            self._replaced()
-        self.staging = Staging(self.target if self.target.remote else self.target.parent)
-        self.job = token()[:8]
+        self._open_staging(self.target if self.target.remote else self.target.parent)
 
-    def _in_files(self, schema: pa.Schema) -> pa.Schema:
-        check_keys(schema, self.keys)
-        return pa.schema([field for field in schema if field.name not in self.keys])
+    def _present(self) -> tuple[Manifest | None, set[str]]:
+        """The output to add to, if any, and all the files now at the target.
 
-    def _replaced(self) -> list[str]:
-        """The files now at the target. Raises unless we may delete every one of them."""
+        Raises unless we may delete every one of them.
+        """
         target = self.target
         if not target.is_folder():
             if target.exists():
                 raise Error(f"{target} is a file, and a name with no known extension is a folder.")
-            return []
+            return None, set()
         if not target.remote and (os.path.ismount(target.path) or target.path == os.getcwd()):
             raise Error(f"{target} cannot be replaced by the output. Name a folder inside it.")
-        manifest = Manifest.load(target)
-        marked = manifest is not None or (target / SUCCESS).exists()
-        if marked and not self.overwrite:
+        files, manifest = set(target.walk((MARKERS,))), Manifest.load(target)
+        marked = SUCCESS in files
+        if marked and self.mode == "create":
             raise already_exists(target)
         listed = {SUCCESS, *(part.path for part in manifest.parts)} if manifest else set()
-        files = list(target.walk())
-        for name in files:
-            ours = name in listed or ATTEMPT_PART.search(name) or STAGED.search(name)
-            hadoops = self.hadoop and marked and (name == SUCCESS or HADOOP_PART.fullmatch(name))
-            if not (ours or hadoops or name.rpartition("/")[2] in _LITTER):
-                raise Error(
-                    f"{target} already exists and holds {name!r}, which is not part of an output. "
-                    "Even overwrite=True will not delete that: move it, or write elsewhere."
-                )
-        return files
+        if marked and manifest is None and self.adds:
+            raise Error(f"{target} is another program's output, which cannot be added to.")
+        for name in sorted(files - listed):
+            if not (self.hadoop and marked and (name == SUCCESS or HADOOP_PART.fullmatch(name))):
+                self._check_is_leftover(name)
+        return manifest if self.adds else None, files
+
+    def _joined(self, schema: pa.Schema, earlier: Manifest | None) -> pa.Schema:
+        """The output's schema once it has these records. Raises if they do not belong in it."""
+        if earlier is None:
+            return schema
+        schema = fitted(schema, earlier.schema, self.target)
+        format, options = self.format.reader(self._in_files(earlier.schema))
+        if format != earlier.format:
+            raise Error(f"{self.target} is {earlier.format}. Give format={earlier.format!r}.")
+        if options != earlier.options:
+            raise Error(f"{self.target} was written with other options: {earlier.options}.")
+        return schema
 
     def write(self, batches: Batches, schema: pa.Schema, partition: int) -> Receipt:
         schema, parts = as_schema(schema), []
+        if self.earlier_schema is not None:
+            schema = fitted(schema, self.earlier_schema, self.target)
         in_files = self._in_files(schema)
+        is_first_part = partition == 0 and self.earlier_schema is None
+        even_empty = is_first_part or bool(self.layout) or self.hadoop
         with self.staging.attempt() as files:
-            for values, content in self._files(batches, schema, partition):
-                name = f"part-{partition:05}-attempt-{self.job}{token()[:8]}{self.suffix}"
-                if self.in_place:
-                    name = folder_for(self.keys, values) + name
-                    make_folder((self.target / name).parent)
-                files.append((self.target if self.in_place else self.staging.folder) / name)
-                size = self.format.save(content, in_files, files[-1], self.compression)
-                crc32 = checksum(files[-1]) if self.layout else None
+            for values, content in self._contents(batches, schema, even_empty):
+                name, file = self._new_part(partition, values, self.suffix)
+                files.append(file)
+                size = self.format.save(content, in_files, file, self.compression)
+                crc32 = checksum(file) if self.layout else None
                 parts.append(Part(name, size, dict(zip(self.keys, values, strict=True)), crc32))
         return Receipt(partition, schema, parts)
 
-    def _files(
-        self, batches: Batches, schema: pa.Schema, partition: int
-    ) -> Iterator[tuple[Values, Iterable[Batch]]]:
-        batches = (conform(batch, schema) for batch in batches if len(batch))
-        if self.keys:
-            scratch = None if self.target.remote else self.staging.folder.path
-            yield from by_values(batches, self.keys, scratch)
-        elif (first := next(batches, None)) is not None:
-            yield (), itertools.chain([first], batches)
-        elif partition == 0 or self.layout or self.hadoop:
-            yield (), []
-
     def commit(self, receipts: Sequence[Receipt]) -> None:
         try:
+            check_written(receipts, self.target)
             with explained(self.target):
-                self._publish(receipts)
+                if self.target.remote:
+                    self._commit_on_store(receipts)
+                else:
+                    self._commit_on_disk(receipts)
         except BaseException:
             self.abort()
             raise
         self.staging.close()
 
-    def _publish(self, receipts: Sequence[Receipt]) -> None:
-        check_written(receipts, self.target)
-        # In order of value first, so that the records' order does not depend on the splits.
-        won = sorted(
-            ((part, receipt.partition) for receipt in receipts for part in receipt.parts),
-            key=lambda pair: [(text is None, text) for text in pair[0].values.values()],
-        )
-        staged = parts = [part for part, _ in won]
-        if not self.in_place:
-            folders = folders_for(self.keys, [tuple(part.values.values()) for part in staged])
-            parts = [
-                dataclasses.replace(part, path=f"{folder}part-{index:05}{self.suffix}")
-                for folder, (part, index) in zip(folders, won, strict=True)
-            ]
-        schema = unify(receipt.schema for receipt in receipts)
-        format, options = self.format.reader(self._in_files(schema))
-        no_gap = receipts[-1].partition == len(receipts) - 1  # a task may have been given up
-        manifest = Manifest(format, options, schema, parts, self.layout if no_gap else None)
-
+    def _commit_on_disk(self, receipts: Sequence[Receipt]) -> None:
         self.staging.flag.remove()  # from here on, an attempt that ends removes its own files
-        old = set(self._replaced())
-        if self.in_place and not old.issuperset(part.path for part in parts):
-            raise Error(f"Parts of {self.target} were deleted, perhaps by another job writing it.")
-        folder = self.target if self.target.remote else self.staging.folder / "new"
-        if not self.in_place:
-            make_folder(folder)
-            (folder / SUCCESS).remove()
-            for source, part in zip(staged, parts, strict=True):
-                move(self.staging.folder / source.path, folder / part.path)
-        (folder / SUCCESS).write(b"" if self.hadoop else manifest.encode())
-        if self.target.remote:
-            self._delete(old - {SUCCESS, *(part.path for part in parts)})
-        else:
-            make_folder(self.target.parent)
-            with guarded(self.target):
-                self._replaced()
-                replace_folder(folder, self.target)
+        make_folder(self.target.parent)
+        with guarded(self.target):
+            if (manifest := self._manifest(receipts, *self._present())) is not None:
+                self._gather(manifest, receipts, draft := self.staging.folder / "new")
+                replace_folder(draft, self.target)
 
-    def _delete(self, names: set[str]) -> None:
-        if paths := [(self.target / name).path for name in names if not STAGED.search(name)]:
-            self.target.remote.rm(paths)
-        for folder in {name.split("/")[0] for name in names if STAGED.search(name)}:
-            (self.target / folder).remove()
+    def _commit_on_store(self, receipts: Sequence[Receipt]) -> None:
+        with Lease(self.target) as lease:
+            still_open = self.staging.flag.exists()
+            self.staging.flag.remove()
+            earlier, files = self._present()
+            written = {part.path for receipt in receipts for part in receipt.parts}
+            if not still_open or (self.in_place and not files >= written):
+                raise Error(
+                    f"Parts of {self.target} were deleted, perhaps by another job writing it."
+                )
+            manifest = self._manifest(receipts, earlier, files)
+            if self.adds:  # other jobs may be adding parts too
+                replaced = {part.path for part in earlier.parts} if earlier and manifest else set()
+                files = replaced | set(filter(self._is_mine, files))
+            if manifest is not None:
+                lease.renew()
+                if self.in_place:
+                    (self.target / SUCCESS).write(manifest.encode())
+                else:
+                    manifest = self._gather(manifest, receipts, self.target)
+                files -= {SUCCESS, *(part.path for part in manifest.parts)}
+            self._delete(files)
+
+    def _manifest(
+        self, receipts: Sequence[Receipt], earlier: Manifest | None, files: set[str]
+    ) -> Manifest | None:
+        """The new list of parts, by the names they have now. None if this run has committed."""
+        parts = [part for receipt in receipts for part in receipt.parts]
+        schema = self._joined(unify(receipt.schema for receipt in receipts), earlier)
+        if earlier:
+            if self.mode == "append" and any(self.run_id in part.path for part in earlier.parts):
+                self._note_repeat()
+                return None
+            parts = self._kept(earlier, parts, files) + parts
+        # By value first, so that the records' order does not depend on the splits.
+        parts.sort(key=lambda part: [(text is None, text) for text in part.values.values()])
+        format, options = self.format.reader(self._in_files(schema))
+        written_as = self.format.reader(self._in_files(receipts[0].schema))
+        if written_as != (format, options) or any(list(part.values) != self.keys for part in parts):
+            raise Error(f"Another job has made {self.target} with another layout. Run this again.")
+        no_gap = receipts[-1].partition == len(receipts) - 1  # a task may have been given up
+        return Manifest(format, options, schema, parts, self.layout if no_gap else None)
+
+    def _kept(self, earlier: Manifest, new: list[Part], files: set[str]) -> list[Part]:
+        """The earlier parts that stay."""
+        if not earlier.schema.names:  # one empty part, which lacks the fields that are known now
+            return [] if new else earlier.parts
+        replaced = set(map(_values, new)) if self.mode == "partitions" else set()
+        kept = [part for part in earlier.parts if _values(part) not in replaced]
+        if missing := [part.path for part in kept if part.path not in files]:
+            raise Error(f"{self.target} has lost its part {missing[0]}. Write the output again.")
+        return kept
+
+    def _gather(
+        self, manifest: Manifest, receipts: Sequence[Receipt], folder: Location
+    ) -> Manifest:
+        """Fill a folder with the parts, under their lasting names, and then with `_SUCCESS`."""
+        staged = {part.path: receipt.partition for receipt in receipts for part in receipt.parts}
+        folders, parts = folders_for(self.keys, list(map(_values, manifest.parts))), []
+        make_folder(folder)
+        (folder / SUCCESS).remove()
+        for part, inner in zip(manifest.parts, folders, strict=True):
+            if part.path in staged:
+                path = f"{inner}part-{staged[part.path]:05}{self.suffix}"
+                move(self.staging.folder / part.path, folder / path)
+            else:
+                path = inner + (self.target / part.path).name
+                _link(self.target / part.path, folder / path)
+            parts.append(dataclasses.replace(part, path=path))
+        manifest = dataclasses.replace(manifest, parts=parts)
+        (folder / SUCCESS).write(b"" if self.hadoop else manifest.encode())
+        return manifest
 
     def abort(self) -> None:
         if not hasattr(self, "staging"):
@@ -194,8 +236,20 @@ class FolderSink(Sink):
         if self.in_place:
             # The job may have failed after its `_SUCCESS` arrived. Then its parts must stay.
             manifest = Manifest.load(self.target)
-            mine = {name for name in self.target.walk() if f"-attempt-{self.job}" in name}
+            mine = set(filter(self._is_mine, self.target.walk()))
             self._delete(mine - {part.path for part in (manifest.parts if manifest else ())})
 
-    def __str__(self) -> str:
-        return str(self.target)
+    def __fingerprint__(self) -> Any:
+        return super().__fingerprint__(), self.format, self.suffix
+
+
+def _values(part: Part) -> Values:
+    return tuple(part.values.values())
+
+
+def _link(part: Location, link: Location) -> None:
+    make_folder(link.parent)
+    try:
+        os.link(part.path, link.path)
+    except OSError:  # FAT and some network disks have no hard links
+        shutil.copy2(part.path, link.path)

@@ -7,11 +7,13 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mrcore.base.delta import is_delta
 from mrcore.base.formats import check_options, compression_named, format_named, from_name
 from mrcore.base.sink import Sink
 from mrcore.base.storage import Location
 from mrcore.writers.file import FileSink
 from mrcore.writers.folder import FolderSink
+from mrcore.writers.parts import Mode
 
 _FORMATS = {
     "parquet": ("parquet", "Parquet"),
@@ -28,8 +30,9 @@ def open_sink(
     path: str | os.PathLike[str],
     format: str | None = None,
     partition_by: str | Sequence[str] | None = None,
-    overwrite: bool = False,
+    overwrite: bool | str = False,
     *,
+    append: bool = False,
     storage_options: Mapping[str, Any] | None = None,
     hadoop: bool = False,
     **options: Any,
@@ -47,24 +50,53 @@ def open_sink(
     target = Location.of(text, storage_options)
     if target.remote and set(target.path) & set("*?["):  # fsspec would delete by that pattern
         raise ValueError(f"A URL to write to cannot hold *, ? or [, as {target} does.")
-    named, packing = (None, None) if hadoop or text.endswith("/") else from_name(target.name)
+    name = target.name
+    if not target.remote:  # write through a link, not over it
+        target = Location(os.path.realpath(target.path))
+    mode = _mode(overwrite, append)
+    if hadoop and str(format).lower() == "delta":
+        raise ValueError("hadoop=True writes a plain folder, not a Delta table.")
+    if not hadoop and is_delta(target, format):
+        from mrcore.writers.delta import DeltaSink
+        from mrcore.writers.parquet import Parquet
+
+        check_options("delta", Parquet, options)
+        return DeltaSink(target, Parquet(**options), mode, keys)
+    named, packing = (None, None) if hadoop or text.endswith("/") else from_name(name)
     one_file = bool(named or packing)
     if keys and (one_file or hadoop):
         raise ValueError("partition_by writes name=value folders: give a path with no extension.")
+    if mode in ("append", "partitions") and (one_file or hadoop):
+        raise ValueError(
+            "Only a folder with a list of its parts can be added to, or a Delta table."
+        )
     if packing and not (format or named):
-        raise ValueError(f"{target.name!r} does not show the format. Give format=.")
-    format = format_named(format or named or ("text" if hadoop else "parquet"), _FORMATS)
+        raise ValueError(f"{name!r} does not show the format. Give format=.")
+    format = format_named(
+        format or named or ("text" if hadoop else "parquet"), [*_FORMATS, "delta"]
+    )
 
     if format != "parquet" and "compression" in options:  # Parquet compresses inside the file
         asked = compression_named(options.pop("compression"))
         if one_file and asked != packing:
             raise ValueError("The name of one file gives its compression, as in 'out.csv.gz'.")
         packing = asked
-    module, name = _FORMATS[format]
-    maker = getattr(importlib.import_module(f"mrcore.writers.{module}"), name)
+    module, class_name = _FORMATS[format]
+    maker = getattr(importlib.import_module(f"mrcore.writers.{module}"), class_name)
     check_options(format, maker, options)
-    if not target.remote:  # write through a link, not over it
-        target = Location(os.path.realpath(target.path))
     if one_file:
-        return FileSink(target, maker(**options), packing, overwrite)
-    return FolderSink(target, maker(**options), packing, overwrite, keys, hadoop)
+        return FileSink(target, maker(**options), packing, mode == "overwrite")
+    return FolderSink(target, maker(**options), packing, mode, keys, hadoop)
+
+
+def _mode(overwrite: bool | str, append: bool) -> Mode:
+    # Any other text would pass for true, and a slip in it would replace everything.
+    if isinstance(overwrite, str) and overwrite not in ("", "partitions"):
+        raise ValueError(f'overwrite is True, False or "partitions", not {overwrite!r}.')
+    if append not in (True, False):
+        raise TypeError(f"append is True or False, not {append!r}.")
+    if append and overwrite:
+        raise ValueError("Give append or overwrite, not both.")
+    if overwrite == "partitions":
+        return "partitions"
+    return "append" if append else "overwrite" if overwrite else "create"

@@ -20,7 +20,7 @@ class Reading:
 
     input_format: str | None = option(
         None,
-        "rows, xml, csv, tsv, jsonl, json, parquet or text. By default, the extension's.",
+        "rows, xml, csv, tsv, jsonl, json, parquet, delta or text. By default, the extension's.",
         metavar="FORMAT",
     )
     type: tuple[str, ...] = option(

@@ -30,8 +30,8 @@ class Writing:
     )
     format: str | None = option(
         None,
-        "table, jsonl, json, csv, tsv, xml, text or parquet. By default, the extension's; a table "
-        "in a terminal; jsonl in a pipe.",
+        "table, jsonl, json, csv, tsv, xml, text, parquet or delta. By default, the extension's; a "
+        "table in a terminal; jsonl in a pipe.",
         metavar="FORMAT",
     )
     write: tuple[str, ...] = option(
@@ -41,6 +41,8 @@ class Writing:
         (), "Write a name=value folder for each value of these fields.", metavar="FIELD,..."
     )
     overwrite: bool = option(False, "Replace the output, once the new one is complete.")
+    append: bool = option(False, "Add the records to a folder or a Delta table.")
+    overwrite_partitions: bool = option(False, "Replace only the partitions that get records.")
     limit: int | None = option(None, "Keep only the first records of the result.")
     rows: int = option(20, "How many records a table shows.")
     explain: bool = option(False, "Show the plan, and run nothing.")
@@ -56,8 +58,9 @@ class Writing:
             print(printable(dataset.explain(), keep="\n"))
             return
         if self.output is not None and self.output != "-":
-            keys = listed(self.partition_by)
-            run = engine.run(dataset.sink(self.output, format, keys, self.overwrite, **options))
+            run = engine.run(self._sink(dataset, self.output, format, options))
+        elif self.append or self.overwrite_partitions or format == "delta":
+            raise ValueError("--append, --overwrite-partitions and a Delta table need --output.")
         elif self.partition_by:
             raise ValueError("--partition-by writes folders, so it needs --output.")
         elif format == "table" or (format is None and sys.stdout.isatty()):
@@ -67,6 +70,13 @@ class Writing:
             run = _print(dataset, engine, format or "jsonl", options, work_dir)
         sys.stdout.flush()
         report(run, self.counters)
+
+    def _sink(self, dataset: mr.Dataset, path: str, format: str | None, options: Any) -> Any:
+        if self.overwrite + self.append + self.overwrite_partitions > 1:
+            raise ValueError("Give only one of --overwrite, --append and --overwrite-partitions.")
+        overwrite: Any = "partitions" if self.overwrite_partitions else self.overwrite
+        keys = listed(self.partition_by)
+        return dataset.sink(path, format, keys, overwrite, append=self.append, **options)
 
 
 def report(run: mr.Run, everything: bool) -> None:
