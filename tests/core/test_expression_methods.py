@@ -135,6 +135,7 @@ def test_methods_of_times_are_those_of_datetime(moments, unit, format, precision
     check(a.strftime(format), lambda x: x.strftime(format), moments, kind)
     truncated = a.truncate(unit).cast("timestamp")
     check(truncated, lambda x: start_of(unit, x), moments, kind)
+    check(a.minute(), lambda x: x.minute, [x and x.time() for x in moments], pa.time64(precision))
     days = [moment and moment.date() for moment in moments]
     midnight = dt.time()
     check(a.strftime(format), lambda x: x.strftime(format), days, pa.date32())
@@ -263,8 +264,15 @@ EXPRESSIONS = [getattr(a, name)(*ARGUMENTS.get(name, ())) for name in TYPED] + [
 @pytest.mark.parametrize("expression", EXPRESSIONS, ids=repr)
 def test_nulls_give_nulls_and_a_wrong_type_is_named_even_with_no_records(expression):
     assert values(expression, a=[None, None]) == [None, None]
-    with pytest.raises(mr.Error, match=re.escape(repr(expression)) + ".*time64"):
-        values(expression, a=pa.array([], pa.time64("us")))
+    with pytest.raises(mr.Error, match=re.escape(repr(expression)) + ".*interval"):
+        values(expression, a=pa.array([], pa.month_day_nano_interval()))
+
+
+def test_a_workflow_can_tell_every_expression_from_the_others():
+    records = mr.from_records([{"a": None}])
+    others = [a[2:], a.round(1), a.matches(re.compile("x")), a.isin([1]), when(a, 1), when(a, 2)]
+    digests = [mr.plan.fingerprint(records.with_fields(b=e)) for e in [*EXPRESSIONS, *others]]
+    assert None not in digests and len(set(digests)) == len(digests)
 
 
 def test_mistakes_say_what_to_write():
@@ -272,6 +280,7 @@ def test_mistakes_say_what_to_write():
         (lambda: a.truncate("months"), "one of year, quarter"),
         (lambda: a.extract("x+"), "group=0"),
         (lambda: a.matches("("), "not a regular expression"),
+        (lambda: a.strptime("%Y-%m-%d %H:%m"), "twice"),
         (lambda: a.split(""), "cannot be empty"),
         (lambda: a.replace(b, "x"), "constant text"),
         (lambda: list(a), "not iterable"),

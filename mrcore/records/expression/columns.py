@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from mrcore.records.columns import to_column
 from mrcore.records.types import is_number
+from mrcore.records.values import to_values
 
 Column: TypeAlias = pa.Array
 is_null, is_text, is_integer = pa.types.is_null, pa.types.is_string, pa.types.is_integer
@@ -31,7 +32,7 @@ def scalar(value: Any) -> pa.Scalar:
 
 def by_value(function: Callable[..., Any], kind: pa.DataType, *columns: Column) -> Column:
     """A column of what a Python function returns for each record's values."""
-    rows = zip(*(column.to_pylist() for column in columns), strict=True)
+    rows = zip(*map(to_values, columns), strict=True)
     results = [None if None in row else function(*row) for row in rows]
     return pa.array(results, kind, from_pandas=False)
 

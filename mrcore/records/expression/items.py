@@ -23,13 +23,14 @@ from mrcore.records.expression.columns import (
 )
 from mrcore.records.expression.operators import compare
 from mrcore.records.types import is_list, plain
+from mrcore.records.values import map_entries
 
 
 def length(a: Column) -> Column:
     if is_null(a.type):
         return pa.nulls(len(a), pa.int64())
     if pa.types.is_map(a.type):
-        return length(_entries(a))
+        return length(map_entries(a))
     kernels = {"string": pc.utf8_length, "binary": pc.binary_length, "list": pc.list_value_length}
     if family(a.type) not in kernels:
         raise mismatch("take the length of", a)
@@ -40,7 +41,7 @@ def contains(a: Column, item: Column) -> Column:
     if is_null(a.type) or is_null(item.type):
         return pa.nulls(len(a), pa.bool_())
     if is_list(a.type) or pa.types.is_map(a.type):
-        items = a.flatten() if is_list(a.type) else _entries(a).flatten().field(0)
+        items = a.flatten() if is_list(a.type) else map_entries(a).flatten().field(0)
         found = _find(item, items, _lengths(a)) >= 0
         valid = pc.and_(a.is_valid(), item.is_valid())
         return pc.if_else(valid, array(found), pa.nulls(len(a), pa.bool_()))
@@ -67,7 +68,7 @@ def item(a: Column, key: Column) -> Column:
     if is_null(a.type) or is_null(key.type):
         return pa.nulls(len(a))
     if pa.types.is_map(a.type):
-        keys, values = _entries(a).flatten().flatten()
+        keys, values = map_entries(a).flatten().flatten()
         places = _find(key, keys, _lengths(a))
         return _take(values, places, places >= 0).cast(plain(values.type))
     if not is_integer(key.type) or not (is_list(a.type) or is_text(a.type)):
@@ -113,11 +114,6 @@ def sliced(a: Column, part: slice) -> Column:
     return pa.ListArray.from_arrays(
         array(offsets.astype(np.int32)), items, a.type, mask=a.is_null()
     )
-
-
-def _entries(a: Column) -> Column:
-    """Maps as lists of (key, value) structs, for which Arrow has more kernels."""
-    return a.cast(pa.list_(pa.struct([a.type.key_field, a.type.item_field])))
 
 
 def _lengths(a: Column) -> Indices:

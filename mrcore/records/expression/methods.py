@@ -228,7 +228,10 @@ class Methods:
 
     def strptime(self, format: str) -> Expression:
         """Text as a timestamp, by a format of Python's. Text that does not fit is an error."""
-        return self._method("strptime", _text("strptime", format))
+        used = re.findall("%[^%]", _text("strptime", format).replace("%%", ""))
+        if len(set(used)) < len(used):
+            raise ValueError(f"The format {format!r} gives one part of the time twice.")
+        return self._method("strptime", format)
 
 
 def _text(method: str, value: Any) -> str:

@@ -34,6 +34,8 @@ _ARROW_DIRECTIVES = _DATE_DIRECTIVES | set("HIpMS")
 
 def part(kernel: str, a: Column) -> Column:
     """A number such as the year, by the name of Arrow's kernel for it."""
+    if pa.types.is_time(a.type) and kernel in CLOCK_UNITS:
+        return pc.call_function(kernel, [a])
     return pc.call_function(kernel, [_timestamps(f"take the {kernel.replace('_', ' ')} of", a)])
 
 
