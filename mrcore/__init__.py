@@ -9,12 +9,12 @@ from mrcore.api.engine import Engine, Run
 from mrcore.api.job import Job
 from mrcore.api.pattern import Pattern
 from mrcore.api.sources import from_arrow, from_records, read
+from mrcore.api.trace import trace
 from mrcore.base.attempt import increment
 from mrcore.base.errors import Error, InputError, JobError
 from mrcore.base.sink import Sink
 from mrcore.base.source import Source
 from mrcore.records.expression import Expression, field, when
-from mrcore.trace import trace
 
 if TYPE_CHECKING:
     from mrcore.streaming import Streaming

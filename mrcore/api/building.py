@@ -14,10 +14,12 @@ import pyarrow as pa
 from mrcore.api.dataset import Dataset, apply, field_names, nodes_of
 from mrcore.api.engine import Engine
 from mrcore.base.units import check_counts
-from mrcore.planner.nodes import Defer, Node, Shuffle
+from mrcore.planner.nodes import Node, Shuffle, Stored, partitions_for
+from mrcore.planner.pending import Defer, Measure
 from mrcore.planner.steps import Function, Step, Task, Where
 from mrcore.records.batches import Batch, Batches, batch_of, with_columns
 from mrcore.records.expression import as_expression
+from mrcore.runtime.loop import run_loop
 from mrcore.shuffle.exchange import Exchange
 from mrcore.shuffle.grouping import Combiner
 from mrcore.shuffle.merge import Order
@@ -137,7 +139,7 @@ def shuffle(
     known = frozenset(used) if plain or reads is not None else None
     size = sum(map(source_size, sized_by or [dataset]))
     size //= 4 if combine and reads is None else 1  # a summary is far smaller than its source
-    return Dataset(Shuffle(exchange, known, size, inputs=(node,), size=node.size))
+    return Dataset(Shuffle(exchange, known, partitions_for(size), inputs=(node,)))
 
 
 def defer(
@@ -153,8 +155,59 @@ def defer(
     def expand(*computed: Node) -> Node:
         return nodes_of([function(*map(Dataset, computed))])[0]
 
-    size = stand_in.size if stand_in else sum(node.size for node in nodes)
-    return Dataset(Defer(expand, stand_in, inputs=nodes, size=size))
+    return Dataset(Defer(expand, stand_in, inputs=nodes))
+
+
+def measure(
+    function: Callable[[int | None], Dataset], dataset: Dataset, *, at_most: int, like: Dataset
+) -> Dataset:
+    """Plan by a dataset's real size: the result of `function(size)`, on the driver.
+
+    `size` is the bytes that its records decode to, or None if that is over `at_most`. No split
+    size or machine changes it. A first pass reads no more than it takes to tell. If that is all
+    of the dataset, the plan reads what the pass stored. `like` is as for `defer`.
+    """
+    node, stand_in = nodes_of([dataset, like])
+
+    def expand(size: int | None) -> Node:
+        return nodes_of([function(size)])[0]
+
+    if isinstance(node, Stored):
+        return Dataset(expand(node.size if node.size <= at_most else None))
+    measured = Measure(expand, stand_in, at_most, inputs=(node,))
+    if node.schema is None or not node.open or node.costly:
+        return Dataset(measured)
+
+    # Finding a source's undeclared fields takes a whole pass, and the declared may settle it.
+    def measure_the_rest(size: int | None) -> Node:
+        return expand(None) if size is None else measured
+
+    declared = dataset.select(*node.schema.names)._node
+    return Dataset(Measure(measure_the_rest, stand_in, at_most, inputs=(declared,)))
+
+
+def loop(
+    step: Callable[[Dataset], Dataset],
+    dataset: Dataset,
+    *,
+    is_last: Callable[[int, Dataset, Dataset], bool],
+) -> Dataset:
+    """Apply `step` to its own stored result until `is_last(round, before, after)`, from round 1.
+
+    Both run on the driver, and may run actions. What the rounds have in common is computed once.
+    With a checkpoint, a later run goes on from the last round that was finished.
+    """
+
+    def next_plan(before: Node) -> Node:
+        if not isinstance(after := step(Dataset(before)), Dataset):
+            raise TypeError(f"A loop's step must return a Dataset, not a {type(after).__name__}.")
+        return after._node
+
+    def ends(number: int, before: Node, after: Node) -> bool:
+        return bool(is_last(number, Dataset(before), Dataset(after)))
+
+    rounds = functools.partial(run_loop, next_plan, ends)
+    return Dataset(Defer(rounds, None, inputs=nodes_of([dataset])))
 
 
 def where(dataset: Dataset, condition: Any) -> Dataset:
@@ -228,5 +281,8 @@ def known_schema(dataset: Dataset) -> pa.Schema | None:
 
 
 def source_size(dataset: Dataset) -> int:
-    """The bytes of the sources behind a dataset. No machine or engine changes it."""
+    """The bytes of the sources behind a dataset. No machine or engine changes it.
+
+    A stored result counts as a source, with the size that its records decode to.
+    """
     return dataset._node.size

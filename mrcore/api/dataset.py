@@ -13,12 +13,13 @@ import pyarrow as pa
 
 from mrcore.api import advice, functions
 from mrcore.api.engine import Engine
-from mrcore.base.errors import FieldError
+from mrcore.base.errors import near_miss
 from mrcore.base.sink import Sink
 from mrcore.base.source import Source
-from mrcore.display.text import printable
-from mrcore.planner.nodes import Defer, Map, Node, Scan, Stored, Union
+from mrcore.inspect.text import printable
+from mrcore.planner.nodes import Map, Node, Stored, Union, new_token
 from mrcore.planner.outputs import Output
+from mrcore.planner.pending import Cache, Limit, ReadBack, scan_of
 from mrcore.planner.stages import Goal
 from mrcore.planner.steps import Assign, Explode, Function, Rename, Select, Step, Where
 from mrcore.records.batches import concat
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     import pandas
 
     from mrcore.api.pattern import Pattern
-    from mrcore.display.plan import Explanation
+    from mrcore.inspect.explain import Explanation
 
 Path = str | os.PathLike[str]
 
@@ -45,7 +46,13 @@ class Dataset:
     """
 
     def __init__(self, node: Node) -> None:
-        self._node = node
+        self._plan = node
+
+    @property
+    def _node(self) -> Node:
+        """A cache that has been filled lets go of the plan behind it."""
+        self._plan = self._plan.result() or self._plan
+        return self._plan
 
     def select(self, *names: str) -> Dataset:
         """Only these fields, in this order."""
@@ -101,27 +108,13 @@ class Dataset:
 
     def union(self, *others: Dataset) -> Dataset:
         """These records, then those of each other dataset. A field that one lacks is null there."""
-        # One flat node, so that a loop may add any number of datasets.
-        given = nodes_of([self, *others])
-        nodes = tuple(n for node in given for n in (node.inputs if type(node) is Union else [node]))
-        return checked(Union(inputs=nodes, size=sum(node.size for node in nodes)))
+        return Dataset(Union(inputs=nodes_of([self, *others])))
 
     def limit(self, n: int) -> Dataset:
         """The first `n` records. Reading stops once they are found."""
         if not isinstance(n, int) or n < 0:
             raise ValueError(f"limit takes a whole number of at least 0, not {n!r}.")
-
-        def first(node: Node, quota: Callable[[int], int]) -> Node:
-            run = functools.partial(functions.head, quota)
-            return apply(Function(run, name=f"limit({n})", passes=True), Dataset(node))._node
-
-        def cut(heads: Stored) -> Node:
-            parts = [heads.output.files(range(at, at + 1)) for at in range(heads.output.partitions)]
-            before = [0, *itertools.accumulate(sum(f.records for f in files) for files in parts)]
-            return first(heads, lambda partition: n - before[partition])
-
-        heads = first(self._node, lambda partition: n)
-        return Dataset(Defer(cut, like=heads, enough=n, inputs=(heads,), size=heads.size))
+        return Dataset(Limit(n, inputs=(self._node,)))
 
     def cache(self) -> Dataset:
         """The same records, stored by the first run that needs them and reused while held."""
@@ -137,12 +130,15 @@ class Dataset:
     @property
     def schema(self) -> pa.Schema:
         """The fields and their types. Where only the records can show them, this reads or runs."""
-        schema = Engine.current()._settle(self._node).schema
+        schema = Engine.current()._infer_schema(self._node)
         return self._computed().schema if schema is None else schema
 
     def explain(self) -> Explanation:
         """The stages, what was folded or merged, and the fields read. It runs nothing."""
-        return Engine.current()._explain(self._node)
+        from mrcore.inspect.explain import explain
+
+        engine = Engine.current()
+        return explain(self._node, engine._settings, engine._backend.workers)
 
     def collect(self) -> list[Record]:
         """All the records, as dicts."""
@@ -154,7 +150,7 @@ class Dataset:
 
     def show(self, n: int = 10) -> None:
         """Print the first `n` records as a table. Long values are cut."""
-        from mrcore.display.table import Table
+        from mrcore.inspect.table import Table
 
         first = concat(list(self.limit(n)._computed().read()))
         print(*Table.of(first, rows=n, fields=first.num_columns, width=40).lines(), sep="\n")
@@ -165,7 +161,7 @@ class Dataset:
     def count(self) -> int:
         """The number of records."""
         counted = self if isinstance(self._node, Stored) else self.select()
-        return sum(file.records for file in counted._computed().files())
+        return counted._computed().records
 
     def to_arrow(self) -> pa.Table:
         """All the records, as an Arrow table."""
@@ -250,9 +246,9 @@ class Dataset:
 
     def _repr_mimebundle_(self, **wanted: object) -> dict[str, str]:
         """IPython's preview. Unlike `repr`, it reads the first records where that is cheap."""
-        from mrcore.api.peek import preview
+        from mrcore.inspect.peek import preview
 
-        seen = preview(self._node)
+        seen = preview(self._node, Engine.current()._run_on)
         return {"text/plain": seen.text(), "text/html": seen.html()}
 
     def _repr_html_(self) -> str:
@@ -284,7 +280,7 @@ class Dataset:
         return Goal(self._node)
 
     def _result(self, output: Output) -> Dataset:
-        return Dataset(Stored(output, size=self._node.size))
+        return Dataset(Stored(output))
 
 
 @dataclass(frozen=True, eq=False, repr=False)  # its fields may hold credentials
@@ -299,43 +295,34 @@ class Write:
         return Goal(self._dataset._node, self._sink())
 
     def _result(self, output: Output) -> Dataset:
-        return Dataset(Defer(lambda: scan(self._source())._node, size=self._dataset._node.size))
+        return Dataset(ReadBack(self._source, sources={new_token(): output.size}))
 
     def __fingerprint__(self) -> Source:
         return self._source()  # what is there now, which something else may have written since
 
 
 def scan(source: Source) -> Dataset:
-    version = source.version()
-    return Dataset(Scan(source, size=source.size, token=(type(source), version or object())))
+    return Dataset(scan_of(source))
 
 
 def apply(step: Step, *datasets: Dataset) -> Dataset:
-    nodes = nodes_of(datasets)
-    return checked(Map(step, inputs=nodes, size=sum(node.size for node in nodes)))
+    """A step over datasets. It raises if it reads a field that they are known not to have.
+
+    A source may have fields that it does not declare, and only reading it can tell. That is left
+    to the run, unless the name is so near a declared one that it is likely to be misspelt.
+    """
+    node = Map(step, inputs=nodes_of(datasets))
+    for child, name in node.undeclared_reads() if node.schema is None else ():
+        if child.schema is not None and near_miss(name, child.schema.names):
+            Engine.current()._infer_schema(node)
+            break
+    return Dataset(node)
 
 
 def cached(*datasets: Dataset) -> list[Dataset]:
     """`cache` for several datasets: the first run that needs any computes them all."""
-    nodes, kept = nodes_of(datasets), list[Node]()
-    return [
-        Dataset(Defer(functools.partial(_pick, at), node, kept=kept, inputs=nodes, size=node.size))
-        for at, node in enumerate(nodes)
-    ]
-
-
-def _pick(index: int, *nodes: Node) -> Node:
-    return nodes[index]
-
-
-def checked(node: Node) -> Dataset:
-    """A dataset of a node that fits its inputs. A field that seems absent may be undeclared."""
-    try:
-        _ = node.schema
-    except FieldError:
-        node = node.over([Engine.current()._settle(child) for child in node.inputs])
-        _ = node.schema
-    return Dataset(node)
+    nodes, kept = nodes_of(datasets), list[Stored]()
+    return [Dataset(Cache(index, kept, inputs=nodes)) for index in range(len(nodes))]
 
 
 def nodes_of(datasets: Iterable[Dataset]) -> tuple[Node, ...]:

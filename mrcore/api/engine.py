@@ -2,47 +2,41 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import os
-import secrets
 import threading
-import weakref
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
+import pyarrow as pa
+
 from mrcore.base.sink import SinkOfRun
-from mrcore.base.source import Source
 from mrcore.base.storage import Location
 from mrcore.base.termination import cleaning_up_on_sigterm
 from mrcore.base.units import check_counts, parse_size
-from mrcore.display.progress import Progress
-from mrcore.planner.nodes import Node, Scan, substitute
+from mrcore.inspect.progress import Progress
+from mrcore.planner.nodes import Node, substitute
 from mrcore.planner.outputs import Output
+from mrcore.planner.pending import stand_ins
+from mrcore.planner.schemas import infer_schemas
 from mrcore.planner.stages import Goal
-from mrcore.planner.survey import Survey, unsettled_scans
-from mrcore.readers.watch import files_of, stats_of
+from mrcore.runtime.backends.base import Backend
 from mrcore.runtime.backends.choose import choose_backend
 from mrcore.runtime.checkpoint import claim
 from mrcore.runtime.driver import Driver
-from mrcore.runtime.failures import DiskFull, TooDeep, is_disk_full, is_too_deep
-from mrcore.runtime.journal import Journal
+from mrcore.runtime.inference import infer
 from mrcore.runtime.report import StageReport
-from mrcore.runtime.scheduler import Scheduler
-from mrcore.runtime.scratch import Scratch
 from mrcore.runtime.settings import Settings
-from mrcore.runtime.signals import under_way
 from mrcore.runtime.slots import Slots
 
 if TYPE_CHECKING:
     from mrcore.api.dataset import Dataset, Write
-    from mrcore.display.plan import Explanation
 
 _entered: ContextVar[tuple[Engine, ...]] = ContextVar("engines", default=())
 _default: list[Engine] = []
-_surveyed: dict[tuple[int, frozenset[str] | None], tuple[object, Source]] = {}
-"""By the id of a source, which may not be hashable, and the fields inferred (None for all)."""
 
 
 @dataclass(repr=False)
@@ -58,12 +52,12 @@ class Run:
     """The splits that were left out under `max_failed_maps`."""
 
     def __repr__(self) -> str:
-        from mrcore.display.run import run_text
+        from mrcore.inspect.report import run_text
 
         return run_text(self.stages, self.counters, self.missing)
 
     def _repr_html_(self) -> str:
-        from mrcore.display.run import run_html
+        from mrcore.inspect.report import run_html
 
         return run_html(self.stages, self.counters, self.missing)
 
@@ -158,13 +152,16 @@ class Engine:
         goals = [output._goal() for output in outputs]
         _check_apart(goals)
         run_id = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
-        goals = [replace(g, sink=SinkOfRun(g.sink, run_id)) if g.sink else g for g in goals]
+        goals = [g if g.sink is None else replace(g, sink=SinkOfRun(g.sink, run_id)) for g in goals]
         with cleaning_up_on_sigterm():
-            driver, results = self._drive(goals, self._settings, priority, checkpoint, cancel)
+            driver, results = self._drive(goals, priority, checkpoint, cancel)
+        counters: dict[str, dict[str, int]] = {}
+        for (group, name), count in sorted(driver.counters().items()):
+            counters.setdefault(group, {})[name] = count
         return Run(
             [output._result(result) for output, result in zip(outputs, results, strict=True)],
-            driver.counters(),
-            [stage.report for stage in driver.scheduler.stages],
+            counters,
+            driver.reports,
             driver.scheduler.missing,
         )
 
@@ -189,94 +186,42 @@ class Engine:
     def _drive(
         self,
         goals: Sequence[Goal],
-        settings: Settings,
         priority: float = 0,
         checkpoint: str | os.PathLike[str] | None = None,
         cancel: threading.Event | None = None,
     ) -> tuple[Driver, list[Output]]:
+        """One run, in which this is the current engine."""
         entered, progress = _entered.set((*_entered.get(), self)), Progress(self._progress)
-        priority, cancel = priority or under_way.get()[0], cancel or under_way.get()[1]
-        enclosing, scratch = under_way.set((priority, cancel)), None
         try:
-            scratch = Scratch(
-                settings.work_dir, None if checkpoint is None else Location.of(checkpoint)
+            slots, show = self._slots or Slots(), progress.show
+            driver = Driver(
+                self._backend, slots, self._settings, show, priority, checkpoint, cancel
             )
-            shape = [
-                settings.split_size or [settings.memory, self._backend.workers],
-                settings.partitions,
-                settings.rewrite,
-            ]
-            scheduler = Scheduler(
-                self._backend,
-                self._slots or Slots(),
-                settings,
-                scratch.make(scratch.root / f"signals-{secrets.token_hex(4)}"),
-                None if checkpoint is None else Journal(os.path.join(checkpoint, "journal"), shape),
-                priority,
-                cancel or threading.Event(),
-                progress.show,
-            )
-            driver = Driver(scheduler, scratch, self._survey)
             return driver, driver.run(goals)
-        except BaseException as error:
-            if scratch:
-                scratch.discard()
-            if isinstance(error, KeyboardInterrupt):
-                error.add_note("The run was interrupted. Its unfinished output was not published.")
-                self.close()
-            if isinstance(error, OSError) and is_disk_full(error):
-                raise DiskFull(error) from None
-            if is_too_deep(error):
-                raise TooDeep from None
+        except KeyboardInterrupt as error:
+            error.add_note("The run was interrupted. Its unfinished output was not published.")
+            self.close()
             raise
         finally:
             progress.close()
-            under_way.reset(enclosing)
             _entered.reset(entered)
 
-    def _survey(self, scans: Sequence[Scan], partly: bool = False) -> dict[Hashable, Node]:
-        """Settled copies of these sources. A file is surveyed once, however many runs read it.
+    def _infer_schema(self, node: Node) -> pa.Schema | None:
+        """A plan's fields, after reading any source that could add to them. It runs no step."""
+        if node.schema is not None and not node.open:
+            return node.schema
+        read = functools.partial(infer, run=lambda goals: self._drive(goals)[1])
+        return infer_schemas(substitute([node], stand_ins(node)), read)[0].schema
 
-        With `partly`, a copy may know the types of only the fields that its scan reads.
-        """
-        settled: dict[Hashable, Source] = {}
-        wanted = []
-        for scan in scans:
-            fields, state = scan.fields if partly else None, _state_of(scan.source)
-            keys = [(id(scan.source), None), (id(scan.source), fields)]
-            if known := [_surveyed[k][1] for k in keys if _surveyed.get(k, [None])[0] == state]:
-                settled[scan.token] = known[0]
-            else:
-                source = scan.source if fields is None else scan.source.for_fields(fields)
-                wanted.append((scan, Survey(source), keys[1], state))
-        if wanted:
-            goals = [Goal(Scan(survey, size=survey.size)) for _, survey, _, _ in wanted]
-            _, outputs = self._drive(goals, self._settings)
-            for (scan, survey, key, state), output in zip(wanted, outputs, strict=True):
-                settled[scan.token] = survey.settle_from(output)
-                if len(output.files()) == output.partitions:
-                    _surveyed[key] = state, settled[scan.token]
-                    weakref.finalize(scan.source, _surveyed.pop, key, None)
-        return {s.token: replace(s, source=settled[s.token], fields=None) for s in scans}
+    def _run_on(self, backend: Backend, node: Node) -> Output:
+        """The records that this engine would give, from a backend that watches them."""
+        return self._inline(backend, self._settings.partitions)._drive([Goal(node)])[1][0]
 
-    def _settle(self, node: Node) -> Node:
-        """The same plan, after any survey that could add to its fields."""
-        scans = unsettled_scans(node)
-        return substitute([node], self._survey(scans))[0] if scans else node
-
-    def _explain(self, node: Node) -> Explanation:
-        from mrcore.display.plan import Explanation
-        from mrcore.planner.explain import explain
-
-        settings, workers = self._settings, self._backend.workers
-        return Explanation.of(
-            explain(
-                node,
-                lambda size: settings.split_size_for(size, workers),
-                settings.partitions,
-                settings.rewrite,
-            )
-        )
+    @staticmethod
+    def _inline(backend: Backend, partitions: int | None) -> Engine:
+        engine = Engine(backend="inline", partitions=partitions, attempts=1, progress=False)
+        engine._backend = backend
+        return engine
 
 
 def _check_apart(goals: Sequence[Goal]) -> None:
@@ -286,9 +231,3 @@ def _check_apart(goals: Sequence[Goal]) -> None:
     for outer, inner in itertools.pairwise(paths):
         if inner.startswith(outer):
             raise ValueError(f"Two outputs of one run go to {outer[:-1]}. Give each its own path.")
-
-
-def _state_of(source: Source) -> object:
-    """Equal for as long as the source's files stay as they are."""
-    version = source.version()
-    return (version, stats_of(files_of(source))) if version else object()

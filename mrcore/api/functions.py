@@ -106,16 +106,6 @@ def _as_batches(result: Any) -> list[Batch]:
     return list(table.to_batches()) or [empty(table.schema)]
 
 
-def head(quota: Callable[[int], int], task: Task, batches: Batches) -> Batches:
-    """The first records of a partition, as many as its quota."""
-    left = max(quota(task.partition), 0)
-    for batch in batches:
-        yield batch[:left]
-        left -= len(batch)
-        if left <= 0:
-            return
-
-
 def blame(error: Exception, record: Any) -> None:
     """Have the `JobError` show the record that the user's code failed on."""
     vars(error).setdefault("mr_record", record)

@@ -17,7 +17,7 @@ from mrcore.api.partitioning import checked_arrivals, partition_pairs
 from mrcore.api.pattern import Pattern
 from mrcore.kernels.hashing import hash_key
 from mrcore.kernels.keys import encode_key
-from mrcore.planner.steps import Step, Task
+from mrcore.planner.steps import Task
 from mrcore.records.batches import Batches
 from mrcore.records.python import Record
 from mrcore.records.types import Types, as_schema
@@ -110,12 +110,6 @@ class Job(Pattern):
 
 def defines(job: Job, method: str) -> bool:
     return getattr(getattr(job, method), "__func__", None) is not getattr(Job, method)
-
-
-def job_of(step: Step) -> Job | None:
-    """The job whose mapper a step is, if it is one."""
-    function: Any = getattr(step, "function", None)
-    return function.args[0] if getattr(function, "func", None) is _map else None
 
 
 def _map(job: Job, task: Task, batches: Batches) -> Batches:

@@ -101,7 +101,7 @@ class Mapper:
 
     def run(self, batches: Batches) -> Batches:
         self.job.setup()
-        pairs = iter(current().tap(self.task, itertools.chain.from_iterable(self._mapped(batches))))
+        pairs = iter(current().tap(self, itertools.chain.from_iterable(self._mapped(batches))))
         budget, count, held = self.task.memory // 3, 1, 0
         while self._take(pairs, count):
             held += count * self.value_size

@@ -12,6 +12,7 @@ from mrcore.api.dataset import Dataset, Path, scan
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
 from mrcore.base.units import check_counts
+from mrcore.planner.nodes import Node, Scan, walk
 from mrcore.records.batches import (
     Batch,
     batch_of,
@@ -94,10 +95,17 @@ def _detached(batch: Batch) -> Batch:
     return batch_of(columns, len(batch))
 
 
+def has_chosen_splits(node: Node) -> bool:
+    """Whether a plan reads records that `from_records` was told how to split."""
+    sources = (each.source for each in walk([node]) if isinstance(each, Scan))
+    return any(isinstance(source, _Memory) and source._count for source in sources)
+
+
 class _Memory(Source):
     """Batches on the driver. Each split is its own records, so a task is sent only those."""
 
     python = False
+    _built_in = True
     settled = True
 
     def __init__(self, batches: list[Batch], schema: pa.Schema, count: int | None = None) -> None:

@@ -32,6 +32,8 @@ class Attempt:
         self.notes: list[str] = []
         self.tap: Tap = lambda place, items: items
         """How a trace sees the records."""
+        self.keeps_in_memory = False
+        """Whether its output may stay in memory, as it runs in the driver's process."""
         self.input_file = ""
         """The text file that it reads, of which a streaming program is told."""
 

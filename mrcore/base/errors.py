@@ -51,10 +51,17 @@ class FieldError(Error):
     """A step names a field that the records do not have."""
 
 
+def near_miss(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` is likely to be a misspelling of, if any."""
+    by_case = {field.lower(): field for field in known}
+    close = difflib.get_close_matches(name.lower(), by_case, n=1)
+    return by_case[close[0]] if close else None
+
+
 def no_such_field(name: str, known: Iterable[str]) -> Error:
     """The error for a misspelt field, which suggests the right one."""
-    by_case = {field.lower(): field for field in known}
-    if close := difflib.get_close_matches(name.lower(), by_case, n=1):
-        return FieldError(f"There is no field {name!r}. Did you mean {by_case[close[0]]!r}?")
-    listed = ", ".join(map(repr, by_case.values())) or "none"
+    names = list(dict.fromkeys(known))
+    if meant := near_miss(name, names):
+        return FieldError(f"There is no field {name!r}. Did you mean {meant!r}?")
+    listed = ", ".join(map(repr, names)) or "none"
     return FieldError(f"There is no field {name!r}. The fields are: {listed}.")

@@ -6,7 +6,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import pyarrow as pa
 
@@ -43,6 +43,9 @@ class Source(ABC):
 
     layout: Mapping[str, Any] | None = None
     """How the records were bucketed when written. Then split i is bucket i."""
+
+    _built_in: ClassVar[bool] = False
+    """Whether it runs none of the user's code, so that a preview may read it unasked."""
 
     @abstractmethod
     def splits(self, size: int) -> Sequence[Any]:

@@ -1,1 +1,1 @@
-"""The plan: its nodes and steps, the rewrites, and the cut into stages of tasks."""
+"""From a plan to stages of tasks. `planner.py` has the whole way, and is the place to start."""

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from mrcore.base.errors import no_such_field
-from mrcore.planner.nodes import Map, Node, Shuffle, Union
+from mrcore.planner.nodes import Map, Node, Shuffle, Union, walk
 
 Seen = list[tuple[int, int, list[str], bool]]
 """For some partitions: the node's number, the partition, its fields, and whether it had records."""
@@ -21,53 +21,55 @@ class SeenFields:
 
     def __init__(self, nodes: Sequence[Node]) -> None:
         self._nodes = nodes
-        self._names: dict[Node, dict[int, list[str]]] = {}
+        self._seen: dict[Node, dict[int, list[str]]] = {}
         self._with_records: set[Node] = set()
+        self._names: dict[Node, list[str]] = {}
 
     def add(self, seen: Seen) -> None:
         for number, partition, names, had_records in seen:
             node = self._nodes[number]
-            self._names.setdefault(node, {}).setdefault(partition, names)
+            self._seen.setdefault(node, {}).setdefault(partition, names)
             if had_records:
                 self._with_records.add(node)
 
     def order(self, number: int) -> list[str]:
         """The fields of a node whose tasks have all committed."""
-        return self._all_names(self._nodes[: number + 1])[self._nodes[number]]
+        return self._names_of(self._nodes[number])
 
     def check(self) -> None:
         """Raise if a step got records, and reads a field that no batch had."""
-        if not self._with_records:
-            return
-        names, with_records = self._all_names(self._nodes), set(self._with_records)
         for node in self._nodes:
-            if isinstance(node, Union) and any(
-                child in with_records or child.schema is not None for child in node.inputs
-            ):
-                with_records.add(node)
             if isinstance(node, Map):
                 for child, reads in zip(node.inputs, node.step.reads, strict=True):
-                    if child in with_records and (missing := set(reads or ()) - {*names[child]}):
-                        raise no_such_field(min(missing, key=(reads or ()).index), names[child])
+                    if reads and child in self._with_records:
+                        names = dict.fromkeys(self._names_of(child))
+                        if missing := [name for name in reads if name not in names]:
+                            raise no_such_field(missing[0], names)
 
-    def _all_names(self, nodes: Sequence[Node]) -> dict[Node, list[str]]:
-        names: dict[Node, list[str]] = {}
-        for node in nodes:
-            by_partition = self._names.get(node, {})
-            own = _distinct(by_partition[partition] for partition in sorted(by_partition))
+    def _names_of(self, root: Node) -> list[str]:
+        names = self._names
+        for node in walk([root], lambda node: () if node in names else _inherits_from(node)):
+            if node in names:
+                continue
             if node.schema is not None:
                 names[node] = node.schema.names
-            elif isinstance(node, Union):
-                names[node] = _distinct(names[child] for child in node.inputs)
-            elif isinstance(node, Map) and _takes_batches_as_they_come(node):
-                names[node] = _distinct([node.step.copies(names[node.inputs[0]], own), own])
-            else:
-                names[node] = own
-        return names
+                continue
+            seen = self._seen.get(node, {})
+            own = _distinct(seen[partition] for partition in sorted(seen))
+            inherited = [names[child] for child in _inherits_from(node)]
+            if isinstance(node, Map):
+                inherited = [node.step.copies(each, own) for each in inherited]
+            names[node] = _distinct([*inherited, own])
+        return names[root]
 
 
-def _takes_batches_as_they_come(node: Map) -> bool:
-    return not (node.step.uniform or isinstance(node.inputs[0], Shuffle))
+def _inherits_from(node: Node) -> Sequence[Node]:
+    """The inputs whose batches a node gets as they come, each with its own fields."""
+    if node.schema is not None:
+        return ()
+    if isinstance(node, Map) and not (node.step.uniform or isinstance(node.inputs[0], Shuffle)):
+        return node.inputs[:1]
+    return node.inputs if isinstance(node, Union) else ()
 
 
 def _distinct(lists: Iterable[list[str]]) -> list[str]:

@@ -36,7 +36,7 @@ _OURS = ("mrcore", "mrpatterns")
 _STANDARD = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib"))
 _COMPILED = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _SCALARS = (type(None), bool, int, float, complex, str, type(...))
-_NOT_RECORDS = {"token", "size", "like"}
+_NOT_RECORDS = {"token", "sources", "like"}
 """The fields of a node that do not decide its records."""
 _BOOKKEEPING = {"__dict__", "__weakref__", "_abc_impl", "__slotnames__", "__firstlineno__"}
 """What Python keeps in a class for itself."""

@@ -8,237 +8,297 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mrcore.base.errors import Error
 from mrcore.base.sink import Sink
-from mrcore.planner.nodes import Map, Node, Scan, Shuffle, Stored, default_partitions, walk
-from mrcore.planner.outputs import Output
-from mrcore.planner.parts import Apply, Fetch, Part, Read, describe, walk_parts
+from mrcore.base.storage import Location
+from mrcore.planner.fields import SeenFields
+from mrcore.planner.nodes import Map, Node, Scan, Shuffle, Stored, Union, walk
+from mrcore.planner.outputs import Enough, Output
 from mrcore.planner.skipping import needed
-from mrcore.planner.steps import Conform, Task, Where
+from mrcore.planner.steps import Fields, Step, Task, Where
+from mrcore.planner.tasks import Apply, Fetch, Part, Read, TaskPlan, describe
 from mrcore.records.expression import Expression
 
 MAX_SEGMENTS = 1 << 16
 """Past this many mappers times reducers, a stage in between gathers the mappers' files."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Goal:
-    """A plan, and the sink it goes to. With no sink, it is stored."""
+    """A plan, and the sink that it goes to. With no sink, it is stored."""
 
     node: Node
     sink: Sink | None = None
-    enough: int | None = None
-
-
-@dataclass(eq=False)
-class Work:
-    """One task: the parts it computes, and which partition of which output each becomes."""
-
-    results: list[tuple[Part, Output, int]] = field(default_factory=list)
-
-    @property
-    def parts(self) -> list[Part]:
-        return walk_parts(part for part, _, _ in self.results)
+    enough: Enough | None = None
+    folder: Location | None = None
+    """Where to store it so that it outlasts the driver. By default, among the scratch files."""
 
 
 @dataclass(eq=False)
 class Stage:
-    """Tasks that do the same to different splits or partitions."""
+    """The description of a stage: tasks that do the same to different splits or partitions."""
 
-    level: int
-    tasks: dict[frozenset[Part], Work] = field(default_factory=dict)
-    needs: dict[int, Output] = field(default_factory=dict)
+    tasks: list[TaskPlan]
+    needs: list[Output]
+    """What must be complete before its tasks can start."""
+    fields: SeenFields
+    number: int = 0
+    after: tuple[int, ...] = ()
+    """The numbers of the stages that it waits for."""
+    notes: list[str] = field(default_factory=list)
+    """What `explain` has to say of it."""
 
     @property
-    def flows(self) -> list[str]:
-        """In words, what a task does for each of its outputs."""
-        results = {out: part for w in self.tasks.values() for part, out, _ in w.results}
-        return [f"{describe(part)} → {output}" for output, part in results.items()]
+    def writes(self) -> dict[Output, Part]:
+        """Its outputs, each with what one of the tasks writes there."""
+        return {output: part for task in self.tasks for part, output, _ in task.writes}
+
+    @property
+    def name(self) -> str:
+        return "; ".join(f"{describe(part)} → {output}" for output, part in self.writes.items())
 
 
-def plan_stages(
-    goals: Sequence[Goal], split_size: Callable[[int], int], partitions: int | None
-) -> tuple[list[Stage], list[Output]]:
-    """The stages in an order that they can run in, and the output of each goal."""
-    stored: set[Node] = set()
-    splits: dict[Node, Sequence[Any]] = {}
-    for node in walk(goal.node for goal in goals):
-        if isinstance(node, Scan):
-            splits[node] = node.source.splits(split_size(node.source.size))
-    while True:
-        cut = _Cut(goals, splits, partitions, stored)
-        if not (repeated := cut.repeated()):
-            return sorted(cut.stages.values(), key=lambda stage: stage.level), cut.results
-        stored.add(repeated)
+class Cut:
+    """The `stages` of some goals, in an order that they can run in, and each goal's output.
 
-
-class _Cut:
-    """One way to cut the plan, given which nodes are stored so that they run only once."""
+    The nodes in `stored` are stored whether or not they need be, and their readers load them.
+    """
 
     def __init__(
         self,
         goals: Sequence[Goal],
-        splits: dict[Node, Sequence[Any]],
+        split_size: Callable[[int], int],
         partitions: int | None,
-        stored: set[Node],
+        stored: Sequence[Node] = (),
     ) -> None:
-        self.splits, self.partitions = splits, partitions
-        self.nodes = walk(goal.node for goal in goals)
-        self.numbers = {node: number for number, node in enumerate(self.nodes)}
-        self.stages: dict[object, Stage] = {}
-        self.outputs: dict[int, Output] = {}
-        self.levels: dict[int, int] = {}
+        self._split_size, self._partitions = split_size, partitions
+        nodes = walk(goal.node for goal in goals)
+        self._numbers = {node: number for number, node in enumerate(nodes)}
+        self._readers = _readers_of(nodes, goals)
+        self._parts: dict[Node, list[Part]] = {}
+        self._leaves: dict[Part, frozenset[Part]] = {}
+        self._levels: dict[Output, int] = {}
+        self._writes: dict[_StageKey, dict[frozenset[Part], list[tuple[Part, Output, int]]]] = {}
         self.stores: dict[Node, Output] = {}
-        self.parts: dict[Node, list[Part]] = {}
-        self.roots = {goal.node for goal in goals}
-        for node in self.nodes:
-            self.parts[node] = self._partitions(node)
-            if node in stored:
-                self.parts[node] = self._fetched(node, self._store(node))
-        self.results = [self._goal(goal) for goal in goals]
 
-    def repeated(self) -> Node | None:
-        """The last node that several tasks would compute, and that is costly or not pure."""
-        costly: set[Part] = set()
-        times: Counter[Part] = Counter()
-        for work in (work for stage in self.stages.values() for work in stage.tasks.values()):
-            for part in work.parts:
-                times[part] += 1
-                reduces = any(isinstance(p, Fetch) and p.exchange for p in part.inputs)
-                copies = isinstance(part, Fetch) and not part.exchange
-                impure = not (copies or self.nodes[part.node].pure)
-                if reduces or impure or not costly.isdisjoint(part.inputs):
-                    costly.add(part)
-        last = max((part.node for part in costly if times[part] > 1), default=None)
-        return None if last is None else self.nodes[last]
+        to_store = _to_store(nodes, goals, stored)
+        for node in nodes:
+            if node in to_store or not self._inside_a_union(node):
+                self._parts[node] = self._partitions_of(node)
+            if node in to_store:
+                self._parts[node] = self._loaded(node, self._store(node))
+        self.outputs = [self._goal(goal) for goal in goals]
+        self.stages = self._stages(SeenFields(nodes))
 
-    def _partitions(self, node: Node) -> list[Part]:
+    def _partitions_of(self, node: Node) -> list[Part]:
         if isinstance(node, Scan):
-            return self._reads(node)
+            return self._read(node)
         if isinstance(node, Stored):
-            self.outputs[node.output.id] = node.output
-            return self._fetched(node, node.output, node.fields)
+            return self._loaded(node, node.output, node.fields)
         if isinstance(node, Shuffle):
             return self._shuffled(node)
         if isinstance(node, Map):
             return self._mapped(node)
-        parts = [part for child in node.inputs for part in self.parts[child]]
-        if node.schema is None:
-            return parts
-        step, number = Conform(node.schema), self.numbers[node]
-        return [Apply(step, Task(), node.schema, inputs=(part,), node=number) for part in parts]
+        return self._united(node)
 
-    def _reads(self, node: Scan) -> list[Part]:
-        splits, number = self.splits[node], self.numbers[node]
-        size = node.source.size // max(len(splits), 1)
+    def _read(self, node: Scan) -> list[Part]:
+        source, number = node.source, self._numbers[node]
+        splits = source.splits(self._split_size(source.size))
+        size = source.size // max(len(splits), 1)
         conditions = self._filters_after(node)
-        kept = (needed(node.source, split, conditions) for split in splits)
+        kept = (needed(source, split, conditions) for split in splits)
         reads: list[Part] = [
-            Read(node.source, split, node.schema, size, skip, node=number) for split, skip in kept
+            Read(source, split, node.schema, size, skip, node=number) for split, skip in kept
         ]
-        return reads or [Read(node.source, None, node.schema, 0, skip=True, node=number)]
+        return reads or [Read(source, None, node.schema, 0, skip=True, node=number)]
 
     def _filters_after(self, scan: Scan) -> list[Expression]:
         """The conditions of the filters that come straight after a source, on all its records."""
         conditions = []
-        node: Node = scan
-        while scan.pure and node not in self.roots:
-            node, *others = [reader for reader in self.nodes if node in reader.inputs]
-            if others or not (isinstance(node, Map) and isinstance(node.step, Where) and node.pure):
+        readers = self._readers[scan]
+        while scan.pure and len(readers) == 1:
+            node = readers[0]
+            if not (isinstance(node, Map) and isinstance(node.step, Where) and node.pure):
                 break
             conditions.append(node.step.condition)
+            readers = self._readers[node]
         return conditions
 
     def _shuffled(self, node: Shuffle) -> list[Part]:
-        count = node.exchange.partitions or self.partitions or default_partitions(node.sized_by)
-        exchange, number = replace(node.exchange, partitions=count), self.numbers[node]
-        parts = self.parts[node.inputs[0]]
-        output = self._emit(
-            parts, Output(len(parts), node.schema, self.numbers[node.inputs[0]], exchange=exchange)
-        )
-        if len(parts) * count > MAX_SEGMENTS and len(parts) > 64:
-            files, step = range(len(parts)), math.isqrt(len(parts))
-            parts = [Fetch(output.id, files[at : at + step], node=number) for at in files[::step]]
-            output = self._emit(
-                parts,
-                Output(len(parts), node.schema, self.numbers[node.inputs[0]], exchange=exchange),
-            )
+        count = node.exchange.partitions or self._partitions or node.default_partitions
+        exchange, number = replace(node.exchange, partitions=count), self._numbers[node]
+        (sent,) = node.inputs
+        output = self._write(sent, self._parts[sent], exchange=exchange)
+        if output.partitions * count > MAX_SEGMENTS and output.partitions > 64:
+            files, step = range(output.partitions), math.isqrt(output.partitions)
+            gathered = [Fetch(output, files[at : at + step], node=number) for at in files[::step]]
+            output = self._write(sent, gathered, exchange=exchange)
         files = range(output.partitions)
-        return [Fetch(output.id, files, index, exchange, node=number) for index in range(count)]
+        return [Fetch(output, files, partition, node=number) for partition in range(count)]
 
     def _mapped(self, node: Map) -> list[Part]:
-        step, number = node.step, self.numbers[node]
+        step = node.step
         main = node.inputs[: len(node.inputs) - step.sides]
         sides = tuple(self._whole(side) for side in node.inputs[len(main) :])
-        inputs = [self._uniform(child) if step.uniform else self.parts[child] for child in main]
+        inputs = [self._uniform(child) if step.uniform else self._parts[child] for child in main]
         if not step.cross and len(set(map(len, inputs))) > 1:
             raise Error(f"{step.name} pairs partitions, but its inputs differ in their number.")
         pairs = list(itertools.product(*inputs) if step.cross else zip(*inputs, strict=True))
-        count, unchecked = len(pairs), tuple(child.schema is None for child in node.inputs)
+        unchecked = tuple(child.schema is None for child in node.inputs)
         return [
-            Apply(step, Task(at, count), node.schema, unchecked, inputs=pair + sides, node=number)
+            self._apply(node, step, Task(at, len(pairs)), pair + sides, unchecked)
             for at, pair in enumerate(pairs)
         ]
 
+    def _inside_a_union(self, node: Node) -> bool:
+        """A loop may make thousands of unions, each of the last. They are taken as one."""
+        return isinstance(node, Union) and all(isinstance(r, Union) for r in self._readers[node])
+
+    def _united(self, node: Node) -> list[Part]:
+        parts: list[Part] = []
+        members = list(node.inputs[::-1])
+        while members:
+            member = members.pop()
+            if member in self._parts:
+                parts += self._parts[member]
+            else:
+                members += member.inputs[::-1]
+        # A step that does nothing still brings its batches into the node's schema.
+        return [
+            self._apply(node, Step(), Task(at, len(parts)), (part,), (False,))
+            for at, part in enumerate(parts)
+        ]
+
+    def _apply(
+        self,
+        node: Node,
+        step: Step,
+        task: Task,
+        inputs: tuple[Part, ...],
+        unchecked: tuple[bool, ...],
+    ) -> Part:
+        part = Apply(step, task, node.schema, unchecked, inputs=inputs, node=self._numbers[node])
+        first, *others = map(self._leaves_of, inputs)
+        self._leaves[part] = first.union(*others) if others else first
+        return part
+
+    def _leaves_of(self, part: Part) -> frozenset[Part]:
+        """The splits and files that a part is computed from."""
+        return self._leaves.get(part) or frozenset([part])
+
     def _uniform(self, node: Node) -> list[Part]:
         """The partitions of a node, all with the same fields, which may take storing it."""
-        parts = self.parts[node]
-        if node.schema is not None or (isinstance(node, Shuffle) and node not in self.stores):
-            return parts
-        return self._fetched(node, self._store(node))
+        if not _fields_vary(node):
+            return self._parts[node]
+        return self._loaded(node, self._store(node))
 
     def _goal(self, goal: Goal) -> Output:
-        node = goal.node
-        if goal.sink is None and goal.enough is None:
+        node, sink = goal.node, goal.sink
+        is_stored = isinstance(node, Stored) or node in self.stores
+        if sink is None and goal.folder is None and (goal.enough is None or is_stored):
             return self._store(node)
-        parts = self._uniform(node) if goal.sink is not None else self.parts[node]
-        if goal.sink is not None and goal.sink.single and len(parts) > 1:
+        parts = self._parts[node] if sink is None else self._uniform(node)
+        if sink is not None and sink.single and len(parts) > 1:
             parts = [self._whole(node)]
-        layout = node.layout if len(parts) == len(self.parts[node]) else None
-        output = Output(
-            len(parts), node.schema, self.numbers[node], layout, sink=goal.sink, enough=goal.enough
-        )
-        return self._emit(parts, output)
+        output = self._write(node, parts, sink=sink, enough=goal.enough)
+        if goal.folder:
+            output.folder, output.durable = goal.folder, True
+        return output
 
     def _store(self, node: Node) -> Output:
         if isinstance(node, Stored) and node.fields is None:
             return node.output
         if node not in self.stores:
-            parts = self.parts[node]
-            self.stores[node] = self._emit(
-                parts, Output(len(parts), node.schema, self.numbers[node], node.layout)
-            )
+            self.stores[node] = self._write(node, self._parts[node])
         return self.stores[node]
 
     def _whole(self, node: Node) -> Part:
         output = node.output if isinstance(node, Stored) else self._store(node)
         fields = node.fields if isinstance(node, Stored) else None
-        return Fetch(output.id, range(output.partitions), fields=fields, node=self.numbers[node])
+        return Fetch(output, range(output.partitions), fields=fields, node=self._numbers[node])
 
-    def _fetched(
-        self, node: Node, output: Output, fields: frozenset[str] | None = None
-    ) -> list[Part]:
+    def _loaded(self, node: Node, output: Output, fields: Fields = None) -> list[Part]:
         return [
-            Fetch(output.id, range(index, index + 1), fields=fields, node=self.numbers[node])
+            Fetch(output, range(index, index + 1), fields=fields, node=self._numbers[node])
             for index in range(output.partitions)
         ]
 
-    def _emit(self, parts: Sequence[Part], output: Output) -> Output:
+    def _write(self, node: Node, parts: Sequence[Part], **where: Any) -> Output:
         """Give each part to the task that reads the same splits and files at the same time."""
-        self.outputs[output.id] = output
-        for index, part in enumerate(parts):
-            leaves = [leaf for leaf in walk_parts([part]) if not leaf.inputs]
-            needs = {p.output: self.outputs[p.output] for p in leaves if isinstance(p, Fetch)}
-            level = max((self.levels.get(number, -1) + 1 for number in needs), default=0)
-            alone = output.enough is not None and output
-            key = (frozenset(leaf.node for leaf in leaves), level, alone)
-            stage = self.stages.setdefault(key, Stage(level))
-            stage.needs |= needs
-            stage.tasks.setdefault(frozenset(leaves), Work()).results.append((part, output, index))
-            self.levels[output.id] = max(self.levels.get(output.id, 0), level)
+        layout = node.layout if len(parts) == len(self._parts[node]) else None
+        output = Output(len(parts), node.schema, self._numbers[node], layout, **where)
+        for partition, part in enumerate(parts):
+            leaves = self._leaves_of(part)
+            needs = (leaf.output for leaf in leaves if isinstance(leaf, Fetch))
+            level = max((self._levels.get(need, -1) + 1 for need in needs), default=0)
+            # An output that may stop early shares its tasks with no other.
+            key = level, frozenset(leaf.node for leaf in leaves), output if output.enough else None
+            tasks = self._writes.setdefault(key, {})
+            tasks.setdefault(leaves, []).append((part, output, partition))
+            self._levels[output] = max(self._levels.get(output, 0), level)
         return output
+
+    def _stages(self, fields: SeenFields) -> list[Stage]:
+        stages = []
+        for key in sorted(self._writes, key=lambda key: key[0]):
+            tasks = list(map(TaskPlan.of, self._writes[key].values()))
+            leaves = (leaf for leaves in self._writes[key] for leaf in leaves)
+            needs = dict.fromkeys(leaf.output for leaf in leaves if isinstance(leaf, Fetch))
+            stages.append(Stage(tasks, list(needs), fields))
+        return stages
+
+
+_StageKey = tuple[int, frozenset[int], Output | None]
+"""How many stages in a row come before it, the nodes that it starts from, and any sole output."""
+
+
+def _readers_of(nodes: Sequence[Node], goals: Sequence[Goal]) -> dict[Node, list[Node | Goal]]:
+    readers: dict[Node, list[Node | Goal]] = defaultdict(list)
+    for node in nodes:
+        for child in node.inputs:
+            readers[child].append(node)
+    for goal in goals:
+        readers[goal.node].append(goal)
+    return readers
+
+
+def _fields_vary(node: Node) -> bool:
+    """Whether its batches may differ in their fields. Those that are read from files do not."""
+    return node.schema is None and not isinstance(node, Shuffle | Stored)
+
+
+def _to_store(nodes: Sequence[Node], goals: Sequence[Goal], stored: Sequence[Node]) -> set[Node]:
+    """The nodes that are `stored`, and the costly ones that several tasks would each compute.
+
+    A node is computed by the task that reads only its own splits and files, or else by the task
+    of the join, say, that it feeds. Going from the outputs to the sources finds which.
+    """
+    own_task, to_store = None, set(stored)
+    tasks: dict[Node, set[object]] = defaultdict(set)
+    for goal in goals:
+        tasks[goal.node].add(goal if goal.enough else own_task)
+    for node in reversed(nodes):
+        if node.costly and len(tasks[node]) > 1:
+            to_store.add(node)
+        task = own_task if node in to_store else tasks[node].pop()
+        for at, child in enumerate(node.inputs):
+            if isinstance(node, Union):
+                tasks[child].add(own_task if task is own_task else (node, at))
+            elif not isinstance(node, Map) or _is_stored_for(node, at):
+                tasks[child].add(own_task)
+            elif node.step.cross:  # each partition goes to a task for each of the other side's
+                tasks[child].update([(node, "one"), (node, "another")])
+            else:
+                tasks[child].add(task if len(node.inputs) == 1 else node)
+    return to_store
+
+
+def _is_stored_for(node: Map, index: int) -> bool:
+    """Whether a step needs one of its inputs stored first."""
+    is_side = index >= len(node.inputs) - node.step.sides
+    return is_side or (node.step.uniform and _fields_vary(node.inputs[index]))

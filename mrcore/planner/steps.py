@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import dataclasses
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +20,6 @@ from mrcore.records.batches import (
     Batches,
     array,
     batch_of,
-    conform,
     numbers,
     take,
     with_columns,
@@ -71,6 +73,10 @@ class Step:
     layout: Mapping[str, Any] | None = None
     note: str = ""
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without cached properties, so that a fingerprint is the same before and after a run."""
+        return {each.name: getattr(self, each.name) for each in dataclasses.fields(self)}
+
     @property
     def pure(self) -> bool:
         return not (self.python or self.counts)
@@ -91,7 +97,7 @@ class Step:
         return self
 
     def origin(self, name: str, index: int) -> str | None:
-        """The field of an input on which a filter does what it does on the output's `name`."""
+        """The input field that `name` is a copy of, or None. A filter on it can go first."""
         return name
 
     def copies(self, names: list[str], seen: list[str]) -> list[str]:
@@ -130,29 +136,29 @@ class Function(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Conform(Step):
-    schema: pa.Schema
-
-    def apply(self, batch: Batch) -> Batch:
-        return conform(batch, self.schema)
-
-
-@dataclass(frozen=True, eq=False)
 class Select(Step):
+    """Keeps those of the fields that a batch has, in this order."""
+
     names: tuple[str, ...]
 
-    def apply(self, batch: Batch) -> Batch:
-        return batch.select([name for name in self.names if name in batch.schema.names])
-
-    def needs(self, wanted: Fields, index: int) -> Fields:
+    @cached_property
+    def _kept(self) -> frozenset[str]:
         return frozenset(self.names)
 
+    def apply(self, batch: Batch) -> Batch:
+        return having(batch, self.names)
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        return self._kept
+
     def narrowed(self, wanted: frozenset[str]) -> Step:
+        if wanted >= self._kept:
+            return self
         reads = tuple(name for name in self.reads[0] or () if name in wanted)
         return replace(self, names=tuple(n for n in self.names if n in wanted), reads=(reads,))
 
     def origin(self, name: str, index: int) -> str | None:
-        return name if name in self.names else None
+        return name if name in self._kept else None
 
     def copies(self, names: list[str], seen: list[str]) -> list[str]:
         have = set(names)
@@ -165,11 +171,16 @@ class Rename(Step):
 
     names: Mapping[str, str | None] = field(default_factory=dict)
 
+    @cached_property
+    def _old_names(self) -> dict[str | None, str]:
+        return {new: old for old, new in self.names.items()}
+
     def apply(self, batch: Batch) -> Batch:
         batch = without(batch, [old for old, new in self.names.items() if new is None])
         names = [self.names.get(name, name) for name in batch.schema.names]
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise Error(f"Renaming would give two fields called {twice[0]!r}.")
+        if len(set(names)) < len(names):
+            twice = Counter(names).most_common(1)[0][0]
+            raise Error(f"Renaming would give two fields called {twice!r}.")
         return batch_of(dict(zip(map(str, names), batch.columns, strict=True)), len(batch))
 
     def needs(self, wanted: Fields, index: int) -> Fields:
@@ -177,11 +188,11 @@ class Rename(Step):
         return super().needs(origins, index)
 
     def narrowed(self, wanted: frozenset[str]) -> Step:
-        return replace(self, reads=(tuple(o for o, new in self.names.items() if new in wanted),))
+        reads = (tuple(old for old, new in self.names.items() if new in wanted),)
+        return self if reads == self.reads else replace(self, reads=reads)
 
     def origin(self, name: str, index: int) -> str | None:
-        olds = {new: old for old, new in self.names.items()}
-        return olds.get(name, None if name in self.names else name)
+        return self._old_names.get(name, None if name in self.names else name)
 
     def copies(self, names: list[str], seen: list[str]) -> list[str]:
         return [new for name in names if (new := self.names.get(name, name)) is not None]
@@ -204,7 +215,8 @@ class Assign(Step):
         return with_columns(batch, {name: v.evaluate(batch) for name, v in self.values.items()})
 
     def narrowed(self, wanted: frozenset[str]) -> Step:
-        return self.of({n: v for n, v in self.values.items() if n in wanted or v.python})
+        kept = {n: value for n, value in self.values.items() if n in wanted or value.python}
+        return self if len(kept) == len(self.values) else self.of(kept)
 
     def needs(self, wanted: Fields, index: int) -> Fields:
         return super().needs(wanted and wanted.difference(self.values), index)
@@ -261,6 +273,12 @@ class Explode(Step):
 
     def origin(self, name: str, index: int) -> str | None:
         return None if name == self.field else name
+
+
+def having(batch: Batch, names: Iterable[str]) -> Batch:
+    """The batch in those of the fields that it has."""
+    places = {name: place for place, name in enumerate(batch.schema.names)}
+    return batch.select([places[name] for name in names if name in places])
 
 
 def _read_by(values: Iterable[Expression]) -> tuple[str, ...] | None:

@@ -123,6 +123,7 @@ class FileSource(Source):
     """Files of one format. A subclass keeps its options as attributes with a stable `repr`."""
 
     python = False
+    _built_in = True
 
     def __init__(
         self, files: Sequence[File], types: dict[str, pa.DataType], on_error: str = "raise"

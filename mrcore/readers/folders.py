@@ -23,6 +23,8 @@ class FolderSource(Source):
     Where the files hold a field that a folder also names, the files are believed.
     """
 
+    _built_in = True
+
     def __init__(
         self,
         inner: Source,
@@ -107,6 +109,7 @@ class FolderSource(Source):
 class NoParts(Source):
     """An output of `partition_by` that had no records, and so has only a schema."""
 
+    _built_in = True
     python = False
 
     def __init__(self, schema: pa.Schema) -> None:

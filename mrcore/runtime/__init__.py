@@ -1,1 +1,1 @@
-"""Running a plan: the driver, the scheduler, the tasks and the backends that place them."""
+"""Running stages: the driver, the scheduler, the attempt on a worker, and the backends."""

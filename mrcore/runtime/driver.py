@@ -1,52 +1,135 @@
-"""The driver: it plans, runs whatever the rest of the plan must see first, and commits sinks."""
+"""The driver: one run, from its goals to committed sinks."""
 
 from __future__ import annotations
 
 import contextlib
+import os
+import threading
+import time
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Sequence
+from contextvars import ContextVar
 
 from mrcore.base.attempt import BUILT_IN
-from mrcore.base.errors import FieldError
 from mrcore.base.storage import Location
-from mrcore.planner.deferred import ready_defers, worth_keeping
-from mrcore.planner.fields import SeenFields
-from mrcore.planner.nodes import Node, Scan, Stored, substitute, walk
+from mrcore.planner.nodes import Node, Scan, Stored, walk
 from mrcore.planner.outputs import ABSENT, Output
-from mrcore.planner.rewrite import prune_fields, push_filters
-from mrcore.planner.stages import Goal, plan_stages
-from mrcore.planner.survey import needs_survey, settled_scans, unsettled_scans
-from mrcore.planner.used_fields import Infer, with_used_fields_inferred
+from mrcore.planner.pending import Cache, Pending
+from mrcore.planner.planner import Planner
+from mrcore.planner.reuse import Reuse
+from mrcore.planner.stages import Goal, Stage
 from mrcore.readers.watch import InputWatch
+from mrcore.runtime import inference
+from mrcore.runtime.backends.base import Backend
+from mrcore.runtime.failures import DiskFull, is_disk_full
+from mrcore.runtime.journal import Journal
+from mrcore.runtime.report import StageReport
 from mrcore.runtime.scheduler import Scheduler
 from mrcore.runtime.scratch import Scratch
-from mrcore.runtime.task import forget_sides
+from mrcore.runtime.settings import Settings
+from mrcore.runtime.slots import Slots
+from mrcore.shuffle.files import LostFile
+
+ShowProgress = Callable[[Sequence[StageReport]], None]
+
+enclosing: ContextVar[Driver | None] = ContextVar("driver", default=None)
+"""The run whose code is running: a run that it starts takes on its priority and `cancel`."""
 
 
-class Driver:
-    """One run. `survey` settles the fields of sources, in a run of its own."""
+class Driver(Planner):
+    """One run. If it starts in a round of another run's loop, it is reported as part of that."""
 
-    def __init__(self, scheduler: Scheduler, scratch: Scratch, survey: Infer) -> None:
-        self.scheduler, self.scratch, self.survey = scheduler, scratch, survey
-        self._known: dict[Hashable, Node] = {}
+    def __init__(
+        self,
+        backend: Backend,
+        slots: Slots,
+        settings: Settings,
+        show_progress: ShowProgress,
+        priority: float = 0,
+        checkpoint: str | os.PathLike[str] | None = None,
+        cancel: threading.Event | None = None,
+    ) -> None:
+        self._thread, self._parent = threading.get_ident(), None
+        if outer := enclosing.get():
+            priority, cancel = (
+                priority or outer.scheduler.priority,
+                cancel or outer.scheduler.cancel,
+            )
+            same_place = outer._thread == self._thread and outer.scheduler.backend is backend
+            if outer.loop and same_place and checkpoint is None:
+                self._parent = outer
+        parent = self._parent
+        workers = backend.workers  # as of now: a cluster may grow, but a journal has one shape
+        super().__init__(
+            lambda size: settings.split_size_for(size, workers),
+            settings.partitions,
+            settings.rewrite,
+            parent.loop if parent else None,
+        )
+        self.loop: Reuse | None = None
+        self.round: int | None = None
+        """While it runs a loop: what the rounds share, and which round this is."""
+        self.loops = 0
+        self.reports: list[StageReport] = []
+        self.loop_counters: Counter[tuple[str, str]] = Counter()
+
+        self._show_progress = show_progress
         self._inputs = InputWatch()
         self._shuffles: list[Location] = []
-        self._workers = scheduler.backend.workers  # a cluster may grow, but a journal has one shape
+        self.scratch = Scratch(settings.work_dir, Location.of(checkpoint) if checkpoint else None)
+        self.scheduler: Scheduler = Scheduler(
+            backend,
+            slots,
+            settings,
+            self.scratch.root,
+            Journal(self.scratch.root, settings.shape(workers)) if checkpoint else None,
+            priority,
+            cancel or threading.Event(),
+            parent.scheduler.started if parent else time.monotonic(),
+        )
 
     def run(self, goals: Sequence[Goal]) -> list[Output]:
-        with contextlib.ExitStack() as cleanup, contextlib.ExitStack() as undo:
-            cleanup.callback(self._clean)
-            nodes = walk(goal.node for goal in goals)
-            sources = [node.source for node in nodes if isinstance(node, Scan)]
-            self.scheduler.backend.preflight(self.scratch.root, sources, self.scheduler.check)
-            self._known |= settled_scans([goal.node for goal in goals])
+        """The output of each goal. Sinks are committed, or else aborted."""
+        entered = enclosing.set(self)
+        try:
+            outputs = self._run(goals)
+        except BaseException as error:
+            self.scratch.discard()
+            if isinstance(error, OSError) and is_disk_full(error):
+                raise DiskFull(error) from None
+            raise
+        finally:
+            enclosing.reset(entered)
+            for folder in [*self._shuffles, self.scheduler.folder]:
+                with contextlib.suppress(OSError):
+                    folder.remove()
+        if self._parent:
+            self._parent.loop_counters.update(self.counters())
+            self._parent.scheduler.missing += self.scheduler.missing
+        return outputs
+
+    def another(self) -> Driver:
+        """A new run on the same engine."""
+        scheduler = self.scheduler
+        return Driver(scheduler.backend, scheduler.slots, scheduler.settings, self._show_progress)
+
+    def counters(self) -> Counter[tuple[str, str]]:
+        """The sums over the committed attempts, by group and name."""
+        totals = self.loop_counters.copy()
+        for outcome in filter(None, (task.outcome for task in self.scheduler.tasks)):
+            totals.update(outcome.counters)
+            totals.update({(BUILT_IN, name): count for name, count in outcome.built_in.items()})
+        return totals
+
+    def _run(self, goals: Sequence[Goal]) -> list[Output]:
+        sources = [n.source for n in walk(goal.node for goal in goals) if isinstance(n, Scan)]
+        self.scheduler.backend.preflight(self.scratch.root, sources, self.scheduler.check)
+        with contextlib.ExitStack() as undo:
             for goal in goals:
                 if goal.sink is not None:
-                    node = goal.node
-                    goal.sink.begin(None if unsettled_scans(node) else node.schema, node.layout)
+                    goal.sink.begin(None if goal.node.open else goal.node.schema, goal.node.layout)
                     undo.callback(goal.sink.abort)
-            outputs = self._execute(self._resolve(goals))
+            outputs = self.compute(goals)
             for output in outputs:
                 if output.sink is not None:
                     receipts = (output.committed[at] for at in range(output.partitions))
@@ -54,94 +137,56 @@ class Driver:
             undo.pop_all()
         return outputs
 
-    def counters(self) -> dict[str, dict[str, int]]:
-        """The sums over the committed attempts."""
-        totals: Counter[tuple[str, str]] = Counter()
-        for task in (task for stage in self.scheduler.stages for task in stage.tasks):
-            if task.outcome:
-                totals.update(task.outcome.counters)
-                totals.update({(BUILT_IN, name): n for name, n in task.outcome.built_in.items()})
-        groups: dict[str, dict[str, int]] = {}
-        for (group, name), count in sorted(totals.items()):
-            groups.setdefault(group, {})[name] = count
-        return groups
+    def one_pass(self, goals: Sequence[Goal]) -> list[Output]:
+        """A pass sees one version of each input file, in its inference and in its tasks."""
+        nodes = walk(goal.node for goal in goals)
+        with self._inputs.over(node.source for node in nodes if isinstance(node, Scan)):
+            return super().one_pass(goals)
 
-    def _resolve(self, goals: Sequence[Goal]) -> list[Goal]:
-        """Expand every `defer`, innermost first, running together those that are ready."""
-        while True:
-            roots = substitute([goal.node for goal in goals], self._known)
-            if not (ready := ready_defers(roots)):
-                return [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)]
-            first = [Goal(node, enough=defer.enough) for defer in ready for node in defer.inputs]
-            first = list(dict.fromkeys([*first, *map(Goal, worth_keeping(roots, ready))]))
-            computed = {}
-            for goal, output in zip(first, self._execute(first), strict=True):
-                computed[goal] = Stored(output, size=goal.node.size)
-                if goal.enough is None and not isinstance(goal.node, Stored):
-                    self._known[goal.node.token] = computed[goal]
-            for defer in ready:
-                inputs = [computed[Goal(node, enough=defer.enough)] for node in defer.inputs]
-                plan = defer.function(*inputs)
-                self._known = settled_scans([plan]) | self._known | {defer.token: plan}
-                if defer.kept is not None and self.scratch.temporary and not self.scheduler.missing:
-                    defer.kept[:], self.scratch.keeps = inputs, True
+    def infer(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:
+        """In a run of its own, so that reports and journals are the same if it is not needed."""
+        inferred = inference.infer(scans, lambda goals: self.another().run(goals))
+        for scan in scans:
+            if scan.fields is None:
+                self.replace(scan, inferred[scan.token])
+        return inferred
 
-    def _execute(self, goals: Sequence[Goal]) -> list[Output]:
-        """Run a plan that has no `defer` in it, on one version of each input file."""
-        roots = substitute([goal.node for goal in goals], self._known)
-        with self._inputs.over(node.source for node in walk(roots) if isinstance(node, Scan)):
-            if self.scheduler.settings.rewrite:
-                roots = with_used_fields_inferred(roots, self.survey)
-            typed = [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)]
-            return self._run_stages(typed)
-
-    def _run_stages(self, goals: Sequence[Goal]) -> list[Output]:
-        scheduler, settings = self.scheduler, self.scheduler.settings
-        try:
-            roots = self._rewritten(goals)
-            stages, outputs = plan_stages(
-                [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)],
-                lambda size: settings.split_size_for(size, self._workers),
-                settings.partitions,
-            )
-        except FieldError as error:
-            raise self._before_pruning(goals) or error from None
-        scans = [node for node in walk(roots) if isinstance(node, Scan)]
-        works = [work for stage in stages for work in stage.tasks.values()]
-        for output in dict.fromkeys(output for work in works for _, output, _ in work.results):
-            output.folder = self.scratch.new_folder(output)
-            if output.exchange and self.scratch.temporary:
+    def run_stages(self, stages: Sequence[Stage]) -> None:
+        if not stages:
+            return
+        for output in dict.fromkeys(output for stage in stages for output in stage.writes):
+            if not output.durable:
+                output.folder = self.scratch.new_folder(output)
+                output.durable = not self.scratch.temporary
+            if output.exchange and not output.durable:
                 self._shuffles.append(output.folder)
-        records = scheduler.add(stages, fields := SeenFields(walk(roots)))
-        python = any(stage.tasks[0].python for stage in records)
-        scheduler.backend.prepare(self.scratch.root, [scan.source for scan in scans], python)
-        scheduler.run()
-        fields.check()
-        return outputs
+        self._report(self.scheduler.add(stages))
+        if any(stage.tasks[0].python for stage in stages):
+            self.scheduler.backend.prepare_for_python()
+        self.scheduler.run(self._show)
+        stages[0].fields.check()
+        self.scratch.keeps |= self._parent is not None  # later rounds may read what this stored
 
-    def _rewritten(self, goals: Sequence[Goal]) -> list[Node]:
-        """The plans as they will run, after every survey that they need."""
-        while True:
-            roots = substitute([goal.node for goal in goals], self._known)
-            roots = prune_fields(push_filters(roots)) if self.scheduler.settings.rewrite else roots
-            unsettled = [n for n in walk(roots) if isinstance(n, Scan) and needs_survey(n)]
-            if not unsettled:
-                return roots
-            # Sources with no schema go first: knowing theirs may spare the others a survey.
-            first = [scan for scan in unsettled if scan.schema is None]
-            self._known |= self.survey(first or unsettled, False)
+    def expand(self, node: Pending, results: Sequence[Stored]) -> Node:
+        if isinstance(node, Cache) and self.scratch.temporary and not self.scheduler.missing:
+            node.kept[:], self.scratch.keeps = results, True
+        for _ in range(sum(result.output.partitions for result in results)):
+            try:
+                return node.expand(results)
+            except LostFile as lost:  # its function reads the results here, on the driver
+                self.scheduler.remake(lost)
+                self.scheduler.run(self._show)
+        return node.expand(results)
 
-    def _before_pruning(self, goals: Sequence[Goal]) -> FieldError | None:
-        """The error in the plans as written, which still have the field that the user meant."""
-        try:
-            for node in walk(substitute([goal.node for goal in goals], self._known)):
-                _ = node.schema
-        except FieldError as error:
-            return error
-        return None
+    def _report(self, reports: Sequence[StageReport]) -> None:
+        self.reports += reports
+        if self._parent:
+            for report in reports:
+                report.round = self._parent.round
+            self._parent._report(reports)
 
-    def _clean(self) -> None:
-        forget_sides()
-        for folder in [*self._shuffles, self.scheduler.signal_folder]:
-            with contextlib.suppress(OSError):
-                folder.remove()
+    def _show(self) -> None:
+        if self._parent:
+            self._parent._show()
+        else:
+            self._show_progress(self.reports)

@@ -1,7 +1,7 @@
 """The journal of committed tasks, from which a run resumes after its driver was killed.
 
-It is JSON Lines: a header, then a line for each commit. One with another version or header is
-ignored, which costs only the time to run the tasks again.
+It is JSON Lines: a header, then a line for each commit and for each round of a loop. One with
+another version or header is ignored, which costs only the time to run the tasks again.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import base64
 import contextlib
 import json
 from collections import Counter
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
@@ -17,6 +18,7 @@ import pyarrow as pa
 from mrcore.base.publish import publish
 from mrcore.base.storage import Location
 from mrcore.planner.fields import Seen
+from mrcore.planner.outputs import Output
 from mrcore.runtime.ledger import TaskRecord
 from mrcore.runtime.task import Outcome
 from mrcore.shuffle.files import Written
@@ -24,69 +26,131 @@ from mrcore.shuffle.files import Written
 VERSION = 1
 
 
+@dataclass
+class Round:
+    """How far a loop has come."""
+
+    number: int
+    output: Output
+    finished: bool
+    counters: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """Of all the run's rounds so far."""
+
+
 class Journal:
     """`shape` is whatever, besides the plan, decides how a run is cut into tasks."""
 
-    def __init__(self, path: str, shape: Any) -> None:
-        self._path, self._entries = path, {}
-        lines = [json.dumps({"version": VERSION, "shape": shape}) + "\n"]
-        with contextlib.suppress(FileNotFoundError, ValueError), open(path) as file:
-            for line in file if file.readline() == lines[0] else ():
+    def __init__(self, folder: Location, shape: Any) -> None:
+        self._folder, self._path = folder, (folder / "journal").path
+        self._entries: dict[str, Any] = {}
+        header = json.dumps({"version": VERSION, "shape": shape}) + "\n"
+        with contextlib.suppress(FileNotFoundError, ValueError), open(self._path) as file:
+            for line in file if file.readline() == header else ():
                 entry = json.loads(line)  # a kill may have cut the last line short
                 self._entries[entry["task"]] = entry
-                lines.append(line.rstrip() + "\n")
-        with open(path + ".new", "w") as file:
-            file.writelines(lines)
-        publish(path + ".new", path)
+        with open(self._path + ".new", "w") as file:
+            file.writelines([header, *(json.dumps(each) + "\n" for each in self._entries.values())])
+        publish(self._path + ".new", self._path)
 
     def record(self, task: TaskRecord, outcome: Outcome) -> None:
         if len(task.files()) < len(outcome.results):
             return  # a sink's receipt means nothing to another run, and a gap must be tried again
-        entry = {
-            "task": _name(task),
-            "files": [
-                [file.location.name, file.offsets, file.records, _text(file.schema)]
-                for file in task.files()
-            ],
-            "counters": [[*name, count] for name, count in outcome.counters.items()],
-            "built_in": outcome.built_in,
-            "notes": outcome.notes,
-            "fields": outcome.seen,
-        }
-        with open(self._path, "a") as file:
-            file.write(json.dumps(entry) + "\n")
+        self._append(
+            task=_name(task),
+            files=list(map(_describe, task.files())),
+            sizes=outcome.sizes,
+            counters=_listed(outcome.counters),
+            built_in=outcome.built_in,
+            notes=outcome.notes,
+            fields=outcome.seen,
+        )
 
     def recall(self, task: TaskRecord) -> Outcome | None:
         """The task's outcome in an earlier run, if its files are still there."""
         entry = self._entries.get(_name(task))
-        if entry is None:
+        folders = [output.folder for output in task.plan.outputs]
+        if entry is None or (files := _found(folders, entry["files"])) is None:
             return None
-        folders = [output.folder for _, output, _ in task.work.results]
-        files = [
-            Written(folder / name, offsets, records, _schema(schema))
-            for folder, (name, offsets, records, schema) in zip(
-                folders, entry["files"], strict=True
-            )
-        ]
-        if any(file.records and _size(file.location) != file.offsets[-1] for file in files):
+        if "sizes" in entry:
+            sizes, seen = entry["sizes"], entry["fields"]
+        else:  # release 0.1 measured no sizes, and listed the fields in another way
+            sizes, seen = [file.offsets[-1] for file in files], _seen_by_steps(task, entry["seen"])
+        counters, built_in = _counters(entry["counters"]), Counter(entry["built_in"])
+        return Outcome(files, sizes, counters, built_in, entry["notes"], seen)
+
+    def record_round(self, loop: str, done: Round) -> None:
+        output = done.output
+        self._append(
+            task=loop,
+            round=done.number,
+            finished=done.finished,
+            folder=output.folder.name,
+            files=list(map(_describe, output.files())),
+            sizes=[output.sizes[partition] for partition in range(output.partitions)],
+            schema=None if output.known is None else _text(output.known),
+            order=output.order,
+            layout=output.layout,
+            counters=_listed(done.counters),
+        )
+
+    def recall_round(self, loop: str) -> Round | None:
+        """The last round that an earlier run finished, if its files are still there."""
+        if (entry := self._entries.get(loop)) is None:
             return None
-        counters = Counter({(group, name): count for group, name, count in entry["counters"]})
-        seen = entry["fields"] if "fields" in entry else _first_release_fields(task, entry["seen"])
-        return Outcome(files, counters, Counter(entry["built_in"]), entry["notes"], seen)
+        folder = self._folder / entry["folder"]
+        if (files := _found([folder] * len(entry["files"]), entry["files"])) is None:
+            return None
+        output = Output(
+            len(files),
+            None if entry["schema"] is None else _schema(entry["schema"]),
+            layout=entry["layout"],
+            durable=True,
+            committed=dict(enumerate(files)),
+            sizes=dict(enumerate(entry["sizes"])),
+            order=entry["order"],
+        )
+        output.folder = folder
+        return Round(entry["round"], output, entry["finished"], _counters(entry["counters"]))
 
-
-def _first_release_fields(task: TaskRecord, seen: list[Any]) -> Seen:
-    """The first release listed fields under the step that read them, and the index of its input."""
-    steps = {part.node: part for part in task.work.parts if part.inputs}
-    return [(steps[node].inputs[at].node, task.index, names, True) for node, at, names in seen]
+    def _append(self, **entry: Any) -> None:
+        with open(self._path, "a") as file:
+            file.write(json.dumps(entry) + "\n")
 
 
 def _name(task: TaskRecord) -> str:
-    return f"{task.stage.number}.{task.index}/{len(task.stage.tasks)}/{len(task.work.results)}"
+    return f"{task.stage.number}.{task.index}/{len(task.stage.tasks)}/{len(task.plan.writes)}"
 
 
-def _size(location: Location) -> int | None:
-    return int(location.fs.size(location.path)) if location.exists() else None
+def _describe(file: Written) -> list[Any]:
+    return [file.location.name, file.offsets, file.records, _text(file.schema)]
+
+
+def _found(folders: list[Location], described: list[Any]) -> list[Written] | None:
+    """The files, unless one of them is gone or has another size."""
+    files = [
+        Written(folder / name, offsets, records, _schema(schema))
+        for folder, (name, offsets, records, schema) in zip(folders, described, strict=True)
+    ]
+    for file in files:
+        place = file.location
+        if file.records and not (place.exists() and place.stat().size == file.offsets[-1]):
+            return None
+    return files
+
+
+def _seen_by_steps(task: TaskRecord, seen: list[Any]) -> Seen:
+    """From fields that are listed under the step that read them, and the index of its input."""
+    steps = {part.node: part for part in task.plan.parts if part.inputs}
+    inputs = ((steps[node].inputs[at], names) for node, at, names in seen if node in steps)
+    return [(part.node, task.index, names, True) for part, names in inputs]
+
+
+def _listed(counters: Counter[tuple[str, str]]) -> list[Any]:
+    return [[group, name, count] for (group, name), count in counters.items()]
+
+
+def _counters(listed: list[Any]) -> Counter[tuple[str, str]]:
+    return Counter({(group, name): count for group, name, count in listed})
 
 
 def _text(schema: pa.Schema) -> str:

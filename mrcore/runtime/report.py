@@ -20,7 +20,7 @@ class AttemptReport:
 
 @dataclass
 class StageReport:
-    """One stage. Only the committed attempt of each task counts in the records and bytes."""
+    """The record of a stage. Only the committed attempt of each task counts in its figures."""
 
     name: str
     tasks: int
@@ -35,8 +35,10 @@ class StageReport:
     bytes_shuffled: int = 0
     records_out: int = 0
     bytes_out: int = 0
-    """As Arrow batches, before a sink encodes them."""
+    """As the records decode, and not as a sink encodes them."""
     seconds: float = 0.0
     loads: list[int] = field(default_factory=list, repr=False)
     """The records that each task read."""
     attempts: list[AttemptReport] = field(default_factory=list, repr=False)
+    round: int | None = None
+    """The round of a loop that it is in, from 1."""

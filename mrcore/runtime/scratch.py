@@ -8,10 +8,13 @@ import itertools
 import os
 import secrets
 import tempfile
+import time
 import weakref
 
 from mrcore.base.storage import Location
 from mrcore.writers.staging import explained, make_folder
+
+_next_sweep: dict[str, float] = {}
 
 
 class Scratch:
@@ -27,32 +30,33 @@ class Scratch:
             checkpoint or parent / f"mrcore-{_this_host()}-{os.getpid()}-{secrets.token_hex(6)}"
         )
         self.keeps = False
+        """Whether it holds records that are of use even if the run fails, such as a cache."""
         self._numbers = itertools.count()
         if self.temporary:
             _sweep(parent)
             weakref.finalize(self, _remove, self.root, os.getpid())
-        self.make(self.root)
+        make_private(self.root)
 
     def new_folder(self, owner: object) -> Location:
         """A folder that lasts as long as `owner`. Its name is the same whenever a plan is run."""
-        folder = self.make(self.root / f"output-{next(self._numbers)}")
+        folder = make_private(self.root / f"output-{next(self._numbers)}")
         if self.temporary:
             weakref.finalize(owner, _remove, folder, os.getpid(), self)
         return folder
 
     def discard(self) -> None:
-        """Remove now all that a failed run left, unless a cache lives here."""
+        """Remove now all that a failed run left."""
         if self.temporary and not self.keeps:
             _remove(self.root, os.getpid())
 
-    @staticmethod
-    def make(folder: Location) -> Location:
-        with explained(folder):
-            if folder.remote:
-                make_folder(folder)
-            else:
-                os.makedirs(folder.path, mode=0o700, exist_ok=True)
-        return folder
+
+def make_private(folder: Location) -> Location:
+    with explained(folder):
+        if folder.remote:
+            make_folder(folder)
+        else:
+            os.makedirs(folder.path, mode=0o700, exist_ok=True)
+    return folder
 
 
 def _remove(folder: Location, process: int, parent: Scratch | None = None) -> None:
@@ -71,7 +75,10 @@ def _this_host() -> str:
 
 
 def _sweep(parent: Location) -> None:
-    """Remove what killed drivers on this machine left behind."""
+    """Remove what killed drivers on this machine left behind. Listing is slow, so not each run."""
+    if time.monotonic() < _next_sweep.get(parent.path, 0):
+        return
+    _next_sweep[parent.path] = time.monotonic() + 10
     start = glob.escape((parent / f"mrcore-{_this_host()}").path)
     for path in () if parent.remote else glob.glob(f"{start}-[0-9]*-{'[0-9a-f]' * 12}"):
         process = path.rsplit("-", 2)[1]

@@ -32,6 +32,10 @@ class Settings:
         rounds = max(-(-size // (largest * workers)), 2 if workers > 1 else 1)
         return max(-(-size // (rounds * workers)), SMALLEST_SPLIT)
 
+    def shape(self, workers: int) -> list[object]:
+        """All that decides, besides the plan, how a run is cut into tasks."""
+        return [self.split_size or [self.memory, workers], self.partitions, self.rewrite]
+
 
 def cores() -> int:
     """The cores that this process may use."""

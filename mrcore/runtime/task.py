@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import itertools
 import os
 import secrets
+import shutil
 import socket
+import tempfile
 import threading
-import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -15,46 +18,25 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.base.attempt import Attempt, Tap, tally
+from mrcore.base.attempt import Attempt
 from mrcore.base.errors import Error, JobError
-from mrcore.base.sink import Sink
 from mrcore.base.storage import Location
 from mrcore.planner.fields import Seen
 from mrcore.planner.nodes import only
-from mrcore.planner.parts import Apply, Fetch, Part, Read, walk_parts
+from mrcore.planner.outputs import Output
+from mrcore.planner.steps import having
+from mrcore.planner.tasks import Apply, Fetch, Part, Read, TaskPlan
 from mrcore.records.batches import Batch, Batches, batch_of, conform, empty, with_columns
+from mrcore.records.sizes import variable_bytes, width
 from mrcore.records.types import as_schema
-from mrcore.runtime.failures import Failure
-from mrcore.runtime.signals import Signals, WatchedAttempt
-from mrcore.shuffle.exchange import Exchange
+from mrcore.runtime.failures import Stopped, as_failure
+from mrcore.runtime.settings import Settings
+from mrcore.runtime.sides import side_input
+from mrcore.runtime.signals import Signals
 from mrcore.shuffle.files import LostFile, Segment, Spool, write_file
 
-_sides: dict[tuple[str, int, int], Any] = {}
-_sides_lock = threading.RLock()
-
-
-@dataclass(frozen=True)
-class Target:
-    """A part, and where it goes: to a sink, or else to a new file in a folder."""
-
-    part: Part
-    partition: int
-    folder: Location
-    exchange: Exchange | None
-    sink: Sink | None
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """All that a worker needs for one attempt."""
-
-    plan: str
-    """Names the plan that the task is from."""
-    targets: list[Target]
-    fetched: dict[Fetch, tuple[list[Segment], pa.Schema]]
-    memory: int
-    max_counters: int
-    signals: Signals
+MOST_NESTED = 32
+"""The most steps that stream into each other. Each takes several frames of Python's stack."""
 
 
 @dataclass
@@ -62,167 +44,252 @@ class Outcome:
     """What an attempt made. The driver commits all of it or none."""
 
     results: list[Any]
+    """For each output, a file or a sink's receipt."""
+    sizes: list[int]
+    """For each output, what the records decode to."""
     counters: Counter[tuple[str, str]] = field(default_factory=Counter)
     built_in: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     seen: Seen = field(default_factory=list)
-    seconds: float = 0
+    """The fields that batches had, where the plan could not know them."""
     worker: str = ""
 
 
-def run_task(assignment: Assignment, tap: Tap | None = None) -> Outcome | Failure:
-    """Run one attempt. A failure is returned, not raised, so that no backend retries it."""
-    started = time.monotonic()
-    attempt = WatchedAttempt(assignment.memory, assignment.max_counters, assignment.signals)
-    attempt.tap = tap or attempt.tap
-    try:
-        with attempt.running():
-            attempt.tick()
-            runner = _Runner(assignment, attempt)
-            results = [runner.write(target) for target in assignment.targets]
-    except LostFile as lost:
-        inputs = (segment for segments, _ in assignment.fetched.values() for segment in segments)
-        if any(segment.location.name == lost.name for segment in inputs):
-            return Failure(lost)
-        return Failure(JobError(f"a file that it spilled, {lost.name}, is gone or corrupt"))
-    except (Exception, SystemExit) as error:
-        return Failure.of(error)
-    finally:
-        attempt.close()
-    worker = f"{socket.gethostname()}:{os.getpid()}:{threading.current_thread().name}"
-    counts = attempt.counters, attempt.built_in, attempt.notes, runner.seen
-    return Outcome(results, *counts, time.monotonic() - started, worker)
+class TaskAttempt(Attempt):
+    """One attempt at a task: all that a backend is given, and that a worker needs."""
+
+    def __init__(self, task: TaskPlan, settings: Settings, folder: Location, of_pass: int) -> None:
+        super().__init__(settings.memory, settings.max_counters)
+        self.task = task
+        self.inputs: dict[Fetch, tuple[list[Segment], pa.Schema]] = {
+            part: (part.output.segments(part.files, part.partition), part.output.schema)
+            for part in task.parts
+            if isinstance(part, Fetch)
+        }
+        """Where its earlier outputs are now. A file that was made again has a new name."""
+        self.folder, self.of_pass = folder, of_pass
+        """The run's own folder, which may not have been made yet, and which pass this is in."""
+        self.signals: Signals | None = None
+        """How it hears from the driver if it is in another process."""
+        self.stopped = False
+        self.cancel: threading.Event | None = None
+        """These two are how it hears in the driver's own."""
+        self._spills: str | None = None
+
+    def run(self) -> Outcome | Error:
+        """A failure is returned, not raised, so that no backend retries it."""
+        try:
+            with self.running():
+                self.tick()
+                runner = _Runner(self)
+                written = [runner.write(*each) for each in self.task.writes]
+        except LostFile as lost:
+            segments = (segment for segments, _ in self.inputs.values() for segment in segments)
+            if any(segment.location.name == lost.name for segment in segments):
+                return lost
+            return JobError(f"a file that it spilled, {lost.name}, is gone or corrupt")
+        except (Exception, SystemExit) as error:
+            return as_failure(error)
+        finally:
+            if self._spills:
+                shutil.rmtree(self._spills, ignore_errors=True)
+        worker = f"{_host()}:{os.getpid()}:{threading.current_thread().name}"
+        results, sizes = [result for result, _ in written], [size for _, size in written]
+        return Outcome(
+            results, sizes, self.counters, self.built_in, self.notes, runner.seen(), worker
+        )
+
+    def tick(self) -> None:
+        if self.signals:
+            self.signals.tick()
+        else:
+            self.listen()
+
+    def listen(self) -> None:
+        if self.signals:
+            self.signals.listen()
+        elif self.stopped:
+            raise Stopped("The task was stopped.")
+        elif self.cancel and self.cancel.is_set():  # inline, no scheduler is watching
+            raise Stopped("The run was cancelled.")
+
+    def spill_folder(self) -> str:
+        if self._spills is None:
+            parent = None if self.folder.remote else self.folder.path
+            if parent and not self.signals:
+                with contextlib.suppress(FileExistsError):
+                    os.mkdir(parent, 0o700)
+            self._spills = tempfile.mkdtemp(prefix="mrcore-", dir=parent)
+        return self._spills
 
 
-def forget_sides(keep: str = "") -> None:
-    """Free the side inputs of every plan but one."""
-    with _sides_lock:
-        for key in [key for key in _sides if key[0] != keep]:
-            del _sides[key]
+_host = functools.cache(socket.gethostname)
 
 
 class _Runner:
     """Computes the parts of one attempt. A part that several others read is computed once."""
 
-    def __init__(self, assignment: Assignment, attempt: Attempt) -> None:
-        self.assignment, self.attempt = assignment, attempt
-        roots = [target.part for target in assignment.targets]
-        parts = walk_parts(roots)
-        self.readers = Counter([*roots, *(child for part in parts for child in part.inputs)])
-        self.reduces = any(isinstance(part, Fetch) and part.exchange for part in parts)
+    def __init__(self, attempt: TaskAttempt) -> None:
+        self.attempt, task = attempt, attempt.task
+        self.unread = Counter(part for part, _, _ in task.writes)
+        self.unread.update(child for part in task.parts for child in part.inputs)
         self.spools: dict[Part, Spool] = {}
-        self.seen: Seen = []
+        self.names: dict[tuple[int, int], dict[str, None]] = {}
+        self.with_records: set[tuple[int, int]] = set()
+        depths: dict[Part, int] = {}
+        for part in task.parts if len(task.parts) > MOST_NESTED else ():
+            depths[part] = 1 + max((depths[child] for child in part.inputs), default=0)
+            if depths[part] > MOST_NESTED:
+                self.spools[part], depths[part] = Spool(self._compute(part)), 0
 
-    def write(self, target: Target) -> Any:
-        """The output format: to a shuffle, a sink or a plain file."""
-        batches = self.batches(target.part)
-        if target.exchange:
-            if not target.exchange.weight:  # else its mapper has counted the records in each row
-                batches = _tallied("MAP_OUTPUT_RECORDS", batches)
-            file = target.exchange.send(batches, target.folder / f"shuffle-{secrets.token_hex(8)}")
-            tally("SHUFFLED_BYTES", file.offsets[-1])
-            return file
-        phase = "REDUCE" if self.reduces else "MAP"
-        batches = _tallied("RECORDS_WRITTEN", _tallied(f"{phase}_OUTPUT_RECORDS", batches))
-        batches = _tallied("BYTES_WRITTEN", batches, in_bytes=True)
-        if target.sink is None:
-            return write_file(target.folder / f"store-{secrets.token_hex(8)}", [batches])
-        first = next(batches)
-        return target.sink.write(itertools.chain([first], batches), first.schema, target.partition)
+    def seen(self) -> Seen:
+        return [(*at, list(names), at in self.with_records) for at, names in self.names.items()]
+
+    def write(self, part: Part, output: Output, partition: int) -> tuple[Any, int]:
+        """The output format: to a shuffle, a sink or a plain file. Also gives the records' size."""
+        batches = self.batches(part)
+        if output.exchange:
+            if not output.exchange.weight:  # else its mapper has counted the records in each row
+                batches = self._counted("MAP_OUTPUT_RECORDS", batches)
+            file = output.exchange.send(batches, output.folder / f"shuffle-{secrets.token_hex(8)}")
+            self.attempt.built_in["SHUFFLED_BYTES"] += file.offsets[-1]
+            return file, 0
+
+        written: Counter[str] = Counter()
+        batches = _measured(output.enough.of(batches) if output.enough else batches, written)
+        if output.sink is None:
+            result = write_file(output.folder / f"store-{secrets.token_hex(8)}", [batches])
+            schema = result.schema
+        else:
+            first = next(batches)
+            schema = first.schema
+            result = output.sink.write(itertools.chain([first], batches), schema, partition)
+        counts, phase = self.attempt.built_in, "REDUCE" if self.attempt.task.reduces else "MAP"
+        counts[f"{phase}_OUTPUT_RECORDS"] += written["records"]
+        counts["RECORDS_WRITTEN"] += written["records"]
+        size = written["records"] * width(schema) + written["variable bytes"]
+        counts["BYTES_WRITTEN"] += size
+        return result, size
 
     def batches(self, part: Part) -> Batches:
+        self.unread[part] -= 1
         if part not in self.spools:
-            batches = iter(self.attempt.tap(part, self._compute(part)))
-            if self.readers[part] == 1:
-                return batches
-            self.spools[part] = Spool(batches)
-        return iter(self.spools[part])
+            if not self.unread[part]:
+                return self._compute(part)
+            self.spools[part] = Spool(self._compute(part))
+        return iter(self.spools[part] if self.unread[part] else self.spools.pop(part))
 
     def _compute(self, part: Part) -> Batches:
-        if isinstance(part, Fetch):
-            return self._noted(part.node, part.partition or part.files[0], self._fetch(part))
         if isinstance(part, Read):
-            return _tallied("MAP_INPUT_RECORDS", self._tidy(self._read(part), part.schema))
-        assert isinstance(part, Apply)
-        batches = self._tidy(self._apply(part), part.schema)
-        if part.schema is None:
-            return self._noted(part.node, part.task.partition, batches)
-        return batches
-
-    def _noted(self, node: int, partition: int, batches: Batches) -> Batches:
-        at, names, had_records = len(self.seen), dict[str, None](), False
-        self.seen.append((node, partition, [], False))
-        for batch in batches:
-            names.update(dict.fromkeys(batch.schema.names))
-            had_records |= len(batch) > 0
-            self.seen[at] = node, partition, list(names), had_records
-            yield batch
+            batches = self._counted("MAP_INPUT_RECORDS", self._tidy(self._read(part), part))
+        elif isinstance(part, Fetch):
+            batches = self._fetch(part)
+            if part.output.known is None:
+                batches = self._noted(batches, part.node, part.partition or part.files[0])
+        else:
+            assert isinstance(part, Apply)
+            batches = self._tidy(self._apply(part), part)
+            if part.schema is None:
+                batches = self._noted(batches, part.node, part.task.partition)
+        return iter(self.attempt.tap(part, batches))
 
     def _read(self, part: Read) -> Batches:
         """The record reader."""
         if not part.skip:
-            tally("BYTES_READ", part.size)
+            self.attempt.built_in["BYTES_READ"] += part.size
             fields = None if part.schema is None else part.schema.names
             for batch in part.source.read(part.split, fields):
-                names = batch.schema.names
-                yield batch if fields is None else batch.select([n for n in fields if n in names])
+                as_asked = fields is None or batch.schema == part.schema
+                yield batch if as_asked else having(batch, fields or ())
 
     def _fetch(self, part: Fetch) -> Batches:
-        segments, schema = self.assignment.fetched[part]
-        tally("BYTES_READ", sum(segment.size for segment in segments))
+        segments, schema = self.attempt.inputs[part]
+        self.attempt.built_in["BYTES_READ"] += sum(segment.size for segment in segments)
         if part.exchange:
             yield from part.exchange.receive(segments, schema)
             return
         schema = only(schema, part.fields)
-        yield empty(schema)
-        for segment in segments:
-            yield from _tallied("MAP_INPUT_RECORDS", (conform(b, schema) for b in segment.read()))
+        if not segments:
+            yield empty(schema)
+        stored = (conform(batch, schema) for segment in segments for batch in segment.read())
+        yield from self._counted("MAP_INPUT_RECORDS", stored)
 
     def _apply(self, part: Apply) -> Batches:
         """The mapper or the reducer."""
-        count = len(part.inputs)
+        main = len(part.inputs) - part.step.sides
         inputs = [
-            self._input(part, index) if index < count - part.step.sides else self._side(part, index)
-            for index in range(count)
+            self._input(part, index) if index < main else self._side(part, index)
+            for index in range(len(part.inputs))
         ]
         yield from part.step.run(part.task, *inputs)
 
     def _side(self, part: Apply, index: int) -> Any:
-        """A side input, loaded and prepared once on each worker."""
-        key = (self.assignment.plan, part.node, index)
-        with _sides_lock:
-            if key not in _sides:
-                forget_sides(keep=self.assignment.plan)
-                counts = self.attempt.built_in.copy()
-                _sides[key] = (part.step.prepare or list)(self._input(part, index))
-                self.attempt.built_in = counts  # or the totals would vary with the workers
-            return _sides[key]
+        attempt = self.attempt
+
+        def load() -> Any:
+            counts = attempt.built_in.copy()
+            side = (part.step.prepare or list)(self._input(part, index))
+            # Only one task on each worker loads it, so counting it would vary with the workers.
+            attempt.built_in.clear()
+            attempt.built_in.update(counts)
+            return side
+
+        return side_input(attempt.folder, attempt.of_pass, (part.node, index), load)
 
     def _input(self, part: Apply, index: int) -> Batches:
         """An input of a step, with nulls for a field that the step reads and a batch lacks."""
-        reads = part.step.reads[index]
+        reads = part.step.reads[index] if part.unchecked[index] else None
         for batch in self.batches(part.inputs[index]):
-            if reads and part.unchecked and part.unchecked[index]:
-                names = batch.schema.names
-                batch = with_columns(
-                    batch, {n: pa.nulls(len(batch)) for n in reads if n not in names}
-                )
+            if reads and not (names := set(batch.schema.names)).issuperset(reads):
+                nulls = {name: pa.nulls(len(batch)) for name in reads if name not in names}
+                batch = with_columns(batch, nulls)
             yield batch
 
-    def _tidy(self, batches: Iterable[Batch], schema: pa.Schema | None) -> Batches:
+    def _tidy(self, batches: Iterable[Batch], part: Read | Apply) -> Batches:
         """At least one batch, each in the plan's schema or, failing one, in plain types."""
-        none = True
+        given = schema = part.schema
+        batch = None
         for batch in batches:
             self.attempt.tick()
-            if schema is not None and (extra := set(batch.schema.names).difference(schema.names)):
-                raise Error(f"A step made field {extra.pop()!r}, which it did not on no records.")
-            yield conform(batch, as_schema(batch.schema) if schema is None else schema)
-            none = False
-        if none:
+            if given is None or batch.schema != given:
+                given = batch.schema
+                schema = as_schema(given) if part.schema is None else _checked(given, part)
+            yield batch if given == schema else conform(batch, schema)
+        if batch is None:
             yield batch_of({}) if schema is None else empty(schema)
 
+    def _noted(self, batches: Batches, node: int, partition: int) -> Batches:
+        """Note the fields that the batches have."""
+        names, last = self.names.setdefault((node, partition), {}), None
+        for batch in batches:
+            if last is None or batch.schema != last:
+                last = batch.schema
+                names.update(dict.fromkeys(last.names))
+            if len(batch):
+                self.with_records.add((node, partition))
+            yield batch
 
-def _tallied(counter: str, batches: Iterable[Batch], in_bytes: bool = False) -> Batches:
+    def _counted(self, counter: str, batches: Iterable[Batch]) -> Batches:
+        self.attempt.built_in[counter] += 0
+        for batch in batches:
+            self.attempt.built_in[counter] += len(batch)
+            yield batch
+
+
+def _checked(given: pa.Schema, part: Read | Apply) -> pa.Schema:
+    """The schema that the plan has for a part, if a batch has no field beyond it."""
+    assert part.schema is not None
+    planned = set(part.schema.names)
+    if isinstance(part, Apply) and (extra := [n for n in given.names if n not in planned]):
+        raise Error(
+            f"Step {part.step.name} returned field {extra[0]!r}, but not when it was tried on an "
+            "empty batch. Pass infer=False."
+        )
+    return part.schema
+
+
+def _measured(batches: Batches, totals: Counter[str]) -> Batches:
     for batch in batches:
-        tally(counter, batch.nbytes if in_bytes else len(batch))
+        totals["records"] += len(batch)
+        totals["variable bytes"] += variable_bytes(batch)
         yield batch

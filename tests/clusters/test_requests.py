@@ -116,7 +116,7 @@ def test_a_gather_stage_keeps_the_requests_far_below_maps_times_reduces(monkeypa
 
 def test_the_plan_for_2000_maps_and_500_reduces_has_a_gather_stage():
     goal = (mr.read(Keys(2000, 1)) | Count(by="key"))._goal()
-    planned, _ = stages.plan_stages([goal], lambda size: 1, 500)
+    planned = stages.Cut([goal], lambda size: 1, 500).stages
     assert [len(stage.tasks) for stage in planned] == [2000, 46, 500]
 
 

@@ -186,15 +186,6 @@ def test_a_loop_may_join_any_number_of_datasets_by_union():
     assert dataset.count() == 401
 
 
-@pytest.mark.parametrize("steps", [400, 1100])
-def test_a_plan_too_deep_for_the_stack_says_how_to_cut_it(steps):
-    dataset = numbers(1)
-    for _ in range(steps):
-        dataset = dataset.with_fields(n=field("n"))
-    with pytest.raises(mr.Error, match="too many steps"):
-        dataset.collect()
-
-
 def test_a_functions_own_endless_recursion_is_its_own_error():
     def endless(record):
         return endless(record)

@@ -15,9 +15,10 @@ from typing import Any
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
 from mrcore.base.storage import Location
-from mrcore.planner.parts import Read
-from mrcore.runtime.failures import Failure
-from mrcore.runtime.task import Assignment, Outcome, run_task
+from mrcore.planner.tasks import Read, TaskPlan
+from mrcore.runtime.failures import as_failure
+from mrcore.runtime.sides import forget_finished_sides
+from mrcore.runtime.task import Outcome, TaskAttempt
 
 
 class Backend(ABC):
@@ -35,16 +36,16 @@ class Backend(ABC):
     def check(self, timeout: float | None) -> None:  # noqa: B027
         """Often, during a run: raise if no attempt can be expected to start."""
 
-    def prepare(self, scratch: Location, sources: Sequence[Source], python: bool) -> None:  # noqa: B027
-        """Before a plan's tasks: get the workers ready for them."""
+    def prepare_for_python(self) -> None:  # noqa: B027
+        """Before a pass that calls the user's Python: get the workers ready for it."""
 
     @abstractmethod
-    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
-        """Start an attempt. The result is `run_task`'s or `run_packed`'s, unless it dies."""
+    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+        """Start an attempt. The result is that of its `run`, or of `run_packed`, unless it dies."""
 
-    def watches(self, python: bool) -> bool:
-        """Whether such an attempt runs apart from the driver, so that a timeout applies."""
-        return True
+    def in_process(self, task: TaskPlan) -> bool:
+        """Whether the task runs in the driver's process, unpickled. No timeout applies there."""
+        return False
 
     def kill(self, future: Future[Any]) -> None:
         """End an attempt that has been told to stop, if there is a way."""
@@ -57,21 +58,22 @@ class Backend(ABC):
 class Inline(Backend):
     """One attempt at a time, in the caller's thread, with nothing pickled."""
 
-    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
+    def submit(self, attempt: TaskAttempt) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(run_task(assignment, self.tap))
+        attempt.tap = self.tap
+        future.set_result(attempt.run())
         return future
 
     def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
         """Where a subclass can watch the batches of each part, and the pairs of a job's mapper."""
         return items
 
-    def watches(self, python: bool) -> bool:
-        return False
+    def in_process(self, task: TaskPlan) -> bool:
+        return True
 
 
-def pack(assignment: Assignment) -> bytes:
-    """An assignment for another process, with its lambdas and notebook classes."""
+def pack(attempt: TaskAttempt) -> bytes:
+    """An attempt for another process, with its lambdas and notebook classes."""
     import cloudpickle
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -85,7 +87,7 @@ def pack(assignment: Assignment) -> bytes:
             return super().reducer_override(value)
 
     try:
-        Pickler(packed := io.BytesIO()).dump(assignment)
+        Pickler(packed := io.BytesIO()).dump(attempt)
         return packed.getvalue()
     except Exception as error:
         raise Error(
@@ -95,14 +97,16 @@ def pack(assignment: Assignment) -> bytes:
 
 
 def run_packed(packed: bytes) -> bytes:
-    """`run_task` between bytes, so that no backend's own pickling is relied on."""
+    """Run an attempt from bytes to bytes, so that no backend's own pickling is relied on."""
     import cloudpickle
 
     try:
-        return bytes(cloudpickle.dumps(run_task(pickle.loads(packed))))
+        attempt: TaskAttempt = pickle.loads(packed)
+        forget_finished_sides(attempt.folder, attempt.of_pass)
+        return bytes(cloudpickle.dumps(attempt.run()))
     except Exception as error:
-        return pickle.dumps(Failure.of(error))
+        return pickle.dumps(as_failure(error))
 
 
-def unpack(result: bytes | Outcome | Failure) -> Outcome | Failure:
+def unpack(result: bytes | Outcome | Error) -> Outcome | Error:
     return pickle.loads(result) if isinstance(result, bytes) else result

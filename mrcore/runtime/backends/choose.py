@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from concurrent.futures import Executor
 from typing import Any
 
@@ -20,13 +21,13 @@ def choose_backend(backend: Any, workers: int | None) -> Backend:
         from mrcore.runtime.backends.cluster import Cluster
 
         return Cluster(backend, workers)
-    # By name, so that neither library is imported for those who do not use it.
-    kinds = {(kind.__module__.partition(".")[0], kind.__name__) for kind in type(backend).__mro__}
-    if ("distributed", "Client") in kinds:
+    if _is_a(backend, "distributed", "Client"):
         from mrcore.runtime.backends.dask import Dask
 
         return Dask(backend, workers)
-    if ("pyspark", "SparkSession") in kinds:
+    if _is_a(backend, "pyspark.sql.connect.session", "SparkSession"):
+        raise ValueError("Spark Connect runs no RDD jobs. Pass a classic SparkSession.")
+    if _is_a(backend, "pyspark.sql", "SparkSession"):
         from mrcore.runtime.backends.spark import Spark
 
         return Spark(backend, workers)
@@ -34,3 +35,8 @@ def choose_backend(backend: Any, workers: int | None) -> Backend:
         f'backend must be "local", "inline", a Dask Client, a SparkSession or an Executor, '
         f"not {redact(repr(backend))}."
     )
+
+
+def _is_a(backend: object, module: str, name: str) -> bool:
+    """Whoever has one has imported its library, so it need not be imported for the others."""
+    return module in sys.modules and isinstance(backend, getattr(sys.modules[module], name))

@@ -19,7 +19,7 @@ from mrcore.base.storage import Location, redact
 from mrcore.runtime.backends.base import Backend, pack, run_packed
 from mrcore.runtime.backends.preflight import preflight, sample_files
 from mrcore.runtime.settings import cores
-from mrcore.runtime.task import Assignment
+from mrcore.runtime.task import TaskAttempt
 
 Call = Callable[[], Any]
 T = TypeVar("T")
@@ -83,8 +83,8 @@ class Cluster(Backend):
             preflight(partial(_reaching, self.start_everywhere), scratch, files, poll)
             self._passed.update([scratch.parent, *files])
 
-    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
-        return _reaching(self.start, partial(run_packed, pack(assignment)))
+    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+        return _reaching(self.start, partial(run_packed, pack(attempt)))
 
     def kill(self, future: Future[Any]) -> None:
         """An attempt that is stuck never sees the word to stop, and so keeps its worker."""

@@ -9,14 +9,12 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from mrcore.base.source import Source
-from mrcore.base.storage import Location
+from mrcore.planner.tasks import TaskPlan
 from mrcore.runtime.backends.base import Backend, pack, run_packed
-from mrcore.runtime.task import Assignment, run_task
+from mrcore.runtime.task import TaskAttempt
 
 
 class Local(Backend):
@@ -35,25 +33,24 @@ class Local(Backend):
         self._modules: dict[str, float] = {}
         self._ends_at_exit = False
 
-    def prepare(self, scratch: Location, sources: Sequence[Source], python: bool) -> None:
-        if python:
-            with self._lock:
-                modules = _user_modules()
-                if any(modules.get(path, when) != when for path, when in self._modules.items()):
-                    self._end(self._idle)  # they may have imported a file that has since changed
-                self._modules = modules
-
-    def watches(self, python: bool) -> bool:
-        return python and _may_start_processes()
-
-    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
+    def prepare_for_python(self) -> None:
         with self._lock:
-            if not self.watches(python):
+            modules = _user_modules()
+            if any(modules.get(path, when) != when for path, when in self._modules.items()):
+                self._end(self._idle)  # they may have imported a file that has since changed
+            self._modules = modules
+
+    def in_process(self, task: TaskPlan) -> bool:
+        return not task.python
+
+    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+        with self._lock:
+            if not (attempt.task.python and _may_start_processes()):
                 self._threads = self._threads or ThreadPoolExecutor(self.workers, "mrcore")
-                if python:  # as in a process, each attempt gets a copy of the user's objects
-                    return self._threads.submit(run_packed, pack(assignment))
-                return self._threads.submit(run_task, assignment)
-            arguments = pack(assignment), os.getcwd(), sys.path, dict(os.environ)
+                if attempt.task.python:  # as in a process, it gets a copy of the user's objects
+                    return self._threads.submit(run_packed, pack(attempt))
+                return self._threads.submit(attempt.run)
+            arguments = pack(attempt), os.getcwd(), sys.path, dict(os.environ)
             while True:
                 process = self._idle.pop() if self._idle else self._start_process()
                 try:

@@ -14,7 +14,7 @@ from typing import Any
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
 from mrcore.base.storage import Location, redact
-from mrcore.planner.survey import Survey
+from mrcore.planner.schemas import Findings
 from mrcore.readers.files import File, FileSource
 from mrcore.readers.folders import FolderSource
 from mrcore.runtime.backends import probe
@@ -28,7 +28,7 @@ Ask = Callable[[Callable[[], Any]], Sequence[futures.Future[Any]]]
 
 def sample_files(source: Source) -> list[File]:
     """The first and last file of a source. Asking every worker about every file is not cheap."""
-    if isinstance(source, Survey):
+    if isinstance(source, Findings):
         return sample_files(source.source)
     if isinstance(source, FolderSource):
         return sample_files(source.inner)

@@ -19,8 +19,6 @@ class Spark(Cluster):
     """Each attempt is a Spark job of one task, which a thread on the driver waits for."""
 
     def __init__(self, session: Any, limit: int | None) -> None:
-        if ".connect." in type(session).__module__:
-            raise ValueError("Spark Connect runs no RDD jobs. Pass a classic SparkSession.")
         super().__init__(ThreadPoolExecutor(1 << 16, "mrcore-spark"), limit)
         self._context = session.sparkContext
         self._cpus = int(self._context.getConf().get("spark.task.cpus", "1"))

@@ -3,11 +3,11 @@ from lxml import html
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.display import run as report
+from mrcore.inspect import report
 from mrcore.runtime.report import AttemptReport, StageReport
 from mrpatterns.joins import ReduceSideJoin
 from mrpatterns.summarization import Count
-from tests.core.display.examples import Words, lines
+from tests.core.inspect.examples import Words, lines
 
 
 def test_a_plan_is_text_that_names_where_each_input_comes_from():

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from mrcore.display.markup import tag, view
-from mrcore.display.table import Table
-from mrcore.display.text import plural, short
+from mrcore.inspect.markup import tag, view
+from mrcore.inspect.table import Table
+from mrcore.inspect.text import plural, short
 from mrcore.records.batches import Batch
 
 

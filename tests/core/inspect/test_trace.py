@@ -3,7 +3,7 @@ import pytest
 import mrcore as mr
 from mrcore import field, plan
 from mrpatterns import filtering, joins, meta, organization, summarization
-from tests.core.display.examples import Words, lines
+from tests.core.inspect.examples import Words, lines
 
 POSTS = [
     {"Id": at, "Owner": owner, "Score": score, "Text": f"ale {owner}"}

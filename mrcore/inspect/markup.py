@@ -6,7 +6,7 @@ import functools
 import html
 from importlib import resources
 
-from mrcore.display.text import printable
+from mrcore.inspect.text import printable
 
 
 class Markup(str):

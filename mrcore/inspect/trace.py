@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mrcore.display.markup import Markup, tag, view
-from mrcore.display.plan import heading, side_by_side
-from mrcore.display.table import Table
-from mrcore.display.text import aligned, printable, short
+from mrcore.inspect.explain import heading, side_by_side
+from mrcore.inspect.markup import Markup, tag, view
+from mrcore.inspect.table import Table
+from mrcore.inspect.text import aligned, printable, short
 
 
 @dataclass(frozen=True)

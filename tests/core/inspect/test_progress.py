@@ -9,7 +9,7 @@ from tests.support import ROOT
 
 JOB = """
 import mrcore as mr
-from mrcore.display import progress
+from mrcore.inspect import progress
 progress.QUIET_SECONDS = 0
 data = mr.from_records([{"a\\x1b[2J": n} for n in range(4)], splits=4).select("a\\x1b[2J")
 run = mr.Engine(backend="inline").run(data)
@@ -35,7 +35,7 @@ def test_a_terminal_shows_progress_and_is_left_clean():
 
 
 def test_a_pipe_gets_no_progress(capsys, monkeypatch):
-    monkeypatch.setattr("mrcore.display.progress.QUIET_SECONDS", 0)
+    monkeypatch.setattr("mrcore.inspect.progress.QUIET_SECONDS", 0)
     exec(JOB, {})
     assert capsys.readouterr() == ("", "")
 

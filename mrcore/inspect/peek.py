@@ -5,26 +5,28 @@ from __future__ import annotations
 import copy
 import itertools
 import time
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
-from mrcore.api.dataset import Write
-from mrcore.api.engine import Engine
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
-from mrcore.display.preview import Preview
-from mrcore.planner.nodes import Defer, Map, Node, Scan, Shuffle, Stored, substitute, walk
+from mrcore.inspect.preview import Preview
+from mrcore.planner.nodes import Map, Node, Scan, Shuffle, Stored, substitute, walk
 from mrcore.planner.outputs import Output
-from mrcore.planner.parts import Apply
-from mrcore.planner.stages import Goal
+from mrcore.planner.pending import Cache, Defer, Limit, ReadBack, with_stand_in
+from mrcore.planner.tasks import Apply
 from mrcore.readers.files import Split
 from mrcore.readers.lines import EncodedSource
+from mrcore.readers.watch import files_of
 from mrcore.records.batches import Batch, concat, conform, empty
 from mrcore.records.types import as_schema
 from mrcore.runtime.backends.base import Backend, Inline
-from mrcore.runtime.task import Assignment
+from mrcore.runtime.task import TaskAttempt
+
+RunOn = Callable[[Backend, Node], Output]
+"""Computes a plan on a backend."""
 
 SMALL = 8 << 20
 """The most bytes of input that a look runs in full."""
@@ -37,7 +39,7 @@ _PYTHON = "the plan calls your Python"
 
 
 class NotCheap(Error):
-    """Why a dataset's records cannot be had at a glance."""
+    """Why a dataset's records cannot be had cheaply."""
 
 
 class Pieces(Source):
@@ -45,8 +47,11 @@ class Pieces(Source):
 
     python = False
 
-    def __init__(self, batches: Sequence[Batch], layout: Mapping[str, Any] | None = None) -> None:
-        self.batches, self.schema, self.layout = batches, batches[0].schema, layout
+    def __init__(
+        self, batches: Sequence[Batch], layout: Mapping[str, Any] | None = None, size: int = 0
+    ) -> None:
+        self.batches, self.schema = batches, batches[0].schema
+        self.layout, self.size = layout, size
 
     def splits(self, size: int) -> Sequence[Batch]:
         return self.batches
@@ -55,38 +60,36 @@ class Pieces(Source):
         return [split]
 
 
-def preview(node: Node, rows: int = 10) -> Preview:
+def preview(node: Node, run: RunOn, rows: int = 10) -> Preview:
     """The first records if they are cheap, and otherwise the fields. It never raises an `Error`."""
     try:
         node = _current(node)
+        nodes = walk([node], with_stand_in)
         if isinstance(node, Stored):
             output, whole = node.output, True
-        elif any(map(_calls_user, walk([node], likes=True))):
+        elif any(map(_calls_user, nodes)):
             raise NotCheap(_PYTHON)
-        elif any(isinstance(n, Defer) and not (n.like and n.inputs) for n in walk([node], True)):
+        elif any(isinstance(n, Defer) and not (n.like and n.inputs) for n in nodes):
             raise NotCheap("part of the plan is made only as it runs")
         else:
-            output, whole = glance(node, _Cautious())
-        total = sum(file.records for file in output.files())
-        return Preview(output.schema, first(output, rows), total if whole else None)
+            output, whole = run_start(node, run, _Cautious())
+        return Preview(output.schema, first(output, rows), output.records if whole else None)
     except Error as error:
         return Preview(node.schema, reason=str(error))
 
 
-def glance(node: Node, backend: Backend) -> tuple[Output, bool]:
+def run_start(node: Node, run: RunOn, backend: Backend) -> tuple[Output, bool]:
     """All the records of a small input, or those from the start of a large one; and whether all."""
     node = _current(node)
-    nodes = walk([node], likes=True)
-    if whole := sum(_size(leaf) for leaf in nodes if not leaf.inputs) <= SMALL:
-        plan = node
-    elif all(map(_streams, nodes)):
-        (plan,) = substitute([node], {n.token: _start_of(n) for n in nodes if not n.inputs})
-    else:
+    nodes = walk([node], with_stand_in)
+    leaves = [leaf for leaf in nodes if not leaf.inputs]
+    if sum(map(_size, leaves)) <= SMALL:
+        return run(backend, node), True
+    if not all(map(_streams, nodes)):
         raise NotCheap("even its first records need a run over a large input")
-    engine = inline_engine(backend, Engine.current()._settings.partitions)
-    _, (output,) = engine._drive([Goal(plan)], engine._settings)
-    found = sum(file.records for file in output.files())
-    return output, whole or (isinstance(node, Defer) and node.enough == found)
+    (start,) = substitute([node], {leaf.token: _start_of(leaf) for leaf in leaves})
+    output = run(backend, start)
+    return output, isinstance(node, Limit) and node.count == output.records
 
 
 def first(output: Output, count: int) -> Batch:
@@ -98,45 +101,36 @@ def first(output: Output, count: int) -> Batch:
     return concat(batches)
 
 
-def inline_engine(backend: Backend, partitions: int | None) -> Engine:
-    engine = Engine(backend="inline", partitions=partitions, attempts=1, progress=False)
-    engine._backend = backend
-    return engine
-
-
 def _current(node: Node) -> Node:
     """The plan over what is already cached or written. A look fills no cache."""
     known: dict[Hashable, Node] = {}
-    for defer in (n for n in walk([node], likes=True) if isinstance(n, Defer)):
-        if defer.kept == [] and defer.like:
-            known[defer.token] = defer.like
-        elif not defer.inputs and defer.function.__module__ == Write.__module__:
-            known[defer.token] = defer.function()
+    for each in walk([node], with_stand_in):
+        if isinstance(each, Cache):
+            known[each.token] = each.result() or each.stand_in()
+        elif isinstance(each, ReadBack):
+            known[each.token] = each.expand([])
     return substitute([node], known)[0]
 
 
 def _calls_user(node: Node) -> bool:
     if isinstance(node, Scan):
-        return not type(node.source).__module__.startswith("mrcore.")
+        return not node.source._built_in
     if isinstance(node, Shuffle):
         return node.exchange.python
     return isinstance(node, Map) and node.step.python
 
 
 def _size(leaf: Node) -> int:
-    if isinstance(leaf, Stored):
-        return sum(file.offsets[-1] for file in leaf.output.files())
-    if not isinstance(leaf, Scan):
-        return 0
-    packed = any(getattr(file, "compression", None) for file in getattr(leaf.source, "files", ()))
-    return leaf.source.size * (8 if packed else 1)
+    """About what a leaf decodes to."""
+    if isinstance(leaf, Scan):
+        compressed = any(file.compression for file in files_of(leaf.source))
+        return leaf.size * 8 if compressed else leaf.size
+    return leaf.size if isinstance(leaf, Stored) else 0
 
 
 def _streams(node: Node) -> bool:
     """Whether a node's first records come from the first records of its input."""
-    if isinstance(node, Defer):
-        return node.enough is not None
-    return isinstance(node, Scan | Stored | Map) and len(node.inputs) <= 1
+    return isinstance(node, Scan | Stored | Map | Limit) and len(node.inputs) <= 1
 
 
 def _start_of(leaf: Node) -> Node:
@@ -158,7 +152,7 @@ def _first_batch(source: Source) -> Batch:
 
 
 def _early(source: Source) -> list[Any]:
-    """What a survey finds in the first blocks of a file of lines that has no short split."""
+    """What inference finds in the first blocks of a file of lines that has no short split."""
     if isinstance(source, EncodedSource):
         file = source.files[0]
         if source.splittable(replace(file, compression=None)):
@@ -174,10 +168,10 @@ class _Cautious(Inline):
     def __init__(self) -> None:
         self._deadline = time.monotonic() + SECONDS
 
-    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
-        if any(target.exchange and target.exchange.python for target in assignment.targets):
+    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+        if any(output.exchange and output.exchange.python for output in attempt.task.outputs):
             raise NotCheap(_PYTHON)
-        return super().submit(assignment, python)
+        return super().submit(attempt)
 
     def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
         if isinstance(place, Apply) and place.step.python:

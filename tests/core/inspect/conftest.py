@@ -1,9 +1,9 @@
 import pytest
 
 import mrcore as mr
-from mrcore.api import peek
+from mrcore.inspect import peek
 from mrcore.readers.lines import EncodedSource
-from tests.core.display.examples import numbers_file
+from tests.core.inspect.examples import numbers_file
 
 
 @pytest.fixture(autouse=True)

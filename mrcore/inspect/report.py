@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 
 from mrcore.base.attempt import BUILT_IN
 from mrcore.base.units import format_size
-from mrcore.display.markup import Markup, tag, view
-from mrcore.display.table import Table
-from mrcore.display.text import plural, short
+from mrcore.inspect.markup import Markup, tag, view
+from mrcore.inspect.table import Table
+from mrcore.inspect.text import plural, short
 from mrcore.runtime.report import AttemptReport, StageReport
 
 Counters = Mapping[str, Mapping[str, int]]

@@ -3,10 +3,10 @@ import json
 
 import mrcore as mr
 from mrcore import field, plan
-from mrcore.api import peek
+from mrcore.inspect import peek
 from mrpatterns.meta import Workflow, merge_jobs
 from mrpatterns.summarization import Count, Counters
-from tests.core.display.examples import Words, lines
+from tests.core.inspect.examples import Words, lines
 
 
 def shown(dataset):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mrcore.base.units import format_size
-from mrcore.display.text import short
+from mrcore.inspect.text import short
 from mrcore.runtime.report import StageReport
 
 QUIET_SECONDS = 1.0

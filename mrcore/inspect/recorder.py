@@ -7,22 +7,20 @@ import operator
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, Protocol
 
-from mrcore.api.job import Job, defines, job_of
 from mrcore.base.attempt import Attempt
 from mrcore.base.errors import Error
-from mrcore.display.table import Table
-from mrcore.display.text import short
-from mrcore.display.trace import Phase
+from mrcore.inspect.table import Table
+from mrcore.inspect.text import short
+from mrcore.inspect.trace import Phase
 from mrcore.kernels.keys import encode_key
 from mrcore.planner.nodes import only
-from mrcore.planner.parts import Apply, Fetch, Part, Read, walk_parts
-from mrcore.planner.stages import Work
 from mrcore.planner.steps import Task
+from mrcore.planner.tasks import Apply, Fetch, Part, Read, TaskPlan
 from mrcore.records.batches import Batch, batch_of, concat, conform, empty, take
 from mrcore.runtime.backends.base import Inline
-from mrcore.runtime.task import Assignment, Outcome
+from mrcore.runtime.task import Outcome, TaskAttempt
 from mrcore.shuffle.exchange import Exchange
 from mrcore.shuffle.files import Written
 from mrcore.shuffle.merge import merge
@@ -38,63 +36,70 @@ _ANY = "\0"
 """Stands for the key fields of a job, whose keys are not fields."""
 
 
+class JobMapper(Protocol):
+    """A job's map task, which passes itself to the tap along with its pairs."""
+
+    job: Any
+    defined: set[str]
+    task: Task
+
+
 class Recorder(Inline):
     def __init__(self, rows: int) -> None:
         self.rows = rows
         self._batches: dict[Part, list[Batch]] = {}
         self._pairs: dict[int, Table] = {}
-        self._mappers: dict[int, Job] = {}
+        self._mappers: dict[int, JobMapper] = {}
+        """By the id of their `Task`, as are the pairs."""
         self._jobs: dict[int, Exchange] = {}
         """The shuffles that carry a job's pickled pairs, by identity."""
-        self._phases: dict[tuple[str, int], list[Phase]] = {}
+        self._phases: dict[TaskPlan, list[Phase]] = {}
         self._colours: dict[object, int] = {}
         self._keys: Keys = []
         self._used: list[str] = []
         """The fields that the task sorts by or looks at."""
 
-    def submit(self, assignment: Assignment, python: bool) -> Future[Any]:
-        parts = walk_parts(target.part for target in assignment.targets)
-        steps = [part for part in parts if isinstance(part, Apply)]
-        self._batches, self._pairs = {}, {}
-        self._mappers = {id(part.task): job for part in steps if (job := job_of(part.step))}
-        future = super().submit(assignment, python)
+    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+        self._batches, self._pairs, self._mappers = {}, {}, {}
+        future = super().submit(attempt)
         if isinstance(outcome := future.result(), Outcome):
-            target = assignment.targets[0]
-            phases = list(self._task(assignment, parts, outcome))
-            self._phases[str(target.folder), target.partition] = phases
+            self._phases[attempt.task] = list(self._task(attempt, outcome))
         return future
 
-    def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
-        if isinstance(place, Task):
-            yield from self._tap_pairs(place, items)
-        elif isinstance(place, Part):
-            for batch in items:
-                self._batches.setdefault(place, []).append(batch)
-                yield batch
+    def tap(self, place: Any, items: Iterable[Any]) -> Iterable[Any]:
+        if isinstance(place, Part):
+            return self._tap_batches(place, items)
+        self._mappers[id(place.task)] = place
+        return self._tap_pairs(place, items)
 
-    def phases(self, work: Work) -> list[Phase]:
+    def phases(self, task: TaskPlan) -> list[Phase]:
         """What a task did. One that a `limit` had no need of did nothing."""
-        _, output, partition = work.results[0]
-        return self._phases.get((str(output.folder), partition), [])
+        return self._phases.get(task, [])
 
     def output(self, batch: Batch) -> Table:
         return self._records(batch, self._keys, self.rows * 2)
 
-    def _tap_pairs(self, task: Task, pairs: Iterable[Any]) -> Iterator[Any]:
-        table = self._pairs[id(task)] = Table(["key", "value"], [], keys=[0])
+    def _tap_batches(self, part: Part, batches: Iterable[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            self._batches.setdefault(part, []).append(batch)
+            yield batch
+
+    def _tap_pairs(self, mapper: JobMapper, pairs: Iterable[Any]) -> Iterator[Any]:
+        table = self._pairs[id(mapper.task)] = Table(["key", "value"], [], keys=[0])
         for key, value in pairs:
             yield key, value
             if len(table.rows) < self.rows:
                 with Attempt().running():  # so that this call adds to no counter
-                    self._add(table, key, value, self._mappers[id(task)].group_key(key))
+                    self._add(table, key, value, mapper.job.group_key(key))
             else:
                 table.more += 1
 
-    def _task(self, assignment: Assignment, parts: list[Part], outcome: Outcome) -> Iterator[Phase]:
-        exchanges = [t.exchange for t in assignment.targets if t.exchange]
-        for target in assignment.targets:
-            if target.exchange and self._job_before(target.part):
-                self._jobs[id(target.exchange)] = target.exchange
+    def _task(self, attempt: TaskAttempt, outcome: Outcome) -> Iterator[Phase]:
+        parts, writes = attempt.task.parts, attempt.task.writes
+        exchanges = [output.exchange for _, output, _ in writes if output.exchange]
+        for part, output, _ in writes:
+            if output.exchange and self._job_before(part):
+                self._jobs[id(output.exchange)] = output.exchange
         exchanges += [p.exchange for p in parts if isinstance(p, Fetch) and p.exchange]
         self._keys = [self._key_fields(exchange) for exchange in exchanges]
         reads = [names for p in parts if isinstance(p, Apply) for names in p.step.reads if names]
@@ -106,31 +111,31 @@ class Recorder(Inline):
         for part in parts:
             depths[part] = max((depths[child] for child in part.inputs), default=0)
             if isinstance(part, Fetch):
-                tables = self._fetched(part, assignment, part in sides)
+                tables = self._fetched(part, attempt, part in sides)
             else:
                 tables = self._computed(part)
             for name, table in tables:
                 yield Phase(name, table, depths[part])
                 depths[part] += 1
-        for target, file in zip(assignment.targets, outcome.results, strict=True):
-            if target.exchange:
-                yield from self._sent(target.exchange, file, depths[target.part])
+        for (part, output, _), file in zip(writes, outcome.results, strict=True):
+            if output.exchange:
+                yield from self._sent(output.exchange, file, depths[part])
 
     def _computed(self, part: Part) -> Iterator[tuple[str, Table]]:
         if isinstance(part, Read):
             yield "split", self._records(self._seen(part), self._keys)
         elif isinstance(part, Apply) and id(part.task) in self._pairs:
             yield part.step.name, self._pairs[id(part.task)]
-            if defines(self._mappers[id(part.task)], "combine"):
+            if "combine" in self._mappers[id(part.task)].defined:
                 yield "combine", self._unpickled(self._seen(part))
         elif isinstance(part, Apply) and part.step.name:
             yield part.step.name, self._records(self._seen(part), self._keys)
 
     def _fetched(
-        self, part: Fetch, assignment: Assignment, side: bool
+        self, part: Fetch, attempt: TaskAttempt, side: bool
     ) -> Iterator[tuple[str, Table]]:
         """From the files, since a side is loaded only once, and a merge is combined as it goes."""
-        segments, schema = assignment.fetched[part]
+        segments, schema = attempt.inputs[part]
         if not (exchange := part.exchange):
             schema = only(schema, part.fields)
             batches = [conform(batch, schema) for segment in segments for batch in segment.read()]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from mrcore.display.markup import Markup, tag
-from mrcore.display.text import aligned, plural, short
+from mrcore.inspect.markup import Markup, tag
+from mrcore.inspect.text import aligned, plural, short
 from mrcore.records.batches import Batch
 from mrcore.records.python import to_records
 from mrcore.records.types import is_number

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mrcore.api.dataset import Dataset, nodes_of
+from mrcore.api.engine import Engine
+from mrcore.api.sources import has_chosen_splits
+from mrcore.planner.stages import Goal
 
 if TYPE_CHECKING:
-    from mrcore.display.trace import Trace
-
-MOST_TASKS = 32
+    from mrcore.inspect.trace import Trace
 
 
 def trace(
@@ -64,15 +65,30 @@ def trace(
       ale       2
       hops      1
     """
-    from mrcore.trace.running import run_traced
+    from mrcore.inspect.recorder import Recorder
+    from mrcore.inspect.tracing import MOST_TASKS, small_input, trace_of
 
     if isinstance(pattern, type) or not callable(pattern) or not datasets:
         raise TypeError("trace takes a pattern and its datasets, as in trace(Count(), posts).")
-    for name, count in {"splits": splits, "partitions": partitions, "rows": rows}.items():
-        most = 1000 if name == "rows" else MOST_TASKS
-        if not (isinstance(count, int) and 1 <= count <= most) and (name, count) != (
-            "splits",
-            None,
-        ):
-            raise ValueError(f"{name} must be a whole number from 1 to {most}, not {count!r}.")
-    return run_traced(pattern, nodes_of(datasets), splits, partitions, rows)
+    if splits is not None:
+        _check_count("splits", splits, MOST_TASKS)
+    _check_count("partitions", partitions, MOST_TASKS)
+    _check_count("rows", rows, 1000)
+    inputs, notes = [], []
+    for number, node in enumerate(nodes_of(datasets), 1):
+        name = f"Input {number}" if len(datasets) > 1 else "The input"
+        keeps_splits = splits is None and has_chosen_splits(node)
+        small, noted = small_input(node, name, splits, keeps_splits, Engine.current()._run_on)
+        inputs.append(Dataset(small))
+        notes += noted
+    recorder = Recorder(rows)
+    with Engine._inline(recorder, partitions) as engine:
+        if not isinstance(result := pattern(*inputs), Dataset):
+            raise TypeError(f"The pattern must give a Dataset, not a {type(result).__name__}.")
+        driver, (output,) = engine._drive([Goal(result._node)])
+    return trace_of(driver.stages, output, recorder, notes)
+
+
+def _check_count(name: str, count: int, most: int) -> None:
+    if not (isinstance(count, int) and 1 <= count <= most):
+        raise ValueError(f"{name} must be a whole number from 1 to {most}, not {count!r}.")

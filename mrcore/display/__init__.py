@@ -1,1 +1,0 @@
-"""What people see: progress, previews, plans and reports, in a terminal and in Jupyter."""
