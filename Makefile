@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-SCANNER = $(wildcard mrcore/readers/rowxml/*.[ch])
+C_SOURCES = $(wildcard mrcore/*/*/*.[ch])
 
 .PHONY: demo test lint docs jupyter notebooks fuzz chaos bench
 
@@ -39,10 +39,10 @@ bench: $(VENV)/.installed-bench
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: pyproject.toml $(SCANNER) | $(BIN)/python
+$(VENV)/.installed: pyproject.toml $(C_SOURCES) | $(BIN)/python
 	$(BIN)/python -m pip install -q -e .
 	@touch $@
 
-$(VENV)/.installed-%: pyproject.toml $(SCANNER) | $(BIN)/python
+$(VENV)/.installed-%: pyproject.toml $(C_SOURCES) | $(BIN)/python
 	$(BIN)/python -m pip install -q -e '.[$*]'
 	@touch $@ $(VENV)/.installed

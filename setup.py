@@ -1,4 +1,6 @@
-"""The one compiled part. It is optional: without a compiler, a plain-Python twin takes over."""
+"""The compiled parts. They are optional: without a compiler, twins in Python take over."""
+
+from glob import glob
 
 from setuptools import Extension, setup
 
@@ -10,7 +12,14 @@ setup(
             depends=["mrcore/readers/rowxml/values.h"],
             py_limited_api=True,
             optional=True,
-        )
+        ),
+        Extension(
+            "mrcore.kernels.loops._loops",
+            sources=["mrcore/kernels/loops/_loops.c"],
+            depends=sorted(glob("mrcore/kernels/loops/*.h")),
+            py_limited_api=True,
+            optional=True,
+        ),
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

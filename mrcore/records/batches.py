@@ -16,6 +16,9 @@ from mrcore.records.types import unify
 Batch: TypeAlias = pa.RecordBatch
 Batches = Iterator[pa.RecordBatch]
 Indices = npt.NDArray[np.int64]
+Words = npt.NDArray[np.uint64]
+Flags = npt.NDArray[np.bool_]
+Numbers = npt.NDArray[Any]
 
 
 def array(values: npt.NDArray[Any]) -> pa.Array:

@@ -1,0 +1,13 @@
+"""The innermost loops: in C where it was compiled, and otherwise their twins in NumPy."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mrcore.kernels.loops import twin as loops
+else:
+    try:
+        import mrcore.kernels.loops.native as loops
+    except ImportError:
+        import mrcore.kernels.loops.twin as loops
+
+__all__ = ["loops"]

@@ -1,0 +1,98 @@
+/* Hash tables that number 64-bit words from 0, in the order that they are first seen. */
+
+/* `number` is one more than the word's, so that zeroed memory is an empty table. */
+typedef struct { uint64_t word; int64_t number; } Slot;
+
+/* `size` is a power of two, and at least one slot is always empty. */
+typedef struct { Slot *slots; uint64_t size; } Table;
+
+static inline uint64_t home(Table table, uint64_t word) {
+    return avalanche(word) & (table.size - 1);
+}
+
+/* The slot that holds a word, or else the empty one where it belongs. */
+static inline Slot *slot_of(Table table, uint64_t word) {
+    uint64_t at = home(table, word);
+    while (table.slots[at].number && table.slots[at].word != word) at = (at + 1) & (table.size - 1);
+    return &table.slots[at];
+}
+
+static Table doubled(Table old) {
+    Table table = {calloc(2 * old.size, sizeof(Slot)), 2 * old.size};
+    for (uint64_t at = 0; table.slots && at < old.size; at++)
+        if (old.slots[at].number) *slot_of(table, old.slots[at].word) = old.slots[at];
+    free(old.slots);
+    return table;
+}
+
+/* words -> the number of each, and the row where each number first comes. Returns how many. */
+static int64_t number_words(const Array *arrays, int64_t unused) {
+    const uint64_t *words = arrays[0].data;
+    int64_t count = arrays[0].length, *ids = arrays[1].data, *firsts = arrays[2].data, found = 0;
+    REQUIRE(arrays[1].length >= count && arrays[2].length >= count);
+    Table table = {calloc(1024, sizeof(Slot)), 1024};
+    for (int64_t i = 0; table.slots && i < count; i++) {
+        if (i + AHEAD < count) PREFETCH(table.slots, home(table, words[i + AHEAD]));
+        Slot *slot = slot_of(table, words[i]);
+        if (!slot->number) {
+            firsts[found] = i;
+            *slot = (Slot){words[i], ++found};
+        }
+        ids[i] = slot->number - 1;
+        if (2 * (uint64_t)found > table.size) table = doubled(table);
+    }
+    if (!table.slots) return NO_MEMORY;
+    free(table.slots);
+    return found;
+}
+
+/* The same for codes from 0 to `width`, each of which is its own slot. */
+static int64_t number_codes(const Array *arrays, int64_t width) {
+    const int64_t *codes = arrays[0].data;
+    int64_t count = arrays[0].length, *ids = arrays[1].data, *firsts = arrays[2].data, i;
+    REQUIRE(arrays[1].length >= count && arrays[2].length >= count);
+    REQUIRE(WITHIN(width, INT32_MAX));
+    int32_t *numbers = calloc((size_t)width + 1, sizeof *numbers), found = 0;
+    if (!numbers) return NO_MEMORY;
+    for (i = 0; i < count && WITHIN(codes[i], width); i++) {
+        if (i + AHEAD < count) PREFETCH(numbers, codes[i + AHEAD]);
+        if (!numbers[codes[i]]) {
+            firsts[found] = i;
+            numbers[codes[i]] = ++found;
+        }
+        ids[i] = numbers[codes[i]] - 1;
+    }
+    free(numbers);
+    return i == count ? found : OUT_OF_RANGE;
+}
+
+static inline int is_table(Array array) {
+    return array.length >= 2 && !(array.length & (array.length - 1));
+}
+
+/* distinct words -> a table of their rows, for `find_words` */
+static int64_t fill_table(const Array *arrays, int64_t unused) {
+    const uint64_t *words = arrays[0].data;
+    int64_t count = arrays[0].length;
+    REQUIRE(is_table(arrays[1]) && count < arrays[1].length / 2);
+    Table table = {arrays[1].data, (uint64_t)arrays[1].length / 2};
+    memset(table.slots, 0, table.size * sizeof(Slot));
+    for (int64_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) PREFETCH(table.slots, home(table, words[i + AHEAD]));
+        *slot_of(table, words[i]) = (Slot){words[i], i + 1};
+    }
+    return 0;
+}
+
+/* a filled table, words -> the row of each, or -1 */
+static int64_t find_words(const Array *arrays, int64_t unused) {
+    const uint64_t *words = arrays[1].data;
+    int64_t count = arrays[1].length, *rows = arrays[2].data;
+    REQUIRE(is_table(arrays[0]) && arrays[2].length >= count);
+    Table table = {arrays[0].data, (uint64_t)arrays[0].length / 2};
+    for (int64_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) PREFETCH(table.slots, home(table, words[i + AHEAD]));
+        rows[i] = slot_of(table, words[i])->number - 1;
+    }
+    return 0;
+}

@@ -1,0 +1,154 @@
+"""What each loop does, in plain NumPy and Arrow. The C loops must give the same answers.
+
+Texts are Arrow columns of text or bytes, with 32-bit offsets and no nulls. Words are 64-bit
+integers. `ids` gives each value the number of its group, from 0 to `groups`.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Any
+
+import mmh3
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.records.batches import Flags, Indices, Numbers, Words, array, binary, numbers
+
+_WORD = re.compile(rb"[0-9A-Za-z_\x80-\xff]+")
+
+
+def hash_words(words: Words, seed: int, halves: int) -> Words:
+    """The first one or two halves of each word's MurmurHash3, with shape (halves, words)."""
+
+    def avalanche(bits: Words) -> Words:
+        bits = (bits ^ bits >> 33) * 0xFF51AFD7ED558CCD
+        bits = (bits ^ bits >> 33) * 0xC4CEB9FE1A85EC53
+        return bits ^ bits >> 33
+
+    mixed = words * 0x87C37B91114253D5
+    mixed = (mixed << 31 | mixed >> 33) * 0x4CF5AD432745937F
+    start = seed ^ 8  # the seed, and the length in bytes
+    first = (mixed ^ start) + start
+    first, second = avalanche(first), avalanche(first + start)
+    return np.stack([first + second, first + second + second][:halves])
+
+
+def hash_texts(texts: pa.Array, seed: int, halves: int) -> Words:
+    """The same for each text."""
+    digests = b"".join([mmh3.mmh3_x64_128_digest(text, seed) for text in _bytes(texts)])
+    return np.frombuffer(digests, np.uint64).reshape(-1, 2).T[:halves].copy()
+
+
+def number_words(words: Words) -> tuple[Indices, Indices]:
+    """Number the distinct words as they first come: each word's id, and each id's first row."""
+    _, firsts, ids = np.unique(words, return_index=True, return_inverse=True)
+    by_arrival = np.argsort(firsts)
+    return np.argsort(by_arrival)[ids], firsts[by_arrival]
+
+
+def number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
+    """The same for codes from 0 to `width`."""
+    return number_words(codes.view(np.uint64))
+
+
+def fill_table(words: Words) -> Any:
+    """A table of distinct words, for `find_words`."""
+    rows = np.argsort(words)
+    return words[rows], np.append(rows, -1)
+
+
+def find_words(table: Any, words: Words) -> Indices:
+    """The row that each word has in the table, or -1."""
+    known, rows = table
+    places = np.searchsorted(known, words)
+    return np.where(places < np.searchsorted(known, words, "right"), rows[places], -1)
+
+
+def add_integers(ids: Indices, values: Indices, groups: int) -> Indices:
+    """The sum of each group, which may wrap."""
+    sums = np.zeros(groups, np.int64)
+    np.add.at(sums, ids, values)
+    return sums
+
+
+def add_floats(ids: Indices, values: Numbers, groups: int) -> Numbers:
+    """The sum of each group, with an error that hardly grows with the group's size."""
+    rows, ends = order_by_group(ids, groups)
+    sizes, sums = np.diff(ends, prepend=0), np.zeros(groups)
+    with np.errstate(all="ignore"):
+        sums[sizes > 0] = np.add.reduceat(values[rows], (ends - sizes)[sizes > 0])
+    return sums + 0.0
+
+
+def least(ids: Indices, values: Indices, groups: int) -> Indices:
+    """The least value of each group, or the greatest integer if it has none."""
+    found = np.full(groups, np.iinfo(np.int64).max)
+    np.minimum.at(found, ids, values)
+    return found
+
+
+def kth_least(ids: Indices, words: Words, groups: int, k: int) -> Words:
+    """The k-th least word of each group, from 1, or the greatest word if it has fewer."""
+    sizes = np.bincount(ids, minlength=groups)
+    found = np.full(groups, np.iinfo(np.uint64).max, np.uint64)
+    places = (np.cumsum(sizes) - sizes + k - 1)[sizes >= k]
+    found[sizes >= k] = words[np.lexsort((words, ids))][places]
+    return found
+
+
+def order_by_group(ids: Indices, groups: int) -> tuple[Indices, Indices]:
+    """The rows group by group, each in its old order, and where each group ends."""
+    return np.argsort(ids, kind="stable"), np.cumsum(np.bincount(ids, minlength=groups))
+
+
+def match_sorted(left: Indices, right: Indices) -> tuple[Indices, Indices]:
+    """For each left value, where it would go on the right, and how many there equal it."""
+    firsts = np.searchsorted(right, left)
+    return firsts, np.searchsorted(right, left, "right") - firsts
+
+
+def take_words(words: Numbers, rows: Indices) -> Numbers:
+    """These rows of any numbers of 64 bits."""
+    return words[rows]
+
+
+def take_texts(texts: pa.Array, rows: Indices) -> pa.Array:
+    return texts.take(array(rows))
+
+
+def same_texts(texts: pa.Array, others: pa.Array, rows: Indices) -> Flags:
+    """Whether each text equals the other at its row. Row -1 equals nothing."""
+    same, found = np.zeros(len(texts), np.bool_), rows != -1
+    same[found] = numbers(pc.equal(texts.filter(array(found)), others.take(array(rows[found]))))
+    return same
+
+
+def text_prefixes(texts: pa.Array) -> Words:
+    """The eight bytes after the start that all the texts share. They sort as the texts do."""
+    values = _bytes(texts)
+    shared = len(os.path.commonprefix(values))  # type: ignore[arg-type]
+    prefixes = b"".join([text[shared : shared + 8].ljust(8, b"\0") for text in values])
+    return np.frombuffer(prefixes, ">u8").astype(np.uint64)
+
+
+def find_literal(texts: pa.Array, literal: bytes) -> Flags:
+    """Whether each text holds these bytes, of which there is at least one."""
+    return np.array([literal in text for text in _bytes(texts)], np.bool_)
+
+
+def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
+    """How many words each text has, and all the words, with A to Z in lower case.
+
+    Here every character beyond ASCII counts as a letter.
+    """
+    found = [_WORD.findall(text.lower()) for text in _bytes(texts)]
+    words = binary([word for words in found for word in words])
+    return np.array(list(map(len, found)), np.int64), words.view(pa.string())
+
+
+def _bytes(texts: pa.Array) -> list[bytes]:
+    values: list[bytes] = texts.view(pa.binary()).to_pylist()
+    return values
