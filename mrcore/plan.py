@@ -1,8 +1,15 @@
 """What patterns are built from.
 
-A plan is sources, maps, shuffles and unions. A pattern's `expand` puts `map_partitions` and
-`shuffle` together, with `defer` where it must look at the records first. The rest of this module
-is what their functions work with: batches, keys and groups.
+A pattern's `expand` puts phases together:
+
+- mappers: `keep`, `add_fields`, `tag`, `with_position` and `with_place`
+- the `shuffle`, with its combiner and partitioner
+- reducers: `take_first`, `cogroup`, and a `Matcher` for joins
+- `defer` and `after_counting`, where it must look at the records first
+- `map_partitions`, for a mapper or a reducer that these cannot say
+
+The rest of this module is what their functions work with: batches, keys and groups, and the
+kernels for `totals`, `measures`, `origins` and `texts`.
 
 >>> from mrcore import from_records
 >>> def sizes(task, batches):
@@ -28,12 +35,18 @@ from mrcore.api.building import (
     with_position,
 )
 from mrcore.api.dataset import cached, field_names
+from mrcore.api.joining import Matcher
+from mrcore.api.phases import add_fields, after_counting, cogroup, keep, tag, take_first, with_place
 from mrcore.base.lock import locked
 from mrcore.base.publish import publish
 from mrcore.base.units import format_size, parse_size
+from mrcore.kernels import measures, origins, texts, totals
+from mrcore.kernels.gather import take
 from mrcore.kernels.groups import Groups
 from mrcore.kernels.hashing import hash_key, hash_keys
-from mrcore.kernels.keys import joint_codes, key_codes, sort_order
+from mrcore.kernels.matching import Index
+from mrcore.kernels.quantiles import quantiles
+from mrcore.kernels.sorting import joint_codes, key_codes, sort_order
 from mrcore.planner.steps import Task
 from mrcore.records.batches import (
     Batch,
@@ -42,7 +55,6 @@ from mrcore.records.batches import (
     batch_of,
     concat,
     numbers,
-    take,
     with_columns,
 )
 from mrcore.records.expression import as_expression
@@ -56,14 +68,19 @@ __all__ = [
     "Batches",
     "Groups",
     "HashPartitioner",
+    "Index",
+    "Matcher",
     "RangePartitioner",
     "Spool",
     "Task",
+    "add_fields",
+    "after_counting",
     "annotate",
     "array",
     "as_expression",
     "batch_of",
     "cached",
+    "cogroup",
     "cogrouped",
     "concat",
     "defer",
@@ -74,6 +91,7 @@ __all__ = [
     "hash_key",
     "hash_keys",
     "joint_codes",
+    "keep",
     "key_codes",
     "known_schema",
     "layout_of",
@@ -81,14 +99,22 @@ __all__ = [
     "loop",
     "map_partitions",
     "measure",
+    "measures",
     "numbers",
+    "origins",
     "parse_size",
     "publish",
+    "quantiles",
     "shuffle",
     "sort_order",
     "source_size",
+    "tag",
     "take",
+    "take_first",
+    "texts",
+    "totals",
     "where",
     "with_columns",
+    "with_place",
     "with_position",
 ]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
+import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
@@ -23,6 +24,11 @@ def draws(batch: plan.Batch, by: Sequence[str], kind: str, seed: int) -> npt.NDA
     bits = plan.hash_keys(batch, by, plan.hash_key((kind, seed))[0] >> 32)[0]
     uniform: npt.NDArray[np.float64] = ((bits >> np.uint64(12)) + 0.5) / 2**52
     return uniform
+
+
+def counted(values: pa.Array) -> npt.NDArray[np.int64]:
+    """What each value adds to a count: 1, or 0 if it is null."""
+    return plan.measures.present(values).astype(np.int64)
 
 
 def check_whole(name: str, value: Any, least: int | None = None) -> None:

@@ -16,7 +16,8 @@ from mrcore.api.pattern import Pattern
 from mrcore.base.errors import Error
 from mrcore.kernels.groups import Groups
 from mrcore.planner.steps import Step, Task
-from mrcore.records.batches import Batch, Batches, batch_of, columns_of
+from mrcore.records.batches import Batch, Batches, batch_of, columns_of, decoded, with_columns
+from mrcore.records.types import is_number
 from mrcore.shuffle.grouping import grouped
 from mrcore.shuffle.partitioners import HashPartitioner
 
@@ -104,17 +105,43 @@ class Aggregator(Pattern):
         return {f"key {name}": name for name in field_names(self.by)}
 
     def _mapper(self, task: Task, batches: Batches) -> Batches:
+        by, used = field_names(self.by), self.reads()
         for batch in batches:
             # An empty batch shows what the state is like, but may lack the fields that `map` reads.
             with contextlib.suppress(*() if len(batch) else [KeyError]):
+                # A key that came as a dictionary stays one, since it is grouped faster so.
                 keys = {key: batch[name] for key, name in self._keys().items()}
-                yield self._batch("map", keys, self.map(batch), len(batch))
+                records = decoded(batch, keep=[n for n in by if used is not None and n not in used])
+                yield self._widened(self._batch("map", keys, self.map(records), len(batch)))
+
+    def _widened(self, states: Batch) -> Batch:
+        """The states in the types that `combine` returns, such as counts in place of flags.
+
+        Combined and uncombined states meet in the shuffle, so they must be of one type.
+        """
+        narrow = [
+            field.name
+            for field in states.schema
+            if field.name not in self._keys() and _is_narrow(field.type)
+        ]
+        if not narrow:
+            return states
+        example = decoded(states[:1])
+        try:
+            kinds = self._combiner(Groups(example, [*self._keys(), *self.within])).schema
+        except Exception:
+            if len(example):
+                raise
+            return states  # `combine` need not cope with no records
+        wider = [name for name in narrow if is_number(kinds.field(name).type)]
+        return with_columns(states, {n: states[n].cast(kinds.field(n).type) for n in wider})
 
     def _combiner(self, groups: Groups) -> Batch:
         batch = self._batch("combine", columns_of(groups.keys), self.combine(groups), len(groups))
-        if set(batch.schema.names) != set(groups.records.schema.names):
+        names = groups.members.records.schema.names
+        if set(batch.schema.names) != set(names):
             raise Error(f"{type(self).__name__}.combine must return the fields that map does.")
-        return batch.select(groups.records.schema.names)
+        return batch.select(names)
 
     def _reducer(self, task: Task, batches: Batches) -> Batches:
         for groups in grouped(batches, list(self._keys())):
@@ -136,3 +163,7 @@ class Aggregator(Pattern):
                 raise Error(f"{name} must return an array of {length} values for {field!r}.")
         arrays = {n: pa.array(c) if isinstance(c, list) else c for n, c in columns.items()}
         return batch_of({**keys, **arrays}, length)
+
+
+def _is_narrow(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_boolean(kind) or (is_number(kind) and kind.bit_width < 64))

@@ -20,8 +20,8 @@ from mrcore.planner.steps import Function, Step, Task, Where
 from mrcore.records.batches import Batch, Batches, batch_of, with_columns
 from mrcore.records.expression import as_expression
 from mrcore.runtime.loop import run_loop
+from mrcore.shuffle.combining import Combiner
 from mrcore.shuffle.exchange import Exchange
-from mrcore.shuffle.grouping import Combiner
 from mrcore.shuffle.merge import Order
 from mrcore.shuffle.partitioners import HashPartitioner, Partitioner, RangePartitioner
 

@@ -33,7 +33,7 @@ class Attempt:
         self.tap: Tap = lambda place, items: items
         """How a trace sees the records."""
         self.keeps_in_memory = False
-        """Whether its output may stay in memory, as it runs in the driver's process."""
+        """Whether it runs in the driver's process, so that its shuffle files need no disk."""
         self.input_file = ""
         """The text file that it reads, of which a streaming program is told."""
 

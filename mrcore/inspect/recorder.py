@@ -23,7 +23,7 @@ from mrcore.runtime.backends.base import Inline
 from mrcore.runtime.task import Outcome, TaskAttempt
 from mrcore.shuffle.exchange import Exchange
 from mrcore.shuffle.files import Written
-from mrcore.shuffle.merge import merge
+from mrcore.shuffle.merge import sort
 
 FIELDS, WIDTH = 5, 28
 """The most fields of a record, and characters of a value, that are shown."""
@@ -142,7 +142,8 @@ class Recorder(Inline):
             records = self._records(concat([empty(schema), *batches]), self._keys)
             yield "side input" if side else "load", records
             return
-        merged = concat(list(merge(segments, exchange.order, schema)))
+        fetched = (conform(batch, schema) for segment in segments for batch in segment.read())
+        merged = concat([empty(schema), *sort(fetched, exchange.order)])
         name = "sorted input" if exchange.order.fields else "input"
         yield name, self._shuffled(exchange, merged, grouped=True)
         if exchange.combiner:

@@ -2,24 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import copy
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-import numpy.typing as npt
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from mrcore.base.errors import Error
-from mrcore.kernels.keys import is_bytes, key_codes
-from mrcore.records.batches import Batch, Indices, array, numbers, take
+from mrcore.kernels import folds, totals
+from mrcore.kernels.gather import take, take_values
+from mrcore.kernels.loops import loops
+from mrcore.kernels.numbering import number_keys
+from mrcore.kernels.runs import run_starts
+from mrcore.kernels.sorting import Ranks, ranks_of, sort_ranks
+from mrcore.records.batches import Batch, Flags, Indices, Numbers, array, batch_of, decoded, filled
 
-Column: TypeAlias = str | pa.Array | npt.NDArray[Any]
+Column: TypeAlias = str | pa.Array | Numbers
 """The name of a field, or a value for each record."""
 
 
-class Groups:
+class Members:
+    """Records that each belong to a numbered group, with sums and the like by group.
+
+    Each summary gives an Arrow array with one value a group. It skips nulls, and is null for a
+    group with no values.
+    """
+
+    def __init__(self, records: Batch, ids: Indices, groups: int) -> None:
+        self.records, self.ids, self._groups = records, ids, groups
+
+    def __len__(self) -> int:
+        return self._groups
+
+    def __getitem__(self, column: Column) -> pa.Array:
+        if isinstance(column, np.ndarray):
+            return array(column)
+        if not isinstance(column, str):
+            return column
+        # With no records at all, there may have been no telling what their fields would be.
+        if not len(self.records) and column not in self.records.schema.names:
+            return pa.nulls(0)
+        values = self.records[column]
+        return values.dictionary_decode() if pa.types.is_dictionary(values.type) else values
+
+    def count(self, column: Column) -> pa.Array:
+        """The number of values that are not null."""
+        return array(folds.count(*self._to_fold(column)))
+
+    def first(self, column: Column) -> pa.Array:
+        return folds.first(self[column], self.ids, len(self))
+
+    def min(self, column: Column) -> pa.Array:
+        return folds.extreme(*self._to_fold(column), greatest=False)
+
+    def max(self, column: Column) -> pa.Array:
+        return folds.extreme(*self._to_fold(column), greatest=True)
+
+    def sum(self, column: Column) -> pa.Array:
+        """The sum of numbers, flags, durations or `totals`. One that does not fit is an error."""
+        values, ids, groups = self._to_fold(column)
+        add = totals.add if totals.is_total(values) else folds.add
+        return add(values, ids, groups)
+
+    def total(self, column: Column) -> pa.Array:
+        """The sum of counts: like `sum`, but 0 for a group with no values."""
+        values, ids, groups = self._to_fold(column)
+        sums = folds.add(values if values.type == pa.int64() else values.cast("int64"), ids, groups)
+        return array(filled(sums)) if sums.null_count else sums
+
+    def _to_fold(self, column: Column) -> tuple[pa.Array, Indices, int]:
+        """The arguments of a fold for which the order of the values does not matter."""
+        return self[column], self.ids, len(self)
+
+
+class Groups(Members):
     """A batch in which records with equal keys are neighbours, with sums and the like by group.
 
     Each summary gives an Arrow array with one value a group. It skips nulls, and is null for a
@@ -38,15 +96,7 @@ class Groups:
         """The row at which each group begins."""
         if not self.by:
             return np.zeros(1, np.int64)
-        first = np.zeros(len(self.records), np.bool_)
-        first[:1] = True
-        for name in self.by if len(self.records) else ():
-            column = self.records[name]
-            if is_bytes(column.type) and not column.null_count:
-                first[1:] |= numbers(pc.not_equal(column[1:], column[:-1]))
-            else:
-                first[1:] |= np.diff(key_codes(self.records, [name])) != 0
-        return np.flatnonzero(first)
+        return np.flatnonzero(self._begins)
 
     @cached_property
     def sizes(self) -> Indices:
@@ -54,24 +104,28 @@ class Groups:
         return np.diff(self.starts, append=len(self.records))
 
     @cached_property
-    def ids(self) -> Indices:
+    def ids(self) -> Indices:  # type: ignore[override]
         """The group of each record: `per_group[groups.ids]` gives each its group's value."""
-        return np.repeat(np.arange(len(self)), self.sizes)
+        ids = np.cumsum(self._begins, dtype=np.int64)
+        ids -= 1
+        return ids
 
     @property
     def keys(self) -> Batch:
         """The key of each group."""
-        return take(self.records.select(self.by), self.starts)
+        keys = self.records.select(self.by)
+        return keys if len(self) == len(keys) else take(keys, self.starts)
+
+    @property
+    def members(self) -> Members:
+        """The same groups, with their records in whatever order costs nothing.
+
+        Arithmetic on whole columns is faster on these, since no record has to be moved.
+        """
+        return self
 
     def __len__(self) -> int:
         return len(self.starts)
-
-    def __getitem__(self, column: Column) -> pa.Array:
-        if isinstance(column, str):
-            # With no records at all, there may have been no telling what their fields would be.
-            unknown = not len(self.records) and column not in self.records.schema.names
-            return pa.nulls(0) if unknown else self.records[column]
-        return array(column) if isinstance(column, np.ndarray) else column
 
     def pieces(self) -> Iterator[Groups]:
         """These groups, or consecutive pieces of a single group that is too large for memory.
@@ -82,99 +136,134 @@ class Groups:
 
     def head(self, count: int) -> Batch:
         """The first `count` records of each group."""
-        place = np.arange(len(self.records)) - self.starts[self.ids]
-        return take(self.records, np.flatnonzero(place < count))
-
-    def count(self, column: Column) -> pa.Array:
-        """The number of values that are not null."""
-        return array(self._fold(np.add, numbers(self[column].is_valid()).astype(np.int64)))
-
-    def first(self, column: Column) -> pa.Array:
-        return self._least(self[column], np.arange(len(self.records)))
-
-    def min(self, column: Column) -> pa.Array:
-        return self._extreme(self[column], descending=False)
-
-    def max(self, column: Column) -> pa.Array:
-        return self._extreme(self[column], descending=True)
-
-    def sum(self, column: Column) -> pa.Array:
-        """The sum of numbers, flags or durations. One that does not fit its type is an error."""
-        values = self[column]
-        kind = values.type
-        if pa.types.is_null(kind):
-            return pa.nulls(len(self))
-        if kind == pa.int64() and len(values) and not values.null_count:
-            return array(self._exact_sum(numbers(values)))
-        valid = numbers(values.is_valid())
-        if pa.types.is_floating(kind):
-            with np.errstate(all="ignore"):
-                sums = array(self._fold(np.add, np.where(valid, numbers(values), np.float64(0))))
-        elif pa.types.is_integer(kind) or pa.types.is_boolean(kind) or pa.types.is_duration(kind):
-            sums = array(self._exact_sum(np.where(valid, numbers(values), 0)))
-            sums = sums.view(kind) if pa.types.is_duration(kind) else sums
-        elif pa.types.is_decimal(kind):
-            sums = self._decimal_sum(values, valid)
-        else:
-            raise Error(f"Values of type {kind} have no sum.")
-        return _where(self._fold(np.logical_or, valid), sums)
-
-    def total(self, column: Column) -> pa.Array:
-        """The sum of counts: like `sum`, but 0 for a group with no values."""
-        sums = self.sum(self[column].cast(pa.int64()))
-        return (
-            array(np.where(numbers(sums.is_valid()), numbers(sums), 0)) if sums.null_count else sums
-        )
+        rows = np.flatnonzero(np.arange(len(self.ids)) - self.starts[self.ids] < count)
+        return self.records if len(rows) == len(self.ids) else take(self.records, rows)
 
     def lists(self, column: Column) -> pa.Array:
         """All the values of each group, nulls included, as a list."""
-        offsets = np.append(self.starts, len(self.records)).astype(np.int32)
+        offsets = np.append(self.starts, self.sizes.sum()).astype(np.int32)
         return pa.ListArray.from_arrays(array(offsets), self[column])
 
-    def _fold(self, operation: np.ufunc, values: npt.NDArray[Any]) -> npt.NDArray[Any]:
-        if not len(values):
-            return np.zeros(len(self), values.dtype)
-        return operation.reduceat(values, self.starts)
+    def select(self, names: Mapping[str, str]) -> Groups:
+        """The same groups, with only their keys and these fields, renamed `{old: new}`."""
+        selected = Groups(_selected(self.records, self.by, names), self.by)
+        selected.starts, selected.ids = self.starts, self.ids
+        return selected
 
-    def _exact_sum(self, values: npt.NDArray[Any]) -> Indices:
-        sums = self._fold(np.add, values.astype(np.int64, copy=False))
-        if not len(values) or max(int(values.max()), -int(values.min())) * len(values) < 2**63:
-            return sums
-        # A sum that wrapped is off by a multiple of 2**64, which even floats can see.
-        if (abs(self._fold(np.add, values.astype(np.float64)) - sums) > 2.0**63).any():
-            raise Error("A sum does not fit in a 64-bit integer. Cast the field to float.")
-        return sums
-
-    def _decimal_sum(self, values: pa.Array, valid: npt.NDArray[np.bool_]) -> pa.Array:
-        """Long addition, in eight digits of 32 bits. The sums have 76 decimal digits."""
-        wide = pa.concat_arrays([values.cast(pa.decimal256(76, values.type.scale))])
-        digits = np.frombuffer(wide.buffers()[1], np.uint32, 8 * len(wide)).reshape(-1, 8)
-        if (digits[valid, 7] + np.uint32(1) > 1).any():  # the top digit is room for the carries
-            raise Error("A decimal of over 67 digits is too large to sum. Cast the field to float.")
-        sums, carry = np.empty((len(self), 8), np.uint32), np.zeros(len(self), np.int64)
-        for place in range(8):
-            carry += self._fold(np.add, digits[:, place].astype(np.int64) * valid)
-            sums[:, place], carry = carry & 0xFFFFFFFF, carry >> 32
-        return pa.Array.from_buffers(wide.type, len(self), [None, pa.py_buffer(sums)])
-
-    def _extreme(self, values: pa.Array, descending: bool) -> pa.Array:
-        kind = values.type
-        whole = pa.types.is_integer(kind) or pa.types.is_timestamp(kind)
-        if whole and len(values) and not values.null_count:  # their bits are already in order
-            fold = np.maximum if descending else np.minimum
-            return array(self._fold(fold, numbers(values))).view(kind)
-        codes = key_codes(pa.record_batch([values], ["value"]), ["value"], [descending])
-        best = self._fold(np.minimum, codes)[self.ids] == codes
-        return self._least(values, np.where(best, np.arange(len(values)), len(values)))
-
-    def _least(self, values: pa.Array, rows: Indices) -> pa.Array:
-        """In each group, the value at the least of `rows` that is not null."""
-        if not len(values):
-            return pa.nulls(len(self), values.type)
-        chosen = self._fold(np.minimum, np.where(numbers(values.is_valid()), rows, len(values)))
-        return values.take(_where(chosen < len(values), array(chosen)))
+    @cached_property
+    def _begins(self) -> Flags:
+        return run_starts(self.records, self.by)
 
 
-def _where(valid: npt.NDArray[np.bool_], values: pa.Array) -> pa.Array:
-    buffers = [array(valid).buffers()[1], values.buffers()[1]]
-    return values if valid.all() else pa.Array.from_buffers(values.type, len(values), buffers)
+class HashedGroups(Groups):
+    """The groups of a batch in any order, numbered by a hash table as their keys first come.
+
+    Summaries of named fields fold the records where they are. Only what needs them side by side
+    moves them, and then each group's are in the order of `order_by`, or else as they came.
+    """
+
+    def __init__(
+        self,
+        batch: Batch,
+        by: Sequence[str],
+        order_by: Sequence[str] = (),
+        descending: Sequence[bool] = (),
+    ) -> None:
+        self.by, self._order_by, self._descending = tuple(by), order_by, descending
+        ids, self._firsts = number_keys(batch, by)
+        self._members = Members(batch, ids, len(self._firsts))
+        self._columns: dict[str, pa.Array] = {}
+
+    @property
+    def members(self) -> Members:
+        return self._members
+
+    @cached_property
+    def records(self) -> Batch:
+        return self._take(self._rows)
+
+    @cached_property
+    def starts(self) -> Indices:
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def sizes(self) -> Indices:
+        return np.bincount(self._members.ids, minlength=len(self))
+
+    @property
+    def keys(self) -> Batch:
+        return decoded(take(self._members.records.select(self.by), self._firsts))
+
+    def __len__(self) -> int:
+        return len(self._firsts)
+
+    def __getitem__(self, column: Column) -> pa.Array:
+        if not isinstance(column, str):
+            return super().__getitem__(column)
+        if column not in self._columns:
+            self._columns[column] = take_values(self._members[column], self._rows)
+        return self._columns[column]
+
+    def first(self, column: Column) -> pa.Array:
+        if isinstance(column, str) and not self._order_by:
+            return self._members.first(column)
+        return super().first(column)
+
+    def head(self, count: int) -> Batch:
+        ids = self._members.ids
+        if not self._order_by and count == 1:
+            return self._take(self._firsts)
+        if not (self._order_by and 0 < count * len(self) * 2 <= len(ids)):
+            places = np.arange(len(ids)) - self.starts[self.ids]
+            return self._take(self._rows[places < count])
+        # A heap for each group shows which few records can be among its first.
+        words = next(ranks_of([self._members[self._order_by[0]]], self._descending)).words
+        limits = loops.kth_least(ids, words, len(self), count)
+        candidates = np.flatnonzero(words <= loops.take_words(limits, ids))
+        rows = candidates[self._sorted(candidates)]
+        sizes = np.bincount(ids[rows], minlength=len(self))
+        places = np.arange(len(rows)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        return self._take(rows[places < count])
+
+    def select(self, names: Mapping[str, str]) -> Groups:
+        if self._order_by:
+            return super().select(names)
+        selected, members = copy.copy(self), self._members
+        selected._members = Members(
+            _selected(members.records, self.by, names), members.ids, len(self)
+        )
+        selected._columns = {}
+        vars(selected).pop("records", None)
+        return selected
+
+    @cached_property
+    def _begins(self) -> Flags:
+        begins = np.zeros(len(self._members.ids), np.bool_)
+        begins[self.starts] = True
+        return begins
+
+    @cached_property
+    def _rows(self) -> Indices:
+        """The rows of the batch, group by group."""
+        if self._order_by:
+            return self._sorted(np.arange(len(self._members.ids)))
+        return loops.order_by_group(self._members.ids, len(self))[0]
+
+    def _sorted(self, rows: Indices) -> Indices:
+        """The order that puts these rows group by group, and each group in its own order."""
+        groups = Ranks(self._members.ids[rows].view(np.uint64), len(self))
+        fields = [take_values(self._members[name], rows) for name in self._order_by]
+        return sort_ranks(itertools.chain([groups], ranks_of(fields, self._descending)), len(rows))
+
+    def _take(self, rows: Indices) -> Batch:
+        return decoded(take(self._members.records, rows))
+
+    def _to_fold(self, column: Column) -> tuple[pa.Array, Indices, int]:
+        if isinstance(column, str):
+            return self._members._to_fold(column)
+        return super()._to_fold(column)
+
+
+def _selected(batch: Batch, by: Sequence[str], names: Mapping[str, str]) -> Batch:
+    keys = {name: batch[name] for name in by}
+    return batch_of(keys | {new: batch[old] for old, new in names.items()}, len(batch))

@@ -1,4 +1,4 @@
-"""Hashes of keys: MurmurHash3 (x64, 128 bits) of one spelling of each, so equal keys hash alike.
+"""Words of keys: MurmurHash3 (x64, 128 bits) of one spelling of each, so equal keys hash alike.
 
 Bloom filters and buckets are stored, so these values must never change.
 """
@@ -14,10 +14,10 @@ from typing import Any
 
 import mmh3
 import numpy as np
-import numpy.typing as npt
 import pyarrow as pa
 
 from mrcore.kernels.keys import (
+    as_texts,
     canonical_floats,
     encode_key,
     is_bytes,
@@ -25,21 +25,21 @@ from mrcore.kernels.keys import (
     microseconds,
     python_value,
 )
-from mrcore.records.batches import Batch, numbers
+from mrcore.kernels.loops import loops
+from mrcore.records.batches import Batch, Words, binary, numbers
 
-Hashes = npt.NDArray[np.uint64]
-
-_U = np.uint64
 _TO_MICROSECONDS = {"s": 10**6, "ms": 10**3, "us": 1}
 
 
-def hash_keys(batch: Batch, by: Sequence[str], seed: int = 0) -> Hashes:
+def hash_keys(batch: Batch, by: Sequence[str], seed: int = 0) -> Words:
     """Two 64-bit hashes of each record's key, as an array of shape (2, records)."""
-    hashes = np.zeros((2, len(batch)), _U)
-    for index, name in enumerate(by):
-        column = _hash_column(batch[name], seed)
-        hashes = _finish(hashes * _U(31)) + column if index else column
-    return hashes
+    return _hash_fields(batch, by, seed, halves=2)
+
+
+def first_hashes(batch: Batch, by: Sequence[str], seed: int = 0) -> Words:
+    """The first row of `hash_keys`, at less cost."""
+    first: Words = _hash_fields(batch, by, seed, halves=1)[0]
+    return first
 
 
 def hash_key(key: Any, seed: int = 0) -> tuple[int, int]:
@@ -64,52 +64,39 @@ def _spelling(key: Any) -> bytes:
     return encode_key(key, fine=False)
 
 
-def _hash_column(column: pa.Array, seed: int) -> Hashes:
+def _hash_fields(batch: Batch, by: Sequence[str], seed: int, halves: int) -> Words:
+    if not by:
+        return np.zeros((halves, len(batch)), np.uint64)
+    hashes = _hash_column(batch[by[0]], seed, halves)
+    for name in by[1:]:
+        loops.add_hashes(hashes, _hash_column(batch[name], seed, halves))
+    return hashes
+
+
+def _hash_column(column: pa.Array, seed: int, halves: int) -> Words:
     if column.null_count:
-        hashes = np.repeat(np.array(hash_key(None, seed), _U)[:, None], len(column), axis=1)
-        hashes[:, numbers(column.is_valid())] = _hash_column(column.drop_null(), seed)
+        of_null = np.array(hash_key(None, seed)[:halves], np.uint64)
+        hashes = np.repeat(of_null[:, None], len(column), axis=1)
+        hashes[:, numbers(column.is_valid())] = _hash_column(column.drop_null(), seed, halves)
         return hashes
     if is_fixed(column.type):
-        return _murmur(_words(column), seed)
-    if not is_bytes(column.type):
-        return _digests(list(map(_spelling, column.to_pylist())), seed)
-    coded = column.dictionary_encode()
-    distinct = _digests(coded.dictionary.cast(pa.large_binary()).to_pylist(), seed)
-    return np.take(distinct, numbers(coded.indices), axis=1)
+        return loops.hash_words(_words(column), seed, halves)
+    if is_bytes(column.type):
+        return loops.hash_texts(as_texts(column), seed, halves)
+    return loops.hash_texts(binary(list(map(_spelling, column.to_pylist()))), seed, halves)
 
 
-def _digests(spellings: list[bytes], seed: int) -> Hashes:
-    digest = mmh3.mmh3_x64_128_digest
-    return np.frombuffer(b"".join([digest(key, seed) for key in spellings]), _U).reshape(-1, 2).T
-
-
-def _words(column: pa.Array) -> Hashes:
+def _words(column: pa.Array) -> Words:
     """`_spelling`, for a column of values that take eight bytes."""
     kind = column.type
     if pa.types.is_floating(kind):
         values = canonical_floats(column)
         whole = (values == np.floor(values)) & (values >= -(2.0**63)) & (values < 2.0**64)
         signed = np.where(whole, np.where(values >= 2.0**63, values - 2.0**64, values), 0)
-        return np.where(whole, signed.astype(np.int64).view(_U), values.view(_U))
-    words = numbers(column).astype(np.int64)
+        return np.where(whole, signed.astype(np.int64).view(np.uint64), values.view(np.uint64))
+    words = numbers(column).astype(np.int64, copy=False)
     if pa.types.is_date(kind):
-        words *= 86_400 * 10**6 if pa.types.is_date32(kind) else 10**3
+        words = words * (86_400 * 10**6 if pa.types.is_date32(kind) else 10**3)
     elif unit := getattr(kind, "unit", None):
         words = words // 1000 if unit == "ns" else words * _TO_MICROSECONDS[unit]
-    return words.view(_U)
-
-
-def _murmur(words: Hashes, seed: int) -> Hashes:
-    """What mmh3 gives for eight bytes, for a whole column at once."""
-    mixed = words * _U(0x87C37B91114253D5)
-    mixed = (mixed << _U(31) | mixed >> _U(33)) * _U(0x4CF5AD432745937F)
-    low = (mixed ^ _U(seed ^ 8)) + _U(seed ^ 8)
-    low, high = _finish(low), _finish(low + _U(seed ^ 8))
-    low += high
-    return np.stack([low, high + low])
-
-
-def _finish(bits: Hashes) -> Hashes:
-    bits = (bits ^ bits >> _U(33)) * _U(0xFF51AFD7ED558CCD)
-    bits = (bits ^ bits >> _U(33)) * _U(0xC4CEB9FE1A85EC53)
-    return bits ^ bits >> _U(33)
+    return words.view(np.uint64)

@@ -3,14 +3,13 @@
 Null equals null and sorts last. NaN equals NaN and sorts above all numbers. 1 equals 1.0, and
 -0.0 equals 0.0. NumPy scalars equal their Python values. Text sorts by code point.
 
-The rule has two forms that agree. `encode_key` turns one Python value into bytes, and `key_codes`
-turns whole columns into integers.
+The rule has two forms that agree. `encode_key` turns one Python value into bytes, and `as_words`
+and `as_texts` turn whole columns into what the other kernels compare.
 """
 
 from __future__ import annotations
 
 import datetime
-import itertools
 import math
 import struct
 from collections.abc import Sequence
@@ -21,16 +20,14 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from mrcore.base.errors import Error
-from mrcore.records.batches import Batch, Indices, numbers
+from mrcore.records.batches import Batch, Flags, Indices, numbers
 from mrcore.records.types import is_number, unify_types
 from mrcore.records.values import nanoseconds, to_values
 
 _EPOCH = datetime.datetime(1970, 1, 1)
 _MICROSECOND = datetime.timedelta(microseconds=1)
-_WIDEST = 1 << 62
 
 
 def encode_key(key: Any, fine: bool = True) -> bytes:
@@ -117,43 +114,8 @@ def encoded(column: pa.Array) -> pa.Array:
     return pa.array(keys, pa.large_binary())
 
 
-def key_codes(batch: Batch, by: Sequence[str], descending: Sequence[bool] = ()) -> Indices:
-    """An integer for each record, which is equal and sorts as its key does within this batch."""
-    return joint_codes([batch], [by], descending)[0]
-
-
-def joint_codes(
-    batches: Sequence[Batch], by: Sequence[Sequence[str]], descending: Sequence[bool] = ()
-) -> list[Indices]:
-    """`key_codes` that compare across several batches, each with its own names for the key."""
-    lengths = [len(batch) for batch in batches]
-    codes, width = np.zeros(sum(lengths), np.int64), 1
-    for index, names in enumerate(zip(*by, strict=True)):
-        column = _one_column(
-            [batch[name] for batch, name in zip(batches, names, strict=True)], names
-        )
-        ranks, count = _ranks(column, index < len(descending) and descending[index])
-        if width * count > _WIDEST:
-            (codes, width), (ranks, count) = _dense(codes), _dense(ranks)
-        codes, width = codes * count + ranks if index else ranks, width * count
-    ends = itertools.pairwise(itertools.accumulate(lengths, initial=0))
-    return [codes[start:stop] for start, stop in ends]
-
-
-def sort_order(codes: Indices) -> Indices:
-    """The row numbers that put codes in order. Equal codes keep their order."""
-    if not len(codes) or codes.max() < 1 << 16:
-        return np.argsort(codes.astype(np.uint16), kind="stable")
-    # With its row number packed in, each code is distinct, so NumPy's fastest sort is stable.
-    shift = len(codes).bit_length()
-    if codes.max() >= _WIDEST >> shift:
-        codes, _ = _dense(codes)
-    return np.sort(codes << shift | np.arange(len(codes))) & ((1 << shift) - 1)
-
-
-def _one_column(columns: list[pa.Array], names: Sequence[str]) -> pa.Array:
-    if len(columns) == 1:
-        return columns[0]
+def in_one_type(columns: Sequence[pa.Array], names: Sequence[str]) -> list[pa.Array]:
+    """Key columns from several places, in a form in which their values can be compared."""
     kind = pa.null()
     for column, name in zip(columns, names, strict=True):
         try:
@@ -164,49 +126,54 @@ def _one_column(columns: list[pa.Array], names: Sequence[str]) -> pa.Array:
                 "be equal. Give them one type with `field(...).cast(...)`."
             ) from None
     try:
-        return pa.concat_arrays([c if c.type == kind else c.cast(kind) for c in columns])
-    except pa.ArrowInvalid:  # an integer that no float equals
-        return pa.concat_arrays([encoded(column) for column in columns])
+        return [column if column.type == kind else column.cast(kind) for column in columns]
+    except pa.ArrowInvalid:  # such as an integer that no float equals
+        return list(map(encoded, columns))
 
 
-def _ranks(column: pa.Array, descending: bool) -> tuple[Indices, int]:
-    """Integers from 0 in the order of the values, nulls last, and a number above them all."""
-    if column.null_count == len(column):
-        return np.zeros(len(column), np.int64), 1
-    values = ordered_integers(column.drop_null() if column.null_count else column)
-    low, high = int(values.min()), int(values.max())
-    ranks, count = (values - low, high - low + 1) if high - low < _WIDEST else _dense(values)
-    if descending:
-        ranks = count - 1 - ranks
-    if not column.null_count:
-        return ranks, count
-    padded = np.full(len(column), count)
-    padded[numbers(column.is_valid())] = ranks
-    return padded, count + 1
+def as_words(column: pa.Array) -> Indices | None:
+    """Integers that are equal, and sort, as the values do. None if 64 bits cannot hold them.
 
-
-def ordered_integers(column: pa.Array) -> Indices:
-    """Integers in the order of a column that has no nulls."""
+    Where the column is null, the integer means nothing.
+    """
     kind = column.type
     if pa.types.is_floating(kind):
         bits = canonical_floats(column).view(np.int64)
-        return np.where(bits < 0, bits ^ np.int64(2**63 - 1), bits)
+        # Negative floats sort backwards as integers, so all their bits but the sign are flipped.
+        bits ^= (bits >> 63) & np.int64(2**63 - 1)
+        return bits
     if pa.types.is_uint64(kind):
         return np.asarray(numbers(column) ^ np.uint64(2**63)).view(np.int64)
     if is_fixed(kind):
         return numbers(column).astype(np.int64, copy=False)
-    coded = (column if is_bytes(kind) else encoded(column)).dictionary_encode()
-    ranks = np.empty(len(coded.dictionary), np.int64)
-    ranks[numbers(pc.sort_indices(coded.dictionary))] = np.arange(len(ranks))
-    rows: Indices = numbers(coded.indices)
-    return ranks[rows]
+    if pa.types.is_decimal(kind) and kind.precision <= 18:
+        return numbers(column.cast(pa.decimal64(18, kind.scale)))
+    return None
+
+
+def as_texts(column: pa.Array) -> pa.Array:
+    """Text or bytes that are equal, and sort, as the values do, for what `as_words` cannot hold."""
+    if column.type in (pa.string(), pa.binary()):
+        return column
+    bytes_already = is_bytes(column.type) or pa.types.is_fixed_size_binary(column.type)
+    return (column if bytes_already else encoded(column)).cast(pa.binary())
+
+
+def has_key(batch: Batch, fields: Sequence[str]) -> Flags:
+    """Which records could match in a join: a key with a null in any field matches nothing."""
+    complete = np.ones(len(batch), np.bool_)
+    for name in fields:
+        if batch[name].null_count:
+            complete &= numbers(batch[name].is_valid())
+    return complete
 
 
 def canonical_floats(column: pa.Array) -> npt.NDArray[np.float64]:
-    """The values with one zero and one NaN."""
+    """A copy of the values with one zero and one NaN."""
     with np.errstate(invalid="ignore"):
-        values = numbers(column).astype(np.float64) + 0.0
-    return np.where(np.isnan(values), np.nan, values)
+        values: npt.NDArray[np.float64] = np.add(numbers(column), 0.0, dtype=np.float64)
+    values[np.isnan(values)] = np.nan
+    return values
 
 
 def is_fixed(kind: pa.DataType) -> bool:
@@ -216,8 +183,3 @@ def is_fixed(kind: pa.DataType) -> bool:
 
 def is_bytes(kind: pa.DataType) -> bool:
     return kind in (pa.string(), pa.binary(), pa.large_string(), pa.large_binary())
-
-
-def _dense(values: Indices) -> tuple[Indices, int]:
-    distinct, ranks = np.unique(values, return_inverse=True)
-    return ranks, len(distinct)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mrcore.base.errors import Error
 from mrcore.records.types import unify
@@ -45,6 +46,38 @@ def numbers(column: pa.Array) -> npt.NDArray[Any]:
         return bits[start:].view(np.bool_)
     letter = "f" if pa.types.is_floating(kind) else "iu"[pa.types.is_unsigned_integer(kind)]
     return np.frombuffer(data, f"{letter}{kind.byte_width}", len(column) and stop)[start:]
+
+
+def only(valid: Flags, values: pa.Array | Numbers) -> pa.Array:
+    """The values where `valid`, and null elsewhere."""
+    column = array(values) if isinstance(values, np.ndarray) else values
+    if valid.all():
+        return column
+    return pc.if_else(array(valid), column, pa.nulls(len(column), column.type))
+
+
+def present(column: pa.Array) -> Flags:
+    """Which values are not null."""
+    return numbers(column.is_valid()) if column.null_count else np.ones(len(column), np.bool_)
+
+
+def filled(column: pa.Array) -> Numbers:
+    """`numbers`, with 0 for null."""
+    if pa.types.is_null(column.type):
+        return np.zeros(len(column))
+    return np.where(present(column), numbers(column), 0) if column.null_count else numbers(column)
+
+
+def decoded(batch: Batch, keep: Collection[str] = ()) -> Batch:
+    """The batch with plain values in place of dictionaries, but for the fields to `keep`."""
+    names = [
+        field.name
+        for field in batch.schema
+        if pa.types.is_dictionary(field.type) and field.name not in keep
+    ]
+    if not names:
+        return batch
+    return with_columns(batch, {name: batch[name].dictionary_decode() for name in names})
 
 
 def batch_of(columns: Mapping[str, Any], length: int | None = None) -> Batch:
@@ -105,6 +138,7 @@ def concat(batches: Sequence[Batch]) -> Batch:
     if len(batches) == 1:
         return batches[0]
     if any(batch.schema != batches[0].schema for batch in batches):
+        batches = list(map(decoded, batches))
         schema = unify(batch.schema for batch in batches)
         batches = [conform(batch, schema) for batch in batches]
     return pa.concat_batches(batches)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-
-from mrcore.kernels.keys import joint_codes
+from mrcore.kernels.runs import find_run
+from mrcore.kernels.sorting import joint_codes
 from mrcore.records.batches import Batch, Batches, gathered
 from mrcore.shuffle.files import Spool, buffer_size
 
@@ -23,36 +22,36 @@ def cogrouped(
     cursors = [
         _Cursor(gathered(stream, size), names) for stream, names in zip(streams, by, strict=True)
     ]
-    while True:
-        codes = joint_codes([cursor.head for cursor in cursors], by)
+    while not all(cursor.is_last for cursor in cursors):
         # The least of the last keys may go on in a later batch. All before it are complete.
-        limit, least = min(
-            ((run[-1], at) for at, run in enumerate(codes) if len(run)), default=(0, 0)
-        )
-        key = cursors[least].head[-1:]
-        yield [
-            Spool([cursor.pop(int(np.searchsorted(run, limit)))])
-            for cursor, run in zip(cursors, codes, strict=True)
-        ]
-        if not len(key):
-            return
-        yield [
-            Spool(cursor.pop_key(key, by[least], int(np.count_nonzero(run == limit))))
-            for cursor, run in zip(cursors, codes, strict=True)
-        ]
+        lasts = joint_codes([cursor.head[-1:] for cursor in cursors], by)
+        _, least = min((last[0], at) for at, last in enumerate(lasts) if len(last))
+        key, names = cursors[least].head[-1:], by[least]
+        runs = [find_run(cursor.head, cursor.by, key, names) for cursor in cursors]
+        pairs = list(zip(cursors, runs, strict=True))
+        yield [Spool([cursor.pop(start)]) for cursor, (start, _) in pairs]
+        yield [Spool(cursor.pop_key(key, names, stop - start)) for cursor, (start, stop) in pairs]
+    yield [Spool([cursor.head]) for cursor in cursors]
 
 
 class _Cursor:
     """A place in a stream. Its `head`, the rest of the current batch, is empty only at the end."""
 
     def __init__(self, stream: Batches, by: Sequence[str]) -> None:
-        self.stream, self.by, self.head = stream, by, next(stream)
+        self.by, self.head = by, next(stream)
+        self._later = filter(len, stream)
+        self._next = next(self._later, None)
         self.pop(0)
+
+    @property
+    def is_last(self) -> bool:
+        """Whether the head is all that is left."""
+        return self._next is None
 
     def pop(self, count: int) -> Batch:
         popped, self.head = self.head[:count], self.head[count:]
-        if not len(self.head):
-            self.head = next(filter(len, self.stream), self.head)
+        if not len(self.head) and self._next is not None:
+            self.head, self._next = self._next, next(self._later, None)
         return popped
 
     def pop_key(self, key: Batch, names: Sequence[str], count: int) -> Batches:
@@ -60,8 +59,7 @@ class _Cursor:
         ended = count < len(self.head)
         yield self.pop(count)
         while not ended and len(self.head):
-            codes, (code,) = joint_codes([self.head, key], [self.by, names])
-            count = int(np.searchsorted(codes, code, "right"))
+            _, count = find_run(self.head, self.by, key, names)
             ended = count < len(self.head)
             if count:
                 yield self.pop(count)

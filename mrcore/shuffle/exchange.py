@@ -1,9 +1,9 @@
-"""The two ends of a shuffle: a mapper's sorted output, and a reducer's merged input."""
+"""The two ends of a shuffle: mappers combine and partition, and reducers sort."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +12,29 @@ import pyarrow as pa
 from mrcore.base.attempt import tally
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location
-from mrcore.kernels.groups import Groups
-from mrcore.kernels.keys import sort_order
-from mrcore.records.batches import Batch, Batches, concat, numbers, slices, take
-from mrcore.records.types import unify
-from mrcore.shuffle.files import Segment, Written, buffer_size, spill, write_file
-from mrcore.shuffle.grouping import Combiner, combined
-from mrcore.shuffle.merge import Order, in_frames, merge
+from mrcore.kernels.gather import take
+from mrcore.kernels.loops import loops
+from mrcore.records.batches import (
+    Batch,
+    Batches,
+    conform,
+    decoded,
+    empty,
+    gathered,
+    numbers,
+    slices,
+)
+from mrcore.shuffle.combining import Combiner, combined_early, combined_last
+from mrcore.shuffle.files import (
+    Segment,
+    Written,
+    buffer_size,
+    frame_size,
+    keep_in_memory,
+    spill,
+    write_file,
+)
+from mrcore.shuffle.merge import Order, sort
 from mrcore.shuffle.partitioners import Partitioner
 
 
@@ -37,64 +53,60 @@ class Exchange:
     python: bool = False
 
     def send(self, batches: Iterable[Batch], location: Location) -> Written:
-        """The map side: buffer, spill whenever the buffer fills, and merge the spills into one."""
-        buffer: list[Batch] = []
+        """The map side: a buffer for each reducer, which all spill together when they are full."""
+        stream: Batches = (piece for batch in batches for piece in slices(batch, buffer_size()))
+        if self.combiner:
+            stream = self._counted("COMBINE_INPUT_RECORDS", stream)
+            stream = combined_early(stream, self.by, self.order, self.combiner)
+            stream = self._counted("COMBINE_OUTPUT_RECORDS", stream)
+        stream = self._counted("SHUFFLED_RECORDS", map(decoded, stream))
+
+        buffers: list[list[Batch]] = [[] for _ in range(self.partitions)]
         spills: list[Written] = []
         size = 0
-        for batch in (piece for whole in batches for piece in slices(whole, buffer_size())):
+        # A batch is cut into a piece for each reducer, so it must be large enough to share.
+        for batch in gathered(stream, min(self.partitions * frame_size(), buffer_size()) // 4):
             if size > buffer_size():
-                buffer = [self._combine(buffer)]
-                size = buffer[0].nbytes
-                if size > buffer_size() // 2:
-                    spills.append(spill(self._partition(buffer.pop())))
-                    size = 0
-            buffer.append(batch)
+                spills.append(spill(buffers))
+                buffers, size = [[] for _ in buffers], 0
+            for buffer, piece in zip(buffers, self._partition(batch), strict=True):
+                buffer.append(piece)
             size += batch.nbytes
-        partitions = self._partition(self._combine(buffer))
-        if spills:
-            spills.append(spill(partitions))
-            schema = unify(file.schema for file in spills)
-            partitions = (
-                self._combined(
-                    merge([file.segment(partition) for file in spills], self.order, schema)
-                )
-                for partition in range(self.partitions)
-            )
-        return write_file(location, (self._counted("SHUFFLED_RECORDS", p) for p in partitions))
+        if not spills:
+            return keep_in_memory(location, buffers) or write_file(location, buffers)
+        return write_file(
+            location,
+            (
+                itertools.chain(*(file.segment(partition).read() for file in spills), buffer)
+                for partition, buffer in enumerate(buffers)
+            ),
+        )
 
     def receive(self, segments: Sequence[Segment], schema: pa.Schema) -> Batches:
         """The reduce side: one partition from every mapper, sorted and wholly combined."""
-        return self._combined(
-            self._counted("REDUCE_INPUT_RECORDS", merge(segments, self.order, schema))
-        )
+        fetched = (conform(batch, schema) for segment in segments for batch in segment.read())
+        stream = self._counted("REDUCE_INPUT_RECORDS", fetched)
+        if self.combiner and len(segments) > 1:
+            stream = combined_early(stream, self.by, self.order, self.combiner)
+        stream = sort(stream, self.order)
+        if (first := next(stream, None)) is None:
+            yield empty(schema)
+            return
+        stream = itertools.chain([first], stream)
+        yield from combined_last(stream, self.by, self.combiner) if self.combiner else stream
 
-    def _combine(self, buffer: list[Batch]) -> Batch:
-        """Empty the buffer into one batch. If there is a combiner, it is sorted and combined."""
-        batch = concat(buffer)
-        buffer.clear()
-        if not self.combiner or not len(batch):
-            return batch
-        tally("COMBINE_INPUT_RECORDS", len(batch))
-        batch = take(batch, self.order.sort(batch)) if self.order.fields else batch
-        batch = self.combiner(Groups(batch, self.by))
-        tally("COMBINE_OUTPUT_RECORDS", len(batch))
-        return batch
-
-    def _partition(self, batch: Batch) -> Iterator[Iterable[Batch]]:
-        """The records of each partition in turn, sorted."""
-        targets = np.asarray(self.partitioner(batch, self.partitions) if len(batch) else [], int)
-        if len(targets) != len(batch) or ((targets < 0) | (targets >= self.partitions)).any():
+    def _partition(self, batch: Batch) -> list[Batch]:
+        """The records for each reducer, in their order. An empty piece still carries the fields."""
+        if not len(batch):
+            return [batch] * self.partitions
+        targets = np.asarray(self.partitioner(batch, self.partitions), np.int64)
+        if len(targets) != len(batch) or targets.min() < 0 or targets.max() >= self.partitions:
             raise Error(f"A partitioner must give each record 0 to {self.partitions - 1}.")
-        rows = np.arange(len(batch)) if self.combiner else self.order.sort(batch)
-        rows = rows[sort_order(targets[rows])]
-        ends = np.cumsum(np.bincount(targets, minlength=self.partitions))
-        # The empty batch carries the fields to the reducers, even if no record does.
-        yield itertools.chain([batch[:0]], in_frames(batch, rows[: ends[0]]))
-        for start, stop in itertools.pairwise(ends):
-            yield in_frames(batch, rows[start:stop])
-
-    def _combined(self, merged: Batches) -> Batches:
-        return combined(merged, self.by, self.combiner) if self.combiner else merged
+        if self.partitions == 1:
+            return [batch]
+        rows, ends = loops.order_by_group(targets, self.partitions)
+        in_order = take(batch, rows)
+        return [in_order[start:stop] for start, stop in itertools.pairwise([0, *ends.tolist()])]
 
     def _counted(self, counter: str, batches: Iterable[Batch]) -> Batches:
         for batch in batches:

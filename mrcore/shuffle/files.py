@@ -3,25 +3,31 @@
 A file is a segment for each partition, one after another. A segment is frames, each a header (two
 lengths and a checksum), an Arrow schema and an Arrow batch. The driver keeps the offsets, so a
 reducer fetches its segment with a ranged read.
+
+A local shuffle that fits the budget skips the disk: its files are only held in memory.
 """
 
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import struct
 import tempfile
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import mmh3
+import numpy as np
 import pyarrow as pa
 
 from mrcore.base.attempt import current, tally
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location
-from mrcore.records.batches import Batch, Batches, slices
+from mrcore.kernels.loops import loops
+from mrcore.records.batches import Batch, Batches, decoded, slices
 from mrcore.records.types import unify
 
 FAN_IN = 32
@@ -91,7 +97,13 @@ class Segment:
 
 
 def _checksum(schema: pa.Buffer, batch: pa.Buffer) -> bytes:
-    return mmh3.mmh3_x64_128_digest(memoryview(batch), mmh3.mmh3_32_uintdigest(memoryview(schema)))
+    seed = mmh3.mmh3_32_uintdigest(memoryview(schema))
+    if not 1 << 16 < len(batch) < 1 << 31:
+        return mmh3.mmh3_x64_128_digest(memoryview(batch), seed)
+    # The same hash, from the kernel, which lets other threads run meanwhile.
+    offsets = pa.py_buffer(np.array([0, len(batch)], np.int32))
+    whole = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, batch])
+    return loops.hash_texts(whole, seed, 2).tobytes()
 
 
 @dataclass
@@ -109,13 +121,66 @@ class Written:
         return Segment(self.location, self.offsets[start], self.offsets[stop])
 
 
+@dataclass(frozen=True)
+class _HeldSegment(Segment):
+    batches: Sequence[Batch]
+
+    def read(self) -> Batches:
+        for batch in self.batches:
+            current().tick()
+            yield batch
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickling a slice would copy the whole of its buffers.
+        copies = [pa.concat_batches([batch]) for batch in self.batches]
+        return _HeldSegment, (self.location, self.start, self.stop, copies)
+
+
+@dataclass
+class _Held(Written):
+    """A file that was never written, since its batches could stay in memory."""
+
+    partitions: list[list[Batch]]
+
+    def segment(self, partition: int | None = None) -> Segment:
+        on_disk = super().segment(partition)
+        wanted = self.partitions if partition is None else [self.partitions[partition]]
+        batches = list(itertools.chain(*wanted))
+        return _HeldSegment(self.location, on_disk.start, on_disk.stop, batches)
+
+
+_held_sizes: dict[int, int] = {}
+"""The bytes of each file that this process holds in memory."""
+
+
+def keep_in_memory(location: Location, partitions: Sequence[Sequence[Batch]]) -> Written | None:
+    """What `write_file` would give, with no file. None if it may not, or there is no room.
+
+    All such files together take no more than one worker's budget.
+    """
+    if not current().keeps_in_memory:
+        return None
+    schema = unify(dict.fromkeys(batch.schema for batches in partitions for batch in batches))
+    kept = [list(filter(len, batches)) for batches in partitions]
+    sizes = [sum(max(batch.nbytes, 1) for batch in batches) for batches in kept]
+    # A slice keeps all of its buffers alive, which other slices may share.
+    buffers = (b for batch in itertools.chain(*kept) for column in batch for b in column.buffers())
+    size = sum({buffer.address: buffer.size for buffer in buffers if buffer}.values())
+    records = sum(map(len, itertools.chain(*kept)))
+    held = _Held(location, [0, *itertools.accumulate(sizes)], records, schema, kept)
+    # The room is claimed before it is checked, so that two threads cannot both take the last of it.
+    _held_sizes[id(held)] = size
+    weakref.finalize(held, _held_sizes.pop, id(held))
+    return held if sum(_held_sizes.copy().values()) <= current().memory else None
+
+
 def write_file(location: Location, partitions: Iterable[Iterable[Batch]]) -> Written:
     """Write the batches of each partition in turn. With no records, no file is made."""
     written = Written(location, [0], 0, pa.schema([]))
     with contextlib.ExitStack() as stack:
         file, size = None, 0
         for batches in partitions:
-            for batch in batches:
+            for batch in map(decoded, batches):
                 if batch.schema != written.schema:
                     written.schema = unify([written.schema, batch.schema])
                 for frame in _frames(batch):

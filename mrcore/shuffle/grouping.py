@@ -2,37 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from mrcore.base.attempt import tally
 from mrcore.kernels.groups import Groups
-from mrcore.records.batches import Batch, Batches, concat
+from mrcore.kernels.runs import first_run
+from mrcore.records.batches import Batch, concat
 from mrcore.shuffle.files import Spool
-
-Combiner = Callable[[Groups], Batch]
-"""From groups to fewer records that stand for them, with the same keys in the same order."""
-
-
-def combined(batches: Iterable[Batch], by: Sequence[str], combiner: Combiner) -> Batches:
-    """The stream with the combiner run over all of each key, holding only what it returns."""
-    held: list[Batch] = []
-    wait = 0
-    for batch in batches:
-        held.append(batch)
-        # A key's state may be many records. Waiting for as many new ones keeps the work linear.
-        if (wait := wait - len(batch)) > 0:
-            continue
-        batch = concat(held)
-        if len(batch):
-            batch = combiner(Groups(batch, by))
-        cut = int(Groups(batch, by).starts[-1]) if len(batch) else 0
-        if cut:
-            yield batch[:cut]
-        held, wait = [batch[cut:]], len(batch) - cut
-    yield from [combiner(Groups(concat(held), by))] if len(held) > 1 else held
 
 
 def grouped(batches: Iterable[Batch], by: Sequence[str]) -> Iterator[Groups]:
@@ -40,30 +19,48 @@ def grouped(batches: Iterable[Batch], by: Sequence[str]) -> Iterator[Groups]:
 
     A key that outgrows memory comes alone, from disk: see `Groups.pieces`.
     """
-    open_key, last = Spool(), None
-    for batch in batches:
-        if last is not None and not len(batch):
+    for keys in whole_keys(batches, by):
+        if not isinstance(keys, Spool):
+            groups = Groups(keys, by)
+        elif keys.in_memory:
+            groups = Groups(concat(list(keys)), by)
+        else:
+            groups = _LargeGroup(keys, by)
+        tally("REDUCE_INPUT_GROUPS", len(groups))
+        yield groups
+
+
+def whole_keys(batches: Iterable[Batch], by: Sequence[str]) -> Iterator[Batch | Spool]:
+    """A sorted stream, cut only between keys. A key that fills a whole batch comes as a spool."""
+    stream = iter(batches)
+    current = next(stream)
+    later = filter(len, stream)
+    if not len(current):
+        current = next(later, current)
+    long_key: Spool | None = None
+    for batch in later:
+        going_on = _records_of_last_key(current, batch, by)
+        if going_on == len(batch):
+            if long_key is None:
+                last_start = int(Groups(current, by).starts[-1])
+                if last_start:
+                    yield current[:last_start]
+                long_key = Spool([current[last_start:]])
+            long_key.append(batch)
             continue
-        if last is not None and len(last):
-            # The last record seen leads the first group here, as far as its key goes on.
-            going_on = int(Groups(concat([last, batch.select(by)]), by).sizes[0]) - 1
-            open_key.append(batch[:going_on])
-            if going_on == len(batch):
-                continue
-            yield _whole(open_key, by)
-            batch = batch[going_on:]
-        cut = int(Groups(batch, by).starts[-1]) if len(batch) else 0
-        if cut:
-            yield _whole([batch[:cut]], by)
-        open_key, last = Spool([batch[cut:]]), batch.select(by)[-1:]
-    yield _whole(open_key, by)
+        if long_key is None:
+            yield concat([current, batch[:going_on]]) if going_on else current
+        else:
+            long_key.append(batch[:going_on])
+            yield long_key
+        current, long_key = batch[going_on:], None
+    yield current if long_key is None else long_key
 
 
-def _whole(batches: Spool | list[Batch], by: Sequence[str]) -> Groups:
-    on_disk = isinstance(batches, Spool) and not batches.in_memory
-    groups = _LargeGroup(batches, by) if on_disk else Groups(concat(list(batches)), by)
-    tally("REDUCE_INPUT_GROUPS", len(groups))
-    return groups
+def _records_of_last_key(earlier: Batch, batch: Batch, by: Sequence[str]) -> int:
+    """How many records at the start of a batch have the key that an earlier batch ends with."""
+    meeting = concat([earlier[-1:].select(by), batch[:1].select(by)])
+    return first_run(batch, by) if first_run(meeting, by) == 2 else 0
 
 
 class _LargeGroup(Groups):

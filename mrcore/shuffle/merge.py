@@ -1,15 +1,15 @@
-"""Sort and merge. Both are stable: equal keys stay in the order of their runs."""
+"""A stable sort of any number of records: in memory if they fit, and else by merging spills."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
-from mrcore.kernels.keys import joint_codes, key_codes, sort_order
-from mrcore.records.batches import Batch, Batches, Indices, concat, conform, empty, take
+from mrcore.kernels.gather import take
+from mrcore.kernels.sorting import sort_rows
+from mrcore.records.batches import Batch, Batches, Indices, concat
 from mrcore.shuffle.files import FAN_IN, Segment, buffer_size, frame_size, spill
 
 
@@ -21,55 +21,75 @@ class Order:
     descending: tuple[bool, ...] = ()
 
     def sort(self, batch: Batch) -> Indices:
-        return sort_order(key_codes(batch, self.fields, self.descending))
+        return sort_rows(batch, self.fields, self.descending)
 
 
-def in_frames(batch: Batch, rows: Indices) -> Batches:
+def sort(batches: Iterable[Batch], order: Order) -> Batches:
+    """The records in order, in batches that are not empty. Ties keep their order."""
+    batches = filter(len, batches)
+    if not order.fields:
+        yield from batches
+        return
+    runs: list[Segment] = []
+    buffer: list[Batch] = []
+    size = 0
+    for batch in batches:
+        if size > buffer_size():
+            runs.append(spill([_sorted(buffer, order)]).segment())
+            size = 0
+        buffer.append(batch)
+        size += batch.nbytes
+    while len(runs) >= FAN_IN:
+        neighbours = [runs[start : start + FAN_IN] for start in range(0, len(runs), FAN_IN)]
+        runs = [
+            spill([_merge([run.read() for run in some], order)]).segment() for some in neighbours
+        ]
+    last = _sorted(buffer, order)
+    yield from _merge([*(run.read() for run in runs), last], order) if runs else last
+
+
+def _sorted(buffer: list[Batch], order: Order) -> Batches:
+    """Empty the buffer, in order."""
+    if buffer:
+        records = concat(buffer)
+        buffer.clear()
+        yield from _in_frames(records, order.sort(records))
+
+
+def _in_frames(batch: Batch, rows: Indices) -> Batches:
     """These rows of the batch, a frame at a time, so that the whole is never copied."""
-    step = max(len(batch) * frame_size() // max(batch.nbytes, 1), 1) if len(rows) else 1
+    step = max(len(batch) * frame_size() // max(batch.nbytes, 1), 1)
     for start in range(0, len(rows), step):
         yield take(batch, rows[start : start + step])
 
 
-def merge(runs: Sequence[Segment], order: Order, schema: pa.Schema) -> Batches:
-    """Sorted runs as one sorted stream, in as many passes as the fan-in needs."""
-    runs = [run for run in runs if run.size]
-    if not runs:
-        yield empty(schema)
-    elif len(runs) == 1 or not order.fields:
-        yield from (batch for run in runs for batch in _read(run, schema))
-    elif sum(run.size for run in runs) <= buffer_size():
-        batch = concat([batch for run in runs for batch in _read(run, schema)])
-        yield from in_frames(batch, order.sort(batch))
-    else:
-        while len(runs) > FAN_IN:
-            neighbours = [runs[start : start + FAN_IN] for start in range(0, len(runs), FAN_IN)]
-            runs = [spill([merge(some, order, schema)]).segment() for some in neighbours]
-        yield from _merge_streams([_read(run, schema) for run in runs], order)
+def _merge(streams: Sequence[Batches], order: Order) -> Batches:
+    """Hold a frame or so of each sorted stream, and send on all that no later frame can precede."""
+    heads = {stream: head for stream in streams if (head := next(stream, None)) is not None}
+    while len(heads) > 1:
+        # The head whose last record comes first sets the limit. Some heads begin only after it.
+        ends = concat([end for head in heads.values() for end in (head[:1], head[-1:])])
+        in_order = order.sort(ends).tolist()
+        limit = next(place for place, end in enumerate(in_order) if end % 2)
+        listed = list(heads)
+        limiting = listed[in_order[limit] // 2]
+        begun = [listed[end // 2] for end in sorted(in_order[:limit])]
 
+        records = concat([heads[stream] for stream in begun])
+        stops = np.cumsum([len(heads[stream]) for stream in begun])
+        rows = order.sort(records)
+        last_row = stops[begun.index(limiting)] - 1
+        ready = rows[: int(np.argmax(rows == last_row)) + 1]
+        yield from _in_frames(records, ready)
 
-def _read(run: Segment, schema: pa.Schema) -> Batches:
-    return (conform(batch, schema) for batch in run.read())
-
-
-def _merge_streams(streams: list[Iterator[Batch]], order: Order) -> Batches:
-    """Hold a frame or so of each stream, and send on all that no later frame can precede."""
-    heads = [next(stream) for stream in streams]
-    while heads:
-        codes = joint_codes(heads, [order.fields] * len(heads), order.descending)
-        limit, limiting = min((run[-1], index) for index, run in enumerate(codes))
-        # An equal key in a later run must wait: the limiting run may have more of it.
-        cuts = [
-            int(np.searchsorted(run, limit, "right" if index <= limiting else "left"))
-            for index, run in enumerate(codes)
-        ]
-        ready = concat([head[:cut] for head, cut in zip(heads, cuts, strict=True) if cut])
-        rows = sort_order(np.concatenate([run[:cut] for run, cut in zip(codes, cuts, strict=True)]))
-        yield from in_frames(ready, rows)
-        for index in reversed(range(len(heads))):
-            rest = heads[index][cuts[index] :]
-            if len(rest) < cuts[index] and (more := next(streams[index], None)) is not None:
+        sent = np.bincount(np.searchsorted(stops, ready, "right"), minlength=len(begun))
+        for stream, count in zip(begun, sent.tolist(), strict=True):
+            rest = heads[stream][count:]
+            if len(rest) < count and (more := next(stream, None)) is not None:
                 rest = concat([rest, more])
-            heads[index] = rest
+            heads[stream] = rest
             if not len(rest):
-                del heads[index], streams[index]
+                del heads[stream]
+    for stream, head in heads.items():
+        yield head
+        yield from stream

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mrcore.kernels.hashing import hash_keys
-from mrcore.kernels.keys import joint_codes
+from mrcore.kernels.hashing import first_hashes
+from mrcore.kernels.sorting import count_bounds
 from mrcore.records.batches import Batch, Indices
 
 Partitioner = Callable[[Batch, int], Indices]
@@ -24,8 +24,10 @@ class HashPartitioner:
     def __call__(self, batch: Batch, partitions: int) -> Indices:
         if partitions == 1:
             return np.zeros(len(batch), np.int64)
-        hashes: Indices = (hash_keys(batch, self.fields)[0] % np.uint64(partitions)).view(np.int64)
-        return hashes
+        hashes = first_hashes(batch, self.fields)
+        # The remainder. NumPy divides by a constant several times as fast as it takes `%`.
+        hashes -= hashes // np.uint64(partitions) * np.uint64(partitions)
+        return hashes.view(np.int64)
 
 
 @dataclass(frozen=True)
@@ -40,5 +42,4 @@ class RangePartitioner:
     descending: Sequence[bool] = ()
 
     def __call__(self, batch: Batch, partitions: int) -> Indices:
-        keys, bounds = joint_codes([batch, self.bounds], [self.fields] * 2, self.descending)
-        return np.searchsorted(bounds, keys, side="right")
+        return count_bounds(batch, self.bounds, self.fields, self.descending)

@@ -6,13 +6,14 @@ import functools
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 from bitarray import bitarray
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batches, Task
+from mrcore.plan import Batch
 from mrpatterns._bloom_shape import RANGE, Shape, ranges
 from mrpatterns._common import check_names
 from mrpatterns.filtering.bloom_filter import BloomFilter
@@ -49,23 +50,14 @@ class BloomFiltering(mr.Pattern):
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         bloom = self.bloom if isinstance(self.bloom, BloomFilter) else BloomFilter.load(self.bloom)
         fields, shape, bits = plan.field_names(self.field), bloom._shape, bloom._bits.copy()
-        # The mapper is no method, since that would put the whole filter into every task.
-        mapper = functools.partial(_map, shape, fields)
-        mapped = functools.partial(
-            plan.map_partitions,
-            name=f"BloomFiltering({', '.join(fields)})",
-            python=False,
-            passes=True,
-            filters=[0],
-        )
+        name = f"BloomFiltering({', '.join(fields)})"
+        # The test is no method, since that would put the whole filter into every task.
+        test = functools.partial(_may_hold, shape, fields)
         if bits.nbytes <= RANGE:
-            return mapped(functools.partial(mapper, bits=bits), dataset, reads=fields)
+            return plan.keep(dataset, functools.partial(test, bits=bits), reads=fields, name=name)
         side = mr.from_arrow(pa.Table.from_batches(ranges(bits)))
-        return mapped(mapper, dataset, sides=[side], prepare=shape.assemble, reads=[fields, None])
+        return plan.keep(dataset, test, reads=fields, name=name, side=side, prepare=shape.assemble)
 
 
-def _map(
-    shape: Shape, fields: Sequence[str], task: Task, batches: Batches, bits: bitarray
-) -> Batches:
-    for batch in batches:
-        yield batch.filter(plan.array(shape.test(bits, batch, fields)))
+def _may_hold(shape: Shape, fields: Sequence[str], batch: Batch, bits: bitarray) -> Any:
+    return shape.test(bits, batch, fields)

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import numpy.typing as npt
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Batches, Groups, Task
+from mrcore.plan import Batch, Groups
 from mrpatterns._common import check_names, temporary
 
 FINGERPRINT = temporary("fingerprint")
@@ -42,16 +43,15 @@ class Distinct(mr.Pattern):
         if self.fields is not None:
             return plan.shuffle(dataset, self.fields, combine=self.combine, reads=(), python=False)
         # A shuffle must name its key, and the fields may not be known yet. A hash stands for them.
-        marked = plan.map_partitions(
-            self.map, dataset, name="Distinct.map", python=False, uniform=True
+        marked = plan.add_fields(
+            dataset, {FINGERPRINT: self.fingerprint}, reads=None, name="Distinct.map"
         )
         unique = plan.shuffle(marked, FINGERPRINT, combine=self.combine_whole, python=False)
         return unique.drop(FINGERPRINT)
 
-    def map(self, task: Task, batches: Batches) -> Batches:
-        for batch in batches:
-            hashes = plan.hash_keys(batch, sorted(batch.schema.names))[0]
-            yield plan.with_columns(batch, {FINGERPRINT: hashes})
+    def fingerprint(self, batch: Batch) -> npt.NDArray[np.uint64]:
+        hashes: npt.NDArray[np.uint64] = plan.hash_keys(batch, sorted(batch.schema.names))[0]
+        return hashes
 
     def combine(self, groups: Groups) -> Batch:
         return groups.head(1)

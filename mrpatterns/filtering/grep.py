@@ -6,13 +6,16 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
-import pyarrow.compute as pc
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batches, Task
+from mrcore.plan import Batch
 from mrpatterns._common import check_regex
+
+RARE_LENGTH = 6
+"""Plain text of this many characters is taken to rule out most records by itself."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,8 @@ class Grep(mr.Pattern):
     >>> (posts | Grep("Title", r"\bhops?\b")).collect()
     [{'Title': 'Dry hops'}]
 
-    Cost: mappers only. Nothing is shuffled or held.
+    Cost: mappers only. Nothing is shuffled or held. Python's `re` sees only the texts that hold
+    the regex's longest plain part, so one with such a part is several times as fast.
 
     SQL: `SELECT * FROM posts WHERE regexp_matches(Title, '\bhops?\b')`
 
@@ -40,34 +44,15 @@ class Grep(mr.Pattern):
         check_regex("regex", self.regex)
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
-        return plan.map_partitions(
-            self.map,
-            dataset,
-            name=f"Grep({self.field}, {self.regex!r})",
-            python=not self._is_literal(),  # `re` holds the GIL, so it needs processes
-            infer=True,
-            reads=[self.field],
-            passes=True,
-            filters=[0],
-        )
+        regex = re.compile(self.regex)
+        plain = plan.texts.required_text(regex)
+        # `re` holds the GIL, so it needs processes unless it will have little to do.
+        python = plain != regex.pattern and len(plain) < RARE_LENGTH
+        name = f"Grep({self.field}, {self.regex!r})"
+        return plan.keep(dataset, self.matches, reads=self.field, name=name, python=python)
 
-    def map(self, task: Task, batches: Batches) -> Batches:
-        for batch in batches:
-            texts = batch[self.field]
-            if pa.types.is_null(texts.type):
-                yield batch[:0]
-            elif pa.types.is_string(texts.type):
-                yield batch.filter(self._matches(texts))
-            else:
-                raise mr.Error(f"Grep needs text, and field {self.field!r} is {texts.type}.")
-
-    def _matches(self, texts: pa.Array) -> pa.Array:
-        # Arrow's regexes differ from Python's (its \w is ASCII), so it only gets plain words.
-        if self._is_literal():
-            return pc.match_substring_regex(texts, self.regex)  # faster than `match_substring`
-        search = re.compile(self.regex).search
-        found = [text is not None and search(text) is not None for text in texts.to_pylist()]
-        return plan.array(np.array(found, np.bool_))
-
-    def _is_literal(self) -> bool:
-        return isinstance(self.regex, str) and bool(re.fullmatch(r"[\w ]+", self.regex))
+    def matches(self, batch: Batch) -> npt.NDArray[np.bool_]:
+        texts = batch[self.field]
+        if texts.type not in (pa.string(), pa.null()):
+            raise mr.Error(f"Grep needs text, and field {self.field!r} is {texts.type}.")
+        return plan.texts.search(texts.cast(pa.string()), re.compile(self.regex))

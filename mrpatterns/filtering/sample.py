@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from numbers import Real
 
 import numpy as np
 import numpy.typing as npt
-import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch, Batches, Task
 from mrpatterns._common import check_names, check_whole, draws, temporary
-from mrpatterns.filtering._heads import Counts, Heads, cut
+from mrpatterns.filtering.top_k import TopK
 
 POSITION, PRIORITY = temporary("position"), temporary("priority")
 
@@ -71,48 +70,57 @@ class Sample(mr.Pattern):
         by = plan.field_names(self.by)
         keyed = dataset if self.key is not None else plan.with_position(dataset, POSITION)
         if self.n is not None:
-            return Heads("Sample", self.n, by, PRIORITY)(self._map(self.rank, keyed)).drop(PRIORITY)
-        if by:
-            ranked = plan.shuffle(self._map(self.rank, keyed), by, order_by=PRIORITY)
-            return cut(ranked, by, self._shares, "Sample").drop(PRIORITY)
-
-        def tossed(mean: float) -> mr.Dataset:
-            return self._map(functools.partial(self.toss, mean), keyed)
-
-        if self.weight is None:
-            return tossed(1)
-        sums = plan.map_partitions(
-            self.weigh, dataset, name="Sample.weigh", python=False, reads=[self.weight]
-        )
-        return plan.defer(lambda sums: tossed(_mean(sums)), sums, like=tossed(1))
+            sample = (self._ranked(keyed) | TopK(self.n, PRIORITY, by=by, smallest=True)).drop(
+                PRIORITY
+            )
+        elif by:
+            strata = plan.shuffle(self._ranked(keyed), by, order_by=PRIORITY)
+            sample = plan.take_first(strata, by, self.shares, name="Sample.reduce").drop(PRIORITY)
+        elif self.weight is None:
+            sample = self._tossed(keyed, 1)
+        else:
+            sums = plan.map_partitions(
+                self.weigh, dataset, name="Sample.weigh", python=False, reads=[self.weight]
+            )
+            like = self._tossed(keyed, 1)
+            sample = plan.defer(lambda sums: self._tossed(keyed, _mean(sums)), sums, like=like)
+        return sample if self.key is not None else sample.drop(POSITION)
 
     def weigh(self, task: Task, batches: Batches) -> Batches:
+        """The first pass of a weighted fraction: the total weight, and the number of records."""
         totals = np.sum([(self._weights(batch).sum(), len(batch)) for batch in batches], axis=0)
         yield plan.batch_of({"weight": totals[:1], "records": totals[1:]})
 
-    def toss(self, mean: float, batch: Batch) -> Batch:
-        chances = self._weights(batch) / mean * float(self.fraction or 0)
-        return plan.take(batch, np.flatnonzero(self._draws(batch) < chances))
+    def toss(self, mean: float, batch: Batch) -> npt.NDArray[np.bool_]:
+        """The mapper of a fraction: a coin for each record, biased by its weight."""
+        return self._draws(batch) < self._weights(batch) / mean * float(self.fraction or 0)
 
-    def rank(self, batch: Batch) -> Batch:
-        """Exponential priorities with the weights as rates: the least is a weighted draw."""
-        weights = self._weights(batch)
-        with np.errstate(divide="ignore"):  # as logarithms, they hold any weight
-            priorities = np.log(-np.log1p(-self._draws(batch))) - np.log(weights)
-        batch = plan.with_columns(batch, {PRIORITY: priorities})
-        return batch if weights.all() else batch.filter(plan.array(weights > 0))
+    def rank(self, batch: Batch) -> npt.NDArray[np.float64]:
+        """The mapper of an exact size: a random priority for each record. The least are drawn.
 
-    def _map(self, step: Callable[[Batch], Batch], keyed: mr.Dataset) -> mr.Dataset:
-        sampled = plan.map_partitions(
-            lambda task, batches: map(step, batches),
-            keyed,
-            name="Sample.draw",
-            python=False,
-            reads=[*self._key(), *plan.field_names(self.weight)],
-            passes=True,
-            adds=[PRIORITY],
+        Priorities are exponential, with the weights as rates. As logarithms, they hold any weight.
+        """
+        with np.errstate(divide="ignore"):
+            return np.log(-np.log1p(-self._draws(batch))) - np.log(self._weights(batch))
+
+    def shares(self, keys: Batch, sizes: npt.NDArray[np.int64]) -> npt.NDArray[np.int64]:
+        """How many records each group gives to a stratified fraction."""
+        shares = sizes * float(self.fraction or 0)
+        rounding = draws(keys, plan.field_names(self.by), "Sample.share", self.seed)
+        return shares.astype(np.int64) + (rounding < shares % 1)
+
+    def _tossed(self, keyed: mr.Dataset, mean: float) -> mr.Dataset:
+        return plan.keep(keyed, partial(self.toss, mean), reads=self._reads(), name="Sample.toss")
+
+    def _ranked(self, keyed: mr.Dataset) -> mr.Dataset:
+        if self.weight is not None:
+            keyed = plan.keep(keyed, self._has_weight, reads=self.weight, name="Sample.weighted")
+        return plan.add_fields(
+            keyed, {PRIORITY: self.rank}, reads=self._reads(), name="Sample.rank"
         )
-        return sampled if self.key is not None else sampled.drop(POSITION)
+
+    def _reads(self) -> list[str]:
+        return [*self._key(), *plan.field_names(self.weight)]
 
     def _key(self) -> tuple[str, ...]:
         return plan.field_names(self.key) or (POSITION,)
@@ -120,26 +128,11 @@ class Sample(mr.Pattern):
     def _draws(self, batch: Batch) -> npt.NDArray[np.float64]:
         return draws(batch, self._key(), "Sample", self.seed)
 
-    def _shares(self, keys: Batch, sizes: Counts) -> Counts:
-        rounding = draws(keys, plan.field_names(self.by), "Sample.share", self.seed)
-        shares = sizes * float(self.fraction or 0)
-        return shares.astype(np.int64) + (rounding < shares % 1)
-
     def _weights(self, batch: Batch) -> npt.NDArray[np.float64]:
-        if self.weight is None:
-            return np.ones(len(batch))
-        column = batch[self.weight]
-        kinds = pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_null
-        if not any(is_kind(column.type) for is_kind in kinds):
-            raise mr.Error(f"A weight is a number, and field {self.weight!r} is {column.type}.")
-        column = column.cast(pa.float64(), safe=False)
-        weights = np.where(plan.numbers(column.is_valid()), plan.numbers(column), 0)
-        if len(bad := weights[~np.isfinite(weights) | (weights < 0)]):
-            raise mr.Error(
-                f"A weight must be finite and at least 0, and field {self.weight!r} has "
-                f"{bad[0]:g}. Filter such records out, or derive a weight with `with_fields`."
-            )
-        return weights
+        return plan.measures.weights(batch, self.weight)
+
+    def _has_weight(self, batch: Batch) -> npt.NDArray[np.bool_]:
+        return self._weights(batch) > 0
 
 
 def _mean(sums: mr.Dataset) -> float:

@@ -7,24 +7,28 @@ from dataclasses import KW_ONLY, dataclass
 
 import mrcore as mr
 from mrcore import plan
+from mrcore.plan import Batch, Groups
 from mrpatterns._common import check_names, check_whole
-from mrpatterns.filtering._heads import Heads
+
+MOST_COMBINED = 100_000
+"""A combiner holds what it keeps of a group in memory, so a larger `k` goes without one."""
 
 
 @dataclass(frozen=True)
 class TopK(mr.Pattern):
     """The `k` whole records of each group with the largest values of a field, or the `smallest`.
 
-    The result comes group by group, best first. Ties go to the earlier record. NaN is above all
-    numbers, and nulls come last in either direction, so they only fill a group that is short.
+    The result comes group by group, best first. With a list of fields, the later ones break ties.
+    Other ties go to the earlier record. NaN is above all numbers, and nulls come last in either
+    direction, so they only fill a group that is short.
 
     >>> posts = mr.from_records([{"Id": n, "Score": s} for n, s in enumerate([3, 9, None, 3])])
     >>> (posts | TopK(2, "Score")).collect()
     [{'Id': 1, 'Score': 9}, {'Id': 0, 'Score': 3}]
 
     Cost: each mapper keeps its own best, and so shuffles at most `k` records a group. Without
-    `by`, one reducer picks among them. A task holds a few times `k` records of a group. For a `k`
-    over 100,000, the records are sorted on disk instead, and the reducer cuts.
+    `by`, one reducer picks among them. A task holds several times `k` records of a group. For a `k`
+    over 100,000, all the records are shuffled instead, and memory follows the budget.
 
     SQL: `SELECT * FROM posts ORDER BY Score DESC NULLS LAST LIMIT 2`
 
@@ -32,16 +36,29 @@ class TopK(mr.Pattern):
     """
 
     k: int
-    field: str
+    field: str | Sequence[str]
     _: KW_ONLY
     by: str | Sequence[str] | None = None
     smallest: bool = False
 
     def __post_init__(self) -> None:
         check_whole("k", self.k, least=0)
-        plan.field_names([self.field])
+        check_names("field", self.field)
         check_names("by", self.by, required=False)
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
-        by = plan.field_names(self.by)
-        return Heads("TopK", self.k, by, self.field, descending=not self.smallest)(dataset)
+        by, fields = plan.field_names(self.by), plan.field_names(self.field)
+        best_first = plan.shuffle(
+            dataset,
+            by,
+            order_by=fields,
+            descending=[False] * len(by) + [not self.smallest] * len(fields),
+            combine=self.combine if self.k <= MOST_COMBINED else None,
+            reads=(),
+            python=False,
+        )
+        return plan.take_first(best_first, by, self.k, name="TopK.reduce")
+
+    def combine(self, groups: Groups) -> Batch:
+        """A record that is not among the best `k` of one mapper cannot be among the best of all."""
+        return groups.head(self.k)

@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Batches, Task
-from mrpatterns.joins._count import after_counting
-from mrpatterns.joins._meaning import LEFT, RIGHT, EquiJoin, has_key
-from mrpatterns.joins._merge import join_sorted
+from mrcore.plan import Batch
+from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 
 if TYPE_CHECKING:
@@ -45,57 +43,31 @@ class BloomJoin(EquiJoin):
 
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
         planned = partial(self._plan, left, self._needed(right))
-        return after_counting(planned, left, right, like=planned(1, 0))
+        return plan.after_counting(planned, left, right, like=planned([1], [0]))
 
-    def sift(
-        self, shape: Shape, side: int, found: bool, task: Task, batches: Batches, bits: Any
-    ) -> Batches:
-        """The records that may have a match or, unless `found`, those that cannot."""
-        on = self._on[side]
-        for batch in batches:
-            maybe = shape.test(bits, batch, on) & has_key(batch, on)
-            yield batch.filter(plan.array(maybe == found))
+    def may_match(self, shape: Shape, side: int, batch: Batch, bits: Any) -> Any:
+        """The mapper of the larger side: which records the filter lets through."""
+        return shape.test(bits, batch, self._on[side]) & self._matcher.can_match(side, batch)
 
-    def unmatched(self, side: int, task: Task, batches: Batches, fields: list[Batch]) -> Batches:
-        """What the records that cannot match become: their join with no records."""
-        for batch in batches:
-            pair = (batch, fields[0]) if side == LEFT else (fields[0], batch)
-            yield from join_sorted(self, *pair)
+    def cannot_match(self, shape: Shape, side: int, batch: Batch, bits: Any) -> Any:
+        return ~self.may_match(shape, side, batch, bits)
 
-    def _plan(self, left: mr.Dataset, right: mr.Dataset, *counts: int) -> mr.Dataset:
+    def _plan(self, left: mr.Dataset, right: mr.Dataset, *counts: list[int]) -> mr.Dataset:
         from mrpatterns._bloom_shape import Shape
 
-        sides = [left, right]
-        small, large = (RIGHT, LEFT) if counts[RIGHT] <= counts[LEFT] else (LEFT, RIGHT)
-        shape = Shape.holding(min(max(counts[small], 1), MOST_KEYS), ERROR_RATE)
+        sides, sizes = [left, right], list(map(sum, counts))
+        small, large = (RIGHT, LEFT) if sizes[RIGHT] <= sizes[LEFT] else (LEFT, RIGHT)
+        shape = Shape.holding(min(max(sizes[small], 1), MOST_KEYS), ERROR_RATE)
         bits = shape.train(sides[small], self._on[small])
-        maybe, never = (
-            plan.map_partitions(
-                partial(self.sift, shape, large, found),
-                sides[large],
-                name=f"Bloom filter({'may' if found else 'cannot'} match)",
-                sides=[bits],
-                prepare=shape.assemble,
-                python=False,
-                reads=[self._on[large], None],
-                passes=True,
-                filters=[0],
-            )
-            for found in (True, False)
+        sift = partial(
+            plan.keep, sides[large], reads=self._on[large], side=bits, prepare=shape.assemble
         )
-        sides[large] = maybe
-        shuffling = ReduceSideJoin(*self._on, how=self.how, suffix=self.suffix)
-        joined = shuffling._join(*sides, sized_by=[left, right])
-        if not self._keeps.unmatched[large]:
+        sides[large] = sift(partial(self.may_match, shape, large), name="Bloom filter(may match)")
+
+        join = ReduceSideJoin(*self._on, how=self.how, suffix=self.suffix)
+        lefts, rights = (join.send(at, sides[at], sized_by=[left, right]) for at in (LEFT, RIGHT))
+        joined = self._matcher.step(join.reduce, lefts, rights, name="reduce-side join")
+        if not self._matcher.unmatched[large]:
             return joined
-        fields = plan.map_partitions(
-            _fields, sides[small], name="fields", uniform=True, python=False, reads=(), passes=True
-        )
-        padding, reads = partial(self.unmatched, large), [self._on[large], self._on[small]]
-        return joined.union(
-            self._step(padding, never, name="unmatched", sides=[fields], reads=reads, filters=[])
-        )
-
-
-def _fields(task: Task, batches: Batches) -> Batches:
-    yield next(batches)[:0]
+        rest = sift(partial(self.cannot_match, shape, large), name="Bloom filter(cannot match)")
+        return joined.union(self._matcher.alone(large, rest, sides[small]))

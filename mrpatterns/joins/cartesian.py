@@ -7,14 +7,10 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-import numpy as np
-
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batches, Task
 from mrpatterns._common import check_condition
-from mrpatterns.joins._count import after_counting
-from mrpatterns.joins._pairs import Runs, Side, check_suffix, side_by_side
 
 HUGE = 10**9
 
@@ -44,28 +40,17 @@ class CartesianProduct(mr.Pattern):
     suffix: str = "_right"
 
     def __post_init__(self) -> None:
-        check_suffix(self.suffix)
+        self._matcher()  # it checks the suffix
         if self.where is not None:
             check_condition(self.where)
 
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
-        pairs = plan.map_partitions(
-            self.map,
-            left,
-            right,
-            name="cartesian product",
-            cross=True,
-            uniform=True,
-            python=False,
-            reads=[(), ()],
-            passes=True,
-            suffix=self.suffix,
-            filters=[0, 1],
-        )
+        pairs = self._matcher().step(self.map, left, right, name="cartesian product")
         if self.where is not None:
             pairs = plan.where(pairs, self.where)
 
-        def announced(n: int, m: int) -> mr.Dataset:
+        def announced(lefts: list[int], rights: list[int]) -> mr.Dataset:
+            n, m = sum(lefts), sum(rights)
             if n * m >= HUGE:
                 logging.getLogger("mrcore").warning(
                     f"A Cartesian product of {n:,} and {m:,} records has {n * m:,} pairs. "
@@ -73,13 +58,14 @@ class CartesianProduct(mr.Pattern):
                 )
             return pairs
 
-        return after_counting(announced, left, right, like=pairs)
+        return plan.after_counting(announced, left, right, like=pairs)
 
     def map(self, task: Task, left: Batches, right: Batches) -> Batches:
-        pieces = plan.Spool(right)
-        for lefts in map(Side, left):
-            rows = np.arange(len(lefts.records))
-            for rights in map(Side, pieces):
-                runs = Runs(rows, np.zeros_like(rows), np.full_like(rows, len(rights.records)))
-                for ours, theirs in runs.pairs(lefts, rights):
-                    yield side_by_side(lefts.take(ours), rights.take(theirs), self.suffix)
+        """Nested loops over one split of each side."""
+        rights, matcher = plan.Spool(right), self._matcher()
+        for ours in left:
+            for theirs in rights:
+                yield from matcher.cross(ours, theirs)
+
+    def _matcher(self) -> plan.Matcher:
+        return plan.Matcher(((), ()), suffix=self.suffix)

@@ -10,8 +10,7 @@ import numpy as np
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch, Batches, Task
-from mrpatterns.joins._meaning import LEFT, RIGHT, EquiJoin
-from mrpatterns.joins._merge import merge
+from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
 from mrpatterns.joins.bucket import buckets_of, layout
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 
@@ -57,9 +56,9 @@ class CompositeJoin(EquiJoin):
                     filters=[0],
                 )
             else:
-                sides[side] = shuffling._shuffled(side, dataset, partitions=buckets)
-        joined = self._step(self.map, *sides, name="composite join")
-        if self._keeps.unmatched[RIGHT]:
+                sides[side] = shuffling.send(side, dataset, partitions=buckets)
+        joined = self._matcher.step(self.map, sides[LEFT], sides[RIGHT], name="composite join")
+        if self._matcher.unmatched[RIGHT]:
             return joined
         return plan.annotate(joined, layout=layout(self._on[LEFT], buckets))
 
@@ -80,7 +79,7 @@ class CompositeJoin(EquiJoin):
             yield batch
 
     def map(self, task: Task, left: Batches, right: Batches) -> Batches:
-        return merge(self, left, right)
+        return self._matcher.merge(left, right)
 
 
 def _altered(side: int, fault: str) -> mr.Error:

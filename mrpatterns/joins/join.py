@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import mrcore as mr
 from mrcore import plan
-from mrpatterns.joins._meaning import LEFT, RIGHT, EquiJoin
+from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
 from mrpatterns.joins.bloom import BloomJoin
 from mrpatterns.joins.bucket import buckets_of
 from mrpatterns.joins.composite import CompositeJoin
@@ -60,14 +60,14 @@ class Join(EquiJoin):
         if buckets[LEFT] == buckets[RIGHT] > 0:
             return CompositeJoin, f"both sides are in {buckets[LEFT]} buckets on the key"
         # A source that does not know its size gives 0.
-        if 0 < sizes[RIGHT] <= SMALL and not self._keeps.unmatched[RIGHT]:
+        if 0 < sizes[RIGHT] <= SMALL and not self._matcher.unmatched[RIGHT]:
             return _SmallReplicatedJoin, f"{shown}, so every worker can hold the right side"
         if buckets[larger]:
             return CompositeJoin, f"{shown}, and the larger side is bucketed on the key"
         lopsided = 0 < sizes[1 - larger] * LOPSIDED <= sizes[larger] > SMALL
-        if lopsided and not self._keeps.unmatched[larger]:
+        if lopsided and not self._matcher.unmatched[larger]:
             return BloomJoin, f"{shown}, so a filter may keep most of the larger from the shuffle"
-        if self._keeps.unmatched[RIGHT]:
+        if self._matcher.unmatched[RIGHT]:
             return ReduceSideJoin, f"how={self.how!r} rules out replicating the right side"
         return ReduceSideJoin, f"{shown}, so the right side may be too large to replicate"
 

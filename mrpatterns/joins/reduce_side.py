@@ -9,8 +9,7 @@ from typing import Any
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch, Batches, Groups, Task
-from mrpatterns.joins._meaning import LEFT, RIGHT, EquiJoin, has_key
-from mrpatterns.joins._merge import merge
+from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
 
 
 @dataclass(frozen=True)
@@ -36,36 +35,24 @@ class ReduceSideJoin(EquiJoin):
     """
 
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
-        return self._join(left, self._needed(right), sized_by=[left, right])
+        # Both sides get the same number of reducers, so equal keys reach the same one.
+        lefts = self.send(LEFT, left, sized_by=[left, right])
+        rights = self.send(RIGHT, self._needed(right), sized_by=[left, right])
+        return self._matcher.step(self.reduce, lefts, rights, name="reduce-side join")
 
-    def map(self, side: int, task: Task, batches: Batches) -> Batches:
-        """Leave out the records with a null key, on a side whose unmatched ones are not kept."""
-        for batch in batches:
-            complete = has_key(batch, self._on[side])
-            yield batch if complete.all() else batch.filter(plan.array(complete))
+    def send(self, side: int, dataset: mr.Dataset, **placing: Any) -> mr.Dataset:
+        """The map phase and the shuffle of one side. `placing` goes to `plan.shuffle`."""
+        on, matcher = self._on[side], self._matcher
+        if not matcher.unmatched[side]:
+            has_key = partial(matcher.can_match, side)
+            dataset = plan.keep(dataset, has_key, reads=on, name="drop null keys")
+        combine = self.combine if side == RIGHT and not matcher.right_fields else None
+        return plan.shuffle(dataset, on, combine=combine, reads=(), python=False, **placing)
 
     def combine(self, groups: Groups) -> Batch:
         """A semi or anti join needs each right key only once."""
         return groups.keys
 
     def reduce(self, task: Task, left: Batches, right: Batches) -> Batches:
-        return merge(self, left, right)
-
-    def _join(self, left: mr.Dataset, right: mr.Dataset, **placing: Any) -> mr.Dataset:
-        sides = self._shuffled(LEFT, left, **placing), self._shuffled(RIGHT, right, **placing)
-        return self._step(self.reduce, *sides, name="reduce-side join")
-
-    def _shuffled(self, side: int, dataset: mr.Dataset, **placing: Any) -> mr.Dataset:
-        on, keeps = self._on[side], self._keeps
-        if not keeps.unmatched[side]:
-            dataset = plan.map_partitions(
-                partial(self.map, side),
-                dataset,
-                name="drop null keys",
-                python=False,
-                reads=on,
-                passes=True,
-                filters=[0],
-            )
-        combine = self.combine if side == RIGHT and not keeps.right_fields else None
-        return plan.shuffle(dataset, on, combine=combine, reads=(), python=False, **placing)
+        """Both sides come sorted by key, so one pass over them finds every match."""
+        return self._matcher.merge(left, right)

@@ -8,9 +8,7 @@ from typing import ClassVar
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batches, Task
-from mrpatterns.joins._index import Index
-from mrpatterns.joins._meaning import LEFT, RIGHT, EquiJoin
-from mrpatterns.joins._pairs import Side
+from mrpatterns.joins._equi_join import RIGHT, EquiJoin
 
 
 @dataclass(frozen=True)
@@ -38,17 +36,18 @@ class ReplicatedJoin(EquiJoin):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self._keeps.unmatched[RIGHT]:
+        if self._matcher.unmatched[RIGHT]:
             raise ValueError(
                 f"ReplicatedJoin cannot do how={self.how!r}: no mapper sees every left record, so "
                 "none knows which right ones are unmatched. Use ReduceSideJoin."
             )
 
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
-        sides = [self._needed(right)]
-        return self._step(self.map, left, name="replicated join", sides=sides, prepare=self.setup)
+        return self._matcher.step(
+            self.map, left, self._needed(right), name="replicated join", prepare=self.setup
+        )
 
-    def setup(self, right: Batches) -> Index:
+    def setup(self, right: Batches) -> plan.Index:
         """Load the right side, once on each worker."""
         limit, held, size = max(Task().memory, self._allowance), [], 0
         for batch in right:
@@ -61,8 +60,8 @@ class ReplicatedJoin(EquiJoin):
                     "raise Engine(memory=)."
                 )
         held = [plan.concat(held)]  # frees the pieces before the index makes its copy
-        return Index(held[0], self._on[RIGHT])
+        return plan.Index(held[0], self._on[RIGHT])
 
-    def map(self, task: Task, left: Batches, right: Index) -> Batches:
+    def map(self, task: Task, left: Batches, right: plan.Index) -> Batches:
         for batch in left:
-            yield from self._result(Side(batch), right, right.find(batch, self._on[LEFT]))
+            yield from self._matcher.look_up(batch, right)

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Batches, Task
+from mrcore.plan import Batch, Batches, Index, Task
 from mrpatterns._common import temporary
-from mrpatterns.joins._count import partition_counts
-from mrpatterns.joins._hot_keys import COLD, ROW, HotKeys
-from mrpatterns.joins._meaning import LEFT, RIGHT, EquiJoin
-from mrpatterns.joins._pairs import Rows, Side
+from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 
-CELL = temporary("cell")
+Integers = npt.NDArray[np.int64]
+
+ROW, CELL = temporary("row"), temporary("cell")
+COLD = -1
+"""The cell of every key that is not hot."""
+
 SAMPLE = 20_000
 
 
@@ -33,7 +38,7 @@ class SkewJoin(EquiJoin):
     >>> posts = mr.from_records([{"Post": 1, "Title": "Viral"}])
     >>> with mr.Engine(partitions=3) as engine:
     ...     engine.run(SkewJoin("Post")(votes, posts)).stages[-1].loads
-    [33, 34, 36]
+    [31, 37, 35]
 
     Cost: one pass counts both sides, and another samples their keys. Then both are shuffled, with
     the copies. Memory follows the budget.
@@ -52,44 +57,90 @@ class SkewJoin(EquiJoin):
             for side, on in zip(sides, self._on, strict=True)
         ]
         # Only the engine knows how many reducers there will be. A shuffle of nothing shows it.
-        reducers = partition_counts(plan.shuffle(mr.from_records([]), ROW, sized_by=sides))
+        no_records = plan.shuffle(mr.from_records([]), ROW, sized_by=sides)
+        reducers = plan.map_partitions(_one_record, no_records, name="reducers", python=False)
+        names = [*self._on[LEFT], *self._on[RIGHT]]
+        nothing = plan.batch_of(dict.fromkeys(names, pa.nulls(0)) | {ROW: np.arange(0)})
+        like = self._join(sides, self.analyze([nothing, nothing], 1))
 
         def analyzed(reducers: mr.Dataset, *samples: mr.Dataset) -> mr.Dataset:
-            drawn = [plan.concat(sample.to_arrow().to_batches() or [none]) for sample in samples]
-            return self._plan(sides, HotKeys(self, drawn, reducers.count()))
+            drawn = [plan.concat(each.to_arrow().to_batches() or [nothing]) for each in samples]
+            return self._join(sides, self.analyze(drawn, reducers.count()))
 
-        names = [*self._on[LEFT], *self._on[RIGHT]]
-        none = plan.batch_of(dict.fromkeys(names, pa.nulls(0)) | {ROW: np.arange(0)})
-        like = self._plan(sides, HotKeys(self, [none, none], 1))
         return plan.defer(analyzed, reducers, *samples, like=like)
 
-    def map(self, hot: HotKeys, side: int, task: Task, batches: Batches) -> Batches:
-        """Each record with its cell, once for every cell that it goes to."""
-        for batch in batches:
-            records = Side(batch.drop_columns(ROW))
-            for rows, cells in hot.cells(side, batch).pairs(records):
-                yield plan.with_columns(records.take(rows), {CELL: cells})
+    def analyze(self, samples: Sequence[Batch], reducers: int) -> list[Index]:
+        """For each side, the keys to spread on it, each listed once for each of its cells."""
+        records = [int(plan.numbers(sample[ROW]).max(initial=0)) + 1 for sample in samples]
+        if not self._matcher.right_fields:
+            records[RIGHT] = 0  # it is combined to distinct keys, and left records must come once
+        weights = [
+            total / max(len(sample), 1) for total, sample in zip(records, samples, strict=True)
+        ]
+        cell_size = sum(records) / reducers / 2  # half of what the mean reducer gets
+        indexes = list(map(Index, samples, self._on))
+        tables = []
+        for side, other in (LEFT, RIGHT), (RIGHT, LEFT):
+            groups = plan.Groups(indexes[side].records, self._on[side])
+            load = groups.sizes * weights[side]
+            rival = indexes[other].find(groups.keys, self._on[side]).counts * weights[other]
+            # A key is spread on the side where it has more records, and copied on the other.
+            hot = (load > cell_size) & (load >= rival if side == LEFT else load > rival)
+            listed = []
+            for key in np.flatnonzero(hot):
+                salts = _salts(groups.records.slice(groups.starts[key], groups.sizes[key]))
+                cells = min(math.ceil(load[key] / cell_size), reducers)
+                # In a cell that no record reached, the copies would be taken for unmatched.
+                while len(np.unique(salts % cells)) < cells:
+                    cells -= 1
+                listed += [key] * cells
+            tables.append(Index(plan.take(groups.keys, np.array(listed, np.int64)), self._on[side]))
+        return tables
 
-    def partition(self, side: int, batch: Batch, partitions: int) -> Rows:
+    def cells(self, tables: list[Index], side: int, batch: Batch) -> tuple[Integers, Integers]:
+        """The mapper: a row of the batch and a cell, for every record to send."""
+        spread, copied = (tables[at].find(batch, self._on[side]) for at in (side, 1 - side))
+        numbered_from = [0, len(tables[LEFT].records)]
+        one_cell = spread.firsts + _salts(batch) % np.maximum(spread.counts, 1)
+        first_cell = np.select(
+            # A null key matches nothing, so its records can go anywhere.
+            [~self._matcher.can_match(side, batch), spread.counts > 0, copied.counts > 0],
+            [
+                _salts(batch),
+                one_cell + numbered_from[side],
+                copied.firsts + numbered_from[1 - side],
+            ],
+            COLD,
+        )
+        copies = np.maximum(copied.counts, 1)
+        rows = np.repeat(np.arange(len(batch)), copies)
+        nth_copy = np.arange(len(rows)) - (np.cumsum(copies) - copies)[rows]
+        return rows, first_cell[rows] + nth_copy
+
+    def partition(self, side: int, batch: Batch, partitions: int) -> Integers:
         """Cells are dealt out in turn, and the other keys are hashed."""
         cells = plan.numbers(batch[CELL])
         hashed = plan.HashPartitioner(self._on[side])(batch, partitions)
         return np.where(cells == COLD, hashed, cells % partitions)
 
-    def _plan(self, sides: list[mr.Dataset], hot: HotKeys) -> mr.Dataset:
-        join = ReduceSideJoin(*([*on, CELL] for on in self._on), how=self.how, suffix=self.suffix)
-        shuffled = []
+    def _join(self, sides: list[mr.Dataset], tables: list[Index]) -> mr.Dataset:
+        """A reduce-side join on the key and the cell."""
+        on = [*self._on[LEFT], CELL], [*self._on[RIGHT], CELL]
+        join, sent = ReduceSideJoin(*on, how=self.how, suffix=self.suffix), []
         for side, dataset in enumerate(sides):
-            salted = plan.map_partitions(
-                partial(self.map, hot, side),
-                dataset,
-                name="spread hot keys",
-                python=False,
-                reads=[*self._on[side], ROW],
-                passes=True,
-                adds=[CELL],
-                filters=[0],
-            )
+            cells, reads = partial(self.cells, tables, side), [*self._on[side], ROW]
+            salted = plan.tag(dataset, CELL, cells, reads=reads, name="spread hot keys").drop(ROW)
             partitioner = partial(self.partition, side)
-            shuffled.append(join._shuffled(side, salted, partitioner=partitioner, sized_by=sides))
-        return join._step(join.reduce, *shuffled, name="skew join").drop(CELL)
+            sent.append(join.send(side, salted, partitioner=partitioner, sized_by=sides))
+        matcher = plan.Matcher(on, self.how, self.suffix)
+        return matcher.step(join.reduce, sent[LEFT], sent[RIGHT], name="skew join").drop(CELL)
+
+
+def _salts(batch: Batch) -> Integers:
+    """A number for each record that looks random, and is the same in every pass."""
+    salts: Integers = (plan.hash_keys(batch, [ROW])[0] >> 1).view(np.int64)
+    return salts
+
+
+def _one_record(task: Task, batches: Batches) -> Batches:
+    yield plan.batch_of({"reducer": np.array([task.partition])})

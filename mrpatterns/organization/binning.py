@@ -7,11 +7,12 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batches, Task
+from mrcore.plan import Batch
 from mrpatterns._common import check_condition
 
 
@@ -57,40 +58,32 @@ class Binning(mr.Pattern):
         named = sorted({name for some in fields for name in some or ()})
         if None in fields and named:  # so that these are checked, and null where records lack them
             dataset = dataset.with_fields(**{name: mr.field(name) for name in named})
-        return plan.map_partitions(
-            self.map,
+        return plan.tag(
             dataset,
+            "bin",
+            self.bins_of,
+            reads=None if None in fields else named,
             name=f"Binning({', '.join(self.bins)})",
             python=any(condition.python for condition in conditions),
             counts=self.default is None,
-            infer=True,
-            reads=None if None in fields else named,
-            passes=True,
-            adds=["bin"],
         )
 
-    def map(self, task: Task, batches: Batches) -> Batches:
-        names, conditions = pa.array(self._names()), self._conditions()
-        for batch in batches:
-            if "bin" in batch.schema.names:
-                raise mr.Error(
-                    "Binning makes a field 'bin', which the records have. Rename theirs."
-                )
-            matches = np.zeros((len(batch), len(names)), np.bool_)
-            for index, condition in enumerate(conditions):
-                if len(batch) or not condition.python:
-                    matches[:, index] = plan.numbers(condition.mask(batch))
-            unmatched = ~matches.any(axis=1)
-            if self.default is None:
-                mr.increment("Binning", "unmatched", int(unmatched.sum()))
-            else:
-                matches[:, -1] = unmatched
-            rows, bins = np.nonzero(matches)
-            step = max(len(batch), 1)  # copies can outnumber the records many times over
-            for start in range(0, max(len(rows), 1), step):
-                copies = plan.take(batch, rows[start : start + step])
-                named = names.take(plan.array(bins[start : start + step]))
-                yield plan.with_columns(copies, {"bin": named})
+    def bins_of(self, batch: Batch) -> tuple[npt.NDArray[np.int64], pa.Array]:
+        """The mapper: a row of the batch and the name of a bin, for every copy to make."""
+        if "bin" in batch.schema.names:
+            raise mr.Error("Binning makes a field 'bin', which the records have. Rename theirs.")
+        names = pa.array(self._names())
+        matches = np.zeros((len(batch), len(names)), np.bool_)
+        for index, condition in enumerate(self._conditions()):
+            if len(batch) or not condition.python:
+                matches[:, index] = plan.numbers(condition.mask(batch))
+        unmatched = ~matches.any(axis=1)
+        if self.default is None:
+            mr.increment("Binning", "unmatched", int(unmatched.sum()))
+        else:
+            matches[:, -1] = unmatched
+        rows, bins = np.nonzero(matches)
+        return rows, names.take(plan.array(bins))
 
     def _names(self) -> list[str]:
         return [*self.bins, *([] if self.default is None else [self.default])]

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
-import numpy as np
-import numpy.typing as npt
 import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batches, Groups, Task
-from mrpatterns._common import check_names, directions, temporary
-
-IS_CHILD, CHILD = temporary("is child"), temporary("child")
+from mrcore.plan import Batch
+from mrpatterns._common import check_names, directions
 
 
 @dataclass(frozen=True)
@@ -56,106 +51,24 @@ class Hierarchy(mr.Pattern):
             raise ValueError("descending needs order_by.")
 
     def expand(self, parents: mr.Dataset, children: mr.Dataset) -> mr.Dataset:
-        self._check_keys(plan.known_schema(parents), plan.known_schema(children))
-        key, order = self._key(), self._order()
-        parents = _copied(parents, key, self.parent_key)
-        children = _copied(_copied(children, key, self.child_key), order, self.order_by)
-        tagged = plan.map_partitions(
-            self.map_parents,
+        both = [parents, children]
+        key, order = plan.field_names(self.child_key), plan.field_names(self.order_by)
+        # Both sides are hashed alike, so a parent and its children reach the same reducer.
+        parents = plan.shuffle(parents, self.parent_key, sized_by=both)
+        descending = [False] * len(key) + directions(self.descending, order)
+        children = plan.shuffle(children, key, order_by=order, descending=descending, sized_by=both)
+        return plan.cogroup(
+            self.nest,
             parents,
-            name="Hierarchy.parents",
-            python=False,
-            reads=(),
-            passes=True,
-            adds=[IS_CHILD, CHILD, *order],
-        ).union(
-            plan.map_partitions(
-                self.map_children, children, name="Hierarchy.children", python=False
-            )
-        )
-        descending = [False] * (len(key) + 1) + directions(self.descending, order)
-        families = plan.shuffle(tagged, key, order_by=[IS_CHILD, *order], descending=descending)
-        return plan.map_partitions(
-            self.reduce,
-            families,
+            children,
+            on=(self.parent_key, self.child_key),
+            adds=self.name,
             name=f"Hierarchy({self.name})",
-            python=False,
-            counts=True,
-            reads=[*key, IS_CHILD, CHILD],
-            passes=True,
-            adds=[self.name],
+            unmatched=("Hierarchy", f"orphaned {self.name}"),
         )
 
-    def map_parents(self, task: Task, batches: Batches) -> Batches:
-        for batch in batches:
-            if self.name in batch.schema.names:
-                raise mr.Error(
-                    f"The parents have a field {self.name!r} already. Pick another name."
-                )
-            absent = dict.fromkeys([CHILD, *self._order()], pa.nulls(len(batch)))
-            yield plan.with_columns(batch, {IS_CHILD: np.zeros(len(batch), np.bool_), **absent})
-
-    def map_children(self, task: Task, batches: Batches) -> Batches:
-        """Each child travels as one struct, so that its fields never meet those of the parents."""
-        sorted_by = [*self._key(), *self._order()]
-        for batch in batches:
-            child = batch.drop_columns(sorted_by).to_struct_array()
-            tags = {IS_CHILD: np.ones(len(batch), np.bool_), CHILD: child}
-            yield plan.with_columns(batch.select(sorted_by), tags)
-
-    def reduce(self, task: Task, batches: Batches) -> Batches:
-        for groups in plan.grouped(batches, self._key()):
-            # Parents sort first, so the first record of a key shows whether it has any.
-            first = next(groups.pieces())
-            adopts = ~plan.numbers(first.records[IS_CHILD])[first.starts]
-            for column in groups.keys.columns:
-                adopts &= plan.numbers(column.is_valid())
-            lists, sizes, orphans = [], np.zeros(len(groups), np.int64), 0
-            for piece in groups.pieces():
-                is_child = plan.numbers(piece.records[IS_CHILD])
-                adopted = is_child & adopts[piece.ids]
-                lists.append(piece.records[CHILD].filter(plan.array(adopted)))
-                sizes += np.bincount(piece.ids[adopted], minlength=len(groups))
-                orphans += int(is_child.sum() - adopted.sum())
-            mr.increment("Hierarchy", f"orphaned {self.name}", orphans)
-            yield from self._nested(groups.pieces(), lists, sizes)
-
-    def _nested(
-        self, pieces: Iterable[Groups], children: list[pa.Array], sizes: npt.NDArray[np.int64]
-    ) -> Batches:
-        """The parents with their lists, from the children of all keys and how many each has."""
-        items = children[0] if len(children) == 1 else pa.concat_arrays(children)
-        lists = pa.ListArray.from_arrays(plan.array(np.append(0, sizes.cumsum())), items)
-        working = {*self._key(), *self._order(), IS_CHILD, CHILD}
-        for piece in pieces:
-            own = piece.records.select([n for n in piece.records.schema.names if n not in working])
-            rows = np.flatnonzero(~plan.numbers(piece.records[IS_CHILD]))
-            # Parents that share a key each get a copy, so a batch ends when it has had its fill.
-            fills = sizes[piece.ids[rows]].cumsum() // (len(items) + 4096)
-            cuts = [0, *np.flatnonzero(np.diff(fills)) + 1, len(rows)]
-            for start, stop in itertools.pairwise(cuts):
-                theirs = lists.take(plan.array(piece.ids[rows[start:stop]]))
-                yield plan.with_columns(plan.take(own, rows[start:stop]), {self.name: theirs})
-
-    def _check_keys(self, parents: pa.Schema | None, children: pa.Schema | None) -> None:
-        """Refuse keys that can never be equal. Where fields are not yet known, the shuffle does."""
-        sides, keys = [], [plan.field_names(self.parent_key), plan.field_names(self.child_key)]
-        for schema, names in zip([parents, children], keys, strict=True):
-            known = {field.name: field.type for field in schema or ()}
-            sides.append(plan.batch_of({n: pa.nulls(0, known.get(n, pa.null())) for n in names}))
-        plan.joint_codes(sides, keys)
-
-    def _key(self) -> list[str]:
-        """Named after both sides, since that name is in the error if their types differ."""
-        pairs = zip(*map(plan.field_names, [self.parent_key, self.child_key]), strict=True)
-        return [temporary(f"{parent} = {child}") for parent, child in pairs]
-
-    def _order(self) -> list[str]:
-        return [temporary(f"order by {name}") for name in plan.field_names(self.order_by)]
-
-
-def _copied(
-    dataset: mr.Dataset, names: list[str], fields: str | Sequence[str] | None
-) -> mr.Dataset:
-    copies = dict(zip(names, map(mr.field, plan.field_names(fields)), strict=True))
-    return dataset.with_fields(**copies) if copies else dataset
+    def nest(self, parents: Batch, children: pa.Array) -> dict[str, pa.Array]:
+        """The reducer. It gets some parents, and a list of children for each."""
+        if self.name in parents.schema.names:
+            raise mr.Error(f"The parents have a field {self.name!r} already. Pick another name.")
+        return {self.name: children}

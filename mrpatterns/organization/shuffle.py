@@ -9,7 +9,7 @@ import numpy.typing as npt
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Batches, Task
+from mrcore.plan import Batch
 from mrpatterns._common import check_whole, draws, temporary
 
 POSITION, DRAW = temporary("position"), temporary("draw")
@@ -40,21 +40,15 @@ class Shuffle(mr.Pattern):
         check_whole("seed", self.seed)
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
-        drawn = plan.map_partitions(
-            self.map,
-            plan.with_position(dataset, POSITION),
-            name="Shuffle.draw",
-            python=False,
-            reads=[POSITION],
-            passes=True,
-            adds=[DRAW],
-        ).drop(POSITION)
-        mixed = plan.shuffle(drawn, DRAW, partitioner=self.partition, reads=(), python=False)
+        placed = plan.with_position(dataset, POSITION)
+        drawn = plan.add_fields(placed, {DRAW: self.draw}, reads=POSITION, name="Shuffle.draw")
+        mixed = plan.shuffle(
+            drawn.drop(POSITION), DRAW, partitioner=self.partition, reads=(), python=False
+        )
         return mixed.drop(DRAW)
 
-    def map(self, task: Task, batches: Batches) -> Batches:
-        for batch in batches:
-            yield plan.with_columns(batch, {DRAW: draws(batch, [POSITION], "Shuffle", self.seed)})
+    def draw(self, batch: Batch) -> npt.NDArray[np.float64]:
+        return draws(batch, [POSITION], "Shuffle", self.seed)
 
     def partition(self, batch: Batch, partitions: int) -> npt.NDArray[np.int64]:
         """Equal ranges of the draw, so the order does not depend on how many there are."""

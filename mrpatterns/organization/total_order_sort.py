@@ -55,9 +55,7 @@ class TotalOrderSort(mr.Pattern):
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         fields = plan.field_names(self.fields)
         key, descending = (*fields, PLACE), directions(self.descending, fields)
-        placed = plan.map_partitions(
-            _place, dataset, name="place", python=False, reads=(), passes=True, adds=[PLACE]
-        )
+        placed = plan.with_place(dataset, PLACE)
         sample = plan.map_partitions(
             self.analyze, placed, name="TotalOrderSort.analyze", python=False, reads=key
         )
@@ -97,14 +95,6 @@ class TotalOrderSort(mr.Pattern):
                 size = len(kept[0])
         sample = plan.concat(kept)
         yield plan.with_columns(sample, {WEIGHT: np.full(len(sample), weight)})
-
-
-def _place(task: Task, batches: Batches) -> Batches:
-    """A number that rises through the input. Unlike the position, it takes no counting pass."""
-    start = task.partition << 40
-    for batch in batches:
-        yield plan.with_columns(batch, {PLACE: np.arange(start, start + len(batch))})
-        start += len(batch)
 
 
 def _thinned(keys: Batch, weight: int) -> Batch:

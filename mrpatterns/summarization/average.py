@@ -5,13 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
 import mrcore as mr
-from mrcore.plan import Batch, Groups, array, numbers
-from mrpatterns.summarization import _totals
-from mrpatterns.summarization._values import filled, is_time, measurable, only, present
+from mrcore.plan import Batch, Groups, totals
+from mrpatterns._common import counted
 
 
 @dataclass(frozen=True)
@@ -40,23 +36,11 @@ class Average(mr.Aggregator):
         return [self.field]
 
     def map(self, batch: Batch) -> dict[str, Any]:
-        values = measurable(batch, self.field)
-        # A total of timestamps is a duration, so a column of nulls takes their type to the reducer.
-        like = pa.nulls(len(values), values.type if is_time(values) else pa.null())
-        return {**_totals.start(values), "count": present(values).astype(np.int64), "like": like}
+        return {"total": totals.of(batch, self.field), "count": counted(batch[self.field])}
 
     def combine(self, groups: Groups) -> dict[str, Any]:
-        like = pa.nulls(len(groups), groups["like"].type)
-        return {**_totals.merge(groups), "count": groups.total("count"), "like": like}
+        return {"total": groups.sum("total"), "count": groups.total("count")}
 
     def reduce(self, groups: Groups) -> dict[str, Any]:
-        high, low, count, like = self.combine(groups).values()
-        divisor = np.maximum(numbers(count), 1)
-        if is_time(like):
-            # Long division, as a float cannot hold a timestamp to the tick.
-            upper, rest = np.divmod(filled(high), divisor)
-            lower = np.rint((rest * 2.0**32 + filled(low)) / divisor).astype(np.int64)
-            mean = array((upper << 32) + lower).view(like.type)
-        else:
-            mean = array(_totals.as_floats(high, low) / divisor)
-        return {"mean": only(present(low), mean), "count": count}
+        total, count = groups.sum("total"), groups.total("count")
+        return {"mean": totals.mean(total, count), "count": count}

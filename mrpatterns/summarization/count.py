@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 
 import mrcore as mr
-from mrcore.plan import Batch, Groups
+from mrcore.plan import Batch, Groups, field_names
 
 
 @dataclass(frozen=True)
 class Count(mr.Aggregator):
-    """The `count` of records in each group.
+    """The `count` of records in each group. `name` gives that field another name.
 
     >>> posts = mr.from_records([{"user": 7}, {"user": None}, {"user": 7}])
     >>> (posts | Count(by="user")).collect()
@@ -26,13 +26,20 @@ class Count(mr.Aggregator):
     Pig: `FOREACH (GROUP posts BY user) GENERATE group, COUNT_STAR(posts)`
     """
 
+    _: KW_ONLY
+    name: str = "count"
+
     python = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        field_names([self.name])
 
     def reads(self) -> list[str]:
         return []
 
     def map(self, batch: Batch) -> dict[str, Any]:
-        return {"count": np.ones(len(batch), np.int64)}
+        return {self.name: np.ones(len(batch), np.int64)}
 
     def combine(self, groups: Groups) -> dict[str, Any]:
-        return {"count": groups.total("count")}
+        return {self.name: groups.total(self.name)}

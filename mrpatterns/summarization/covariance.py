@@ -8,9 +8,9 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 import mrcore as mr
-from mrcore.plan import Batch, Groups
-from mrpatterns.summarization._moments import Merge, check_options, ratio, start, weighed
-from mrpatterns.summarization._values import measurable, only
+from mrcore.plan import Batch, Groups, measures, origins
+from mrpatterns.summarization._weights import check_options, ratio, weighed
+from mrpatterns.summarization.variance import Merge
 
 Method = Literal["schubert-gertz", "chan"]
 
@@ -53,20 +53,26 @@ class Covariance(mr.Aggregator):
     def map(self, batch: Batch) -> dict[str, Any]:
         state = weighed(batch, [self.x, self.y], self.weight)
         for name, field in ("x", self.x), ("y", self.y):
-            state[f"{name} origin"], state[name] = start(measurable(batch, field), state["weight"])
+            values = measures.column(batch, field)
+            state[f"{name} origin"], state[name] = origins.of(values, state["weight"])
         return state | dict.fromkeys(["xx", "xy", "yy"], np.zeros(len(batch)))
 
     @np.errstate(all="ignore")
     def combine(self, groups: Groups) -> dict[str, Any]:
-        merge, gaps = Merge(groups), {}
-        form = merge.means if self.method == "chan" else merge.sums
-        state = {"count": groups.total("count"), "weight": merge.weight}
-        for name in "x", "y":
-            state[f"{name} origin"], shifts = merge.origin(f"{name} origin")
-            state[name], gaps[name] = form(name, shifts)
-        for a, b in ("x", "x"), ("x", "y"), ("y", "y"):
-            state[a + b] = merge.moment(a + b, gaps[a], gaps[b])
-        return state
+        merge = Merge(groups)
+        x_origin, x, x_gaps = merge.centers("x origin", "x", self.method)
+        y_origin, y, y_gaps = merge.centers("y origin", "y", self.method)
+        return {
+            "count": groups.total("count"),
+            "weight": merge.weight,
+            "x origin": x_origin,
+            "x": x,
+            "y origin": y_origin,
+            "y": y,
+            "xx": merge.products("xx", x_gaps, x_gaps),
+            "xy": merge.products("xy", x_gaps, y_gaps),
+            "yy": merge.products("yy", y_gaps, y_gaps),
+        }
 
     @np.errstate(all="ignore")
     def reduce(self, groups: Groups) -> dict[str, Any]:
@@ -77,6 +83,6 @@ class Covariance(mr.Aggregator):
         scale = np.where((scale > 1e-150) & (scale < 1e150), scale, np.sqrt(xx) * np.sqrt(yy))
         return {
             "count": state["count"],
-            "covariance": only(divisor > 0, ratio(state["xy"], divisor)),
-            "correlation": only(scale != 0, np.clip(ratio(state["xy"], scale), -1, 1)),
+            "covariance": measures.only(divisor > 0, ratio(state["xy"], divisor)),
+            "correlation": measures.only(scale != 0, np.clip(ratio(state["xy"], scale), -1, 1)),
         }

@@ -8,23 +8,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 import mrcore as mr
-from mrcore.plan import (
-    Batch,
-    Batches,
-    Groups,
-    Task,
-    array,
-    batch_of,
-    field_names,
-    grouped,
-    key_codes,
-    map_partitions,
-    numbers,
-    shuffle,
-    sort_order,
-    take,
-    with_columns,
-)
+from mrcore import plan
+from mrcore.plan import Batch, Batches, Groups, Task
 from mrpatterns.summarization._terms import Terms, check_terms, find_terms
 
 
@@ -54,35 +39,37 @@ class InvertedIndex(mr.Pattern):
     terms: Terms = None
 
     def __post_init__(self) -> None:
-        field_names([self.field, self.id])
+        plan.field_names([self.field, self.id])
         check_terms(self.terms)
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         python, reads = self.terms is not None, [self.field, self.id]
-        lists = map_partitions(
+        lists = plan.map_partitions(
             self.map, dataset, name="InvertedIndex.map", python=python, infer=True, reads=reads
         )
         # No combiner: joining lists saves little, and would sort a common term's ids many times.
-        shuffled = shuffle(lists, "term")
-        return map_partitions(self.reduce, shuffled, name="InvertedIndex.reduce", python=False)
+        shuffled = plan.shuffle(lists, "term")
+        return plan.map_partitions(self.reduce, shuffled, name="InvertedIndex.reduce", python=False)
 
     def map(self, task: Task, batches: Batches) -> Batches:
         for batch in batches:
             batch = batch.filter(batch[self.id].is_valid()) if batch[self.id].null_count else batch
-            rows, codes, terms = find_terms(batch, self.field, self.terms)
-            index = _index(batch_of({"term": codes, "id": batch[self.id].take(array(rows))}))
-            yield with_columns(index, {"term": terms.take(index["term"])})
+            rows, codes, terms = find_terms(batch, self.field, self.terms).occurrences()
+            index = _index(
+                plan.batch_of({"term": codes, "id": batch[self.id].take(plan.array(rows))})
+            )
+            yield plan.with_columns(index, {"term": terms.take(index["term"])})
 
     def reduce(self, task: Task, batches: Batches) -> Batches:
-        for groups in grouped(batches, ["term"]):
-            codes = np.repeat(groups.ids, numbers(pc.list_value_length(groups["ids"])))
-            index = _index(batch_of({"term": codes, "id": groups["ids"].flatten()}))
-            yield with_columns(index, {"term": groups.keys["term"]})
+        for groups in plan.grouped(batches, ["term"]):
+            codes = np.repeat(groups.ids, plan.numbers(pc.list_value_length(groups["ids"])))
+            index = _index(plan.batch_of({"term": codes, "id": groups["ids"].flatten()}))
+            yield plan.with_columns(index, {"term": groups.keys["term"]})
 
 
 def _index(pairs: Batch) -> Batch:
     """From (term, id) pairs to each term with its sorted, distinct ids."""
-    codes = key_codes(pairs, ["term", "id"])
-    order = sort_order(codes)
-    groups = Groups(take(pairs, order[np.diff(codes[order], prepend=-1) != 0]), ["term"])
-    return with_columns(groups.keys, {"ids": groups.lists("id")})
+    codes = plan.key_codes(pairs, ["term", "id"])
+    order = plan.sort_order(codes)
+    groups = Groups(plan.take(pairs, order[np.diff(codes[order], prepend=-1) != 0]), ["term"])
+    return plan.with_columns(groups.keys, {"ids": groups.lists("id")})

@@ -5,18 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from mrcore.plan import Groups
-from mrpatterns.summarization._runs import Runs, quantiles
+import mrcore as mr
+from mrcore import plan
+from mrcore.plan import Batch, Groups
+from mrpatterns._common import counted
 
 
 @dataclass(frozen=True)
-class Median(Runs):
+class Median(mr.Aggregator):
     """The `median` and `count` of numbers or times in each group. NaN is above all numbers.
 
     Medians do not merge, but counts of equal values do. So the combiner sends runs, and the
     values below travel as (1, 1) (2, 4) (3, 3) (4, 1) (5, 1).
 
-    >>> import mrcore as mr
     >>> posts = mr.from_records({"score": n} for n in [2, 3, 3, 3, 2, 4, 5, 2, 1, 2])
     >>> (posts | Median("score")).collect()
     [{'median': 2.5, 'count': 10}]
@@ -29,6 +30,21 @@ class Median(Runs):
     Pig: no built-in function. `ORDER` each group's bag, and pick its middle in a UDF.
     """
 
+    field: str
+
+    within = ("value",)
+    python = False
+
+    def reads(self) -> list[str]:
+        return [self.field]
+
+    def map(self, batch: Batch) -> dict[str, Any]:
+        values = plan.measures.column(batch, self.field)
+        return {"value": values, "count": counted(values)}
+
+    def combine(self, groups: Groups) -> dict[str, Any]:
+        return {"count": groups.total("count")}
+
     def reduce(self, groups: Groups) -> dict[str, Any]:
-        median, count = quantiles(groups, [0.5])
+        median, count = plan.quantiles(groups, [0.5])
         return {"median": median, "count": count}

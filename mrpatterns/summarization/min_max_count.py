@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-import pyarrow as pa
-
 import mrcore as mr
 from mrcore.plan import Batch, Groups
+from mrpatterns._common import counted
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class MinMaxCount(mr.Aggregator):
 
     def map(self, batch: Batch) -> dict[str, Any]:
         values = batch[self.field]
-        return {"min": values, "max": values, "count": values.is_valid().cast(pa.int64())}
+        return {"min": values, "max": values, "count": counted(values)}
 
     def combine(self, groups: Groups) -> dict[str, Any]:
         return {"min": groups.min("min"), "max": groups.max("max"), "count": groups.total("count")}

@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from mrcore.plan import Groups, array
-from mrpatterns.summarization._runs import Runs, quantiles
-from mrpatterns.summarization._values import only
+import mrcore as mr
+from mrcore import plan
+from mrcore.plan import Batch, Groups
+from mrpatterns._common import counted
 
 
 @dataclass(frozen=True)
-class Quantiles(Runs):
+class Quantiles(mr.Aggregator):
     """A list of `quantiles`, one for each share in `q`, and the `count` of values in each group.
 
     They are interpolated linearly, as in `numpy.quantile`, from the runs that `Median` uses.
 
-    >>> import mrcore as mr
     >>> posts = mr.from_records({"score": n} for n in [1, 2, 3, 10])
     >>> (posts | Quantiles("score", [0.25, 0.5, 1])).collect()
     [{'quantiles': [1.75, 2.5, 10.0], 'count': 4}]
@@ -34,7 +34,11 @@ class Quantiles(Runs):
     Pig: no built-in function. `ORDER` each group's bag, and pick the ranks in a UDF.
     """
 
+    field: str
     q: Sequence[float]
+
+    within = ("value",)
+    python = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -43,8 +47,18 @@ class Quantiles(Runs):
             raise ValueError(f"q takes shares from 0 to 1, such as [0.5, 0.99], not {self.q!r}.")
         object.__setattr__(self, "q", tuple(map(float, shares)))
 
+    def reads(self) -> list[str]:
+        return [self.field]
+
+    def map(self, batch: Batch) -> dict[str, Any]:
+        values = plan.measures.column(batch, self.field)
+        return {"value": values, "count": counted(values)}
+
+    def combine(self, groups: Groups) -> dict[str, Any]:
+        return {"count": groups.total("count")}
+
     def reduce(self, groups: Groups) -> dict[str, Any]:
-        values, count = quantiles(groups, self.q)
+        values, count = plan.quantiles(groups, self.q)
         offsets = np.arange(len(groups) + 1, dtype=np.int32) * len(self.q)
-        lists = pa.ListArray.from_arrays(array(offsets), values)
-        return {"quantiles": only(count > 0, lists), "count": count}
+        lists = pa.ListArray.from_arrays(plan.array(offsets), values)
+        return {"quantiles": plan.measures.only(count > 0, lists), "count": count}

@@ -5,9 +5,10 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 import mrcore as mr
-from mrcore.plan import Batch, Batches, Task, batch_of, field_names, map_partitions
+from mrcore.plan import Batch, Batches, Groups, Task, batch_of, field_names, map_partitions
 from mrpatterns._common import check_names
 
 
@@ -20,8 +21,8 @@ class Summarize(mr.Pattern):
     >>> (posts | Summarize({"posts": Count(), "score": Average("score")}, by="user")).collect()
     [{'user': 1, 'posts_count': 2, 'score_mean': 3.5, 'score_count': 2}]
 
-    Cost: the input is read once. Each summary shuffles what it would alone, and one reducer
-    finishes them all for its keys.
+    Cost: the input is read once, and the summaries share one state and one shuffle. A summary whose
+    state is many records, such as `Median`, has a shuffle of its own to the same reducers.
 
     SQL: `SELECT user, COUNT(*), AVG(score), COUNT(score) FROM posts GROUP BY user`
 
@@ -45,10 +46,12 @@ class Summarize(mr.Pattern):
         object.__setattr__(self, "summaries", dict(self.summaries))
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
+        together, apart = self._divided()
+        results = [dataset | Summaries(together, by=self.by)] if together else []
         # Under another name, a key such as "count" cannot clash with a summary's own field.
         keys = {f"by {name}": mr.field(name) for name in field_names(self.by)}
-        keyed, results = dataset.with_fields(**keys) if keys else dataset, []
-        for summary in map(copy.copy, self.summaries.values()):
+        keyed = dataset.with_fields(**keys) if keys and apart else dataset
+        for summary in map(copy.copy, apart.values()):
             object.__setattr__(summary, "by", list(keys))
             results.append(summary(keyed))
         return map_partitions(self.reduce, *results, name="Summarize.reduce", python=False)
@@ -66,12 +69,65 @@ class Summarize(mr.Pattern):
             if not all(map(len, heads)):
                 return
 
+    def _divided(self) -> tuple[dict[int, mr.Aggregator], dict[int, mr.Aggregator]]:
+        """The summaries that can share a shuffle and those that cannot, by their place."""
+        numbered = dict(enumerate(self.summaries.values()))
+        apart = {
+            place: summary
+            for place, summary in numbered.items()
+            if summary.within or type(summary).expand is not mr.Aggregator.expand
+        }
+        return {place: numbered[place] for place in numbered if place not in apart}, apart
+
     def _side_by_side(self, batches: list[Batch]) -> Batch:
-        keys = field_names(self.by)
+        keys, (together, apart) = field_names(self.by), self._divided()
         columns = dict(zip(keys, batches[0].columns, strict=False))
-        for name, batch in zip(self.summaries, batches, strict=True):
-            for field in batch.schema.names[len(keys) :]:
+        own = dict(zip(apart, batches[len(batches) - len(apart) :], strict=True))
+        for place, name in enumerate(self.summaries):
+            if place in together:
+                batch, fields = batches[0], _fields_of(place, batches[0].schema.names[len(keys) :])
+            else:
+                batch, fields = own[place], {f: f for f in own[place].schema.names[len(keys) :]}
+            for stored, field in fields.items():
                 if (full := f"{name}_{field}") in columns:
                     raise mr.Error(f"Summarize makes a second field {full!r}. Rename {name!r}.")
-                columns[full] = batch[field]
+                columns[full] = batch[stored]
         return batch_of(columns, len(batches[0]))
+
+
+@dataclass(frozen=True)
+class Summaries(mr.Aggregator):
+    """Several aggregators as one. Its state is all of theirs, with each field's place before it."""
+
+    summaries: Mapping[int, mr.Aggregator]
+
+    @property
+    def python(self) -> bool:  # type: ignore[override]
+        return any(summary.python for summary in self.summaries.values())
+
+    def reads(self) -> list[str] | None:
+        each = [summary.reads() for summary in self.summaries.values()]
+        return None if None in each else list(dict.fromkeys(sum(map(field_names, each), ())))
+
+    def map(self, batch: Batch) -> dict[str, Any]:
+        return _named({place: summary.map(batch) for place, summary in self.summaries.items()})
+
+    def combine(self, groups: Groups) -> dict[str, Any]:
+        return _named({at: each.combine(_own(at, groups)) for at, each in self.summaries.items()})
+
+    def reduce(self, groups: Groups) -> dict[str, Any]:
+        return _named({at: each.reduce(_own(at, groups)) for at, each in self.summaries.items()})
+
+
+def _named(states: Mapping[int, Mapping[str, Any]]) -> dict[str, Any]:
+    return {f"{place}: {field}": state[field] for place, state in states.items() for field in state}
+
+
+def _fields_of(place: int, names: Sequence[str]) -> dict[str, str]:
+    """The fields that `_named` made for one summary, each with the name that the summary gave."""
+    prefix = f"{place}: "
+    return {name: name.removeprefix(prefix) for name in names if name.startswith(prefix)}
+
+
+def _own(place: int, groups: Groups) -> Groups:
+    return groups.select(_fields_of(place, groups.members.records.schema.names))

@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
+import numpy.typing as npt
 
 import mrcore as mr
-from mrcore.plan import Batch, Groups, array, numbers
-from mrpatterns.summarization._moments import Merge, check_options, ratio, start, weighed
-from mrpatterns.summarization._values import (
-    Numbers,
-    difference,
-    measurable,
-    moved,
-    only,
-    spread,
-)
+from mrcore.plan import Batch, Groups, array, measures, numbers, origins
+from mrpatterns.summarization._weights import check_options, ratio, weighed
 
 Method = Literal["schubert-gertz", "chan", "two-pass"]
+Floats: TypeAlias = npt.NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -65,10 +59,11 @@ class Variance(mr.Aggregator):
         return [self.field] if self.weight is None else [self.field, self.weight]
 
     def map(self, batch: Batch) -> dict[str, Any]:
-        values, state = measurable(batch, self.field), weighed(batch, [self.field], self.weight)
+        values = measures.column(batch, self.field)
+        state = weighed(batch, [self.field], self.weight)
         if self.method == "two-pass":
-            return {**state, "value": only(state["weight"] > 0, values)}
-        origin, center = start(values, state["weight"])
+            return {**state, "value": measures.only(state["weight"] > 0, values)}
+        origin, center = origins.of(values, state["weight"])
         return {**state, "origin": origin, "center": center, "squares": np.zeros(len(batch))}
 
     @np.errstate(all="ignore")
@@ -77,32 +72,76 @@ class Variance(mr.Aggregator):
         state = {"count": groups.total("count"), "weight": merge.weight}
         if self.method == "two-pass":
             return state
-        origin, shifts = merge.origin("origin")
-        center, gaps = (merge.means if self.method == "chan" else merge.sums)("center", shifts)
-        squares = merge.moment("squares", gaps, gaps)
+        origin, center, gaps = merge.centers("origin", "center", self.method)
+        squares = merge.products("squares", gaps, gaps)
         return {**state, "origin": origin, "center": center, "squares": squares}
 
     @np.errstate(all="ignore")
     def reduce(self, groups: Groups) -> dict[str, Any]:
         state = _two_passes(groups) if self.method == "two-pass" else self.combine(groups).values()
         count, weight, origin, center, squares = state
+        mean = center if self.method == "chan" else ratio(center, weight)
         variance, defined = ratio(squares, weight - self.ddof), weight > self.ddof
         return {
             "count": count,
-            "mean": moved(origin, center if self.method == "chan" else ratio(center, weight)),
-            "variance": only(defined, variance),
-            "std": only(defined, spread(np.sqrt(variance), origin)),
+            "mean": measures.moved(origin, mean),
+            "variance": measures.only(defined, variance),
+            "std": measures.only(defined, measures.spread(np.sqrt(variance), origin)),
         }
+
+
+class Merge:
+    """Merges the parts of each group. Part i has weight Wᵢ, and the group has W = ΣWᵢ.
+
+    The group's squares are those within its parts, and those between them: V = ΣVᵢ + ΣWᵢ·gapᵢ².
+    A part's gap is how far its mean is from the group's. The methods differ in how they find it.
+    """
+
+    def __init__(self, groups: Groups) -> None:
+        self.parts = groups.members
+        self.weights = numbers(self.parts["weight"])
+        self.weight = self.add(self.weights)
+
+    def centers(self, origin: str, center: str, method: str) -> tuple[Any, Floats, Floats]:
+        """Each group's origin, its mean or its sum about that origin, and each part's gap."""
+        shared, shifts = origins.shared(self.parts, origin, self.weights)
+        centers = numbers(self.parts[center])
+        if method == "chan":
+            return shared, *self.chan(centers + shifts)
+        return shared, *self.schubert_gertz(centers + self.weights * shifts)
+
+    def chan(self, means: Floats) -> tuple[Floats, Floats]:
+        """On means: m = ΣWᵢ·mᵢ / W, and gapᵢ = mᵢ − m.
+
+        For two parts, V = VA + VB + (mA − mB)²·WA·WB / W.
+        """
+        mean = ratio(self.add(self.weights * means), self.weight)
+        return mean, np.where(self.weights > 0, means - mean[self.parts.ids], 0)
+
+    def schubert_gertz(self, sums: Floats) -> tuple[Floats, Floats]:
+        """On sums: S = ΣSᵢ, and gapᵢ = (W·Sᵢ − Wᵢ·S) / (W·Wᵢ), which divides only once.
+
+        For two parts, V = VA + VB + (WA·SB − WB·SA)² / (WA·WB·W).
+        """
+        total, ids = self.add(sums), self.parts.ids
+        weight = self.weight[ids]
+        return total, ratio(weight * sums - self.weights * total[ids], weight * self.weights)
+
+    def products(self, field: str, x_gaps: Floats, y_gaps: Floats) -> Floats:
+        """Σw(x − mean x)(y − mean y), which for y = x is the squares."""
+        return self.add(numbers(self.parts[field]) + self.weights * x_gaps * y_gaps)
+
+    def add(self, values: Floats) -> Floats:
+        return measures.filled(self.parts.sum(values))
 
 
 def _two_passes(groups: Groups) -> tuple[Any, ...]:
     """The state that merging sums gives, from sorted (value, weight) runs of any length."""
-    least = next(groups.pieces()).first("value")
-    origin, _ = start(least, np.ones(len(groups)))
+    origin, _ = origins.of(next(groups.pieces()).first("value"), np.ones(len(groups)))
 
-    def total(piece: Groups, about: Numbers, power: int) -> Numbers:
-        merge, origins = Merge(piece), origin.take(array(piece.ids))
-        deviations = difference(piece["value"], origins) - about[piece.ids]
+    def total(piece: Groups, about: Floats, power: int) -> Floats:
+        merge, own = Merge(piece), origin.take(array(piece.ids))
+        deviations = measures.difference(piece["value"], own) - about[piece.ids]
         return merge.add(np.where(merge.weights > 0, merge.weights * deviations**power, 0))
 
     zeros = np.zeros(len(groups))

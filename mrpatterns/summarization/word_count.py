@@ -4,21 +4,9 @@ from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass
 
-import numpy as np
-
 import mrcore as mr
-from mrcore.plan import (
-    Batch,
-    Batches,
-    Groups,
-    Task,
-    batch_of,
-    field_names,
-    map_partitions,
-    shuffle,
-    take,
-    with_columns,
-)
+from mrcore import plan
+from mrcore.plan import Batch, Batches, Groups, Task
 from mrpatterns.summarization._terms import Terms, check_terms, find_terms
 
 
@@ -48,22 +36,21 @@ class WordCount(mr.Pattern):
     terms: Terms = None
 
     def __post_init__(self) -> None:
-        field_names([self.field])
+        plan.field_names([self.field])
         check_terms(self.terms)
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         python, reads = self.terms is not None, [self.field]
-        counts = map_partitions(
+        counts = plan.map_partitions(
             self.map, dataset, name="WordCount.map", python=python, infer=True, reads=reads
         )
         # The combiner runs last over all that is left of each word, so it is the reducer too.
-        return shuffle(counts, "word", combine=self.combine, python=False)
+        return plan.shuffle(counts, "word", combine=self.combine, python=False)
 
     def map(self, task: Task, batches: Batches) -> Batches:
         for batch in batches:
-            _, codes, words = find_terms(batch, self.field, self.terms)
-            counts = np.bincount(codes, minlength=len(words))
-            yield take(batch_of({"word": words, "count": counts}), np.flatnonzero(counts))
+            words, counts = find_terms(batch, self.field, self.terms).counts()
+            yield plan.batch_of({"word": words, "count": counts})
 
     def combine(self, groups: Groups) -> Batch:
-        return with_columns(groups.keys, {"count": groups.total("count")})
+        return plan.with_columns(groups.keys, {"count": groups.total("count")})

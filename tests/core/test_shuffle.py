@@ -59,16 +59,17 @@ def test_a_combiner_ends_by_seeing_all_of_each_key(keys, engine):
 
 
 def test_more_runs_than_the_fan_in_are_merged_in_passes(monkeypatch):
-    widths, merge_streams = [], merge._merge_streams
+    widths, merge_runs = [], merge._merge
     monkeypatch.setattr(
-        merge, "_merge_streams", lambda s, order: widths.append(len(s)) or merge_streams(s, order)
+        merge, "_merge", lambda s, order: widths.append(len(s)) or merge_runs(s, order)
     )
     keys = np.random.default_rng(0).integers(0, 50, 4000).tolist()
     records, dataset = numbered(keys, splits=100)
     run = mr.Engine(backend="inline", memory=3000).run(plan.shuffle(dataset, "key"))
     assert run.outputs[0].collect() == sorted(records, key=lambda record: record["key"])
     assert max(widths) == merge.FAN_IN
-    assert run.counters["mrcore"]["SPILLED_RECORDS"] == 4000
+    assert len(widths) == 3  # two groups of runs, then what those gave and the last buffer
+    assert 1.9 * 4000 < run.counters["mrcore"]["SPILLED_RECORDS"] <= 2 * 4000
 
 
 def test_one_key_beyond_memory_comes_in_pieces():

@@ -32,7 +32,7 @@ static Loop loops[] = {
     LOOP(keep_least, "wwW"),     LOOP(order_by_group, "wWW"),  LOOP(match_sorted, "wwWW"),
     LOOP(take_words, "wwW"),     LOOP(place_texts, "iwII"),    LOOP(copy_texts, "biiB"),
     LOOP(same_texts, "ibibwB"),  LOOP(text_prefixes, "ibW"),   LOOP(find_literal, "ibbB"),
-    LOOP(split_words, "ibWIB"),
+    LOOP(split_words, "ibWIB"),  LOOP(add_hashes, "wW"),
 };
 
 static int item_size(char letter) {

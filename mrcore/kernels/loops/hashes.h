@@ -57,3 +57,13 @@ static int64_t hash_texts(const Array *arrays, int64_t seed) {
     }
     return 0;
 }
+
+/* The hashes of a key's next field -> those of its fields so far, which are updated. */
+static int64_t add_hashes(const Array *arrays, int64_t unused) {
+    const uint64_t *next = arrays[0].data;
+    uint64_t *hashes = arrays[1].data;
+    int64_t count = arrays[0].length;
+    REQUIRE(arrays[1].length >= count);
+    for (int64_t i = 0; i < count; i++) hashes[i] = avalanche(31 * hashes[i]) + next[i];
+    return 0;
+}

@@ -25,6 +25,10 @@ def hash_texts(texts: pa.Array, seed: int, halves: int) -> Words:
     return hashes.reshape(halves, len(texts))
 
 
+def add_hashes(hashes: Words, more: Words) -> None:
+    _loops.add_hashes(_flat(more), hashes)
+
+
 def number_words(words: Words) -> tuple[Indices, Indices]:
     ids, firsts = _new(len(words)), _new(len(words))
     return ids, firsts[: _loops.number_words(_flat(words), ids, firsts)]

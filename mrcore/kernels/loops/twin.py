@@ -6,7 +6,6 @@ integers. `ids` gives each value the number of its group, from 0 to `groups`.
 
 from __future__ import annotations
 
-import os
 import re
 from typing import Any
 
@@ -22,17 +21,11 @@ _WORD = re.compile(rb"[0-9A-Za-z_\x80-\xff]+")
 
 def hash_words(words: Words, seed: int, halves: int) -> Words:
     """The first one or two halves of each word's MurmurHash3, with shape (halves, words)."""
-
-    def avalanche(bits: Words) -> Words:
-        bits = (bits ^ bits >> 33) * 0xFF51AFD7ED558CCD
-        bits = (bits ^ bits >> 33) * 0xC4CEB9FE1A85EC53
-        return bits ^ bits >> 33
-
     mixed = words * 0x87C37B91114253D5
     mixed = (mixed << 31 | mixed >> 33) * 0x4CF5AD432745937F
     start = seed ^ 8  # the seed, and the length in bytes
     first = (mixed ^ start) + start
-    first, second = avalanche(first), avalanche(first + start)
+    first, second = _avalanche(first), _avalanche(first + start)
     return np.stack([first + second, first + second + second][:halves])
 
 
@@ -40,6 +33,11 @@ def hash_texts(texts: pa.Array, seed: int, halves: int) -> Words:
     """The same for each text."""
     digests = b"".join([mmh3.mmh3_x64_128_digest(text, seed) for text in _bytes(texts)])
     return np.frombuffer(digests, np.uint64).reshape(-1, 2).T[:halves].copy()
+
+
+def add_hashes(hashes: Words, more: Words) -> None:
+    """Make the hashes of a key take in those of one more field."""
+    hashes[:] = _avalanche(31 * hashes) + more
 
 
 def number_words(words: Words) -> tuple[Indices, Indices]:
@@ -129,7 +127,9 @@ def same_texts(texts: pa.Array, others: pa.Array, rows: Indices) -> Flags:
 def text_prefixes(texts: pa.Array) -> Words:
     """The eight bytes after the start that all the texts share. They sort as the texts do."""
     values = _bytes(texts)
-    shared = len(os.path.commonprefix(values))  # type: ignore[arg-type]
+    least, greatest, shared = min(values, default=b""), max(values, default=b""), 0
+    while shared < len(least) and least[shared] == greatest[shared]:
+        shared += 1
     prefixes = b"".join([text[shared : shared + 8].ljust(8, b"\0") for text in values])
     return np.frombuffer(prefixes, ">u8").astype(np.uint64)
 
@@ -147,6 +147,13 @@ def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
     found = [_WORD.findall(text.lower()) for text in _bytes(texts)]
     words = binary([word for words in found for word in words])
     return np.array(list(map(len, found)), np.int64), words.view(pa.string())
+
+
+def _avalanche(bits: Words) -> Words:
+    bits = (bits ^ bits >> 33) * 0xFF51AFD7ED558CCD
+    bits = (bits ^ bits >> 33) * 0xC4CEB9FE1A85EC53
+    mixed: Words = bits ^ bits >> 33
+    return mixed
 
 
 def _bytes(texts: pa.Array) -> list[bytes]:

@@ -22,7 +22,7 @@ def test_a_job_shows_its_own_keys_and_values_after_each_phase():
         ("split", [["to be not to"]]),
         ("Words.map", [["to", "1"], ["be", "1"], ["not", "1"], ["to", "1"]]),
         ("combine", [["to", "2"], ["be", "1"], ["not", "1"]]),
-        ("to reducer 0", [["be", "1"], ["to", "2"]]),
+        ("to reducer 0", [["to", "2"], ["be", "1"]]),
         ("to reducer 1", [["not", "1"]]),
     ]
     assert phases(trace, 1, 0) == [

@@ -124,7 +124,7 @@ def test_a_function_before_it_runs_once_a_record():
 
 @pytest.mark.parametrize("weight", [-1, math.nan, math.inf, "2"])
 def test_a_bad_weight_is_an_error(weight):
-    with pytest.raises(mr.Error, match=r"A weight .* 'w'"):
+    with pytest.raises(mr.Error, match=r"Weights must be .* 'w'|'w' is string, not a number"):
         (mr.from_records([{"w": weight}]) | Sample(n=1, weight="w")).collect()
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrpatterns.filtering import TopK, _heads
+from mrpatterns.filtering import TopK, top_k
 from tests.patterns.filtering import data
 from tests.patterns.filtering.data import by_group, forms, numbers, run, site, sql, tables, values
 from tests.support import SITES, engines
@@ -16,7 +16,7 @@ def test_each_group_gives_its_best_and_ties_go_to_the_earlier(
     most_combined, records, k, by, smallest, drawn
 ):
     with pytest.MonkeyPatch.context() as patch, drawn.draw(engines()):
-        patch.setattr(_heads, "MOST_COMBINED", most_combined)
+        patch.setattr(top_k, "MOST_COMBINED", most_combined)
         best = (drawn.draw(forms())(records) | TopK(k, "a", by=by, smallest=smallest)).collect()
     expected = by_group(data.ranked(records, ["a"], [not smallest]), by)
     assert by_group(best, by) == {key: group[:k] for key, group in expected.items() if k}

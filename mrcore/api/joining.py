@@ -1,0 +1,227 @@
+"""What a join means, however its records come to meet. A strategy says only how they move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mrcore.api.building import map_partitions
+from mrcore.api.dataset import Dataset
+from mrcore.api.phases import output_size
+from mrcore.base.errors import Error
+from mrcore.kernels.gather import take
+from mrcore.kernels.keys import has_key
+from mrcore.kernels.matching import Index, Matches, match_sorted
+from mrcore.kernels.pairs import ABSENT, Pairs, Side
+from mrcore.planner.steps import Task
+from mrcore.records.batches import Batch, Batches, Indices, concat, with_columns
+from mrcore.shuffle.cogroup import cogrouped
+from mrcore.shuffle.files import Spool
+
+LEFT, RIGHT = 0, 1
+
+
+class _Keeps(NamedTuple):
+    matched: bool
+    unmatched: tuple[bool, bool]
+    right_fields: bool = True
+
+
+_HOW = {
+    "inner": _Keeps(matched=True, unmatched=(False, False)),
+    "left": _Keeps(matched=True, unmatched=(True, False)),
+    "right": _Keeps(matched=True, unmatched=(False, True)),
+    "full": _Keeps(matched=True, unmatched=(True, True)),
+    "semi": _Keeps(matched=True, unmatched=(False, False), right_fields=False),
+    "anti": _Keeps(matched=False, unmatched=(True, False), right_fields=False),
+    "exclusive": _Keeps(matched=False, unmatched=(True, True)),
+}
+
+
+@dataclass(frozen=True)
+class Matcher:
+    """Matches the two sides of a join, 0 for the left and 1 for the right, and makes its records.
+
+    `on` is the key fields of each side. `how` and `suffix` are as in `ReduceSideJoin`. With no
+    key fields, every record matches every other.
+
+    >>> import pyarrow as pa
+    >>> matcher = Matcher((["Owner"], ["Id"]), how="left")
+    >>> users = Index(pa.record_batch({"Id": [1], "Karma": [40]}), ["Id"])
+    >>> next(matcher.look_up(pa.record_batch({"Owner": [2, 1]}), users)).to_pylist()
+    [{'Owner': 2, 'Id': None, 'Karma': None}, {'Owner': 1, 'Id': 1, 'Karma': 40}]
+    """
+
+    on: tuple[Sequence[str], Sequence[str]]
+    how: str = "inner"
+    suffix: str = "_right"
+
+    def __post_init__(self) -> None:
+        left, right = self.on
+        if len(left) != len(right):
+            raise ValueError(f"The keys {left} and {right} must have the same number of fields.")
+        if self.how not in list(_HOW):
+            raise ValueError(f"how must be one of {', '.join(_HOW)}, not {self.how!r}.")
+        if not isinstance(self.suffix, str) or not self.suffix:
+            raise ValueError(f"suffix must be some text, such as '_right', not {self.suffix!r}.")
+
+    @property
+    def unmatched(self) -> tuple[bool, bool]:
+        """For each side, whether its records that have no match are in the result."""
+        return _HOW[self.how].unmatched
+
+    @property
+    def right_fields(self) -> bool:
+        """Whether the result has the right side's fields. If not, a left record comes only once."""
+        return _HOW[self.how].right_fields
+
+    def can_match(self, side: int, batch: Batch) -> Any:
+        """Which records of a side have a whole key. One with a null in it matches nothing."""
+        return has_key(batch, self.on[side])
+
+    def step(
+        self,
+        function: Callable[..., Batches],
+        left: Dataset,
+        right: Dataset,
+        *,
+        name: str,
+        prepare: Callable[[Batches], Any] | None = None,
+    ) -> Dataset:
+        """The step that makes the result: `function(task, left, right)` calls a method below.
+
+        Partitions are paired by index or, with no key, all with all. With `prepare`, every task
+        gets the whole right side, as that function has left it.
+        """
+        # Filtering a side first would turn the partners of what it drops into unmatched records.
+        filters = [side for side in (LEFT, RIGHT) if not self.unmatched[1 - side]]
+        return map_partitions(
+            function,
+            *([left] if prepare else [left, right]),
+            name=f"{name}({self.how})" if self.on[LEFT] else name,
+            sides=[right] if prepare else [],
+            prepare=prepare,
+            cross=not self.on[LEFT] and not prepare,
+            uniform=True,
+            python=False,
+            reads=self.on,
+            passes=True,
+            suffix=self.suffix,
+            filters=filters,
+        )
+
+    def alone(self, side: int, unmatched: Dataset, other: Dataset) -> Dataset:
+        """The result for records of one side that are known to match none of the `other`."""
+        promises: dict[str, Any] = {"uniform": True, "python": False, "passes": True}
+        fields = map_partitions(_no_records, other, name="fields", reads=(), **promises)
+        return map_partitions(
+            partial(self._padded, side),
+            unmatched,
+            name=f"unmatched({self.how})",
+            sides=[fields],
+            reads=[self.on[side], self.on[1 - side]],
+            suffix=self.suffix,
+            **promises,
+        )
+
+    def merge(self, left: Batches, right: Batches) -> Batches:
+        """The join of two sorted partitions, by key, then as nested loops would give it."""
+        for lefts, rights in cogrouped([left, right], self.on):
+            if lefts.in_memory and rights.in_memory:
+                yield from self._merged(concat(list(lefts)), concat(list(rights)))
+            else:
+                for pieces in self._pieces(lefts, rights):
+                    yield from self._merged(*pieces)
+
+    def look_up(self, left: Batch, right: Index) -> Batches:
+        """The join of a batch with an index, in the batch's order."""
+        return self._records(left, right, self._pairs(right.find(left, self.on[LEFT])))
+
+    def cross(self, left: Batch, right: Batch) -> Batches:
+        """Every left record with every right one."""
+        every = Matches(np.zeros(len(left), np.int64), np.full(len(left), len(right)))
+        return self._records(left, Side(right), self._pairs(every))
+
+    def _padded(self, side: int, task: Task, batches: Batches, fields: list[Batch]) -> Batches:
+        for batch in batches:
+            left, right = (batch, fields[0]) if side == LEFT else (fields[0], batch)
+            yield from self._merged(left, right)
+
+    def _merged(self, left: Batch, right: Batch) -> Batches:
+        matches = match_sorted(left, right, self.on)
+        pairs = self._pairs(matches)
+        if self.unmatched[RIGHT]:
+            # Each unmatched right record goes after the left records with keys up to its own.
+            alone = np.flatnonzero(match_sorted(right, left, self.on[::-1]).counts == 0)
+            places = np.searchsorted(matches.firsts, alone, "right")
+            added = Pairs(np.full_like(alone, ABSENT), alone, np.ones_like(alone))
+            pairs = Pairs(*(np.insert(a, places, b) for a, b in zip(pairs, added, strict=True)))
+        return self._records(left, Side(right), pairs)
+
+    def _pairs(self, matches: Matches) -> Pairs:
+        """The pairs that `how` keeps of each left record."""
+        firsts, counts = matches
+        keeps, lefts = _HOW[self.how], np.arange(len(counts))
+        if self.how in ("inner", "right"):
+            return Pairs(lefts, firsts, counts)
+        if_matched = (counts if keeps.right_fields else 1) if keeps.matched else 0
+        kept = np.where(counts > 0, if_matched, int(keeps.unmatched[LEFT]))
+        return Pairs(lefts, np.where(counts > 0, firsts, ABSENT), kept)
+
+    def _records(self, left: Batch, right: Side, pairs: Pairs) -> Batches:
+        if not self.right_fields:
+            yield take(left, np.flatnonzero(pairs.counts))
+            return
+        shared = [name for name, other in zip(*self.on, strict=True) if name == other]
+        for lefts, rights, rows in pairs.records(Side(left), right, output_size()):
+            if shared and self.unmatched[RIGHT]:
+                lefts = _with_right_keys(lefts, rights, shared, rows)
+            yield _side_by_side(lefts, rights, self.suffix, shared)
+
+    def _pieces(self, lefts: Spool, rights: Spool) -> Iterator[tuple[Batch, Batch]]:
+        """One key that is too large for memory, as small joins that give its records in turn."""
+        left, right = next(iter(lefts))[:1], next(iter(rights))[:1]
+        if not (len(right) and has_key(left, self.on[LEFT]).any()):
+            yield from ((piece, right[:0]) for piece in lefts)
+            yield from ((left[:0], piece) for piece in rights)
+        elif not (_HOW[self.how].matched and self.right_fields):
+            yield from ((piece, right) for piece in lefts)
+        elif rights.in_memory:
+            right = concat(list(rights))
+            yield from ((piece, right) for piece in lefts)
+        else:
+            # Reading the right side again for each left record costs no more than its pairs do.
+            for batch in lefts:
+                for at in range(len(batch)):
+                    yield from ((batch[at : at + 1], piece) for piece in rights)
+
+
+def _no_records(task: Task, batches: Batches) -> Batches:
+    yield next(batches)[:0]
+
+
+def _with_right_keys(left: Batch, right: Batch, shared: list[str], rows: Indices) -> Batch:
+    """A key named alike on both sides comes once: from the right, where there is no left record."""
+    both = concat([left.select(shared), right.select(shared)])
+    keys = take(both, np.arange(len(left)) + (rows == ABSENT) * len(left))
+    return with_columns(left, {name: keys[name] for name in shared})
+
+
+def _side_by_side(left: Batch, right: Batch, suffix: str, shared: Collection[str]) -> Batch:
+    """The left fields, then the right ones that are not `shared`. A clash gets the suffix."""
+    left_names, right_names = set(left.schema.names), set(right.schema.names).difference(shared)
+    added = {}
+    for name, column in zip(right.schema.names, right.columns, strict=True):
+        if name in shared:
+            continue
+        if name in left_names and (name + suffix in left_names or name + suffix in right_names):
+            raise Error(
+                f"Both sides have a field {name!r}, and {name + suffix!r} is taken too. "
+                "Give another `suffix`, or rename one of them."
+            )
+        added[name + suffix if name in left_names else name] = column
+    return with_columns(left, added)

@@ -1,0 +1,40 @@
+"""Exact quantiles, from sorted runs: each distinct value of a group, with its count."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from mrcore.kernels.groups import Groups
+from mrcore.kernels.measures import between
+from mrcore.records.batches import Indices, array, numbers, only
+
+
+def quantiles(groups: Groups, q: Sequence[float]) -> tuple[pa.Array, Indices]:
+    """The quantiles of one group after another, and how many values each group has.
+
+    The records are each group's `value`s in order, each with its `count`. A group that is too
+    large for memory is read twice.
+    """
+    counts = np.sum([numbers(piece.total("count")) for piece in groups.pieces()], axis=0)
+    places = np.outer(counts - 1, q).ravel()
+    below, valid = np.floor(places), np.repeat(counts > 0, len(q))
+    before = np.repeat(np.cumsum(counts) - counts, len(q))
+    ranks = np.where(valid, before + np.array([below, np.ceil(places)], np.int64), -1)
+    wanted = np.unique(ranks[:, valid])
+    values = _at_ranks(groups, wanted)
+    low, high = (values.take(only(valid, np.searchsorted(wanted, side))) for side in ranks)
+    return only(valid, between(low, high, places - below)), counts
+
+
+def _at_ranks(groups: Groups, ranks: Indices) -> pa.Array:
+    """The values at these ascending places, were every run written out in full."""
+    found, seen = [], 0
+    for piece in groups.pieces():
+        starts = np.cumsum(np.append(seen, numbers(piece["count"])))
+        here = ranks[(ranks >= seen) & (ranks < starts[-1])]
+        found.append(piece["value"].take(array(np.searchsorted(starts, here, "right") - 1)))
+        seen = starts[-1]
+    return pa.concat_arrays(found)

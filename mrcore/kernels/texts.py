@@ -1,0 +1,122 @@
+"""Searching and splitting columns of text, with the meanings of Python's `re`.
+
+`plan.texts` is this module. The names in `__all__` are public.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from re import _parser  # type: ignore[attr-defined]
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.kernels.gather import spelt_out, take_values
+from mrcore.kernels.loops import loops
+from mrcore.kernels.numbering import number_texts
+from mrcore.records.batches import Flags, Indices, array, binary, filled, numbers, present
+
+__all__ = ["Terms", "items", "required_text", "search", "words"]
+
+_WORD = re.compile(r"\w+")
+
+
+class Terms:
+    """The terms of a column of texts. `words` and `items` find them.
+
+    A text is cut into pieces, and the distinct pieces are numbered. Nearly every piece is one
+    term, but some may prove to be several, or none.
+    """
+
+    def __init__(self, pieces: pa.Array, per_text: Indices) -> None:
+        self._codes, firsts = number_texts(pieces)
+        self._per_text = per_text
+        self._terms = take_values(pieces, firsts)
+        self._firsts, self._sizes = np.arange(len(firsts)), np.ones(len(firsts), np.int64)
+        """For each distinct piece, which consecutive `_terms` it stands for."""
+
+    def counts(self) -> tuple[pa.Array, Indices]:
+        """Terms, and how often they occur. A term may come more than once."""
+        pieces, rows = spelt_out(self._firsts, self._sizes)
+        return take_values(self._terms, rows), np.bincount(self._codes)[pieces]
+
+    def occurrences(self) -> tuple[Indices, Indices, pa.Array]:
+        """For each occurrence, the row of its text and a code. Then the term of each code."""
+        ids, firsts = number_texts(self._terms)
+        pieces, rows = spelt_out(self._firsts[self._codes], self._sizes[self._codes])
+        texts = np.repeat(np.arange(len(self._per_text)), self._per_text)
+        return texts[pieces], ids[rows], take_values(self._terms, firsts)
+
+    def _split_again(self, rows: Indices, split: Callable[[str], list[str]]) -> None:
+        found = list(map(split, self._terms.take(array(rows)).to_pylist()))
+        sizes = np.array(list(map(len, found)), np.int64)
+        self._firsts[rows], self._sizes[rows] = len(self._terms) + np.cumsum(sizes) - sizes, sizes
+        more = binary([term.encode() for terms in found for term in terms]).view(pa.string())
+        self._terms = pa.concat_arrays([self._terms, more])
+
+
+def search(texts: pa.Array, regex: re.Pattern[str]) -> Flags:
+    """Whether `regex.search` finds a match in each text. In null, it finds none.
+
+    Python sees only the texts that hold the regex's `required_text`.
+    """
+    found, literal = present(texts), required_text(regex)
+    if literal:
+        found = found & loops.find_literal(_without_nulls(texts), literal.encode())
+        if literal == regex.pattern:
+            return found
+    candidates = texts.filter(array(found)).to_pylist()
+    found[found.copy()] = [regex.search(text) is not None for text in candidates]
+    return found
+
+
+def required_text(regex: re.Pattern[str]) -> str:
+    r"""The longest plain text that is part of every match, which may be empty.
+
+    >>> required_text(re.compile(r"https?://\w+\.wikipedia\.org"))
+    '.wikipedia.org'
+    """
+    if regex.flags & re.IGNORECASE:
+        return ""
+    return max(_plain_parts(_parser.parse(regex.pattern, regex.flags)), key=len)
+
+
+def _plain_parts(sequence: Any) -> list[str]:
+    parts = [""]
+    for operation, argument in sequence:
+        if operation is _parser.LITERAL and not 0xD800 <= argument <= 0xDFFF:
+            parts[-1] += chr(argument)
+            continue
+        if operation is _parser.SUBPATTERN:
+            _, added_flags, _, inside = argument
+            if not added_flags & re.IGNORECASE:
+                parts += _plain_parts(inside)
+        parts.append("")
+    return parts
+
+
+def words(texts: pa.Array) -> Terms:
+    r"""What `\w+` finds in each text, in lower case."""
+    per_text, pieces = loops.split_words(_without_nulls(texts))
+    terms = Terms(pieces, per_text)
+    # Only Python knows which characters beyond ASCII are letters.
+    beyond_ascii = np.flatnonzero(~numbers(pc.string_is_ascii(terms._terms)))
+    terms._split_again(beyond_ascii, lambda piece: [word.lower() for word in _WORD.findall(piece)])
+    return terms
+
+
+def items(lists: pa.Array) -> Terms:
+    """The items of lists as text, less those that are null or empty."""
+    values = lists.flatten().cast(pa.string())
+    real = filled(pc.binary_length(values)) > 0
+    rows = np.repeat(np.arange(len(lists)), filled(pc.list_value_length(lists)))
+    return Terms(values.filter(array(real)), np.bincount(rows[real], minlength=len(lists)))
+
+
+def _without_nulls(texts: pa.Array) -> pa.Array:
+    if not texts.null_count:
+        return texts
+    return pc.fill_null(texts, binary([b""]).view(pa.string())[0])
