@@ -32,11 +32,19 @@ from mrcore.api.building import (
     shuffle,
     source_size,
     where,
-    with_position,
 )
 from mrcore.api.dataset import cached, field_names
 from mrcore.api.joining import Matcher
-from mrcore.api.phases import add_fields, after_counting, cogroup, keep, tag, take_first, with_place
+from mrcore.api.phases import (
+    add_fields,
+    after_counting,
+    cogroup,
+    keep,
+    tag,
+    take_first,
+    with_place,
+    with_position,
+)
 from mrcore.base.lock import locked
 from mrcore.base.publish import publish
 from mrcore.base.units import format_size, parse_size

@@ -15,7 +15,7 @@ from mrcore.api.dataset import Dataset, apply, field_names
 from mrcore.api.pattern import Pattern
 from mrcore.base.errors import Error
 from mrcore.kernels.groups import Groups
-from mrcore.planner.steps import Step, Task
+from mrcore.planner.steps import Function, Step, Task
 from mrcore.records.batches import Batch, Batches, batch_of, columns_of, decoded, with_columns
 from mrcore.records.types import is_number
 from mrcore.shuffle.grouping import grouped
@@ -82,13 +82,15 @@ class Aggregator(Pattern):
     def expand(self, dataset: Dataset) -> Dataset:
         name, reads, python = type(self).__name__, self.reads(), self.python
         used = (*field_names(self.by), *field_names(reads))
-        states = map_partitions(
+        mapper = Function(
             self._mapper,
-            apply(Step(reads=(used,)), dataset),
             name=f"{name}.map",
+            reads=(None if reads is None else used,),
             python=python,
-            reads=None if reads is None else used,
+            infer=not python,
+            dictionaries=True,
         )
+        states = apply(mapper, apply(Step(reads=(used,)), dataset))
         keys = list(self._keys())
         shuffled = shuffle(
             states,

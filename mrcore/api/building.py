@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from mrcore.api.dataset import Dataset, apply, field_names, nodes_of
@@ -16,8 +14,8 @@ from mrcore.api.engine import Engine
 from mrcore.base.units import check_counts
 from mrcore.planner.nodes import Node, Shuffle, Stored, partitions_for
 from mrcore.planner.pending import Defer, Measure
-from mrcore.planner.steps import Function, Step, Task, Where
-from mrcore.records.batches import Batch, Batches, batch_of, with_columns
+from mrcore.planner.steps import Function, Step, Where
+from mrcore.records.batches import Batch, Batches
 from mrcore.records.expression import as_expression
 from mrcore.runtime.loop import run_loop
 from mrcore.shuffle.combining import Combiner
@@ -213,33 +211,6 @@ def loop(
 def where(dataset: Dataset, condition: Any) -> Dataset:
     """The records for which an expression, or a function of the record, is true."""
     return apply(Where.of(as_expression(condition)), dataset)
-
-
-def with_position(dataset: Dataset, name: str) -> Dataset:
-    """With each record's index in the dataset as a field. A first pass counts each partition."""
-
-    def number(before: Sequence[int]) -> Dataset:
-        function = functools.partial(_number, name, before)
-        return map_partitions(
-            function, dataset, name="number", python=False, reads=(), passes=True, adds=[name]
-        )
-
-    def plan(counts: Dataset) -> Dataset:
-        return number([0, *itertools.accumulate(record["count"] for record in counts)])
-
-    counts = map_partitions(_count, dataset, name="count", python=False, reads=())
-    return defer(plan, counts, like=number([0]))
-
-
-def _count(task: Task, batches: Batches) -> Batches:
-    yield batch_of({"count": np.array([sum(map(len, batches))])})
-
-
-def _number(name: str, before: Sequence[int], task: Task, batches: Batches) -> Batches:
-    start = before[task.partition]
-    for batch in batches:
-        yield with_columns(batch, {name: np.arange(start, start + len(batch))})
-        start += len(batch)
 
 
 def annotate(dataset: Dataset, note: str = "", layout: Mapping[str, Any] | None = None) -> Dataset:

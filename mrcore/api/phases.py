@@ -7,6 +7,7 @@ that they take only call Arrow and NumPy, unless `python=True` says otherwise.
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -136,21 +137,35 @@ def _tag(field: str, tags: Callable[..., Any], task: Task, batches: Batches) -> 
             yield with_columns(records, {field: some[field]})
 
 
+def with_position(dataset: Dataset, name: str) -> Dataset:
+    """With each record's index in the dataset as a field. A first pass counts each partition."""
+
+    def numbered(counts: list[int]) -> Dataset:
+        return _numbered(dataset, name, "number", [0, *itertools.accumulate(counts)])
+
+    return after_counting(numbered, dataset, like=numbered([]))
+
+
 def with_place(dataset: Dataset, name: str) -> Dataset:
     """With a number that rises through the records. It has gaps, so it needs no counting pass.
 
     Unlike `with_position`, it depends on the splits: use it to order records, never to show.
     """
-    function = functools.partial(_place, name)
+    return _numbered(dataset, name, "place", range(0, 1 << 62, 1 << 40))
+
+
+def _numbered(dataset: Dataset, field: str, name: str, starts: Sequence[int]) -> Dataset:
+    """With the records of each partition numbered from its start."""
+    function = functools.partial(_number, field, starts)
     return map_partitions(
-        function, dataset, name="place", python=False, reads=(), passes=True, adds=[name]
+        function, dataset, name=name, python=False, reads=(), passes=True, adds=[field]
     )
 
 
-def _place(name: str, task: Task, batches: Batches) -> Batches:
-    start = task.partition << 40
+def _number(field: str, starts: Sequence[int], task: Task, batches: Batches) -> Batches:
+    start = starts[task.partition]
     for batch in batches:
-        yield with_columns(batch, {name: np.arange(start, start + len(batch))})
+        yield with_columns(batch, {field: np.arange(start, start + len(batch))})
         start += len(batch)
 
 

@@ -67,6 +67,8 @@ class Step:
     """Running it on no records shows the fields of its output."""
     uniform: bool = False
     """All batches of an input must have the same fields."""
+    dictionaries: bool = True
+    """It copes with text that a source has left dictionary-encoded. If not, that is decoded."""
     cross: bool = False
     sides: int = 0
     prepare: Callable[[Batches], Any] | None = None
@@ -110,6 +112,7 @@ class Function(Step):
     """A pattern's own function of whole partitions: see `plan.map_partitions`."""
 
     function: Callable[..., Iterable[Batch]]
+    dictionaries: bool = field(default=False, kw_only=True)
     passes: bool = False
     adds: tuple[str, ...] = ()
     suffix: str = ""
@@ -244,6 +247,7 @@ class Where(Step):
 class Explode(Step):
     field: str
     keep_empty: bool
+    dictionaries: bool = dataclasses.field(default=False, kw_only=True)
 
     def apply(self, batch: Batch) -> Batch:
         lists = batch[self.field]

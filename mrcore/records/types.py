@@ -13,6 +13,9 @@ from mrcore.base.errors import Error
 Types: TypeAlias = Mapping[str, Any] | pa.Schema
 """Fields and their types: an Arrow type, its name, or a Python type such as `dict[str, int]`."""
 
+ENCODED_TEXT = pa.dictionary(pa.int32(), pa.string())
+"""The one form besides plain text in which text may go from a source to a combiner."""
+
 _PYTHON: dict[Any, pa.DataType] = {
     bool: pa.bool_(),
     int: pa.int64(),

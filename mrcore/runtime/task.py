@@ -26,9 +26,9 @@ from mrcore.planner.nodes import only
 from mrcore.planner.outputs import Output
 from mrcore.planner.steps import having
 from mrcore.planner.tasks import Apply, Fetch, Part, Read, TaskPlan
-from mrcore.records.batches import Batch, Batches, batch_of, conform, empty, with_columns
+from mrcore.records.batches import Batch, Batches, batch_of, conform, decoded, empty, with_columns
 from mrcore.records.sizes import variable_bytes, width
-from mrcore.records.types import as_schema
+from mrcore.records.types import ENCODED_TEXT, as_schema
 from mrcore.runtime.failures import Stopped, as_failure
 from mrcore.runtime.settings import Settings
 from mrcore.runtime.sides import side_input
@@ -156,6 +156,7 @@ class _Runner:
             return file, 0
 
         written: Counter[str] = Counter()
+        batches = map(decoded, batches)
         batches = _measured(output.enough.of(batches) if output.enough else batches, written)
         if output.sink is None:
             result = write_file(output.folder / f"store-{secrets.token_hex(8)}", [batches])
@@ -243,7 +244,7 @@ class _Runner:
             if reads and not (names := set(batch.schema.names)).issuperset(reads):
                 nulls = {name: pa.nulls(len(batch)) for name in reads if name not in names}
                 batch = with_columns(batch, nulls)
-            yield batch
+            yield batch if part.step.dictionaries and not part.step.python else decoded(batch)
 
     def _tidy(self, batches: Iterable[Batch], part: Read | Apply) -> Batches:
         """At least one batch, each in the plan's schema or, failing one, in plain types."""
@@ -254,6 +255,8 @@ class _Runner:
             if given is None or batch.schema != given:
                 given = batch.schema
                 schema = as_schema(given) if part.schema is None else _checked(given, part)
+                if isinstance(part, Read) or part.step.dictionaries:
+                    schema = _keeping_dictionaries(schema, given)
             yield batch if given == schema else conform(batch, schema)
         if batch is None:
             yield batch_of({}) if schema is None else empty(schema)
@@ -286,6 +289,19 @@ def _checked(given: pa.Schema, part: Read | Apply) -> pa.Schema:
             "empty batch. Pass infer=False."
         )
     return part.schema
+
+
+def _keeping_dictionaries(schema: pa.Schema, given: pa.Schema) -> pa.Schema:
+    """The schema, but for text that came dictionary-encoded, which is grouped faster as it is."""
+    encoded = {field.name for field in given if field.type == ENCODED_TEXT}
+    if not encoded:
+        return schema
+    return pa.schema(
+        field.with_type(ENCODED_TEXT)
+        if field.name in encoded and field.type == pa.string()
+        else field
+        for field in schema
+    )
 
 
 def _measured(batches: Batches, totals: Counter[str]) -> Batches:

@@ -172,8 +172,6 @@ def test_a_changed_field_gets_the_type_of_its_new_values(column, change, kind, s
 @pytest.mark.parametrize("splits", [1, 2, 4])
 @pytest.mark.parametrize("prices", [["1.5", "1.25", "1E+3", "0.001"], ["1.5", 2, "0.25", 2**62]])
 def test_decimals_of_any_scale_and_integers_add_up_whatever_the_splits(prices, splits):
-    if splits == 4 and 2**62 in prices:
-        pytest.xfail("Sum loses the high half of an integer's state beside a decimal's")
     prices = [Decimal(price) if isinstance(price, str) else price for price in prices]
     places = mr.from_records([{"at": at} for at in range(4)], splits)
     dataset = places.map(lambda record: {"price": prices[record["at"]]})

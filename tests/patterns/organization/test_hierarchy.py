@@ -110,7 +110,8 @@ def test_many_parents_of_one_key_come_in_small_batches():
 
 
 @pytest.mark.parametrize(
-    ("known", "message"), [(True, "can never be equal"), (False, "'n' is int64 and key 'parent' is string")]
+    ("known", "message"),
+    [(True, "can never be equal"), (False, "'n' is int64 and key 'parent' is string")],
 )
 def test_text_never_matches_numbers(known, message):
     children = mr.from_records([{"parent": "1"}])
