@@ -39,7 +39,8 @@ def read(
     "-" is standard input. The extension gives the format unless `format` does.
     `types` fixes the types of some fields.
     With `on_error="skip"`, a malformed record is left out and an unreadable value is null, each
-    counted and logged. `options` are those of the format, and fsspec's `storage_options`.
+    counted and logged. `options` are those of the format, fsspec's `storage_options`, and
+    `filename`, the name of a field to add with the path of each record's file.
     """
     if isinstance(paths, Source):
         if format or types or options or on_error != "raise":

@@ -32,6 +32,24 @@ COMPRESSIONS = {
 }
 """The compression of each extension. The first one of each is the one that we write."""
 
+OTHER_COMPRESSIONS = {
+    "br": "Brotli",
+    "deflate": "Hadoop's deflate",
+    "lz": "lzip",
+    "lz4": "LZ4",
+    "lzma": "LZMA",
+    "lzo": "LZO",
+    "lzo_deflate": "LZO",
+    "snappy": "Snappy",
+    "sz": "Snappy",
+    "z": "Unix compress",
+    "zlib": "zlib",
+    "zz": "zlib",
+}
+"""The extensions of compressions that we do not read. Such a file is refused by that name."""
+
+ARCHIVES = (".7z", ".zip", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")
+
 
 def from_name(name: str) -> tuple[str | None, str | None]:
     """The format and the compression that a file's name shows.

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import datetime
+import errno
 import os
 import posixpath
 import re
 import shutil
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeVar
+
+from mrcore.base import remote
+from mrcore.base.remote import redact as redact
+
+T = TypeVar("T")
 
 _STAMPS = ["ETag", "etag", "mtime", "LastModified", "Last-Modified", "last_modified"]
 _STAMPS += ["modificationTime", "modification_time", "created"]
@@ -20,6 +27,10 @@ class Stat(NamedTuple):
     size: int
     stamp: str | None
     """Changes whenever the content does. None if the file system cannot tell."""
+
+
+def _local_stat(found: os.stat_result) -> Stat:
+    return Stat(found.st_size, f"{found.st_mtime_ns}-{found.st_ino}")
 
 
 def _remote_stat(info: Mapping[str, Any]) -> Stat:
@@ -43,10 +54,13 @@ class Location:
         """The location of a path or URL. `options` are fsspec's storage options."""
         text = os.fspath(url)
         if "://" not in text:
-            return cls(os.path.abspath(os.path.expanduser(text)))
+            return cls(os.path.abspath(os.path.expanduser(text)).replace(os.sep, "/"))
         import fsspec
 
-        system, path = fsspec.core.url_to_fs(text, **(options or {}))
+        options = dict(options or {})
+        if text.startswith(("http://", "https://")):
+            options = remote.web_options(options)
+        system, path = fsspec.core.url_to_fs(text, **options)
         # Left in the path, they would be taken for a bucket's name, and quoted in its errors.
         if re.match(r"[^/:@]+:(?!/)[^@]*@", path):
             scheme = text.partition("://")[0]
@@ -78,7 +92,11 @@ class Location:
     def __str__(self) -> str:
         return redact(self.remote.unstrip_protocol(self.path)) if self.remote else self.path
 
-    def open(self, mode: str = "rb") -> IO[bytes]:
+    def open(self, mode: str = "rb", until: int | None = None) -> IO[bytes]:
+        """The file. A reader that expects to stop at the byte `until` fetches little beyond it."""
+        if self.remote and mode == "rb":
+            limit = sys.maxsize if until is None else until
+            return remote.open_for_reading(self.remote, self.path, lambda: self.stat().size, limit)
         file: IO[bytes] = (self.remote.open if self.remote else open)(self.path, mode)
         return file
 
@@ -86,10 +104,8 @@ class Location:
         """A range of bytes, in one request."""
         if start == stop:
             return b""
-        if (
-            self.remote
-        ):  # S3 refuses any range of an empty object, so the whole is asked for as such
-            return bytes(self.remote.cat_file(self.path, start=start or None, end=stop))
+        if self.remote:
+            return remote.read_range(self.remote, self.path, start, stop)
         with open(self.path, "rb") as file:
             file.seek(start)
             return file.read(-1 if stop is None else stop - start)
@@ -98,52 +114,92 @@ class Location:
         with self.open("wb") as file:
             file.write(content)
 
+    def _ask(self, question: Callable[..., T], **options: Any) -> T:
+        """What the store says of this path now, whatever it said before."""
+        self.remote.invalidate_cache(self.path)
+        return remote.request(self.remote, lambda: question(self.path, **options))
+
     def exists(self) -> bool:
-        if self.remote:
-            self.remote.invalidate_cache(self.path)
-            return bool(self.remote.exists(self.path))
-        return os.path.lexists(self.path)
+        return bool(self._ask(self.remote.exists)) if self.remote else os.path.lexists(self.path)
 
     def is_folder(self) -> bool:
         if self.remote:
-            self.remote.invalidate_cache(self.path)
             # To fsspec, every web page is also a folder of the links on it.
-            return not self.on_the_web and bool(self.remote.isdir(self.path))
+            return not self.on_the_web and bool(self._ask(self.remote.isdir))
         return os.path.isdir(self.path)
 
     def stat(self) -> Stat:
         if self.remote:
-            self.remote.invalidate_cache(self.path)
-            return _remote_stat(self.remote.info(self.path))
-        found = os.stat(self.path)
-        return Stat(found.st_size, f"{found.st_mtime_ns}-{found.st_ino}")
+            return _remote_stat(self._ask(self.remote.info))
+        return _local_stat(os.stat(self.path))
 
-    def walk(self, skip: tuple[str, ...] = ()) -> dict[str, Stat]:
-        """Every file below, by relative path, but for folders whose names start with a `skip`."""
+    def stat_if_file(self) -> Stat | None:
+        """For a remote file with content. Unlike `is_folder`, this needs no leave to list."""
+        with contextlib.suppress(FileNotFoundError, PermissionError):
+            if (info := self._ask(self.remote.info))["type"] == "file" and info.get("size"):
+                return _remote_stat(info)
+        return None
+
+    def names(self) -> list[str]:
+        """What the folder holds. The name of a folder ends in a slash."""
+        if not self.remote:
+            with os.scandir(self.path) as entries:
+                return [entry.name + "/" * entry.is_dir() for entry in entries]
+        return [
+            posixpath.basename(info["name"].rstrip("/")) + "/" * (info["type"] == "directory")
+            for info in self._ask(self.remote.ls, detail=True)
+        ]
+
+    def walk(self, skip: tuple[str, ...] = (), skipped: set[str] | None = None) -> dict[str, Stat]:
+        """Every file below, by relative path, but for folders whose names start with a `skip`.
+
+        The paths of those folders, each with a final slash, are added to `skipped`.
+        """
+        skipped = set() if skipped is None else skipped
+        return self._walk_store(skip, skipped) if self.remote else self._walk("", skip, skipped)
+
+    def _walk(self, below: str, skip: tuple[str, ...], skipped: set[str]) -> dict[str, Stat]:
         files = {}
-        if self.remote:
-            self.remote.invalidate_cache()
-            prefix = posixpath.join(self.path, "")
-            for path, info in self.remote.find(self.path, detail=True).items():
-                name = path.removeprefix(prefix)
-                *folders, last = name.split("/")
-                # Some tools mark a folder with an empty object whose name ends in a slash.
-                if (
-                    last
-                    and info["type"] != "directory"
-                    and path.startswith(prefix)
-                    and not any(f.startswith(skip) for f in folders)
-                ):
-                    files[name] = _remote_stat(info)
-            return files
-        for name in os.listdir(self.path):
-            child = self / name
-            if not child.is_folder():
-                if not name.startswith(skip) or os.path.exists(child.path):  # an editor's lock link
-                    files[name] = child.stat()
-            elif not name.startswith(skip):
-                files |= {f"{name}/{below}": stat for below, stat in child.walk(skip).items()}
+        with os.scandir(posixpath.join(self.path, below) if below else self.path) as entries:
+            for entry in list(entries):
+                name = below + entry.name
+                if not entry.is_dir():
+                    # An editor's lock is a hidden link to nowhere.
+                    if not entry.name.startswith(skip) or os.path.exists(entry.path):
+                        files[name] = _local_stat(os.stat(entry.path))
+                elif is_hidden(entry.name, skip):
+                    skipped.add(name + "/")
+                else:
+                    files |= self._walk(name + "/", skip, skipped)
         return files
+
+    def _walk_store(self, skip: tuple[str, ...], skipped: set[str]) -> dict[str, Stat]:
+        self.remote.invalidate_cache()
+        files, prefix = {}, posixpath.join(self.path, "")
+        for path, info in self._ask(self.remote.find, detail=True).items():
+            *folders, last = path.removeprefix(prefix).split("/")
+            # Some tools mark a folder with an empty object: `name/`, or `name_$folder$`.
+            marker = not last or last.endswith("_$folder$") or info["type"] == "directory"
+            if marker or not path.startswith(prefix):
+                continue
+            if hidden := [at for at, name in enumerate(folders) if is_hidden(name, skip)]:
+                skipped.add("/".join(folders[: hidden[0] + 1]) + "/")
+            else:
+                files[path.removeprefix(prefix)] = _remote_stat(info)
+        return files
+
+    def remove_all(self, names: Collection[str]) -> None:
+        """Delete these files below a remote folder. Raises if any is still there afterwards.
+
+        S3 can refuse some of the deletes in a request that succeeds, and s3fs does not tell.
+        """
+        if not names:
+            return
+        self.remote.rm([(self / name).path for name in names])
+        if left := sorted(self.walk().keys() & names):
+            cause = f"the store refused to delete {len(left)} of the files, such as {left[0]!r}"
+            cause += ". Until they are deleted, other programs will read them too"
+            raise PermissionError(errno.EACCES, cause)
 
     def remove(self) -> None:
         """Delete a file or a whole folder, if it is there."""
@@ -157,11 +213,6 @@ class Location:
                 os.remove(self.path)
 
 
-def redact(text: str) -> str:
-    """The text with the credentials and query of every URL in it hidden.
-
-    >>> redact("cannot open https://ann:secret@127.0.0.1/a.csv?Signature=abc today")
-    'cannot open https://***@127.0.0.1/a.csv?*** today'
-    """
-    text = re.sub(r"(?<=://)[^/\s]+@", "***@", text)
-    return re.sub(r"(://[^\s?'\"]*\?)[^\s'\"]*=[^\s'\"]*", r"\1***", text)
+def is_hidden(name: str, starts: tuple[str, ...]) -> bool:
+    """Spark names columns `_c0` and so on, so `_c0=a` is a partition, and not hidden."""
+    return name.startswith(starts) and not (name.startswith("_") and "=" in name)

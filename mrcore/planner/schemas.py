@@ -43,11 +43,14 @@ def infer_schemas(roots: list[Node], infer: Infer, prune: bool = True) -> list[N
 
 def _infer_used_fields(roots: list[Node], infer: Infer) -> list[Node]:
     """Infer only the fields that are used, of each source that can, if the plans then fit."""
+    used = wanted_fields(roots)
+    # A step of several inputs asks each only for the fields that it has declared, if it has any.
+    one_input = all(len(node.inputs) <= 1 for node in used)
     scans = [
         replace(node, fields=wanted)
-        for node, wanted in wanted_fields(roots).items()
+        for node, wanted in used.items()
         if isinstance(node, Scan)
-        and node.source.schema is None
+        and (node.source.schema is None or (one_input and needs_inference(node, wanted)))
         and wanted is not None
         and node.source.for_fields(wanted) is not node.source
     ]

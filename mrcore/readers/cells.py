@@ -12,6 +12,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.readers.casts import cast_or_null
 from mrcore.records.batches import numbers
 from mrcore.records.types import is_list, is_number
 
@@ -120,8 +121,8 @@ def parse(texts: pa.Array, kind: pa.DataType, spelling: Spelling) -> pa.Array:
         return _one_by_one(texts, lambda text: _ticks(text, kind.unit), pa.int64()).view(kind)
     if pa.types.is_time(kind):
         day = pc.replace_substring_regex(texts, r"^(\d\d:)", r"1970-01-01T\1")
-        return _cast(_matching(day, "1970-01-01T.*"), pa.timestamp(kind.unit)).cast(kind)
-    return _cast(only(texts, is_filled(texts)), kind)
+        return cast_or_null(_matching(day, "1970-01-01T.*"), pa.timestamp(kind.unit)).cast(kind)
+    return cast_or_null(only(texts, is_filled(texts)), kind)
 
 
 def _numbers(texts: pa.Array, kind: pa.DataType, decimal: str | None) -> pa.Array:
@@ -142,7 +143,7 @@ def _numbers(texts: pa.Array, kind: pa.DataType, decimal: str | None) -> pa.Arra
     texts = pc.replace_substring(pc.replace_substring_regex(texts, rf"^\+|{group}", ""), ",", ".")
     if pa.types.is_integer(kind):
         texts = _matching(pc.replace_substring_regex(texts, r"\.0*$", ""), r"-?\d+")
-    values = _cast(texts, kind)
+    values = cast_or_null(texts, kind)
     if pa.types.is_floating(kind):
         overflowed = pc.and_(pc.is_inf(values), pc.match_substring_regex(texts, r"\d"))
         values = only(values, pc.invert(overflowed))
@@ -166,8 +167,8 @@ def _moments(texts: pa.Array, kind: pa.DataType, formats: tuple[str, ...]) -> pa
     iso = _matching(only(texts, values.is_null()), r"\d{4}-\d\d-\d\d([T ]\d.*)?")
     iso = pc.replace_substring_regex(iso, r"(?:(\.\d*[1-9])|\.)0*(Z|[+-][\d:]+|)$", r"\1\2")
     zoned = pc.match_substring_regex(iso, r"[T ].*[Z+-]")
-    in_utc = _cast(only(iso, zoned), pa.timestamp(exact.unit, "UTC")).cast(exact)
-    values = pc.coalesce(values, in_utc, _cast(only(iso, pc.invert(zoned)), exact))
+    in_utc = cast_or_null(only(iso, zoned), pa.timestamp(exact.unit, "UTC")).cast(exact)
+    values = pc.coalesce(values, in_utc, cast_or_null(only(iso, pc.invert(zoned)), exact))
     values = pc.coalesce(values, by_formats(only(texts, values.is_null()), _UNAMBIGUOUS, exact))
     if pa.types.is_date(kind):
         values = only(values, pc.equal(values, pc.floor_temporal(values, unit="day")))
@@ -227,16 +228,6 @@ def _one_by_one(texts: pa.Array, read: Callable[[str], Any], kind: pa.DataType) 
             return None
 
     return pa.array(map(attempt, texts.to_pylist()), kind)
-
-
-def _cast(texts: pa.Array, kind: pa.DataType) -> pa.Array:
-    """Arrow's cast, which is all or nothing, halved until each refused value stands alone."""
-    try:
-        return texts.cast(kind)
-    except pa.ArrowInvalid:
-        if (half := len(texts) // 2) == 0:
-            return pa.nulls(1, kind)
-        return pa.concat_arrays([_cast(texts[:half], kind), _cast(texts[half:], kind)])
 
 
 def matches(texts: pa.Array, pattern: str) -> pa.Array:

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import hashlib
-import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import IO, Any, Self, TypeVar
 
 import pyarrow as pa
 
+from mrcore.base.compression import PARALLEL_BZIP2, Damaged, signature_of, unpacked
 from mrcore.base.errors import InputError
-from mrcore.base.source import Source
+from mrcore.base.formats import COMPRESSIONS
+from mrcore.base.remote import has_one_handle
+from mrcore.base.source import Combined, Source
 from mrcore.base.storage import Location, redact
+from mrcore.records.batches import Batches
 
 T = TypeVar("T")
 
@@ -26,6 +30,16 @@ MAX_DEPTH = 32
 
 BATCH_BYTES = 4 << 20
 """About how much input a record reader turns into one batch."""
+
+FEWEST_SPLITS = 8
+"""Small files are shared among at least this many splits, as their records may be costly to map."""
+
+_LOCAL_OPEN, _REMOTE_OPEN = 2 << 10, 256 << 10
+"""What opening a file costs, in bytes that could be read meanwhile."""
+
+
+class Unreachable(InputError):
+    """A file that could not be fetched. It may be sound, so `on_error="skip"` never skips it."""
 
 
 @dataclass(frozen=True)
@@ -40,18 +54,56 @@ class File:
     pinned: bool = False
     """Whether the plan rests on this version of it, as it does on a footer or a manifest."""
 
-    def open(self) -> IO[bytes]:
-        """The content, decompressed. Only an uncompressed file can seek."""
+    @contextlib.contextmanager
+    def open(self, until: int | None = None) -> Iterator[IO[bytes]]:
+        """The content, decompressed. Only an uncompressed file can seek.
+
+        `until` is where the caller expects to stop, which limits reading ahead.
+        """
         try:
-            stream = self.location.open()
-        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-            raise unreadable(self.location, error) from None
-        if self.compression is None:
-            return stream
-        return io.BufferedReader(_Unpacked(self, stream), 1 << 16)
+            with self.location.open(until=None if self.compression else until) as stream:
+                if self.compression is None:
+                    yield stream
+                    return
+                parallel = not self.location.remote and self.size >= PARALLEL_BZIP2
+                with unpacked(stream, self.compression, parallel) as content:
+                    yield content
+        except Damaged as error:
+            raise self._damaged(error) from None
+        except OSError as error:
+            lasting = isinstance(error, FileNotFoundError | PermissionError | IsADirectoryError)
+            if lasting or (self.location.remote and error.errno):  # a store has been retried
+                raise unreadable(self.location, error) from None
+            raise
+
+    def _damaged(self, error: Damaged) -> InputError:
+        start = self.location.read(0, min(self.size, 16))
+        if (found := signature_of(start)) not in (None, self.compression):
+            return misnamed(self, str(found), str(self.compression))
+        cause = f"the {self.compression} data is cut short or damaged ({error})"
+        advice = 'Fetch the file again or, if it is not compressed, pass compression="none".'
+        return InputError(str(self), cause, advice=advice)
 
     def __str__(self) -> str:
         return str(self.location)
+
+
+def misnamed(file: File, found: str, expected: str) -> InputError:
+    """The error for a file whose signature shows that it is not what its name says."""
+    advice = "Unpack it first."
+    if found == "Parquet":
+        advice = 'Pass format="parquet" and compression="none".'
+    elif found in COMPRESSIONS.values():
+        advice = f'Pass compression="{found}".'
+    return InputError(str(file), f"it is {found}, not {expected}", advice=advice)
+
+
+def unreadable(location: Location, error: OSError) -> InputError:
+    missing = isinstance(error, FileNotFoundError)
+    cause = "there is no such file or folder" if missing else error.strerror or redact(str(error))
+    refused = location.remote and isinstance(error, PermissionError)
+    advice = "Check the credentials in storage_options, and what they allow." if refused else None
+    return Unreachable(str(location), cause, advice=advice)
 
 
 def for_each(function: Callable[[File], T], files: Sequence[File]) -> list[T]:
@@ -62,50 +114,6 @@ def for_each(function: Callable[[File], T], files: Sequence[File]) -> list[T]:
         return list(pool.map(function, files))
 
 
-def unreadable(location: Location, error: OSError) -> InputError:
-    missing = isinstance(error, FileNotFoundError)
-    cause = "there is no such file or folder" if missing else error.strerror or redact(str(error))
-    return InputError(str(location), cause)
-
-
-class _Unpacked(io.RawIOBase):
-    """A compressed file's content. Damage is an InputError, never an early end."""
-
-    def __init__(self, file: File, packed: IO[bytes]) -> None:
-        self.file, self.packed = file, packed
-        self.damage: tuple[type[Exception], ...] = (OSError, EOFError)
-        self.content: Any
-        if file.compression == "xz":
-            import lzma
-
-            self.content = lzma.LZMAFile(packed)  # noqa: SIM115
-            self.damage += (lzma.LZMAError,)
-        else:
-            self.content = pa.CompressedInputStream(packed, file.compression)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            count: int = self.content.readinto(buffer)
-            if count == 0 and self.packed.tell() == 0:
-                raise EOFError("it is empty")
-        except self.damage as error:
-            if getattr(error, "errno", None):  # the disk or the network, so worth a retry
-                raise
-            raise InputError(
-                str(self.file),
-                f"the {self.file.compression} data is cut short or damaged ({str(error).strip()})",
-                advice="Fetch the file again, or rename it if it is not compressed that way.",
-            ) from None
-        return count
-
-    def close(self) -> None:
-        self.packed.close()
-        super().close()
-
-
 @dataclass(frozen=True)
 class Split:
     """The records of a file that begin in [start, stop). With no `stop`, to the end."""
@@ -114,16 +122,32 @@ class Split:
     start: int = 0
     stop: int | None = None
 
+    @property
+    def is_whole(self) -> bool:
+        return self.start == 0 and self.stop is None
+
     def __str__(self) -> str:
-        whole = self.start == 0 and self.stop is None
-        return f"{self.file}" if whole else f"{self.file}:{self.start}-{self.stop or 'end'}"
+        return f"{self.file}" if self.is_whole else f"{self.file}:{self.start}-{self.stop or 'end'}"
+
+
+def pieces_of(split: Split | Combined) -> Sequence[Split]:
+    return split.members if isinstance(split, Combined) else [split]
 
 
 class FileSource(Source):
-    """Files of one format. A subclass keeps its options as attributes with a stable `repr`."""
+    """Files of one format. A subclass keeps its options as attributes with a stable `repr`.
+
+    It reads *pieces*, each of one file. A split is one piece, or several small ones.
+    """
 
     python = False
     _built_in = True
+
+    given: tuple[str, ...] = ()
+    """The options that the user passed. To pass a default is to vouch for it."""
+
+    own_output = False
+    """Whether we wrote the files, so that what looks odd in them is data."""
 
     def __init__(
         self, files: Sequence[File], types: dict[str, pa.DataType], on_error: str = "raise"
@@ -134,22 +158,48 @@ class FileSource(Source):
 
     def splittable(self, file: File) -> bool:
         """Whether a reader that starts at any byte can find the next record."""
-        return file.compression is None
+        return file.compression is None and not has_one_handle(file.location.remote)
+
+    def pieces(self, size: int) -> Sequence[Split]:
+        """Each file, cut into even ranges of at most about `size` bytes if it can be."""
+        pieces: list[Split] = []
+        for file in self.files:
+            count = -(-file.size // size) if file.size > size and self.splittable(file) else 1
+            cuts = [file.size * index // count for index in range(1, count)]
+            pieces += map(Split, [file] * count, [0, *cuts], [*cuts, None])
+        return pieces
+
+    def size_of(self, piece: Split) -> int:
+        """About how many bytes a piece holds, once unpacked."""
+        packed = (piece.file.size if piece.stop is None else piece.stop) - piece.start
+        return packed * 4 if piece.file.compression else packed
 
     def splits(self, size: int) -> Sequence[Any]:
-        splits: list[Split] = []
-        for file in self.files:
-            count = max(-(-file.size // size), 1) if self.splittable(file) else 1
-            cuts = [file.size * index // count for index in range(1, count)]
-            splits += map(Split, [file] * count, [0, *cuts], [*cuts, None])
-        return splits
+        most_files = -(-len(self.files) // FEWEST_SPLITS)
+        groups: list[list[Split]] = []
+        total = files = 0
+        for piece in self.pieces(size):
+            cost, opens = self.size_of(piece), piece.start == 0
+            if opens:
+                cost += _REMOTE_OPEN if piece.file.location.remote else _LOCAL_OPEN
+            if not groups or total + cost > size or (opens and files == most_files):
+                groups.append([])
+                total = files = 0
+            groups[-1].append(piece)
+            total, files = total + cost, max(files + opens, 1)
+        return [Combined(tuple(group)) if len(group) > 1 else group[0] for group in groups]
 
-    def narrowed(self, split: Split) -> Self:
+    def read(self, split: Split | Combined, fields: Sequence[str] | None) -> Batches:
+        for piece in pieces_of(split):
+            yield from self.read_piece(piece, fields)
+
+    def read_piece(self, split: Split, fields: Sequence[str] | None) -> Iterable[pa.RecordBatch]:
+        """The batches of one piece, for a subclass that does not override `read`."""
+        raise NotImplementedError
+
+    def narrowed(self, split: Split | Combined) -> Self:
         narrow = copy.copy(self)
-        narrow.files = self.files[:2]  # a reader may ask whether there are several
-        for name, value in vars(self).items():
-            if isinstance(value, dict) and isinstance(next(iter(value), None), File):
-                setattr(narrow, name, {f: value[f] for f in [split.file] if f in value})
+        narrow.files = self.files[:2]  # a reader may compare a file with the first, or ask if alone
         return narrow
 
     def version(self) -> str | None:

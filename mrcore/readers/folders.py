@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import copy
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+import itertools
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from mrcore.base.errors import InputError
+from mrcore.base.errors import Error, InputError
 from mrcore.base.manifest import checksum
-from mrcore.base.source import Source
-from mrcore.readers.files import Split
+from mrcore.base.source import Combined, Source
+from mrcore.readers.files import Split, pieces_of
 from mrcore.readers.listing import Entry, altered
-from mrcore.records.batches import Batch, Batches, batch_of, columns_of, empty
+from mrcore.records.batches import Batch, Batches, batch_of, binary, columns_of, empty, take
 
 
 class FolderSource(Source):
     """Another source, with each file's folder fields put back, and fields in the written `order`.
 
-    Where the files hold a field that a folder also names, the files are believed.
+    Where the files hold a field that a folder also names, the files are believed. `filename` names
+    one more field, for the path of each record's file.
     """
 
     _built_in = True
@@ -32,69 +35,92 @@ class FolderSource(Source):
         keys: Mapping[str, pa.DataType],
         order: Sequence[str],
         layout: Mapping[str, Any] | None,
+        filename: str | None = None,
     ) -> None:
-        self.order, self.layout = order, layout
+        self.order, self.layout, self.filename = order, layout, filename
         self.rows = {entry.location: row for row, entry in enumerate(entries)}
+        """Each file's row in `values` and `checksums`."""
         self.checksums = [entry.crc32 for entry in entries]
-        self.values: pa.RecordBatch = batch_of(
-            {name: _column(entries, name, keys[name]) for name in keys}
-        )
+        values = {name: _column(entries, name, keys[name]) for name in keys}
+        if filename:
+            check_filename(filename, keys)
+            paths = [entry.origin or str(entry.location) for entry in entries]
+            values[filename] = binary([p.encode(errors="replace") for p in paths]).view(pa.string())
+        self.values: pa.RecordBatch = batch_of(values, len(entries))
         self.size, self.python, self.repeatable = inner.size, inner.python, inner.repeatable
         self._wrap(inner)
 
     def _wrap(self, inner: Source) -> None:
         self.inner, self.files = inner, getattr(inner, "files", [])
+        inside = set(inner.schema.names if inner.schema is not None else ())
+        check_filename(self.filename, inside)
+        self.added = [name for name in self.values.schema.names if name not in inside]
         if inner.schema is not None:
             self.schema = self._complete(empty(inner.schema), 0).schema
+
+    def _around(self, inner: Source) -> FolderSource:
+        other = copy.copy(self)
+        other._wrap(inner)
+        return other
 
     @property
     def settled(self) -> bool:
         return self.inner.settled
 
-    def survey(self, split: Split) -> Any:
+    def for_fields(self, fields: frozenset[str]) -> Source:
+        inner = self.inner.for_fields(fields)
+        return self if inner is self.inner else self._around(inner)
+
+    def survey(self, split: Split | Combined) -> Any:
         return self.inner.survey(split)
 
     def settle(self, findings: Sequence[Any]) -> Source:
-        settled = copy.copy(self)
-        settled._wrap(self.inner.settle(findings))
-        return settled
+        return self._around(self.inner.settle(findings))
 
     def splits(self, size: int) -> Sequence[Any]:
-        return self.inner.splits(size if self.layout is None else 1 << 62)
+        return self.inner.splits(size) if self.layout is None else list(map(Split, self.files))
 
-    def read(self, split: Split, fields: Sequence[str] | None) -> Batches:
-        row = self.rows[split.file.location]
-        if self.layout is not None and checksum(split.file.location) != self.checksums[row]:
-            raise altered(split.file.location, "has changed")
-        if fields is not None:
-            fields = [name for name in fields if name not in self._outside()]
-        for batch in self.inner.read(split, fields):
-            yield self._complete(batch, row)
+    def read(self, split: Split | Combined, fields: Sequence[str] | None) -> Batches:
+        if self.layout is not None and isinstance(split, Split):
+            location = split.file.location
+            if checksum(location) != self.checksums[self.rows[location]]:
+                raise altered(location, "has changed")
+        added = [name for name in self.added if fields is None or name in fields]
+        inside = None if fields is None else [name for name in fields if name not in self.added]
 
-    def narrowed(self, split: Split) -> Source:
-        narrow, row = copy.copy(self), self.rows[split.file.location]
-        narrow.inner, narrow.rows = self.inner.narrowed(split), {split.file.location: 0}
-        narrow.files = []
-        narrow.checksums = [self.checksums[row]]
-        narrow.values = pa.concat_batches([self.values.slice(row, 1)])
+        def added_values(piece: Split) -> list[pa.Scalar]:
+            return [self.values[name][self.rows[piece.file.location]] for name in added]
+
+        for _, alike in itertools.groupby(pieces_of(split), added_values):
+            first, *rest = alike
+            for batch in self.inner.read(Combined((first, *rest)) if rest else first, inside):
+                yield self._complete(batch, self.rows[first.file.location])
+
+    def narrowed(self, split: Split | Combined) -> Source:
+        locations = list(dict.fromkeys(piece.file.location for piece in pieces_of(split)))
+        rows = [self.rows[location] for location in locations]
+        narrow = copy.copy(self)
+        narrow.inner, narrow.files = self.inner.narrowed(split), []
+        narrow.rows = {location: row for row, location in enumerate(locations)}
+        narrow.checksums = [self.checksums[row] for row in rows]
+        narrow.values = take(self.values, np.array(rows))
         return narrow
-
-    def _outside(self) -> list[str]:
-        inside = self.inner.schema.names if self.inner.schema is not None else []
-        return [name for name in self.values.schema.names if name not in inside]
 
     def _complete(self, batch: Batch, row: int) -> pa.RecordBatch:
         columns = columns_of(batch)
-        for name in self._outside():
+        for name in self.added:
             columns.setdefault(name, pa.repeat(self.values[name][row], len(batch)))
         ordered = {name: columns[name] for name in self.order if name in columns}
         return batch_of(ordered | columns, len(batch))
 
     def constants(self, split: Split) -> Batch | None:
-        # Until they are settled, another program's files may turn out to hold the field too.
-        if not self._outside() or not (self.settled or self.order):
+        # Until they are inferred, another program's files may turn out to hold the field too.
+        if not self.added or not (self.settled or self.order):
             return None
-        return self.values.select(self._outside()).slice(self.rows[split.file.location], 1)
+        return self.values.select(self.added).slice(self.rows[split.file.location], 1)
+
+    def value_ranges(self, split: Split, fields: Sequence[str]) -> Mapping[str, Any]:
+        return self.inner.value_ranges(split, fields)
 
     def version(self) -> str | None:
         if (inner := self.inner.version()) is None:
@@ -104,6 +130,11 @@ class FolderSource(Source):
 
     def __str__(self) -> str:
         return str(self.inner)
+
+
+def check_filename(filename: str | None, names: Container[str]) -> None:
+    if filename is not None and filename in names:
+        raise Error(f"The input has a field {filename!r}. Give filename= another name.")
 
 
 class NoParts(Source):

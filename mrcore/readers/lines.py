@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
+import bisect
 import codecs
 import io
+import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from mrcore.base.attempt import bad_input, current
-from mrcore.base.errors import InputError
+from mrcore.base.attempt import bad_input, current, tally
+from mrcore.base.compression import signature_of
 from mrcore.base.units import format_size
-from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File, FileSource, Split
+from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File, FileSource, Split, misnamed
+from mrcore.readers.places import SKIP, Fault, Place, Reject, count_lines
 from mrcore.records.batches import Indices
 
-SKIP = 'Pass on_error="skip" to leave such records out.'
 ENCODING = 'Name the encoding of the file, such as encoding="cp1252" or encoding="utf-16".'
 LINE_END = re.compile(rb"\r\n?|\n")
 
-Reject = Callable[[InputError], None]
-"""Told of each malformed record. It raises, or the record is left out."""
+UNDECODABLE = "\udcff".encode("utf-8", "surrogatepass")
+"""Stands for damage in another encoding. It is invalid UTF-8, so it is reported with its record."""
+
+INVALID = "mrcore.invalid"
+codecs.register_error(INVALID, lambda error: ("\udcff", error.end))
 
 
 @dataclass(frozen=True)
@@ -36,23 +42,47 @@ class Block:
     offset: int
     line: int | None
 
-    def error(self, at: int, cause: str, advice: str) -> InputError:
-        """The error for the record that begins at `data[at]`."""
+    def place(self, at: int) -> Place:
+        """The place of `data[at]`."""
         if self.line is None:
-            return InputError(str(self.file), cause, byte=self.offset + at, advice=advice)
-        line = self.line + int(self.bounds[:-1].searchsorted(at, "right")) - 1
-        return InputError(str(self.file), cause, line=max(line, self.line), advice=advice)
+            return Place(self.file, byte=self.offset + at)
+        lines_before = int(self.bounds[1:-1].searchsorted(at, "right")) if at else 0
+        return Place(self.file, self.line + lines_before)
+
+    def fault(self, at: int, cause: str, advice: str) -> Fault:
+        return Fault(self.place(at), cause, advice)
 
     @cached_property
     def bounds(self) -> Indices:
         return line_bounds(self.data)
 
+    def lines(self) -> pa.Array:
+        """The lines as bytes, without their ends."""
+        return pc.ascii_rtrim(pieces(self.data, self.bounds), "\r\n").view(pa.binary())
+
     def cut(self, start: int, stop: int | None = None) -> Block:
-        line = None if self.line is None else self.line + _count_lines(self.data, start)
+        line = self.line and self.line + (count_lines(self.data, start) if start else 0)
         return Block(self.file, self.data[start:stop], self.offset + start, line)
 
     def plus(self, data: bytes) -> Block:
         return Block(self.file, self.data + data, self.offset, self.line)
+
+
+@dataclass(frozen=True)
+class JoinedBlock(Block):
+    """Blocks of several files end to end, so that they are parsed in one call."""
+
+    parts: Sequence[Block]
+    starts: Sequence[int]
+
+    @classmethod
+    def of(cls, parts: Sequence[Block]) -> JoinedBlock:
+        starts = list(itertools.accumulate((len(part.data) for part in parts), initial=0))
+        return cls(parts[0].file, b"".join(part.data for part in parts), 0, None, parts, starts)
+
+    def place(self, at: int) -> Place:
+        index = bisect.bisect_right(self.starts, at) - 1
+        return self.parts[index].place(at - self.starts[index])
 
 
 class EncodedSource(FileSource):
@@ -74,13 +104,22 @@ class EncodedSource(FileSource):
     def splittable(self, file: File) -> bool:
         return self.encoding == "utf-8" and super().splittable(file)
 
-    def reject(self, error: InputError) -> None:
-        bad_input(error, self.on_error)
+    def reject(self, fault: Fault, counter: str = "MALFORMED_RECORDS") -> None:
+        error = fault.as_found() if self.on_error == "skip" else fault.error()
+        bad_input(error, self.on_error, counter)
 
-    def overlook(self, error: InputError) -> None:
-        """`reject` for a survey, which leaves the counting to the reading that follows it."""
+    def repaired(self, data: bytes, place: Place) -> bytes:
+        """Invalid text with U+FFFD for each bad character, if bad input is to be skipped."""
+        fault = undecodable(place, self.encoding)
         if self.on_error != "skip":
-            raise error
+            way = 'If only a few characters are bad, on_error="skip" reads each as U+FFFD.'
+            raise place.error(fault.cause, f"{ENCODING} {way}")
+        mark = "\ufffd".encode()
+        valid = data.replace(UNDECODABLE, mark).decode(errors="replace").encode()
+        tally("BAD_CHARACTERS", valid.count(mark) - data.count(mark))
+        where = fault.as_found().place
+        current().note(f"{where}: {fault.cause}. Each bad character was read as U+FFFD.")
+        return valid
 
 
 def codec_name(encoding: str) -> str:
@@ -96,15 +135,17 @@ def codec_name(encoding: str) -> str:
 
 
 @contextmanager
-def open_utf8(file: File, encoding: str, start: int = 0) -> Iterator[Callable[[int], bytes]]:
+def open_utf8(
+    file: File, encoding: str, start: int = 0, until: int | None = None
+) -> Iterator[Callable[[int], bytes]]:
     """A function that reads the file as UTF-8. What cannot be decoded comes as invalid UTF-8."""
-    with file.open() as stream:
+    with file.open(until) as stream:
         if start:
             stream.seek(start)
-        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
+        text = io.TextIOWrapper(stream, encoding, errors=INVALID, newline="")
 
         def read(size: int) -> bytes:
-            current().tick()  # a survey yields no batches to show that it is alive
+            current().tick()  # inference yields no batches to show that it is alive
             if encoding == "utf-8":
                 return stream.read(size)
             return text.read(size).encode(errors="surrogatepass")
@@ -112,63 +153,67 @@ def open_utf8(file: File, encoding: str, start: int = 0) -> Iterator[Callable[[i
         try:
             yield read
         except UnicodeError as error:
-            cause = f"the text is not {encoding} ({error})"
-            raise InputError(str(file), cause, advice=ENCODING) from None
+            raise Place(file).error(f"the text is not {encoding} ({error})", ENCODING) from None
 
 
 def line_blocks(
-    split: Split, encoding: str, size: int, reject: Reject, line: int | None = None
+    split: Split,
+    encoding: str,
+    size: int,
+    reject: Reject,
+    line: int | None = None,
+    ahead: bool = True,
 ) -> Iterator[Block]:
     """The lines that begin in the split, in blocks of about `size` bytes.
 
     Both ends of a split move on to the first line end at or after the byte before them, so the
     reader of one split stops exactly where the reader of the next one starts. A split that
-    is known to start a `line` needs no such search.
+    is known to start a `line` needs no such search. A caller that may stop early reads not `ahead`.
     """
     line = line if split.start else 1
-    held = Block(split.file, b"", split.start - (line is None), line)
-    passing = line is None  # over the rest of a line that is not ours, or is too long
-    stop = split.stop if split.stop is not None else 1 << 63
-    with open_utf8(split.file, encoding, held.offset) as read:
-        while held.offset < stop:
-            chunk = read(
-                max(min(size, stop - held.offset + 1024), min(len(held.data), BATCH_BYTES))
-            )
-            held = held.plus(chunk)
+    start = split.start - 1 if line is None else split.start
+    with open_utf8(split.file, encoding, start, split.stop if ahead else 0) as read:
+        yield from cut_lines(read, Block(split.file, b"", start, line), split.stop, size, reject)
+
+
+def cut_lines(
+    read: Callable[[int], bytes], held: Block, stop: int | None, size: int, reject: Reject
+) -> Iterator[Block]:
+    """Blocks of the lines that begin before `stop`. `held` is empty, and says where `read` is."""
+    passing = held.line is None  # over the rest of a line that is not ours, or is too long
+    stop = 1 << 63 if stop is None else stop
+    while held.offset < stop:
+        chunk = read(max(min(size, stop - held.offset + 1024), min(len(held.data), BATCH_BYTES)))
+        held = held.plus(chunk)
+        data = held.data
+        # A final CR may be half of a CRLF.
+        sure = len(data) - 1 if chunk and data.endswith(b"\r") else len(data)
+        if not passing and sure > MAX_RECORD and not _has_line_end(data, MAX_RECORD + 1):
+            reject(too_long(held, 0, SKIP))
+            passing = True
+        if passing:
+            first = LINE_END.search(data, 0, sure)
+            held, passing = held.cut(first.end() if first else sure), not first
+            sure -= len(data) - len(held.data)
             data = held.data
-            # A final CR may be half of a CRLF.
-            sure = len(data) - (bool(chunk) and data.endswith(b"\r"))
-            if not passing and sure > MAX_RECORD and not _has_line_end(data, MAX_RECORD + 1):
-                reject(too_long(held, 0, SKIP))
-                passing = True
-            if passing:
-                first = LINE_END.search(data, 0, sure)
-                held, passing = held.cut(first.end() if first else sure), not first
-                sure -= len(data) - len(held.data)
-                data = held.data
-            if held.offset >= stop:
-                return
-            if last := LINE_END.search(data, min(stop - 1 - held.offset, sure), sure):
-                end = last.end()
-            elif chunk:
-                end = data.rfind(b"\n", 0, sure) + 1
-                end = max(end, data.rfind(b"\r", end, sure) + 1)
-            else:
-                end = len(data)
-            if end:
-                yield held.cut(0, end)
-                held = held.cut(end)
-            if not chunk:
-                return
+        if held.offset >= stop:
+            return
+        if last := LINE_END.search(data, min(stop - 1 - held.offset, sure), sure):
+            end = last.end()
+        elif chunk:
+            end = data.rfind(b"\n", 0, sure) + 1
+            end = max(end, data.rfind(b"\r", end, sure) + 1)
+        else:
+            end = len(data)
+        if end:
+            yield held.cut(0, end)
+            held = held.cut(end)
+        if not chunk:
+            return
 
 
 def _has_line_end(data: bytes, stop: int) -> bool:
     return data.find(b"\n", 0, stop) >= 0 or data.find(b"\r", 0, stop) >= 0
-
-
-def _count_lines(data: bytes, stop: int) -> int:
-    feeds = int(np.count_nonzero(np.frombuffer(data, np.uint8)[:stop] == 10))
-    return feeds + (len(_lone_returns(data[:stop])) if data.find(b"\r", 0, stop) >= 0 else 0)
 
 
 def _lone_returns(data: bytes) -> Indices:
@@ -204,14 +249,18 @@ def is_utf8(data: bytes) -> bool:
     return True
 
 
-def without_bom(block: Block) -> Block:
-    marked = block.offset == 0 and block.data.startswith(codecs.BOM_UTF8)
-    return block.cut(len(codecs.BOM_UTF8)) if marked else block
+def text_of(block: Block) -> Block:
+    """The block without a byte order mark. Raises if it begins a file that is plainly not text."""
+    if block.offset:
+        return block
+    if found := signature_of(block.data):
+        raise misnamed(block.file, found, "text")
+    return block.cut(len(codecs.BOM_UTF8)) if block.data.startswith(codecs.BOM_UTF8) else block
 
 
-def too_long(block: Block, at: int, advice: str) -> InputError:
-    return block.error(at, f"a record is over the limit of {format_size(MAX_RECORD)}", advice)
+def too_long(block: Block, at: int, advice: str) -> Fault:
+    return block.fault(at, f"a record is over the limit of {format_size(MAX_RECORD)}", advice)
 
 
-def undecodable(block: Block, at: int, encoding: str) -> InputError:
-    return block.error(at, f"the text is not {encoding}", ENCODING)
+def undecodable(place: Place, encoding: str) -> Fault:
+    return Fault(place, f"the text is not {encoding}", ENCODING)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import glob
 import os
+import posixpath
 import re
 import shutil
 import stat
@@ -14,10 +15,13 @@ from typing import IO, Any
 from urllib.parse import unquote
 
 from mrcore.base.errors import InputError
+from mrcore.base.formats import from_name
 from mrcore.base.manifest import ATTEMPT_PART, NULL_FOLDER, SUCCESS, Manifest
 from mrcore.base.publish import recover, recover_below
-from mrcore.base.storage import Location, Stat, redact
+from mrcore.base.remote import request
+from mrcore.base.storage import Location, Stat, is_hidden, redact
 from mrcore.readers.files import unreadable
+from mrcore.readers.managed import refuse_managed, warn_if_managed
 
 HIDDEN = ("_", ".")
 
@@ -31,6 +35,8 @@ class Entry:
     values: dict[str, str | None] = field(default_factory=dict)
     manifest: Manifest | None = None
     crc32: int | None = None
+    origin: str | None = None
+    """What the user named, if this is a private copy of it."""
 
 
 @dataclass
@@ -38,19 +44,26 @@ class Listing:
     """The files that some paths name, in order, and the manifests met on the way."""
 
     storage_options: Any = None
+    compression: str | None = None
     entries: list[Entry] = field(default_factory=list)
     manifests: list[Manifest] = field(default_factory=list)
 
     def add(self, path: str) -> None:
         if path == "-":
-            self.entries.append(_spooled(sys.stdin.buffer, "stdin"))
+            self.entries.append(_spooled(sys.stdin.buffer, "stdin", "-"))
             return
         location = Location.of(path, self.storage_options)
         before = len(self.entries) + len(self.manifests)
         try:
             recover(location)
-            if location.is_folder():
+            if location.on_the_web:
+                self.entries.append(self._web_file(location))
+            elif location.remote and (found := location.stat_if_file()):
+                self.entries.append(Entry(location, found))
+            elif location.is_folder():
                 self._add_folder(location, location)
+                if "=" in location.name or location.name == "data":
+                    warn_if_managed(location)
             elif _is_glob(location):
                 self._add_glob(location)
             else:
@@ -66,10 +79,28 @@ class Listing:
             advice = "Names that start with _ or . are skipped."
             raise InputError(str(location), "there are no files to read", advice=advice)
 
+    def _web_file(self, location: Location) -> Entry:
+        """A file that the server does not give in ranges is downloaded once."""
+        system, found = location.remote, location.stat()
+        if found.size and request(system, lambda: _serves_ranges(location)):
+            return Entry(location, found)
+        # Some servers label a .gz file as if they had compressed it for the transfer.
+        packed = (self.compression or from_name(location.name)[1]) == "gzip"
+
+        def download() -> Entry:
+            options = {"block_size": 0, "size": 1, "auto_decompress": not packed}
+            with system.open(location.path, **options) as stream:
+                return _spooled(stream, location.name or "download", str(location))
+
+        return request(system, download)
+
     def _add_folder(self, folder: Location, root: Location) -> None:
         """`name=value` folders count below `root`, unless a manifest knows better."""
         recover_below(folder)
-        files = {(folder / name).path: found for name, found in folder.walk(HIDDEN).items()}
+        hidden: set[str] = set()
+        names = folder.walk(HIDDEN, hidden)
+        refuse_managed(folder, [*sorted(hidden), *names])
+        files = {posixpath.join(folder.path, name): found for name, found in names.items()}
         marked = [Location(p, folder.remote).parent for p in files if p.endswith("/" + SUCCESS)]
         if "=" in folder.name:
             marked += _enclosing(folder)[1:]
@@ -84,13 +115,14 @@ class Listing:
         spelt = {part[0] for part in below.split("/") if part}
         hidden = tuple(start for start in HIDDEN if start not in spelt)
         if pattern.remote:
-            paths = pattern.remote.glob(pattern.path)
+            paths = request(pattern.remote, lambda: pattern.remote.glob(pattern.path))
         else:
             paths = glob.glob(os.path.join(glob.escape(root.path), below), recursive=True)
         files, folders = dict[str, Stat](), set[str]()
         for path in sorted({path.rstrip("/") for path in paths}):
             match = Location(path, pattern.remote)
-            if any(part.startswith(hidden) for part in path.removeprefix(root.path).split("/")):
+            parts = path.removeprefix(root.path).split("/")
+            if path.endswith("_$folder$") or any(is_hidden(part, hidden) for part in parts):
                 continue
             if match.parent.path in folders:  # `**` matches a folder and also what it holds
                 folders.add(path)
@@ -106,6 +138,8 @@ class Listing:
     def _add_matches(self, files: dict[str, Stat], root: Location) -> None:
         parents = {Location(path, root.remote).parent for path in files}
         marked = [folder for parent in parents for folder in _enclosing(parent)]
+        for top in sorted({_enclosing(parent)[-1] for parent in parents}, key=str):
+            warn_if_managed(top)
         self._follow(files, marked, root, whole=None)
 
     def _follow(
@@ -153,8 +187,6 @@ def altered(part: Location, how: str) -> InputError:
 
 
 def _is_glob(location: Location) -> bool:
-    if location.on_the_web:
-        return False
     return bool(re.search(r"[*?[]", location.path)) and not location.exists()
 
 
@@ -172,12 +204,9 @@ def _values(file: Location, root: Location) -> dict[str, str | None]:
 
 def _file(location: Location) -> Entry:
     found = location.stat()
-    if location.on_the_web and not (found.size and _serves_ranges(location)):
-        with location.remote.open(location.path, block_size=0) as stream:
-            return _spooled(stream, location.name.partition("?")[0] or "download")
     if not location.remote and not stat.S_ISREG(os.stat(location.path).st_mode):
         with location.open() as stream:
-            return _spooled(stream, location.name)
+            return _spooled(stream, location.name, str(location))
     return Entry(location, found)
 
 
@@ -190,7 +219,7 @@ def _serves_ranges(location: Location) -> bool:
             return False
 
 
-def _spooled(stream: IO[bytes], name: str) -> Entry:
+def _spooled(stream: IO[bytes], name: str, origin: str) -> Entry:
     """A private copy of what can be read only once, since splits and retries read it again."""
     import tempfile
 
@@ -198,4 +227,4 @@ def _spooled(stream: IO[bytes], name: str) -> Entry:
     atexit.register(folder.remove)
     with (folder / name).open("wb") as copy:
         shutil.copyfileobj(stream, copy, 1 << 20)
-        return Entry(folder / name, Stat(copy.tell(), None))
+        return Entry(folder / name, Stat(copy.tell(), None), origin=origin)

@@ -1,4 +1,4 @@
-"""What `mr.read` does: find the files, settle their format, and make its source."""
+"""What `mr.read` does: find the files, choose their format, and make its source."""
 
 from __future__ import annotations
 
@@ -10,11 +10,18 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.base.errors import InputError
-from mrcore.base.formats import check_options, compression_named, format_named, from_name
+from mrcore.base.formats import (
+    ARCHIVES,
+    OTHER_COMPRESSIONS,
+    check_options,
+    compression_named,
+    format_named,
+    from_name,
+)
 from mrcore.base.manifest import HADOOP_PART
 from mrcore.base.source import Source
 from mrcore.base.storage import Location
-from mrcore.readers.files import File
+from mrcore.readers.files import File, FileSource
 from mrcore.readers.folders import FolderSource, NoParts, folder_types, stored_types
 from mrcore.readers.listing import Entry, Listing
 from mrcore.records.types import Types, as_schema, unify
@@ -41,6 +48,7 @@ def open_source(
     *,
     storage_options: Mapping[str, Any] | None = None,
     compression: str | None = None,
+    filename: str | None = None,
     **options: Any,
 ) -> Source:
     """The source for a file, folder, glob, URL or "-", or for a list of them."""
@@ -49,6 +57,8 @@ def open_source(
     format = None if format is None else format_named(format, [*_SOURCES, "delta"])
     packing = compression_named(compression)
     given = {field.name: field.type for field in as_schema(types or {})}
+    if not isinstance(filename, str | None) or filename == "":
+        raise TypeError(f'filename= is the name of a new field, such as "file", not {filename!r}.')
     paths = _as_list(paths)
     if format == "delta" or len(paths) == 1:
         from mrcore.base.delta import is_delta
@@ -56,15 +66,17 @@ def open_source(
         if is_delta(Location.of(paths[0], storage_options), format):
             from mrcore.readers.delta import open_table
 
-            return open_table(paths, given, on_error, storage_options, options)
-    listing = Listing(storage_options)
-    for path in _as_list(paths):
+            return open_table(paths, given, on_error, storage_options, filename, options)
+    listing = Listing(storage_options, packing)
+    for path in paths:
         if path == "-" and format is None:
             advice = f"Give format= ({', '.join(_SOURCES)})."
             raise InputError("standard input", "it has no name to show the format", advice=advice)
         listing.add(path)
     entries, manifests = listing.entries, listing.manifests
 
+    for entry in () if compression else entries:
+        _check_compression(entry, format)
     format = format or (_format_of(entries) if entries else manifests[0].format)
     formats = ("csv", "tsv") if format == "tsv" else (format,)
     stored = [manifest for manifest in manifests if manifest.format in formats]
@@ -88,14 +100,17 @@ def open_source(
         for entry in entries
     ]
     if not files:
-        return NoParts(as_schema({field.name: field.type for field in schema} | given))
+        added = {filename: pa.string()} if filename else {}
+        return NoParts(as_schema({field.name: field.type for field in schema} | given | added))
     source = _make(format, files, inside, on_error, options)
-    if not keys and not stored:
+    source.given = tuple(sorted(name for name, value in options.items() if value is not None))
+    source.own_output = bool(stored)
+    if not keys and not stored and not filename:
         return source
     # The layout speaks of all the parts of one output, with the very values that were written.
     intact = len(manifests) == len(stored) == 1 and len(entries) == len(stored[0].parts)
     layout = stored[0].layout if intact and not given and on_error == "raise" else None
-    return FolderSource(source, entries, keys, schema.names, layout)
+    return FolderSource(source, entries, keys, schema.names, layout, filename)
 
 
 def _as_list(paths: Path | Iterable[Path]) -> list[str]:
@@ -116,13 +131,25 @@ def _named(entry: Entry) -> tuple[str | None, str | None]:
     return format or ("text" if hadoop else None), compression
 
 
+def _check_compression(entry: Entry, format: str | None) -> None:
+    """Refuse a file whose name shows that it is packed in a way that we do not read."""
+    name = entry.location.name.lower()
+    if name.endswith(ARCHIVES):
+        raise InputError(str(entry.location), "it is an archive of files: unpack it first")
+    extension = name.rpartition(".")[2] if "." in name else ""
+    if extension in OTHER_COMPRESSIONS and format != "parquet":  # which compresses inside the file
+        cause = f"it is compressed with {OTHER_COMPRESSIONS[extension]}, which cannot be read"
+        advice = (
+            "Unpack it, or compress it with gzip, bzip2, xz or zstd. If only its name says so, "
+        )
+        raise InputError(str(entry.location), cause, advice=advice + 'pass compression="none".')
+
+
 def _format_of(entries: list[Entry]) -> str:
     examples = {_named(entry)[0]: entry.location for entry in reversed(entries)}
     if None in examples:
         advice = f"Give format= ({', '.join(_SOURCES)})"
         advice += ", or choose the files with a glob." if len(entries) > 1 else "."
-        if examples[None].name.lower().endswith((".7z", ".zip", ".tar", ".tar.gz", ".tgz")):
-            advice = "It is an archive of files: unpack it first."
         if examples[None].name.lower().endswith((".xlsx", ".xls", ".ods")):
             advice = "It is a spreadsheet: save it as CSV first."
         raise InputError(str(examples[None]), "the name does not show the format", advice=advice)
@@ -142,7 +169,7 @@ def _make(
     types: dict[str, pa.DataType],
     on_error: str,
     options: dict[str, Any],
-) -> Source:
+) -> FileSource:
     if format == "xml" and "row" not in options:
         format = "rows"
     elif format == "tsv":
@@ -150,7 +177,7 @@ def _make(
     module, name = _SOURCES[format_named(format, _SOURCES)]
     maker = getattr(importlib.import_module(f"mrcore.readers.{module}"), name)
     check_options(format, maker, options)
-    source: Source = maker(files, types, on_error, **options)
+    source: FileSource = maker(files, types, on_error, **options)
     return source
 
 

@@ -2,24 +2,15 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from mrcore.base.attempt import current
 from mrcore.readers.files import File, Split
-from mrcore.readers.lines import (
-    EncodedSource,
-    is_utf8,
-    line_blocks,
-    pieces,
-    undecodable,
-    without_bom,
-)
-from mrcore.records.batches import Batches, array, batch_of
+from mrcore.readers.lines import EncodedSource, is_utf8, line_blocks, text_of
+from mrcore.records.batches import Batches, batch_of, binary
 
 
 class TextSource(EncodedSource):
@@ -41,18 +32,19 @@ class TextSource(EncodedSource):
             raise ValueError("Lines of bytes are not decoded, so they take no encoding=.")
         self.schema = pa.schema({"line": self.kind})
 
-    def read(self, split: Split, fields: Sequence[str] | None) -> Batches:
+    def splits(self, size: int) -> Sequence[Any]:
+        # Lines of bytes are for Hadoop Streaming, whose programs expect a task for each file.
+        return self.pieces(size) if self.kind == pa.binary() else super().splits(size)
+
+    def read_piece(self, split: Split, fields: Sequence[str] | None) -> Batches:
         current().input_file = str(split.file)
         decoded = self.kind == pa.string()
         for block in line_blocks(split, self.encoding, self.block_size, self.reject):
-            block = without_bom(block) if decoded else block
-            bounds = block.bounds
-            lines = pc.ascii_rtrim(pieces(block.data, bounds), "\r\n")
+            block = text_of(block) if decoded else block
+            lines = block.lines()
             if decoded and not is_utf8(block.data):
-                good = np.ones(len(lines), bool)
-                for row, (start, stop) in enumerate(itertools.pairwise(bounds.tolist())):
-                    if not is_utf8(block.data[start:stop]):
-                        self.reject(undecodable(block, start, self.encoding))
-                        good[row] = False
-                lines = lines.filter(array(good))
+                texts = zip(lines.to_pylist(), block.bounds.tolist(), strict=False)
+                lines = binary(
+                    [t if is_utf8(t) else self.repaired(t, block.place(at)) for t, at in texts]
+                )
             yield batch_of({"line": lines.view(self.kind)})

@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from mrcore.base.attempt import current, tally
 from mrcore.readers.files import MAX_DEPTH
 
 TOO_DEEP = f"a record is nested more than {MAX_DEPTH} deep, which is the limit"
@@ -31,25 +32,41 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _DECODER = json.JSONDecoder(
-    object_pairs_hook=_object, parse_int=Integer, parse_float=Float, parse_constant=Float
+    object_pairs_hook=_object,
+    parse_int=Integer,
+    parse_float=Float,
+    parse_constant=Float,
+    strict=False,
 )
+
+
+_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|(\\u[dD][89a-fA-F][0-9a-fA-F]{2})|\\.")
+
+
+def _without_lone_surrogate(escape: re.Match[str]) -> str:
+    return lone_surrogate() if escape[1] else escape[0]
+
+
+def lone_surrogate() -> str:
+    """Count half of a surrogate pair, which no text can hold, and give what stands for it."""
+    tally("LONE_SURROGATES")
+    current().note("The input has lone surrogates. Each was read as U+FFFD.")
+    return "\ufffd"
 
 
 def load(text: str) -> Any:
     """The value of JSON text. A ValueError gives the cause."""
+    if re.search(r"\\u[dD][89a-fA-F]", text):
+        text = _ESCAPE.sub(_without_lone_surrogate, text)
     try:
         value = _DECODER.decode(text)
         if text.count("{") + text.count("[") > MAX_DEPTH and _deeper(value, MAX_DEPTH):
             raise RecursionError
-        if re.search(r"\\u[dD][89a-fA-F]", text):
-            dump(value).encode()
     except json.JSONDecodeError as error:
         near = text[max(error.pos - 20, 0) : error.pos + 20].strip()
         raise ValueError(f"this is not JSON ({error.msg.removesuffix(' at')}: {near!r})") from None
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
-    except UnicodeError:
-        raise ValueError("a \\u escape is half of a surrogate pair") from None
     return value
 
 

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from mrcore.base.errors import Error
 from mrcore.records.types import unify
+from mrcore.records.views import without_list_views
 
 Batch: TypeAlias = pa.RecordBatch
 Batches = Iterator[pa.RecordBatch]
@@ -125,9 +126,8 @@ def conform(batch: Batch, schema: pa.Schema) -> Batch:
         column = have.get(field.name)
         try:
             absent = column is None or column.null_count == len(batch)
-            columns[field.name] = (
-                pa.nulls(len(batch), field.type) if absent else have[field.name].cast(field.type)
-            )
+            column = pa.nulls(len(batch), field.type) if absent else without_list_views(column)
+            columns[field.name] = column.cast(field.type)
         except pa.ArrowException as error:
             raise Error(f"Field {field.name!r} cannot be {field.type}: {error}") from None
     return batch_of(columns, len(batch))

@@ -9,6 +9,7 @@ from mrcore.base.storage import Location
 
 LARGEST_SPLIT = 64 << 20
 SMALLEST_SPLIT = 1 << 20
+_QUOTAS = ["/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us"]
 
 
 @dataclass(frozen=True)
@@ -38,5 +39,17 @@ class Settings:
 
 
 def cores() -> int:
-    """The cores that this process may use."""
+    """The cores that this process may use, also under a container's quota of CPU time."""
+    if any(map(_is_set, _QUOTAS)):
+        import loky  # which reads them, and is too slow to import for every job
+
+        return int(loky.cpu_count())
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _is_set(quota: str) -> bool:
+    try:
+        with open(quota) as file:
+            return file.read(1).isdigit()  # no limit is "max" or "-1"
+    except OSError:
+        return False

@@ -11,8 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.base.errors import Error
+from mrcore.base.storage import Location
 from mrcore.plan import array, format_size, numbers
-from mrcore.readers.files import BATCH_BYTES, MAX_RECORD
+from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File
+from mrcore.readers.lines import Block, cut_lines
+from mrcore.readers.places import Fault
 
 Places = npt.NDArray[np.int64]
 Bytes = npt.NDArray[np.uint8]
@@ -49,30 +52,24 @@ def joined(*parts: pa.Array | bytes) -> pa.Array:
 def split_lines(chunks: Iterable[bytes]) -> Iterator[pa.Array]:
     r"""The lines of a stream, in at least one array. They end at LF, CR or CRLF.
 
-    >>> [lines.to_pylist() for lines in split_lines([b"a\r", b"\nb\rc\n\n", b"d"])]
-    [[b'a', b'b', b'c', b'', b'd']]
+    >>> pa.chunked_array(split_lines([b"a\r", b"\nb\rc\n\n", b"d"])).to_pylist()
+    [b'a', b'b', b'c', b'', b'd']
     """
-    held, searched = bytearray(), 0
-    for chunk in chunks:
-        held += chunk
-        if len(held) >= BATCH_BYTES:
-            # A CR at the very end may be half of a CRLF.
-            end = max(held.rfind(b"\n", searched), held.rfind(b"\r", searched, -1)) + 1
-            if end:
-                yield _lines(bytes(held[:end]))
-                del held[:end]
-            searched = max(len(held) - 1, 0)
-            if len(held) > MAX_RECORD:
-                raise Error(f"A program wrote a line of more than {format_size(MAX_RECORD)}.")
-    yield _lines(bytes(held + b"\n" * (held[-1:] not in b"\r\n")))
+    remaining = iter(chunks)
 
+    def read(size: int) -> bytes:
+        held = bytearray()
+        while len(held) < size and (chunk := next(remaining, None)) is not None:
+            held += chunk
+        return bytes(held)
 
-def _lines(text: bytes) -> pa.Array:
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    data = np.frombuffer(text, np.uint8)
-    ends = np.flatnonzero(data == ord("\n"))
-    return pieces(data, np.append(0, ends + 1)[:-1], ends)
+    def refuse(fault: Fault) -> None:
+        raise Error(f"A program wrote a line of more than {format_size(MAX_RECORD)}.")
+
+    start = Block(File(Location("a program's output"), 0), b"", 0, 1)
+    blocks = cut_lines(read, start, None, BATCH_BYTES, refuse)
+    yield next(blocks, start).lines()
+    yield from map(Block.lines, blocks)
 
 
 @dataclass(frozen=True)

@@ -121,8 +121,12 @@ class _Phases:
         """There is no telling what a program reads, so a workflow always runs it again."""
 
     def map(self, as_text: bool, task: Task, batches: Batches) -> Batches:
-        batches = itertools.chain([next(batches)], batches)  # so that the input file is known
-        lines = self._run("mapper", task, (joined(_lines_of(batch), b"\n") for batch in batches))
+        # Small files share a split, and the program is told which file it reads: run it for each.
+        files = itertools.groupby(batches, lambda batch: current().input_file)
+        lines = itertools.chain.from_iterable(
+            self._run("mapper", task, (joined(_lines_of(batch), b"\n") for batch in of_file))
+            for _, of_file in files
+        )
         pairs = map(self.job.map_cut, lines)
         if not self.job.reducers:
             return self._output(pairs, as_text)

@@ -7,6 +7,7 @@ import dataclasses
 import json
 import os
 import shutil
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ from mrcore.records.types import as_schema, unify
 from mrcore.writers.fitting import fitted
 from mrcore.writers.format import Format
 from mrcore.writers.lease import MARKERS, Lease
-from mrcore.writers.partitions import Values, folders_for
+from mrcore.writers.partitions import Values, folded, folders_for, folds_names
 from mrcore.writers.parts import Mode, PartsSink
 from mrcore.writers.staging import (
     already_exists,
@@ -214,12 +215,18 @@ class FolderSink(PartsSink):
     ) -> Manifest:
         """Fill a folder with the parts, under their lasting names, and then with `_SUCCESS`."""
         staged = {part.path: receipt.partition for receipt in receipts for part in receipt.parts}
-        folders, parts = folders_for(self.keys, list(map(_values, manifest.parts))), []
+        values, parts = list(map(_values, manifest.parts)), []
+        folders = folders_for(self.keys, values, folds_names(self.staging.folder))
+        taken = Counter[str]()
         make_folder(folder)
         (folder / SUCCESS).remove()
         for part, inner in zip(manifest.parts, folders, strict=True):
             if part.path in staged:
-                path = f"{inner}part-{staged[part.path]:05}{self.suffix}"
+                # Null and empty text share a folder, as may two values once copied to another disk.
+                stem = f"{inner}part-{staged[part.path]:05}"
+                before = taken[folded(stem)]
+                taken[folded(stem)] += 1
+                path = f"{stem}-{before}{self.suffix}" if before else stem + self.suffix
                 move(self.staging.folder / part.path, folder / path)
             else:
                 path = inner + (self.target / part.path).name

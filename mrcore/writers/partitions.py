@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+import sys
 import tempfile
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ import pyarrow as pa
 from mrcore.base.attempt import current
 from mrcore.base.errors import Error, no_such_field
 from mrcore.base.manifest import NULL_FOLDER
+from mrcore.base.storage import Location
 from mrcore.records.batches import Batch, Batches, gathered, take, without
 from mrcore.writers.spelling import as_text
 
@@ -92,20 +94,27 @@ def _check_count(folders: int) -> None:
         )
 
 
-def folder_for(keys: Sequence[str], values: Values, strict: bool = False) -> str:
+def folder_for(
+    keys: Sequence[str], values: Values, also: Callable[[str], bool] | None = None
+) -> str:
     """The relative folder of a record. Percent escapes are what other Hive readers decode.
 
-    >>> folder_for(["tag", "up"], ("c#", "../x"))
-    'tag=c%23/up=..%2Fx/'
+    Spark decodes each escape as a character, not a byte of UTF-8, so only ASCII is escaped, with
+    any characters of a value that `also` picks.
+
+    >>> folder_for(["tag", "up", "land"], ("c#", "../x", "d’Ivoire"))
+    'tag=c%23/up=..%2Fx/land=d’Ivoire/'
     """
     path = ""
     for key, value in zip(keys, values, strict=True):
-        name = _escaped(key, strict=False)
+        name = _escaped(key)
         if name.startswith(("_", ".")):  # readers would skip it
             name = _percent(name[0]) + name[1:]
-        text = NULL_FOLDER if value is None else _escaped(value, strict)
+        if value == "":  # Spark refuses `name=`, and writes empty text as it does null
+            current().note(f"Other programs will read empty text in {key!r} as null.")
+        text = _escaped(value, also) if value else NULL_FOLDER
         if value is not None and (value == NULL_FOLDER or value.upper() == "NULL"):
-            text = _percent(value[0]) + _escaped(value[1:], strict)
+            text = _percent(value[0]) + _escaped(value[1:], also)
         if text.endswith("."):  # Windows would drop it
             text = text[:-1] + "%2E"
         whole = f"{name}={text}".encode()
@@ -117,8 +126,15 @@ def folder_for(keys: Sequence[str], values: Values, strict: bool = False) -> str
     return path
 
 
-def folders_for(keys: Sequence[str], values: Sequence[Values]) -> list[str]:
-    """The folder of each. Values that macOS or Windows would take for one name are spelt apart."""
+def folders_for(keys: Sequence[str], values: Sequence[Values], folding_disk: bool) -> list[str]:
+    """The folder of each. Values that macOS or Windows would take for one name are spelt apart.
+
+    Beyond ASCII, that garbles them for Spark, so it is done only on such a `folding_disk`.
+    """
+
+    def tells_apart(character: str) -> bool:
+        return character.isupper() if character.isascii() else folding_disk
+
     distinct = set(values)
     _check_count(len(distinct))
     paths = dict.fromkeys(distinct, "")
@@ -126,19 +142,31 @@ def folders_for(keys: Sequence[str], values: Sequence[Values]) -> list[str]:
         names = {text: folder_for([key], (text,)) for text in {each[level] for each in distinct}}
         alike = defaultdict(list)
         for text, name in names.items():
-            alike[unicodedata.normalize("NFKD", name).casefold()].append(text)
+            alike[folded(name)].append(text)
         for clash in (texts for texts in alike.values() if len(texts) > 1):
-            names |= {text: folder_for([key], (text,), strict=True) for text in clash}
+            names |= {text: folder_for([key], (text,), tells_apart) for text in clash}
         paths = {each: path + names[each[level]] for each, path in paths.items()}
     return [paths[each] for each in values]
 
 
-def _escaped(text: str, strict: bool) -> str:
-    def safe(character: str) -> bool:
-        plain = character.isascii() and not character.isupper()
-        return (character.isalnum() and (plain or not strict)) or character in "-_."
+def folded(path: str) -> str:
+    """Equal for the paths that some disk takes for one."""
+    return unicodedata.normalize("NFKD", path).casefold()
 
-    return "".join(character if safe(character) else _percent(character) for character in text)
+
+def folds_names(folder: Location) -> bool:
+    """Whether the disk of an existing folder, whose name has small letters, is such a one."""
+    if folder.remote:
+        return False
+    return sys.platform == "darwin" or (folder.parent / folder.name.upper()).exists()
+
+
+def _escaped(text: str, also: Callable[[str], bool] | None = None) -> str:
+    def escapes(character: str) -> bool:
+        unsafe = character.isascii() and not character.isalnum() and character not in "-_."
+        return unsafe or bool(also and also(character))
+
+    return "".join(_percent(character) if escapes(character) else character for character in text)
 
 
 def _percent(character: str) -> str:

@@ -93,8 +93,7 @@ class PartsSink(Sink):
         # Jobs under way lose their folders first, and so cannot commit the parts that go next.
         for folder in {name.split("/")[0] for name in names if STAGED.search(name)}:
             (self.target / folder).remove()
-        if paths := [(self.target / name).path for name in names if not STAGED.search(name)]:
-            self.target.remote.rm(paths)
+        self.target.remove_all({name for name in names if not STAGED.search(name)})
 
     def _note_repeat(self) -> None:
         message = "%s already has this run's records, so they are not added again."

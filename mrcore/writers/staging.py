@@ -23,7 +23,8 @@ class Staging:
     """A hidden folder on the target's file system, there from `begin` until the job has ended."""
 
     def __init__(self, near: Location) -> None:
-        while not near.remote and not near.exists():  # a failed job makes no folders
+        # A failed job makes no folders. A drive that is not there has no parent to go on to.
+        while not near.remote and not near.exists() and near.parent != near:
             near = near.parent
         self.folder = near / f".mrcore-{token()}"
         self.flag = self.folder / "open"

@@ -147,7 +147,8 @@ def test_what_a_task_is_sent_does_not_grow_with_the_number_of_files(tmp_path, fo
         with mr.Engine(backend="inline"):
             mr.from_records(records).write(folder, format, partition_by="n")
         (folder / "_SUCCESS").unlink()  # so that the text formats need a survey
-        with Measuring(1) as threads, mr.Engine(backend=threads):
+        # At this size, each file has a task of its own.
+        with Measuring(1) as threads, mr.Engine(backend=threads, split_size=2000):
             assert sorted(mr.read(folder), key=lambda record: record["n"]) == records
         sizes.append(threads.largest)
     assert sizes[1] < sizes[0] + 100

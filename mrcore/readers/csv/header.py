@@ -5,28 +5,57 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from mrcore.readers.csv.rows import Dialect
+from mrcore.base.errors import InputError
+from mrcore.readers.csv.dialect import Dialect
 from mrcore.readers.lines import Block, is_utf8, undecodable
 
 MAX_COLUMNS = 20_000
 SAMPLE_ROWS = 50
 SAMPLE_BYTES = 1 << 18
 
+_DELIMITERS = [b",", b";", b"\t", b"|"]
+
 
 @dataclass(frozen=True)
 class Header:
+    """How the rows of one file are divided and named. The file need have no row of names."""
+
     dialect: Dialect
     names: tuple[str, ...]
     unnamed: tuple[str, ...] = ()
     """The names that we made up. Such a column is a field only if it has a value."""
+    text: bytes = b""
+    """The row of names as it is written, if there is one."""
+    first_row: bytes = field(default=b"", compare=False)
+    commented: bool = False
+    """Whether the first two lines begin with #."""
+    shared: bool = False
+    """Whether a file whose first line `fits` has this header too, whatever its other rows."""
+    rivals: tuple[bytes, ...] = ()
+    """The other delimiters that such a file might have had."""
 
-    @property
+    @cached_property
     def needed(self) -> int:
         """How many cells a row must have: a delimiter at the end of the header asks for none."""
         named = (index for index, name in enumerate(self.names, 1) if name not in self.unnamed)
         return max(named, default=len(self.names))
+
+    @property
+    def first_cells(self) -> tuple[str, ...]:
+        cells = map(self.dialect.unquoted, self.dialect.cells(self.first_row))
+        return tuple((cell or b"").decode(errors="replace").strip() for cell in cells)
+
+    def fits(self, line: bytes) -> bool:
+        if any(rival in line for rival in self.rivals):
+            return False
+        if self.text:
+            return line == self.text
+        # A line that may be a header, or that needs parsing, gets a look of its own.
+        plain = line != self.first_row and not re.search(rb"""^#|^sep=|["'\0]""", line)
+        return plain and line.count(self.dialect.delimiter) == len(self.names) - 1
 
 
 @dataclass(frozen=True)
@@ -38,50 +67,72 @@ class _Row:
 
 def read_header(
     blocks: Iterator[Block],
-    delimiter: str | None,
-    quote: str | None,
+    given: Dialect,
     header: bool | tuple[str, ...],
     skip_rows: int,
     encoding: str,
 ) -> tuple[Header, Block] | None:
     """The header, and what was read beyond it. None for a file with no rows."""
-    top = _top(blocks, skip_rows, header is True)
+    top, delimiter = _top(blocks, skip_rows, given.comment, header is True), given.delimiter
     if top is None:
         return None
     hint = re.match(rb'"?sep=([ -~\t])"?(\r\n?|\n)', top.data)  # which Excel obeys
-    if hint and (header is True or delimiter in (None, hint[1].decode())):  # or it is a record
-        delimiter, top = delimiter or hint[1].decode(), top.cut(hint.end())
+    if hint and (header is True or delimiter in (b"", hint[1])):  # or it is a record
+        delimiter, top = delimiter or hint[1], top.cut(hint.end())
     first_line = re.match(rb"\s*([^\r\n]*)", top.data)
     if first_line and (b"\0" in first_line[1] or (header is True and not is_utf8(first_line[1]))):
-        raise undecodable(top, first_line.start(1), encoding)
-    tried = [Dialect(mark, quote) for mark in delimiter or ",;\t|" if mark != quote]
+        raise undecodable(top.place(first_line.start(1)), encoding).error()
+    marks = [mark for mark in ([delimiter] if delimiter else _DELIMITERS) if mark != given.quote]
+    tried = [replace(given, delimiter=mark) for mark in marks]
     # Where no header shows the columns, records of only nulls may be all that does.
-    blank = header is not True and not top.data.strip(b"\r\n " + (delimiter or ",;\t|").encode())
+    blank = header is not True and not top.data.strip(b"\r\n " + b"".join(marks))
     samples = {dialect: _sample(top, dialect, blank) for dialect in tried}
-    dialect = max(tried, key=lambda dialect: _fit(samples[dialect], dialect))
+    fits = {dialect: _fit(rows, dialect) for dialect, rows in samples.items()}
+    dialect = max(tried, key=fits.__getitem__)
     if not (rows := samples[dialect]):
-        if sum(row.end() - row.start() for row in dialect.rows(top.data)) < len(top.data):
+        if dialect.whole_end(top.data)[0] < len(top.data):
             advice = "Close it, or pass quote=None if quotes are text."
-            raise top.error(0, "a quote in the first row is never closed", advice)
+            raise _error(top, 0, "a quote in the first row is never closed", advice)
         return None
-    fit = _fit(rows, dialect)
-    if fit[1] and (ties := [d for d in tried if _fit(samples[d], d) == fit][1:]):
-        cause = f"the rows divide as well at {dialect.delimiter!r} as at {ties[0].delimiter!r}"
-        raise top.error(rows[0].start, cause, "Choose one with delimiter=.")
+    if fits[dialect][1] and (ties := [d for d in tried if fits[d] == fits[dialect]][1:]):
+        one, other = dialect.delimiter.decode(), ties[0].delimiter.decode()
+        cause = f"the rows divide as well at {one!r} as at {other!r}"
+        raise _error(top, rows[0].start, cause, "Choose one with delimiter=.")
     if header is True and rows[0].cells[1:] and all(c[:1] == b" " for c in rows[0].cells[1:]):
         dialect = replace(dialect, padded=True)
         rows = _sample(top, dialect) or rows
-    if len(rows[0].cells) > MAX_COLUMNS:
+    first = rows[0]
+    if len(first.cells) > MAX_COLUMNS:
         cause = f"the row has over {MAX_COLUMNS:,} cells, which is the limit"
-        raise top.error(rows[0].start, cause, "Check delimiter=.")
+        raise _error(top, first.start, cause, "Check delimiter=.")
+    text = top.data[first.start : first.end].rstrip(b"\r\n")
     if header is True:
-        return _named(top, rows, dialect, delimiter is not None, encoding), top.cut(rows[0].end)
-    names = header or tuple(f"column_{n + 1}" for n in range(len(rows[0].cells)))
-    return Header(dialect, names), top
+        found = replace(_named(top, rows, dialect, bool(delimiter), encoding), text=text)
+    else:
+        found = Header(dialect, header or tuple(f"column_{n + 1}" for n in range(len(first.cells))))
+    found = replace(
+        found,
+        first_row=text,
+        commented=bool(re.match(rb"#.*\n#", top.data)),
+        shared=len(found.names) > 1 and not (found.unnamed or hint or skip_rows),
+        rivals=tuple(mark for mark in marks if mark != dialect.delimiter),
+    )
+    return found, top.cut(first.end) if header is True else top
 
 
-def _top(blocks: Iterator[Block], skip_rows: int, headed: bool) -> Block | None:
-    """The lines after the first `skip_rows`, or enough of them to judge by.
+def _error(top: Block, at: int, cause: str, advice: str) -> InputError:
+    if top.data.startswith(b"#"):
+        advice = (
+            'If lines that begin with # are comments, pass comment="#", and header=False if no '
+            f"row of names follows them. Or: {advice}"
+        )
+    return top.place(at).error(cause, advice)
+
+
+def _top(
+    blocks: Iterator[Block], skip_rows: int, comment: bytes | None, headed: bool
+) -> Block | None:
+    """The lines after the first `skip_rows` and any comments, or enough of them to judge by.
 
     Blank lines above a header are dropped. Without a header, they are records.
     """
@@ -95,6 +146,10 @@ def _top(blocks: Iterator[Block], skip_rows: int, headed: bool) -> Block | None:
             skipped = min(skip_rows, len(block.bounds) - 1)
             block, skip_rows = block.cut(int(block.bounds[skipped])), skip_rows - skipped
         top = top.plus(block.data) if top and matters(top) else block
+        if comment and (
+            above := re.match(rb"(?:%b[^\r\n]*+(?:\r\n?|\n|\Z))+" % re.escape(comment), top.data)
+        ):
+            top = top.cut(above.end())
         if len(top.data) >= SAMPLE_BYTES and matters(top):
             break
     return top
@@ -106,7 +161,7 @@ def _sample(top: Block, dialect: Dialect, blank: bool = False) -> list[_Row]:
     for row in dialect.rows(top.data):
         if len(rows) == SAMPLE_ROWS or (rows and row.end() > SAMPLE_BYTES):
             break
-        if blank or row[1].strip(b" " + dialect.delimiter.encode()):
+        if row[1] is not None and (blank or row[1].strip(b" " + dialect.delimiter)):
             rows.append(_Row(row.start(), row.end(), dialect.cells(row[1])))
     return rows
 
@@ -122,11 +177,11 @@ def _fit(rows: Sequence[_Row], dialect: Dialect) -> tuple[int, bool, int]:
 def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding: str) -> Header:
     first = rows[0]
     if not is_utf8(top.data[first.start : first.end]):
-        raise undecodable(top, first.start, encoding)
+        raise undecodable(top.place(first.start), encoding).error()
     texts = [[dialect.unquoted(cell) for cell in row.cells] for row in rows]
     if None in texts[0]:
         advice = "Check delimiter=, or pass quote=None if quotes are text."
-        raise top.error(first.start, "text follows the closing quote of a name", advice)
+        raise _error(top, first.start, "text follows the closing quote of a name", advice)
     names = [(text or b"").decode().strip() for text in texts[0]]
     filled = [[index for index, text in enumerate(row) if text and text.strip()] for row in texts]
     # The first column may well have no name: pandas and R put their index there.
@@ -145,7 +200,7 @@ def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding
         if len(names) == 1:
             cause = "the first row has one cell and the rows below have more, as under a title"
             advice += "" if given else ". If there is one column, pass a delimiter= that it lacks"
-        raise top.error(first.start, cause, advice + ".")
+        raise _error(top, first.start, cause, advice + ".")
     made = {index: f"column_{index + 1}" for index, name in enumerate(names) if not name}
     for index in made:
         while made[index] in names:

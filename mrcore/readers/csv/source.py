@@ -2,53 +2,49 @@
 
 from __future__ import annotations
 
+import codecs
+import contextlib
 import functools
 import itertools
 import operator
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.base.attempt import current, tally
 from mrcore.base.errors import InputError, no_such_field
+from mrcore.base.source import Combined
 from mrcore.readers.cells import only
+from mrcore.readers.csv import warnings
+from mrcore.readers.csv.dialect import Dialect
 from mrcore.readers.csv.header import Header, read_header
-from mrcore.readers.csv.rows import Rows, whole_rows
-from mrcore.readers.files import File, Split
-from mrcore.readers.inference import Place, Shapes, is_value
-from mrcore.readers.lines import Reject, line_blocks, without_bom
-from mrcore.readers.surveyed import SurveyedSource, as_texts
-from mrcore.records.batches import Batches
+from mrcore.readers.csv.rows import Rows
+from mrcore.readers.csv.splits import own_lines, whole_rows
+from mrcore.readers.files import File, Split, pieces_of
+from mrcore.readers.inferred import InferredSource, Keep, as_texts
+from mrcore.readers.lines import LINE_END, Block, JoinedBlock, line_blocks, text_of
+from mrcore.readers.places import Fault
+from mrcore.readers.shapes import Shapes
+from mrcore.records.batches import Batch, Batches, batch_of, columns_of
 
-_TOTAL = re.compile(r"\s*(grand |sub-?)?totals?:?\s*", re.IGNORECASE)
+SMALL_FILE = 256 << 10
+"""Files up to this size that have the same columns are parsed together."""
 
 
 @dataclass
-class _Survey:
-    """What one file showed."""
+class _Finding:
+    """What inference found in one split."""
 
-    file: File
-    header: Header | None = None
+    headers: dict[Header, None] = field(default_factory=dict)
     shapes: dict[str, Shapes] = field(default_factory=lambda: defaultdict(Shapes))
-    cuts: dict[int, int | None] = field(default_factory=dict)
-    """Bytes at which a row is known to begin, with their lines."""
 
 
-@dataclass(frozen=True)
-class _Middle(Split):
-    """A split below the header."""
-
-    header: Header | None = None
-    line: int | None = None
-
-
-class CsvSource(SurveyedSource):
-    """Delimited text. A file is split only where its survey saw a row begin."""
+class CsvSource(InferredSource):
+    """Delimited text."""
 
     def __init__(
         self,
@@ -58,6 +54,8 @@ class CsvSource(SurveyedSource):
         *,
         delimiter: str | None = None,
         quote: str | None = '"',
+        escape: str | None = None,
+        comment: str | None = None,
         header: bool | Sequence[str] = True,
         skip_rows: int = 0,
         nulls: str | Sequence[str] = (),
@@ -69,49 +67,45 @@ class CsvSource(SurveyedSource):
         super().__init__(
             files, types, on_error, encoding=encoding, decimal=decimal, date_format=date_format
         )
-        for option, mark in ("delimiter", delimiter), ("quote", quote):
+        for option, mark in ("quote", quote), ("escape", escape):
             if mark is not None and not re.fullmatch(r"[^\0\r\n\x80-\U0010ffff]", mark):
                 raise ValueError(f"{option}= is one ASCII character, not {mark!r}.")
-        if delimiter is not None and delimiter == quote:
-            raise ValueError("delimiter= and quote= must differ.")
+        for option, mark in ("delimiter", delimiter), ("comment", comment):
+            if mark is not None and (
+                not re.fullmatch(r"[^\0\r\n]+", mark) or (quote and quote in mark)
+            ):
+                raise ValueError(f"{option}= is text with no quote or line end, not {mark!r}.")
+        if escape is not None and quote is None:
+            raise ValueError("escape= is for quoted cells, so it does not go with quote=None.")
         if operator.index(skip_rows) < 0:
             raise ValueError(f"skip_rows= is a number of lines, not {skip_rows}.")
         self.header = names = header if isinstance(header, bool) else as_texts(header, "header")
         distinct = isinstance(names, bool) or 0 < len(set(names)) == len(names)
         if isinstance(header, str) or not distinct:
             raise ValueError(f"header= is True, False or a list of distinct names, not {header!r}.")
-        self.delimiter, self.quote, self.skip_rows = delimiter, quote, skip_rows
-        self.nulls, self.keep_blank_rows = as_texts(nulls, "nulls"), keep_blank_rows
-        self.cuts: dict[File, list[_Middle]] = {}
+        self.dialect = Dialect(
+            delimiter=_encoded(delimiter) or b"",
+            quote=_encoded(quote),
+            escape=None if escape == quote else _encoded(escape),  # doubling always escapes
+            comment=_encoded(comment),
+        )
+        """With no delimiter if each file's is to be found."""
+        self.skip_rows, self.keep_blank_rows = skip_rows, keep_blank_rows
+        self.nulls = as_texts(nulls, "nulls")
+        self.first_files = list(itertools.islice((file for file in files if file.size), 2))
 
-    def splits(self, size: int) -> Sequence[Split]:
-        splits = []
-        for file in self.files:
-            starts = [Split(file)]
-            for cut in self.cuts.get(file, ()):
-                if cut.start - starts[-1].start >= size:
-                    starts.append(cut)
-            stops = [*(split.start for split in starts[1:]), None]
-            splits += [replace(s, stop=stop) for s, stop in zip(starts, stops, strict=True)]
-        return splits
-
-    def narrowed(self, split: Split) -> Self:
-        narrow = super().narrowed(split)
-        narrow.cuts = {}
-        return narrow
-
-    def survey(self, split: Split) -> _Survey:
-        found = _Survey(split.file)
-        for found.header, rows, columns in self._blocks(split, self.overlook):
-            if rows is not None:
-                found.cuts[rows.block.offset] = rows.block.line
+    def examine(self, split: Split | Combined, keep: Keep) -> _Finding:
+        found = _Finding()
+        for rows, texts, _ in self._texts(split, self.uses, found.headers):
+            columns = columns_of(texts)
             for name, column in columns.items():
                 if name not in self.types:
-                    found.shapes[name].add(self._nulled(column), self.spelling.dates, _places(rows))
+                    columns[name] = found.shapes[name].add(column, self.spelling.dates, rows.place)
+            keep(batch_of(columns, len(texts)))
         return found
 
-    def settle(self, findings: Sequence[_Survey]) -> CsvSource:
-        headers = [found.header for found in findings if found.header]
+    def settle(self, findings: Sequence[_Finding]) -> CsvSource:
+        headers = list(dict.fromkeys(header for found in findings for header in found.headers))
         shapes = {name: Shapes() for header in headers for name in header.names}
         for found in findings:
             for name, seen in found.shapes.items():
@@ -119,7 +113,7 @@ class CsvSource(SurveyedSource):
         named = {name for header in headers for name in set(header.names) - set(header.unnamed)}
         if headers and (absent := [name for name in self.types if name not in shapes]):
             raise no_such_field(absent[0], shapes)
-        semicolons = any(header.dialect.delimiter == ";" for header in headers)
+        semicolons = any(header.dialect.delimiter == b";" for header in headers)
         readings = {
             name: seen.reading(name, self.spelling, semicolons)
             for name, seen in shapes.items()
@@ -129,100 +123,159 @@ class CsvSource(SurveyedSource):
         for name in readings:
             other = spelt.setdefault(name.casefold(), name)
             if other != name and not any({name, other} <= set(h.names) for h in headers):
-                doubt = (
+                warning = (
                     f"Some files have a column {other!r} and some {name!r}. They are two fields."
                 )
-                readings[name] = replace(readings[name], doubt=doubt)
+                for each in name, other:
+                    readings[each] = replace(readings[each], warning=warning)
         kinds = {name: reading.kind for name, reading in readings.items()}
-        settled = self.settled_as(kinds, {n: r for n, r in readings.items() if n not in self.types})
-        settled.cuts = {
-            found.file: [
-                _Middle(found.file, start, None, found.header, line)
-                for start, line in list(found.cuts.items())[1:]
-            ]
-            for found in findings
-            if self.splittable(found.file)
-        }
-        return settled
+        return self.with_types(kinds, {n: r for n, r in readings.items() if n not in self.types})
 
-    def batches(self, split: Split, schema: pa.Schema) -> Batches:
-        total = None
-        for header, rows, columns in self._blocks(split, self.reject):
-            if rows is None:
-                absent = [name for name in self.types if name not in header.names]
-                if absent and not self.settled and len(self.files) == 1:
-                    raise no_such_field(absent[0], header.names)
-                if self.header is True and (first := header.names[0]) not in self.types:
-                    _doubt_header(split.file, first)
-                continue
-            if not columns:
-                continue
-            texts = {name: self._nulled(columns[name]) for name in schema.names if name in columns}
-            batch = self.typed(texts, len(columns[header.names[0]]), schema, _places(rows))
-            filled = None if self.keep_blank_rows else _filled_rows(list(columns.values()))
+    def batches(self, split: Split | Combined, schema: pa.Schema) -> Batches:
+        for rows, texts, filled in self._texts(split, set(schema.names).__contains__, {}):
+            batch = self.typed(columns_of(texts), len(texts), schema, rows.place)
+            yield batch if filled is None else batch.filter(filled)
+
+    def _texts(
+        self, split: Split | Combined, wanted: Callable[[str], bool], headers: dict[Header, None]
+    ) -> Iterator[tuple[Rows, Batch, pa.Array | None]]:
+        """Each block of rows, its wanted columns, and which of its rows are records, if not all."""
+        for rows in self._rows(split, headers):
+            everything = rows.header.names
+            names = list(filter(wanted, everything))
+            # The first column is seldom empty, so it most often shows that no row is blank.
+            texts = rows.texts(names if len(names) > 1 else list({*names, everything[0]}))
+            if not self.own_output and "quote" not in self.given:
+                rows.warn_if_swallowed(len(texts))
+            filled = None if self.keep_blank_rows else _filled_rows(texts)
+            if filled is not None and texts.num_columns < len(everything):
+                filled = _filled_rows(rows.texts(everything))
             if filled is not None:
                 tally("BLANK_ROWS", filled.false_count)
+                file = rows.place(filled.to_pylist().index(False)).file
                 advice = "Pass keep_blank_rows=True to read them as records of nulls."
-                current().note(f"{split.file}: rows with no value at all are left out. {advice}")
-                batch = batch.filter(filled)
-            total = _total_row(rows, columns, filled) if len(batch) else total
-            yield batch
-        if total and split.stop is None:
-            current().note(f"{total}: the last row looks like totals, but is read as a record.")
+                current().note(f"{file}: rows with no value at all are left out. {advice}")
+            yield rows, batch_of({n: self._nulled(texts[n]) for n in names}, len(texts)), filled
 
     def _nulled(self, cells: pa.Array) -> pa.Array:
-        return (
-            only(cells, pc.invert(pc.is_in(cells, pa.array(self.nulls)))) if self.nulls else cells
-        )
+        if not self.nulls:
+            return cells
+        return only(cells, pc.invert(pc.is_in(cells, pa.array(self.nulls))))
 
-    def _blocks(
-        self, split: Split, reject: Reject
-    ) -> Iterator[tuple[Header, Rows | None, dict[str, pa.Array]]]:
-        """First the header alone, then each block of rows with its columns of text."""
+    def _rows(self, split: Split | Combined, headers: dict[Header, None]) -> Iterator[Rows]:
+        """The blocks of rows in a split. Each header that it meets is added to `headers`."""
+        first_header = functools.cache(self._first_header)
+        header, bodies, size = None, list[Block](), 0
+        for piece in pieces_of(split):
+            body = self._body_like(piece, header) if header and header.shared else None
+            if body:
+                bodies.append(body)
+                size += len(body.data)
+            if header and bodies and (not body or size >= self.block_size):
+                yield from self._joined_rows(bodies, header)
+                bodies, size = [], 0
+            if not body and (header := (yield from self._piece_rows(piece))):
+                headers[header] = None
+                if piece.start == 0:
+                    self._check_top(piece.file, header, first_header)
+        if header and bodies:
+            yield from self._joined_rows(bodies, header)
 
-        def refuse(error: InputError) -> None:  # the line's end may be inside a quoted cell
-            raise InputError(error.path, error.cause, line=error.line, byte=error.byte)
-
-        line = split.line if isinstance(split, _Middle) else None
-        blocks = map(without_bom, line_blocks(split, self.encoding, self.block_size, refuse, line))
-        if isinstance(split, _Middle) and split.header:
-            header, below = split.header, []
+    def _piece_rows(self, piece: Split) -> Generator[Rows, None, Header | None]:
+        file, size = piece.file, self.block_size
+        in_one_pass = piece.is_whole or not self.splittable(file)
+        lines = self._lines(piece, size) if in_one_pass else self._lines_from(file, 0)
+        if (top := self._header_of(lines)) is None:
+            return None
+        header, body = top
+        if not self.settled and len(self.files) == 1:
+            for name in self.types.keys() - header.names:
+                raise no_such_field(name, header.names)
+        if in_one_pass:
+            lines = itertools.chain([body], lines)
+        elif piece.start <= body.offset:
+            lines = self._lines(Split(file, body.offset, piece.stop), size, line=body.line)
         else:
-            options = self.delimiter, self.quote, self.header, self.skip_rows, self.encoding
-            if (top := read_header(blocks, *options)) is None:
-                return
-            header, below = top[0], [top[1]]
-        yield header, None, {}
-        for rows in whole_rows(itertools.chain(below, blocks), header.dialect, reject):
-            columns = rows.columns(len(header.names), header.needed, self.encoding, reject)
-            yield header, rows, dict(zip(header.names, columns or (), strict=False))
+            lines = own_lines(self._lines(piece, size), body.offset, header.dialect)
+        beyond = () if in_one_pass or piece.stop is None else self._lines_from(file, piece.stop)
+        block = None
+        for block, regular in whole_rows(lines, beyond, header.dialect, self.reject):
+            yield Rows(block, header, regular, self)
+        if block and piece.stop is None:
+            warnings.check_last_row(block, header)
+        return header
 
+    def _lines(
+        self, split: Split, size: int, ahead: bool = True, line: int | None = None
+    ) -> Iterator[Block]:
+        def refuse(fault: Fault) -> None:  # the line's end may be inside a quoted cell
+            raise fault.place.error(fault.cause, None)
 
-def _doubt_header(file: File, first: str) -> None:
-    """Only the first name is judged: the others may well be years or dates, as in a pivot table."""
-    if is_value(first):
-        current().note(
-            f"{file}: the first row is read as the header, but begins with {first!r}. "
-            "If it is a record, pass header=False."
-        )
+        return map(text_of, line_blocks(split, self.encoding, size, refuse, line, ahead))
 
+    def _lines_from(self, file: File, start: int) -> Iterator[Block]:
+        """Lines of which only the first few are likely to be needed."""
+        return self._lines(Split(file, start), self.block_size // 16 + 1, ahead=False)
 
-def _places(rows: Rows | None) -> Place:
-    assert rows is not None
-    return lambda row: rows.block.error(rows.starts[row], "", "")
+    def _header_of(self, lines: Iterator[Block]) -> tuple[Header, Block] | None:
+        return read_header(lines, self.dialect, self.header, self.skip_rows, self.encoding)
 
-
-def _filled_rows(columns: list[pa.Array]) -> pa.Array | None:
-    """Which rows have a value. None if all do."""
-    if any(column.null_count == 0 for column in columns):
+    def _first_header(self) -> Header | None:
+        with contextlib.suppress(InputError):  # the task that reads that file reports it
+            top = self._header_of(self._lines_from(self.first_files[0], 0))
+            return top[0] if top else None
         return None
-    filled = functools.reduce(pc.or_, (column.is_valid() for column in columns))
+
+    def _check_top(self, file: File, header: Header, first: Callable[[], Header | None]) -> None:
+        def other() -> tuple[File, Header] | None:
+            found = self.first_files and file != self.first_files[0] and first()
+            return (self.first_files[0], found) if found else None
+
+        if self.header is True and header.names[0] not in self.types:
+            warnings.check_first_name(file, header.names[0])
+        if self.header is True:
+            alone = len(self.first_files) == 1
+            warnings.check_header(file, header, alone, other, "header" in self.given)
+        elif not self.own_output:
+            warnings.check_first_record(file, header, other)
+
+    def _body_like(self, piece: Split, header: Header) -> Block | None:
+        """The rows of a small file whose first line shows that it would get this very header."""
+        file, dialect = piece.file, header.dialect
+        if not piece.is_whole or file.size > SMALL_FILE or self.encoding != "utf-8":
+            return None
+        with file.open() as stream:
+            data = stream.read(file.size + 1 if file.compression is None else SMALL_FILE)
+            if stream.read(1) or not (line_end := LINE_END.search(data)):
+                return None
+        start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+        if not header.fits(data[start : line_end.start()]):
+            return None
+        start, line = (line_end.end(), 2) if header.text else (start, 1)
+        if dialect.quote and dialect.quote in data and data.count(dialect.quote, start) % 2:
+            return None
+        return Block(file, data[start:] + (b"" if data.endswith(b"\n") else b"\n"), start, line)
+
+    def _joined_rows(self, bodies: list[Block], header: Header) -> Iterator[Rows]:
+        current().tick()
+        joined = JoinedBlock.of(bodies)
+        if header.dialect.whole_end(joined.data) == (len(joined.data), True):
+            yield Rows(joined, header, True, self)
+        else:
+            for body in bodies:
+                for block, regular in whole_rows(iter([body]), (), header.dialect, self.reject):
+                    yield Rows(block, header, regular, self)
+        for body in bodies:
+            warnings.check_last_row(body, header)
+
+
+def _encoded(mark: str | None) -> bytes | None:
+    return mark.encode() if mark else None
+
+
+def _filled_rows(texts: Batch) -> pa.Array | None:
+    """Which rows have a value. None if all do."""
+    if any(column.null_count == 0 for column in texts.columns):
+        return None
+    filled = functools.reduce(pc.or_, (column.is_valid() for column in texts.columns))
     return filled if filled.false_count else None
-
-
-def _total_row(rows: Rows, columns: dict[str, pa.Array], filled: pa.Array | None) -> str | None:
-    """The place of the block's last record, if it begins as a spreadsheet's sums do."""
-    cells = list(columns.values())
-    last = len(cells[0]) - 1 if filled is None else pc.indices_nonzero(filled)[-1].as_py()
-    label = next((text for column in cells if (text := column[last].as_py())), "")
-    return _places(rows)(last).place if len(cells) > 1 and _TOTAL.fullmatch(label) else None

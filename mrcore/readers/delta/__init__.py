@@ -16,6 +16,7 @@ def open_table(
     types: dict[str, pa.DataType],
     on_error: str,
     storage_options: Mapping[str, Any] | None,
+    filename: str | None,
     options: dict[str, Any],
 ) -> DeltaSource:
     """The source for what `read` was given."""
@@ -25,4 +26,4 @@ def open_table(
         raise ValueError("A Delta table is read whole or not at all: leave out on_error.")
     if unknown := sorted(options.keys() - {"version", "as_of"}):
         raise TypeError(f"A Delta table has no option {unknown[0]!r}. It has version and as_of.")
-    return DeltaSource(Location.of(paths[0], storage_options), types, **options)
+    return DeltaSource(Location.of(paths[0], storage_options), types, filename=filename, **options)

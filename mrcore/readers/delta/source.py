@@ -17,8 +17,9 @@ from mrcore.base.source import Combined, Source
 from mrcore.base.storage import Location
 from mrcore.readers.delta.columns import as_field, find, stored_name
 from mrcore.readers.delta.snapshot import DataFile, Moment, data_files, load_version
+from mrcore.readers.folders import check_filename
 from mrcore.readers.parquet import opened, read_groups
-from mrcore.records.batches import Batch, Batches, array, batch_of, conform
+from mrcore.records.batches import Batch, Batches, array, batch_of, conform, with_columns
 from mrcore.records.types import as_schema
 
 _OPENING_COST = 256 << 10
@@ -52,6 +53,7 @@ class DeltaSource(Source):
         types: dict[str, pa.DataType],
         version: int | None = None,
         as_of: Moment | None = None,
+        filename: str | None = None,
     ) -> None:
         table = load_version(folder, version, as_of)
         with log_errors(folder):
@@ -69,6 +71,10 @@ class DeltaSource(Source):
                 raise no_such_field(name, self.fields.names)
         self.types = types
         self.schema = as_schema({f.name: types.get(f.name, f.type) for f in self.fields})
+        self.filename = filename
+        if filename:
+            check_filename(filename, self.schema.names)
+            self.schema = self.schema.append(pa.field(filename, pa.string()))
         self.size = sum(data.file.size for data in self.data)
 
     def splits(self, size: int) -> Sequence[Combined]:
@@ -89,9 +95,12 @@ class DeltaSource(Source):
 
     def read(self, split: Combined, fields: Sequence[str] | None) -> Batches:
         wanted = [field for field in self.fields if fields is None or field.name in fields]
-        schema = pa.schema([self.schema.field(field.name) for field in wanted])
+        schema = pa.schema([f for f in self.schema if fields is None or f.name in fields])
         for piece in split.members:
             for batch in self._read_piece(piece, wanted):
+                if self.filename:
+                    path = pa.repeat(str(piece.data.file), len(batch))
+                    batch = with_columns(batch, {self.filename: path})
                 yield conform(batch, schema)
 
     def _read_piece(self, piece: Piece, wanted: list[pa.Field]) -> Batches:
@@ -143,7 +152,7 @@ class DeltaSource(Source):
         return narrow
 
     def version(self) -> str:
-        return f"{self.table_id} {self.number} {self.types}"
+        return f"{self.table_id} {self.number} {self.types} {self.filename}"
 
     def __fingerprint__(self) -> str:
         return self.version()

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File
-from mrcore.readers.lines import ENCODING, Block, Reject, open_utf8, too_long, without_bom
+from mrcore.readers.lines import ENCODING, Block, open_utf8, text_of, too_long
+from mrcore.readers.places import Reject
 from mrcore.records.batches import Indices
 
 _MARKS = bytes(byte in b'"[]{},' for byte in range(256))
@@ -25,7 +26,7 @@ def array_blocks(
     held, array, closed = Block(file, b"", 0, 1), None, False
     with open_utf8(file, encoding) as read:
         while chunk := read(max(size, min(len(held.data), 4 * BATCH_BYTES), 4)):
-            held = without_bom(held.plus(chunk))
+            held = text_of(held.plus(chunk))
             if array is None:
                 held = held.cut(len(held.data) - len(held.data.lstrip()))
                 if not held.data:
@@ -36,7 +37,7 @@ def array_blocks(
                 ends, closed = _ends(held.data, array)
                 if (int(ends[0]) if len(ends) else len(held.data)) > MAX_RECORD + 1:
                     advice = "The file must be an array of records, not an object that holds one."
-                    raise too_long(held, 0, advice)
+                    raise too_long(held, 0, advice).error()
                 if len(ends):
                     data = np.frombuffer(held.data, np.uint8)[: ends[-1]].copy()
                     if array:
@@ -45,23 +46,23 @@ def array_blocks(
                     held = held.cut(int(ends[-1]))
             if closed and held.data.strip():
                 advice = 'For one record a line, pass format="jsonl".'
-                raise held.error(_first(held), "there is more after the end of the JSON", advice)
+                cause = "there is more after the end of the JSON"
+                raise held.place(_first(held)).error(cause, advice)
             held = held.cut(len(held.data)) if closed else held
     if array and not closed and held.data.rstrip().endswith(b"}") and _balanced(held.data):
         yield held, np.array([0, len(held.data)])
         held = held.cut(len(held.data))
     if (array and not closed) or held.data.strip():
         advice = 'Fetch it again, or pass on_error="skip" to keep the records before this one.'
-        reject(held.error(_first(held), "the file is cut short, or a bracket is unclosed", advice))
+        reject(held.fault(_first(held), "the file is cut short, or a bracket is unclosed", advice))
 
 
 def _opens_array(top: Block) -> bool:
     if top.data[:1] not in b"[{" or top.data[1:2] == b"\0":
         encoded = b"\0" in top.data[:4] or not top.data[:1].isascii()
         advice = ENCODING if encoded else "It must be an array of objects, with nothing above it."
-        raise top.error(
-            0, f"the JSON begins with {top.data[:20].decode(errors='replace')!r}", advice
-        )
+        cause = f"the JSON begins with {top.data[:20].decode(errors='replace')!r}"
+        raise top.place(0).error(cause, advice)
     return top.data[:1] == b"["
 
 

@@ -16,14 +16,15 @@ from dataclasses import dataclass
 from mrcore.base.errors import InputError
 from mrcore.base.units import format_size
 from mrcore.readers.files import MAX_RECORD, Split
+from mrcore.readers.lines import UNDECODABLE
 from mrcore.readers.rowxml.twin import ATTRIBUTE, MAX_FIELDS, NAME, SPACE
-from mrcore.readers.rowxml.window import UNDECODABLE, Window
+from mrcore.readers.rowxml.window import Window
 
 MAX_HEAD = 1 << 20
 MAX_COMMENT = 256 << 10
 NO_STOP = sys.maxsize // 2
 _NEXT_ROW = 1 << 15
-_GLANCE = 1024
+_PEEK = 1024
 
 Scan = Callable[[memoryview, int, int, int], int]
 """A scanner's `scan`, giving only where it stopped."""
@@ -52,13 +53,8 @@ class Head:
 
 
 def read_head(window: Window, row: str, path: str) -> Head:
-    """Settle the window's encoding, and read up to the end of the root's start tag."""
-    if encoding := _encoding(bytes(window.peek(0, _GLANCE))):
-        try:
-            b"<".decode(encoding, "ignore")  # refuses codecs that are not for text
-        except (LookupError, UnicodeError):
-            cause = f"the encoding {encoding!r} is unknown"
-            raise InputError(path, cause, line=1, advice="Save the file as UTF-8") from None
+    """Find the window's encoding, and read up to the end of the root's start tag."""
+    if encoding := encoding_of(bytes(window.peek(0, _PEEK)), path):
         window.recode(encoding)
     top = window.peek(0, MAX_HEAD)
     size = _length(_PROLOG, top)
@@ -68,14 +64,23 @@ def read_head(window: Window, row: str, path: str) -> Head:
     return Head(None, size, bool(encoding))
 
 
-def _encoding(top: bytes) -> str | None:
+def encoding_of(top: bytes, path: str) -> str | None:
     """The encoding by XML's rules, or None for UTF-8."""
     for name in "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be":
         if top.startswith(tuple(first.encode(name) for first in "\ufeff< \t\r\n")):
             return name
     declared = re.match(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)["']""", top)
     # Having read it as ASCII, we know that it is not UTF-16, whatever it says.
-    return declared[1].decode() if declared and not re.match(rb"(?i)utf-?\d", declared[1]) else None
+    if not declared or re.match(rb"(?i)utf-?\d", declared[1]):
+        return None
+    try:
+        b"<".decode(
+            encoding := declared[1].decode(), "ignore"
+        )  # refuses codecs that are not for text
+    except (LookupError, UnicodeError):
+        cause = f"the encoding {declared[1].decode()!r} is unknown"
+        raise InputError(path, cause, line=1, advice="Save the file as UTF-8") from None
+    return encoding
 
 
 class Walk:
@@ -89,7 +94,8 @@ class Walk:
         opener = rb"<%b[ \t\r\n/>]" % tag
         self.opener = re.compile(opener)
         self.end_tag = re.compile(rb"</%b%b*+>" % (root, SPACE))
-        self.landmark = re.compile(opener + b"|<!--" + (rb"|</%b[\s>]" % root) * bool(head.root))
+        closer = rb"|</%b[\s>]" % root if head.root else b""
+        self.landmark = re.compile(opener + b"|<!--" + closer)
 
     def steps(self, scan: Scan, step: int) -> Iterator[None]:
         """Scan the split, pausing after each `step` bytes or so.
@@ -111,7 +117,7 @@ class Walk:
             elif at > start:
                 size = 1
                 window.need(at, _NEXT_ROW)  # most often it stopped where the window cut a row
-            elif not self.opener.match(window.peek(at, _GLANCE)):
+            elif not self.opener.match(window.peek(at, _PEEK)):
                 if (at := self._not_a_row(at)) < 0:
                     return
             elif at >= self.stop:
@@ -131,18 +137,18 @@ class Walk:
         back = max(at - MAX_COMMENT, self.head.size)
         comment = bytes(window.peek(back, at - back + 3)).rfind(b"<!--")
         if comment >= 0:
-            at = max(at, self._after_aside(back + comment))
+            at = max(at, self._after_filler(back + comment))
         while (at := window.find(self.landmark, min(at, window.end), self.stop)) < self.stop:
-            glance = window.peek(at, _GLANCE)
-            if not glance or self.opener.match(glance):
+            ahead = window.peek(at, _PEEK)
+            if not ahead or self.opener.match(ahead):
                 break
-            at = max(self._after_aside(at), at + 1)
+            at = max(self._after_filler(at), at + 1)
         return at
 
-    def _after_aside(self, at: int) -> int:
+    def _after_filler(self, at: int) -> int:
         """The end of the comment, processing instruction or white space here, if there is one."""
-        aside = rb"<!--(?:[^<-]++|<(?!!--)|-(?!-))*+-->|<\?[^<]*?\?>|%b+" % SPACE
-        return at + _length(aside, self.window.peek(at, MAX_COMMENT))
+        filler = rb"<!--(?:[^<-]++|<(?!!--)|-(?!-))*+-->|<\?[^<]*?\?>|%b+" % SPACE
+        return at + _length(filler, self.window.peek(at, MAX_COMMENT))
 
     def _may_go_on(self, at: int, size: int) -> bool:
         """Whether more than these bytes could complete the row. It holds at most one more `<`."""
@@ -173,13 +179,13 @@ class Walk:
 
     def _not_a_row(self, at: int) -> int:
         """Pass or report what is here. Returns where to go on, or -1 at the file's end."""
-        if (after := self._after_aside(at)) > at:
+        if (after := self._after_filler(at)) > at:
             return after
-        seen = bytes(self.window.peek(at, _GLANCE))
+        seen = bytes(self.window.peek(at, _PEEK))
         empty = at == self.head.size and not self.head.root and re.match(_EMPTY_ROOT, seen)
         if end := self.end_tag.match(seen) or empty:
             after = at + end.end()
-            while (further := self._after_aside(after)) > after:
+            while (further := self._after_filler(after)) > after:
                 after = further
             if not self.window.need(after, 1):
                 return -1
@@ -188,7 +194,7 @@ class Walk:
         if seen.startswith(b"<!--"):
             cause = f"a comment is cut short, holds '--' or is over {format_size(MAX_COMMENT)}"
             return self._skip(at, cause, _SKIP)
-        if len(seen) < _GLANCE and re.fullmatch(rb"<[^<>]*|" + UNDECODABLE, seen):
+        if len(seen) < _PEEK and re.fullmatch(rb"<[^<>]*|" + UNDECODABLE, seen):
             return self._cut(at)
         return self._skip(at, f"expected <{self.row}>, not {excerpt(seen)}", _NESTED)
 

@@ -14,7 +14,9 @@ import pyarrow as pa
 
 from mrcore.base.attempt import bad_input, current, tally
 from mrcore.base.errors import InputError
-from mrcore.readers.files import BATCH_BYTES, File, FileSource, Split
+from mrcore.base.source import Combined
+from mrcore.readers.casts import cast_or_null, refused_rows, warn_if_rounded
+from mrcore.readers.files import BATCH_BYTES, File, FileSource, Split, pieces_of
 from mrcore.readers.rowxml import twin
 from mrcore.readers.rowxml.document import MAX_COMMENT, Fail, Head, Scan, Walk, excerpt, read_head
 from mrcore.readers.rowxml.window import BLOCK, Window
@@ -69,17 +71,17 @@ class RowXmlSource(FileSource):
                     pa.nulls(0, scanned).cast(kind)
                 except pa.ArrowException:
                     raise ValueError(f"The attribute {name!r} cannot be read as {kind}.") from None
-        self.row, self.surveyed = row, False
+        self.row, self.inferred = row, False
         self.schema = pa.schema(self.types) if self.types else None
         self.python = _scanner_type() is twin.Scanner
 
     @property
     def settled(self) -> bool:
-        return self.surveyed
+        return self.inferred
 
-    def splits(self, size: int) -> Sequence[RowSplit]:
+    def pieces(self, size: int) -> Sequence[RowSplit]:
         splits = []
-        for split in super().splits(size):
+        for split in super().pieces(size):
             if not split.start:
                 head = None if split.stop is None else self._head(split.file)
             if head and not head.recoded:
@@ -88,7 +90,11 @@ class RowXmlSource(FileSource):
                 splits.append(RowSplit(split.file))
         return splits
 
-    def survey(self, split: RowSplit) -> list[tuple[str, int]]:
+    def survey(self, split: RowSplit | Combined) -> list[tuple[str, int]]:
+        return [found for piece in pieces_of(split) for found in self._attributes(piece)]
+
+    def _attributes(self, split: Split) -> list[tuple[str, int]]:
+        """The names in one piece, each with the types that it can have."""
         scanner = self._scanner([], twin.FIND_NAMES if self.types else twin.FIND_TYPES)
 
         def fail(error: InputError) -> None:
@@ -109,12 +115,12 @@ class RowXmlSource(FileSource):
         if len(fields) > twin.MAX_FIELDS:
             raise InputError(str(self), f"the rows have over {twin.MAX_FIELDS} distinct attributes")
         settled = copy.copy(self)
-        settled.schema, settled.surveyed = pa.schema(fields), True
+        settled.schema, settled.inferred = pa.schema(fields), True
         return settled
 
-    def read(self, split: RowSplit, fields: Sequence[str] | None) -> Iterator[pa.RecordBatch]:
+    def read_piece(self, split: Split, fields: Sequence[str] | None) -> Iterator[pa.RecordBatch]:
         if fields is None and not self.settled:
-            yield from self.settle([self.survey(split)]).read(split, None)
+            yield from self.settle([self._attributes(split)]).read(split, None)
             return
         known = {field.name: field.type for field in self.schema or ()}
         types = known if fields is None else {name: known.get(name, pa.string()) for name in fields}
@@ -150,13 +156,13 @@ class RowXmlSource(FileSource):
         return scanner(self.row, columns, mode)
 
     def _head(self, file: File) -> Head:
-        with file.open() as stream:
+        with file.open(until=0) as stream:
             return read_head(Window(stream), self.row, str(file))
 
-    def _walk(self, split: RowSplit, scan: Scan, fail: Fail, step: int) -> Iterator[None]:
+    def _walk(self, split: Split, scan: Scan, fail: Fail, step: int) -> Iterator[None]:
         """Scan the split, pausing every `step` bytes and at its end."""
-        with split.file.open() as stream:
-            if head := split.head:
+        with split.file.open(split.stop) as stream:
+            if isinstance(split, RowSplit) and (head := split.head):
                 window = Window(stream, max(split.start - MAX_COMMENT, head.size))
             else:
                 head = read_head(window := Window(stream), self.row, str(split.file))
@@ -178,16 +184,16 @@ class RowXmlSource(FileSource):
     def _cast(
         self, split: Split, name: str, values: pa.Array, kind: pa.DataType, places: pa.Array
     ) -> pa.Array:
-        """The column as its declared type. Arrow does not say which value failed, so halve it."""
-        with contextlib.suppress(pa.ArrowInvalid):
-            return values if values.type == kind else values.cast(kind)
-        if half := len(values) // 2:
-            parts = slice(half), slice(half, None)
-            cast = [self._cast(split, name, values[part], kind, places[part]) for part in parts]
-            return pa.concat_arrays(cast)
-        shown = excerpt(str(values[0]).encode())
-        self._bad_value(split, places[0].as_py(), f"{name}={shown} is not of type {kind}")
-        return pa.nulls(1, kind)
+        """The column as its field's type. `places` are the offsets of its rows."""
+        if values.type == kind:
+            return values
+        cast = cast_or_null(values, kind)
+        for row in refused_rows(values, cast):
+            shown = excerpt(str(values[row]).encode())
+            self._bad_value(split, places[row].as_py(), f"{name}={shown} is not of type {kind}")
+        if pa.types.is_floating(kind) and name not in self.types:
+            warn_if_rounded(values, cast, name, split.file)
+        return cast
 
     def _bad_value(self, split: Split, place: int, cause: str) -> None:
         error = InputError(str(split.file), cause, byte=place, advice=_BAD_VALUE)

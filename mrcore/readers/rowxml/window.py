@@ -7,14 +7,10 @@ import re
 from typing import IO
 
 from mrcore.base.attempt import current
+from mrcore.readers.lines import INVALID
 
 BLOCK = 512 << 10
 """Read at a time: few enough bytes to be still in the processor's cache when they are scanned."""
-
-UNDECODABLE = "\udcff".encode("utf-8", "surrogatepass")
-"""Stands for damage in another encoding. It is invalid UTF-8, so it is reported with its row."""
-
-codecs.register_error("mrcore.invalid", lambda error: ("\udcff", error.end))
 
 
 class Window:
@@ -67,7 +63,7 @@ class Window:
 
     def recode(self, encoding: str) -> None:
         """Take the file to be in another encoding. Only for a window still at its start."""
-        self._decoder = codecs.getincrementaldecoder(encoding)("mrcore.invalid")
+        self._decoder = codecs.getincrementaldecoder(encoding)(INVALID)
         self._decoded = _as_utf8(self._decoder, bytes(self.data), False)
         self.data, self.end, self.at_end = memoryview(b""), 0, False
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import functools
+import html.entities
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -13,8 +14,11 @@ from lxml import etree
 from mrcore.base.errors import InputError
 from mrcore.base.units import format_size
 from mrcore.readers.files import MAX_DEPTH, MAX_RECORD, File
-from mrcore.readers.lines import ENCODING, SKIP, Reject, open_utf8
+from mrcore.readers.lines import ENCODING, Block, EncodedSource, is_utf8, open_utf8, text_of
+from mrcore.readers.places import SKIP, Fault, Place
+from mrcore.readers.rowxml.document import encoding_of
 from mrcore.readers.trees import TOO_DEEP
+from mrcore.readers.xml.characters import disguised
 
 Element = Any
 _CHUNK = 1 << 16
@@ -27,15 +31,18 @@ def local(name: str) -> str:
 
 
 def row_elements(
-    file: File, row: str, encoding: str | None, size: int, reject: Reject
-) -> Iterator[list[Element]]:
-    """The outermost elements named `row`, in lists that took about `size` bytes of the file."""
+    file: File, row: str, size: int, source: EncodedSource
+) -> Iterator[tuple[list[Element], bool]]:
+    """The outermost elements named `row`, in lists that took about `size` bytes of the file.
+
+    With each list comes whether it may hold disguised characters.
+    """
     rows: list[Element] = []
     others: dict[str, None] = {}  # the names seen below the root, until a row is found
     depth = deepest = line = held = taken = 0
-    found = False
-    for count, events in _events(file, encoding, min(size, _CHUNK), reject):
-        held, taken = held + count, taken + count
+    found = any_disguised = False
+    for count, changed, events in _events(file, min(size, _CHUNK), source):
+        held, taken, any_disguised = held + count, taken + count, any_disguised or changed
         for event, element in events:
             if depth:
                 depth += 1 if event == "start" else -1
@@ -43,7 +50,7 @@ def row_elements(
                 if depth:
                     continue
                 if deepest > MAX_DEPTH:
-                    reject(InputError(str(file), TOO_DEEP, line=line, advice=SKIP))
+                    source.reject(Fault(Place(file, line), TOO_DEEP, SKIP))
                 else:
                     rows.append(element)
             elif event == "start":
@@ -60,44 +67,76 @@ def row_elements(
             cause = f"a record is over the limit of {format_size(MAX_RECORD)}"
             raise InputError(str(file), cause, line=line or 1, advice="Is row= the right element?")
         if rows and taken >= size:
-            yield rows
+            yield rows, any_disguised
             rows, taken = [], 0
     if rows:
-        yield rows
+        yield rows, any_disguised
     if others and not found:
         close = difflib.get_close_matches(row, others, 1, 0.5) or list(others)[:8]
         advice = f"For row=, did you mean {' or '.join(map(repr, close))}?"
         raise InputError(str(file), f"there is no element {row!r}", advice=advice)
 
 
+class _NamedCharacters(etree.Resolver):
+    """Answers every request for an external DTD with HTML's named characters, as DBLP's are."""
+
+    def resolve(self, url: Any, public_id: Any, context: Any) -> Any:  # type: ignore[override]
+        names = html.entities.name2codepoint.items()
+        entities = "".join(f'<!ENTITY {name} "&#{code};">' for name, code in names if code > 127)
+        return self.resolve_string(entities, context)  # type: ignore[call-arg]
+
+
+def _chunks(file: File, size: int, source: EncodedSource) -> Iterator[bytes]:
+    """The file as UTF-8, cut where no character or reference is."""
+    encoding = source.encoding
+    if "encoding" not in source.given:
+        with file.open(until=0) as stream:
+            top = text_of(Block(file, stream.read(1024), 0, 1))
+        encoding = (None if top.offset else encoding_of(top.data, str(file))) or "utf-8"
+    held = b""
+    with open_utf8(file, encoding) as read:
+        while chunk := read(size):
+            held += chunk
+            last = re.match(rb"(?s).*(?:[<>\s]|[^;](?=&)|(?=[\xc0-\xff]))", held)
+            end = last.end() if last else 0
+            if len(held) - end > _CHUNK:  # plain ASCII, such as Base64
+                end = len(held)
+            if end:
+                yield held[:end]
+                held = held[end:]
+    if held:
+        yield held
+
+
 def _events(
-    file: File, encoding: str | None, size: int, reject: Reject
-) -> Iterator[tuple[int, Iterable[tuple[str, Element]]]]:
-    """For each chunk of the file, its size and the starts and ends of elements in it."""
-    # Not collect_ids=False: with it, libxml2 loads an external DTD whatever load_dtd says.
+    file: File, size: int, source: EncodedSource
+) -> Iterator[tuple[int, bool, Iterable[tuple[str, Element]]]]:
+    """For each chunk: its size, whether it had to be disguised, and elements' starts and ends."""
     parser: Any = etree.XMLPullParser(
         events=("start", "end"),
-        encoding="utf-8" if encoding else None,
+        encoding="utf-8",
         resolve_entities="internal",  # type: ignore[arg-type]
-        load_dtd=False,
+        load_dtd=True,
         no_network=True,
         huge_tree=True,
         remove_comments=True,
         remove_pis=True,
     )
+    parser.resolvers.add(_NamedCharacters())
     root: Any = None
     tail = b""
-    with open_utf8(file, encoding or "utf-8") as read:
-        try:
-            while chunk := read(size):
-                tail = (tail + chunk)[-1024:]
-                parser.feed(chunk)
-                _raise_logged(parser)
-                events = list(parser.read_events())
-                root = root or (events and local(events[0][1].tag))
-                yield len(chunk), events
-        except SyntaxError as error:
-            raise _fault(file, error) from None
+    try:
+        for chunk in _chunks(file, size, source):
+            if source.on_error == "skip" and not is_utf8(chunk):  # or the parser gives the line
+                chunk = source.repaired(chunk, Place(file))
+            tail = (tail + chunk)[-1024:]
+            parser.feed(accepted := disguised(chunk))
+            _raise_logged(parser)
+            events = list(parser.read_events())
+            root = root or (events and local(events[0][1].tag))
+            yield len(chunk), accepted != chunk, events
+    except SyntaxError as error:
+        raise _fault(file, error) from None
     try:
         parser.close()
     except etree.XMLSyntaxError as error:
@@ -105,9 +144,9 @@ def _events(
         if root and re.search(rf"</([^\s<>]+:)?{re.escape(root)}\s*>\s*$".encode(), tail):
             raise _fault(file, error) from None
         advice = 'It may be cut short. Pass on_error="skip" to keep the records before this place.'
-        reject(InputError(str(file), _cause(error), line=error.lineno or 1, advice=advice))
+        source.reject(Fault(Place(file, error.lineno or 1), _cause(error), advice))
     else:
-        yield 0, parser.read_events()
+        yield 0, False, parser.read_events()
 
 
 def _raise_logged(parser: Any) -> None:
@@ -119,8 +158,16 @@ def _raise_logged(parser: Any) -> None:
 def _fault(file: File, error: SyntaxError) -> InputError:
     """Never skipped, for no parser can be trusted to find the next record after it."""
     cause = _cause(error)
-    advice = ENCODING if "ncoding" in cause else "Correct the file there."
-    advice = "External entities are never loaded." if "Entity '" in cause else advice
+    advice = (
+        ENCODING + ' Or on_error="skip" reads U+FFFD.'
+        if "ncoding" in cause
+        else "Correct the file there."
+    )
+    advice = (
+        "External entities and DTDs are never loaded: define it in the file."
+        if "Entity '" in cause
+        else advice
+    )
     return InputError(str(file), cause, line=error.lineno, advice=advice)
 
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
 
-from mrcore.base.errors import InputError
+from mrcore.base.source import Combined
 from mrcore.readers.cells import as_text
-from mrcore.readers.files import File, Split
-from mrcore.readers.inference import Place, Reading, Shapes
-from mrcore.readers.lines import Reject
-from mrcore.readers.surveyed import SurveyedSource, check_width, count_fields
+from mrcore.readers.files import File, Split, pieces_of
+from mrcore.readers.inferred import InferredSource, Keep, check_width, count_fields
+from mrcore.readers.places import Locate, Place
+from mrcore.readers.shapes import Reading, Shapes
+from mrcore.readers.xml.characters import restored
 from mrcore.readers.xml.elements import Element, local, row_elements
 from mrcore.records.batches import Batches
 
@@ -32,11 +34,14 @@ class _Node:
     children: dict[str, _Node] = field(default_factory=lambda: defaultdict(_Node))
     repeated: bool = False
     attribute: bool = False
+    spellings: set[str] = field(default_factory=set)
+    """The full names that share this field. An attribute's begins with @."""
     shapes: Shapes = field(default_factory=Shapes)
     texts: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
 
-    def add(self, value: Element | str, line: int, declared: Container[str] = ()) -> None:
+    def add(self, value: Element | str, line: int, infers: Callable[[str], bool] = bool) -> None:
+        """Take in one value. Only the children that it `infers` are looked into."""
         if isinstance(value, str):
             self.attribute, text = True, value
         elif value.get(_NIL) in ("true", "1"):
@@ -46,8 +51,13 @@ class _Node:
             for name, values in _parts(value).items():
                 child = self.children[name]
                 child.repeated |= len(values) > 1
-                for part in () if name in declared else values:
+                for part in values if infers(name) else ():
                     child.add(part, line)
+                    if not isinstance(part, str):
+                        child.spellings.add(part.tag)
+            for name in value.attrib:
+                if name != _NIL:
+                    self.children[local(name)].spellings.add("@" + name)
         self.texts.append(text)
         self.lines.append(line)
 
@@ -61,12 +71,13 @@ class _Node:
     def merge(self, later: _Node) -> None:
         self.repeated |= later.repeated
         self.attribute |= later.attribute
+        self.spellings |= later.spellings
         self.shapes.merge(later.shapes)
         for name, child in later.children.items():
             self.children[name].merge(child)
 
 
-class NestedXmlSource(SurveyedSource):
+class NestedXmlSource(InferredSource):
     """One record for each `row` element. A repeated child is a list, and a nested one a struct.
 
     An element that holds only `<item>` elements is a list too, which is how lists are written.
@@ -92,25 +103,27 @@ class NestedXmlSource(SurveyedSource):
         if not isinstance(row, str) or not row or row[0] in "</":
             raise ValueError(f'row= is the name of an element, such as "page", not {row!r}.')
         self.row = row if row[0] == "{" else row.rpartition(":")[2]
-        self.overridden = encoding is not None
         self.repeated: dict[str, bool] = {}
-        """For each surveyed field, by dotted name: whether its element repeats."""
+        """For each inferred field, by dotted name: whether its element repeats."""
 
     def splittable(self, file: File) -> bool:
         return False
 
-    def _rows(self, split: Split, size: int, reject: Reject) -> Iterator[list[Element]]:
-        # As a tree, XML takes several times its size.
-        encoding = self.encoding if self.overridden else None
-        return row_elements(split.file, self.row, encoding, size // 4 + 1, reject)
+    def _rows(
+        self, split: Split | Combined, size: int
+    ) -> Iterator[tuple[File, list[Element], bool]]:
+        for piece in pieces_of(split):
+            # As a tree, XML takes several times its size.
+            for rows, disguised in row_elements(piece.file, self.row, size // 4 + 1, self):
+                yield piece.file, rows, disguised
 
-    def survey(self, split: Split) -> _Node:
+    def examine(self, split: Split | Combined, keep: Keep) -> _Node:
         root = _Node()
-        for rows in self._rows(split, self.block_size, self.overlook):
+        for file, rows, _ in self._rows(split, self.block_size):
             for row in rows:
-                root.add(row, row.sourceline, self.types)
-            width = root.digest(split.file, self.spelling.dates)
-            check_width(width, _places(split.file, [rows[0].sourceline]))
+                root.add(row, row.sourceline, self.infers)
+            width = root.digest(file, self.spelling.dates)
+            check_width(width, functools.partial(Place, file, rows[0].sourceline))
         return root
 
     def settle(self, findings: Sequence[_Node]) -> NestedXmlSource:
@@ -119,17 +132,22 @@ class NestedXmlSource(SurveyedSource):
             root.merge(found)
         readings: dict[str, Reading] = {}
         repeated: dict[str, bool] = {}
+        collisions: dict[str, list[str]] = {}
 
         def leaf(node: _Node, name: str) -> pa.DataType:
             if name in self.types:
                 return self.types[name]
-            readings[name] = node.shapes.reading(name, self.spelling)
+            shapes = node.shapes if name != TEXT or self.uses(name) else Shapes()
+            readings[name] = shapes.reading(name, self.spelling)
             return readings[name].kind
 
         def fields(node: _Node, prefix: str) -> dict[str, pa.DataType]:
             kinds = {}
             for name, child in node.children.items():
                 kinds[name] = kind(child, prefix + name)
+                own_text = ["the element's own text"] if name == TEXT and node.shapes.counts else []
+                if len(spellings := [*sorted(child.spellings), *own_text]) > 1:
+                    collisions[prefix + name] = spellings
                 if prefix + name not in self.types:
                     repeated[prefix + name] = child.repeated
                     kinds[name] = pa.list_(kinds[name]) if child.repeated else kinds[name]
@@ -145,22 +163,28 @@ class NestedXmlSource(SurveyedSource):
 
         # XML has no order of fields to keep, so that of `types` stands if it names them all.
         kinds = fields(root, "")
-        settled = self.settled_as({} if set(kinds) <= set(self.types) else kinds, readings)
+        for name, spellings in collisions.items():
+            warning = (
+                f"{self}: field {name!r} holds the values of {' and '.join(spellings)} together, "
+                "as a field's name has no namespace, and no @ for an attribute. Rename one of them "
+                "in the file to tell them apart."
+            )
+            readings[name] = replace(readings.get(name, Reading(pa.null())), warning=warning)
+        settled = self.with_types({} if set(kinds) <= set(self.types) else kinds, readings)
         settled.repeated = repeated
         return settled
 
-    def batches(self, split: Split, schema: pa.Schema) -> Batches:
+    def batches(self, split: Split | Combined, schema: pa.Schema) -> Batches:
         def misfit(line: int, name: str, text: str, kind: pa.DataType) -> None:
-            self.unreadable(_places(split.file, [line])(0), name, text, kind)
+            self.unreadable(Place(file, line), name, text, kind)
 
         wanted = pa.struct(schema)
-        record = _reader(wanted, "", self.repeated, misfit)
-        for rows in self._rows(split, self.fitting_size(count_fields(schema)), self.reject):
-            columns = pa.array([record(row) for row in rows], as_text(wanted)).flatten()
-            place = _places(split.file, [row.sourceline for row in rows])
-            yield self.typed(
-                dict(zip(schema.names, columns, strict=True)), len(rows), schema, place
-            )
+        read = _reader(wanted, "", self.repeated, misfit)
+        for file, rows, disguised in self._rows(split, self.fitting_size(count_fields(schema))):
+            records = list(map(read, rows))
+            texts = pa.array(restored(records) if disguised else records, as_text(wanted)).flatten()
+            place = _places(file, [row.sourceline for row in rows])
+            yield self.typed(dict(zip(schema.names, texts, strict=True)), len(rows), schema, place)
 
 
 Misfit = Callable[[int, str, str, pa.DataType], None]
@@ -238,5 +262,5 @@ def _wraps_items(value: Element | str) -> bool:
     return all(local(child.tag) == "item" for child in value)
 
 
-def _places(file: File, lines: list[int]) -> Place:
-    return lambda row: InputError(str(file), "", line=lines[row])
+def _places(file: File, lines: list[int]) -> Locate:
+    return lambda row: Place(file, lines[row])

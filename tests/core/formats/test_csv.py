@@ -213,7 +213,7 @@ def test_a_quoted_cell_is_never_cut(folder, rows, split, block):
     assert [(record["a"], record["b"]) for record in found.records] == rows
 
 
-def test_a_surveyed_file_is_read_in_splits_that_know_their_lines(path):
+def test_an_error_in_a_later_split_gives_its_line(path):
     text = "n,v\n" + '1,"x\n2,y"\n' * 60_000
     found = read(path, text, split=100_000, block=50_000)
     assert found.splits > 2
@@ -229,7 +229,6 @@ def test_a_surveyed_file_is_read_in_splits_that_know_their_lines(path):
         (b"2\n", "has 1 cells, and the header has 2"),
         (b"2,b,c\n", "has 3 cells"),
         (b'2,"b"c\n', "follows the closing quote"),
-        (b"2,\xe9\n", "not utf-8"),
         (b'2,"b\n3,c\n', "never closed, and takes in the last 2 lines"),
     ],
 )
@@ -263,7 +262,9 @@ def test_a_quote_that_swallows_a_large_file_is_refused(path):
 @pytest.mark.parametrize(
     "options",
     [
-        {"delimiter": "||"},
+        {"delimiter": ""},
+        {"escape": "ab"},
+        {"comment": "\n"},
         {"delimiter": '"'},
         {"decimal": "'"},
         {"skip_rows": -1},

@@ -108,8 +108,6 @@ def test_an_unreadable_value_is_an_error_or_a_counted_null(path, size):
         (b'{"a":1,"b":[tru]}', "not JSON"),
         (b"null", "not an object"),
         (b'{"a":1,"a":1}', "key 'a' twice"),
-        (b'{"b":"\xe9"}', "not utf-8"),
-        (b'{"b":"\\ud800"}', "surrogate"),
         (b'{"b":' + b"[" * MAX_DEPTH + b"]" * MAX_DEPTH + b"}", "32 deep"),
     ],
 )

@@ -42,16 +42,17 @@ def test_other_encodings_are_read_when_named(tmp_path, encoding):
 def test_undecodable_text_names_the_line_and_the_option(tmp_path):
     with pytest.raises(InputError, match=r"a.txt, line 3: the text is not utf-8.*encoding="):
         read(tmp_path / "a.txt", b"a\r\nb\rc\xe9\n", block=2)
-    with pytest.raises(InputError, match=r"a.txt, byte 5: the text is not utf-8"):
+    with pytest.raises(InputError, match=r"a.txt, line 3: the text is not utf-8"):
         read(tmp_path / "a.txt", split=4)
     with pytest.raises(InputError, match="the text is not utf-16"):
         read(tmp_path / "a.txt", "abc".encode("utf-16")[:-1], encoding="utf-16")
 
 
 @pytest.mark.parametrize("split", [1, 3, 100])
-def test_a_skipped_line_is_counted_once(tmp_path, split):
+def test_a_bad_character_is_counted_once(tmp_path, split):
     found = read(tmp_path / "a.txt", b"a\n\xff\xfe\nb\n\xc3", split=split, on_error="skip")
-    assert (found.column("line"), found.counters) == (["a", "b"], {"MALFORMED_RECORDS": 2})
+    assert found.column("line") == ["a", "\ufffd\ufffd", "b", "\ufffd"]
+    assert found.counters == {"BAD_CHARACTERS": 3}
 
 
 def test_a_line_over_the_limit_is_refused_or_skipped(tmp_path):

@@ -77,7 +77,7 @@ def test_a_file_cut_at_any_byte_is_an_error(path):
         assert found.column("_text") == [1, 2][: text[:end].count("</r>")]
 
 
-@pytest.mark.parametrize("fault", ["<r>&#x0E;</r>", "<r></b>", "<r>&nbsp;</r>", "<r>a & b</r>"])
+@pytest.mark.parametrize("fault", ["<r>&#x;</r>", "<r></b>", "<r>&nbsp;</r>", "<r>a & b</r>"])
 def test_a_fault_in_the_middle_is_never_skipped(path, fault):
     with pytest.raises(InputError, match="line 2: the XML is not well-formed"):
         read(path, f"<a><r>1</r>\n{fault}<r>3</r></a>", row="r", on_error="skip")

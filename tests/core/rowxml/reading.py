@@ -16,7 +16,7 @@ from mrcore.records.types import as_type
 class InMemory(File):
     content: bytes = b""
 
-    def open(self):
+    def open(self, until=None):
         return io.BytesIO(self.content)
 
 

@@ -112,7 +112,7 @@ class Endless(io.RawIOBase):
 
 
 def test_an_endless_record_is_refused_in_bounded_memory(monkeypatch):
-    monkeypatch.setattr(File, "open", lambda _: Endless())
+    monkeypatch.setattr(File, "open", lambda *_, **__: Endless())
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="byte 3: a record is over the limit of 64"):

@@ -121,7 +121,7 @@ def test_folders_stay_apart_on_any_disk_and_duckdb_reads_their_values(tmp_path):
     assert len(folded) == len(values) + 1
     query = "select k from read_parquet(?, hive_partitioning=true) order by n"
     found = duckdb.execute(query, [f"{tmp_path}/out/*/*.parquet"]).fetchall()
-    assert [k for (k,) in found] == values
+    assert [k for (k,) in found] == [value or None for value in values]  # as Spark writes it
 
 
 @pytest.mark.parametrize(

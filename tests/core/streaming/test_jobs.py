@@ -4,6 +4,7 @@ import random
 import shlex
 from collections import Counter
 
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -231,7 +232,7 @@ def test_lines_end_at_lf_cr_or_crlf_wherever_chunks_end(chunks, size):
 
 @given(PIECES, st.sampled_from([b":", b"::", b"\xff"]), st.integers(1, 3))
 def test_a_line_is_cut_at_the_nth_separator(chunks, separator, fields):
-    (lines,) = split_lines(chunks)
+    lines = pa.concat_arrays(list(split_lines(chunks)))
     keys, values = Cut(separator, fields)(lines[1:])
     parts = [line.split(separator, fields) for line in lines[1:].to_pylist()]
     assert keys.to_pylist() == [separator.join(some[:fields]) for some in parts]

@@ -1,20 +1,23 @@
 """The type of a field whose values are all text, as in CSV and XML.
 
-A survey sorts the values by shape. What shapes a field has, over all of the input, gives its type.
+Inference sorts the values by shape. What shapes a field has, over all of the input, gives its type.
 """
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.base.errors import InputError
 from mrcore.readers.cells import SPACES, Spelling, by_formats, is_filled, matches, parse
+from mrcore.readers.places import Locate, Place
+from mrcore.records.batches import array, numbers
 
 _HEAD, _WHOLE = r"[-−]?[1-9]\d{0,2}", r"[-−]?(0|[1-9]\d*)"
 _POWER = r"[eE]([+-]?([0-2]?\d\d?|30[0-8])|-3\d\d)"
@@ -79,20 +82,21 @@ _ZONED = {"zoned", "fine zoned"}
 SERIAL = r"[1-5]\d{4}([.,]\d+)?"
 """A time from 1927 to 2064 as a spreadsheet holds it: the days since 1899-12-30."""
 RESAVE = "Format the column as dates in the spreadsheet and save it again"
+_FIRST_VALUES = 100
 _DATE_WORDS = {"date", "datetime", "timestamp", "dob", "birthday", "birthdate", "datum", "fecha"}
 _DATE_NAMES = r"day|when|(creat|updat|modifi)ed( at| on)?"
 
-Place = Callable[[int], InputError]
-"""An error without a cause, at the place of a row."""
+_MAY_START_A_VALUE = np.zeros(256, bool)
+_MAY_START_A_VALUE[list(b"0123456789+-.,tTfFnNiIJMASOD" + "−".encode()[:1])] = True
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How a field is read. A `doubt` is logged as a warning."""
+    """How a field is read. Its `warning` is logged if a job uses it."""
 
     kind: pa.DataType
     spelling: Spelling = Spelling()  # noqa: RUF009
-    doubt: str | None = None
+    warning: str | None = None
 
 
 @dataclass
@@ -100,7 +104,7 @@ class Shapes:
     """How many of a field's values have each shape, and the first of each with its place."""
 
     counts: Counter[str] = field(default_factory=Counter)
-    first: dict[str, tuple[str, InputError]] = field(default_factory=dict)
+    first: dict[str, tuple[str, Place]] = field(default_factory=dict)
     present: bool = False
     timed: bool = False
     formatted: bool = True
@@ -108,8 +112,24 @@ class Shapes:
     serial: bool = True
     """Whether every value could be a spreadsheet's number for a date."""
 
-    def add(self, column: pa.Array, formats: tuple[str, ...], place: Place) -> None:
+    def add(self, column: pa.Array, formats: tuple[str, ...], place: Locate) -> pa.Array:
+        """Take in more values. Returns them as numbers if they plainly are, or else as text."""
         self.present |= column.null_count < len(column)
+        plain = None if formats else _plain_numbers(column)
+        shape = "point" if plain is not None and plain.type == pa.float64() else "integer"
+        done = len(column) if plain is None else 0 if shape in self.first else _FIRST_VALUES
+        self._sort_by_shape(column[:done], formats, place)
+        rest = column[done:]
+        if plain is not None and shape in self.first and not self.serial:
+            # Beside a sure decimal point, integers and the likes of 1.234 change nothing.
+            self.counts[shape] += len(rest) - rest.null_count
+        else:
+            self._sort_by_shape(rest, formats, lambda row: place(done + row))
+        return column if plain is None else plain
+
+    def _sort_by_shape(self, column: pa.Array, formats: tuple[str, ...], place: Locate) -> None:
+        if not len(column):
+            return
         trimmed = pc.utf8_trim(column, SPACES)
         filled = is_filled(trimmed)
         left = trimmed if pc.all(filled, skip_nulls=False).as_py() else trimmed.filter(filled)
@@ -127,7 +147,10 @@ class Shapes:
             if shape == "long" and parse(left.filter(alike), pa.int64(), Spelling()).null_count:
                 shape = "code"
             if shape not in self.first:
-                self.first[shape] = value[:60], place(pc.index(trimmed, left[0]).as_py())
+                self.first[shape] = (
+                    value[:60],
+                    place(pc.indices_nonzero(pc.equal(trimmed, left[0]))[0].as_py()),
+                )
             self.counts[shape] += alike.true_count
             left = left.filter(pc.invert(alike))
 
@@ -153,14 +176,14 @@ class Shapes:
         if shapes == {"boolean"}:
             return Reading(pa.bool_())
         if shapes <= _NUMBERS and (found := self._number(name, given.decimal, semicolons)):
-            return replace(found, doubt=self._serial_doubt(name))
+            return replace(found, warning=self._serial_warning(name))
         unit = "ns" if shapes & {"fine time", "fine zoned"} else "us"
         if shapes <= _ZONED:
             return Reading(pa.timestamp(unit, "UTC"))
         if shapes <= _DATES:
             spelling = Spelling(dates=given.dates or self._order(name))
             return Reading(pa.timestamp(unit) if self.timed else pa.date32(), spelling)
-        return Reading(pa.string(), doubt=self._doubt(name))
+        return Reading(pa.string(), warning=self._minority_warning(name))
 
     def _number(self, name: str, mark: str | None, semicolons: bool) -> Reading | None:
         shapes = set(self.counts)
@@ -196,19 +219,21 @@ class Shapes:
         mark = re.sub(r"\d", "", value)[0]
         month = "%b" if re.match(r"\d+-[A-Z]", value) else "%m"
         year = "%y" if shape == "short year" else "%Y"
-        ways = [mark.join(parts) for parts in (("%d", month, year), (month, "%d", year))]
-        advice = "Pass " + " or ".join(
-            f'date_format="{way}"' for way in ways[: 1 + (month == "%m")]
-        )
+        orders = [("%d", month, year)]
+        if month == "%m":
+            orders.append((month, "%d", year))
+        if year == "%y":
+            orders.append((year, month, "%d"))
+        advice = "Pass " + " or ".join(f'date_format="{mark.join(order)}"' for order in orders)
         cause = "is a date whose day, month and year cannot be told apart for sure"
         raise self._error(name, shape, cause, advice)
 
     def _error(self, name: str, shape: str, cause: str, advice: str) -> InputError:
         value, place = self.first[shape]
         advice += f", or types={{{name!r}: str}} to keep the text."
-        return placed(place, f"{value!r} in field {name!r} {cause}", advice)
+        return place.error(f"{value!r} in field {name!r} {cause}", advice)
 
-    def _serial_doubt(self, name: str) -> str | None:
+    def _serial_warning(self, name: str) -> str | None:
         """A warning for numbers that both their size and their field's name show to be dates."""
         words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
         dated = _DATE_WORDS.intersection(words) or re.fullmatch(_DATE_NAMES, " ".join(words))
@@ -216,12 +241,12 @@ class Shapes:
             return None
         value, place = next(iter(self.first.values()))
         return (
-            f"{place.place}: field {name!r} is read as numbers, but {value!r} looks like a "
+            f"{place}: field {name!r} is read as numbers, but {value!r} looks like a "
             f"spreadsheet's serial number for a date. {RESAVE}, or pass types={{{name!r}: float}} "
             "to keep the numbers."
         )
 
-    def _doubt(self, name: str) -> str | None:
+    def _minority_warning(self, name: str) -> str | None:
         """A warning for a field that is text only because of a minority of its values."""
         for what, family in ("numbers", _NUMBERS), ("dates", _DATES), ("dates", _ZONED):
             most = 2 * sum(self.counts[shape] for shape in family) >= self.counts.total()
@@ -229,7 +254,7 @@ class Shapes:
             if most and "code" not in odd and set(self.counts) != {"1.234.567"}:
                 value, place = self.first[min(odd) if odd else min(self.first)]
                 return (
-                    f"{place.place}: field {name!r} is mostly {what}, but is read as text because "
+                    f"{place}: field {name!r} is mostly {what}, but is read as text because "
                     f"of {value!r}. If that means no value, pass nulls=[{value!r}]. Otherwise "
                     "correct it, or give the field a type with types=."
                 )
@@ -241,14 +266,48 @@ def is_value(text: str) -> bool:
     return bool(re.fullmatch(_ANY_SHAPE, text, re.A))
 
 
-def placed(place: InputError, cause: str, advice: str) -> InputError:
-    return InputError(place.path, cause, line=place.line, byte=place.byte, advice=advice)
-
-
 def _alike(texts: pa.Array, shape: str) -> pa.Array:
-    if shape == "text":
-        return pc.invert(matches(texts, _ANY_SHAPE))
-    return matches(texts, _SHAPES[shape])
+    """Which of the texts, none of them empty or null, have this shape."""
+    if shape != "text":
+        return matches(texts, _SHAPES[shape])
+    data, bounds = _bytes_of(texts)
+    may_be_value = _MAY_START_A_VALUE[data[bounds[:-1]]]
+    if may_be_value.any():  # the pattern is slow, so it sees only these
+        may_be_value[may_be_value] = numbers(matches(texts.filter(array(may_be_value)), _ANY_SHAPE))
+    return array(~may_be_value)
+
+
+def _bytes_of(texts: pa.Array) -> tuple[npt.NDArray[np.uint8], npt.NDArray[np.int32]]:
+    """The bytes of all the texts, and the bounds between them."""
+    _, offsets, data = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    return np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
+
+
+def _plain_numbers(texts: pa.Array) -> pa.Array | None:
+    """The integers or floats, if each text is null or spelt as plainly as `-12` or `0.25`.
+
+    Arrow's cast proves most of that. It would also take `007`, `1.`, `-0` and more digits than a
+    float holds, so those are looked for here.
+    """
+    data, bounds = _bytes_of(texts.drop_null())
+    lengths = np.diff(bounds)
+    if not len(data) or data.max() > ord("9") or data.min() < ord("-"):
+        return None
+    if lengths.min() == 0 or lengths.max() > 15:
+        return None
+    has_points = bool((data == ord(".")).any())
+    try:
+        values = texts.cast(pa.float64() if has_points else pa.int64())
+    except pa.ArrowInvalid:
+        return None
+    first_digits = bounds[:-1] + (data.take(bounds[:-1]) == ord("-"))
+    zeros = np.flatnonzero(data.take(first_digits) == ord("0"))
+    after_zero = first_digits[zeros] + 1
+    fraction = (after_zero < bounds[zeros + 1]) & (data.take(after_zero, mode="clip") == ord("."))
+    if not (fraction | (lengths[zeros] == 1)).all():
+        return None
+    return None if has_points and (data.take(bounds[1:] - 1) == ord(".")).any() else values
 
 
 def _stamp(formats: tuple[str, ...]) -> pa.DataType:

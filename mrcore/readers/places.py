@@ -1,0 +1,79 @@
+"""Where in a file something is, and what is wrong there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mrcore.base.attempt import current
+from mrcore.base.errors import InputError
+from mrcore.readers.files import BATCH_BYTES, File
+
+SKIP = 'Pass on_error="skip" to leave such records out.'
+
+_LINES_WITHIN = 1 << 30
+"""Further into a file, a message gives the byte: its line would take too long to count."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """A task that begins in the middle of a file knows only the `byte`."""
+
+    file: File
+    line: int | None = None
+    byte: int | None = None
+
+    def with_line(self) -> Place:
+        """This reads the file up to the place, so it is for a message that is given once."""
+        if self.byte is None or self.byte > _LINES_WITHIN or self.file.location.remote:
+            return self
+        line, last = 1, b""
+        with self.file.open() as stream:
+            for start in range(0, self.byte, BATCH_BYTES):
+                current().tick()
+                data = stream.read(min(BATCH_BYTES, self.byte - start))
+                line += count_lines(data) - (last + data[:1] == b"\r\n")
+                last = data[-1:]
+        return Place(self.file, line)
+
+    def error(self, cause: str, advice: str | None) -> InputError:
+        return Fault(self.with_line(), cause, advice).as_found()
+
+    def __str__(self) -> str:
+        return self.error("", None).place
+
+
+class Fault(NamedTuple):
+    """A malformed record or value, which is an error unless it is skipped."""
+
+    place: Place
+    cause: str
+    advice: str | None
+
+    def error(self) -> InputError:
+        return self.place.error(self.cause, self.advice)
+
+    def as_found(self) -> InputError:
+        """The error without counting lines, as there may be any number of them to skip."""
+        file, line, byte = str(self.place.file), self.place.line, self.place.byte
+        return InputError(file, self.cause, line=line, byte=byte, advice=self.advice)
+
+
+Reject = Callable[[Fault], None]
+"""Told of each malformed record. It raises, or the record is left out."""
+
+Locate = Callable[[int], Place]
+"""Gives the place of a row of a batch."""
+
+
+def count_lines(data: bytes, stop: int | None = None) -> int:
+    """How many line ends there are before `stop`. Each is LF, CR or CRLF."""
+    view = np.frombuffer(data, np.uint8)[:stop]
+    count = np.count_nonzero(feeds := view == ord("\n"))
+    if data.find(b"\r", 0, stop) >= 0:
+        returns = view == ord("\r")
+        count += np.count_nonzero(returns) - np.count_nonzero(returns[:-1] & feeds[1:])
+    return int(count)
