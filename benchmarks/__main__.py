@@ -16,6 +16,7 @@ SUITES = {
     "peers": suites.peers,
     "tables": tables.tables,
     "shapes": tables.shapes,
+    "python": suites.python,
     "startup": suites.startup,
     "scaling": suites.scaling,
     "patterns": suites.patterns,

@@ -1,8 +1,10 @@
 """How a `Job`'s keys and values ride the one shuffle.
 
 The mapper groups pairs in a dict and combines them, and only then encodes each distinct key. A
-row is a key's bytes, which sort, and a pickled run of its values. Where keys seldom repeat, as in
-a secondary sort, they are encoded first, many at once.
+row is a key's bytes, which sort, and a pickled run of its values.
+
+Where keys do not repeat, as in a secondary sort, the dict saves nothing. Each pair is then a row,
+thousands are encoded at once, and plain values travel as a column that is named for their types.
 """
 
 from __future__ import annotations
@@ -11,23 +13,27 @@ import itertools
 import operator
 import pickle
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mrcore.api.functions import batch_bytes, blame
+from mrcore.api.packing import dumps, side_by_side, unpack
 from mrcore.base.attempt import current, tally
 from mrcore.base.errors import Error
 from mrcore.kernels.keys import encode_key
-from mrcore.kernels.python_keys import encode_keys
+from mrcore.kernels.python_keys import encode_keys, joined
 from mrcore.planner.steps import Task
-from mrcore.records.batches import Batch, Batches, batch_of, binary
+from mrcore.records.batches import Batch, Batches, array, batch_of, binary, numbers, slices
 from mrcore.records.python import Record, to_batches, to_records
 
 if TYPE_CHECKING:
     from mrcore.api.job import Job
+
+Pair = tuple[Any, Any]
 
 _KEY_BYTES = 350
 """About what a key costs in the mapper's dicts, besides its own bytes."""
@@ -35,10 +41,11 @@ _KEY_BYTES = 350
 _MOST_PAIRS = 1 << 16
 """The most pairs to take between two looks at the memory in use."""
 
-_KEYS_AT_ONCE = 4096
+AT_ONCE = 4096
+"""How many keys are encoded together, and how many show whether a job's keys repeat."""
 
-Entry = tuple[Any, list[Any]]
-"""A key and its values."""
+_PACKED = "packed "
+"""Begins the name of a column of (key, value). A row is in one of these, or else pickled."""
 
 
 class _Buffer:
@@ -46,38 +53,10 @@ class _Buffer:
 
     def __init__(self) -> None:
         self.values: dict[Any, list[Any]] = {}
-        self.encoded: dict[bytes, Entry] = {}
+        self.encoded: dict[bytes, tuple[Any, list[Any]]] = {}
         self.size = 0
-        self.mostly_new = False
-        """Whether most of the last pairs had a key that the buffer did not."""
 
-    def add(self, pairs: Iterator[tuple[Any, Any]], count: int) -> None:
-        """Add up to `count` pairs."""
-        before = len(self.encoded)
-        if self.mostly_new:
-            self._add_new(list(itertools.islice(pairs, count)))
-        else:
-            self.add_repeating(itertools.islice(pairs, count))
-        self.mostly_new = len(self.encoded) - before > count // 2
-
-    def _add_new(self, pairs: list[tuple[Any, Any]]) -> None:
-        keys = tuple([key for key, _ in pairs])
-        try:
-            hash(keys)  # a list is no key here either
-            codes = encode_keys(keys)
-        except (Error, TypeError) as error:
-            blame(error, None)  # the mapper has moved on from the record
-            raise
-        encoded, size = self.encoded, 0
-        for code, (key, value) in zip(codes, pairs, strict=True):
-            if code in encoded:
-                encoded[code][1].append(value)
-            else:
-                encoded[code] = key, [value]
-                size += _KEY_BYTES + 2 * len(code)
-        self.size += size
-
-    def add_repeating(self, pairs: Iterable[tuple[Any, Any]]) -> None:
+    def extend(self, pairs: Iterable[Pair]) -> None:
         values = self.values
         for key, value in pairs:
             try:
@@ -98,25 +77,53 @@ class Mapper:
         self.record: Record | None = None
         self.counted = 0
         self.value_size = 1
+        self.budget = task.memory // 3
 
     def run(self, batches: Batches) -> Batches:
         self.job.setup()
         pairs = iter(current().tap(self, itertools.chain.from_iterable(self._mapped(batches))))
-        budget, count, held = self.task.memory // 3, 1, 0
-        while self._take(pairs, count):
+        yield from self._by_key(pairs)
+        yield from self._one_by_one(pairs)
+
+    def _by_key(self, pairs: Iterator[Pair]) -> Batches:
+        """Group the pairs in the buffer, until they end or it is clear that keys do not repeat."""
+        count, taken, held = 1, 0, 0
+        while self._take(pairs, count, self.buffer):
+            taken += count
             held += count * self.value_size
-            count = max(
-                min(count * 4, budget // 8 // (self.value_size + _KEY_BYTES), _MOST_PAIRS), 1
-            )
-            if held + self.buffer.size > budget:
+            if "combine" not in self.defined and AT_ONCE <= taken < 1.02 * len(self.buffer.encoded):
+                break
+            count = min(count * 4, self._room(), _MOST_PAIRS)
+            if held + self.buffer.size > self.budget:
                 held = self._combine() * self.value_size
-                if held + self.buffer.size > budget // 2:
+                if held + self.buffer.size > self.budget // 2:
                     yield from self._flush()
-                    held = 0
+                    taken = held = 0
         self._combine()
         yield from self._flush()
 
-    def _mapped(self, batches: Batches) -> Iterator[Iterable[tuple[Any, Any]]]:
+    def _one_by_one(self, pairs: Iterator[Pair]) -> Batches:
+        """A row for each pair."""
+        taken: list[Pair] = []
+        while self._take(pairs, min(self._room(), AT_ONCE), taken):
+            keys, values = [key for key, _ in taken], [value for _, value in taken]
+            taken.clear()
+            tally("MAP_OUTPUT_RECORDS", len(keys))
+            hash(tuple(keys))  # raises for a key that the buffer would refuse, such as a list
+            columns, given = self._place(keys, encode_keys(keys))
+            columns["count"] = np.ones(len(keys), np.int64)
+            if (packed := side_by_side([given, values])) is not None:
+                columns[f"{_PACKED}{packed.type}"] = packed
+            else:
+                runs = zip(given, zip(values), strict=True)
+                columns["values"] = binary(list(map(dumps, runs)))
+            yield from slices(batch_of(columns), batch_bytes(self.task))
+
+    def _room(self) -> int:
+        """How many more pairs are safe to take without a look at the memory in use."""
+        return max(self.budget // 8 // (self.value_size + _KEY_BYTES), 1)
+
+    def _mapped(self, batches: Batches) -> Iterator[Iterable[Pair]]:
         tick, mapper = current().tick, self.job.map
         for batch in batches:
             for self.record in to_records(batch):
@@ -125,16 +132,16 @@ class Mapper:
             self.record = None
         yield self.job.teardown() or ()
 
-    def _take(self, pairs: Iterator[tuple[Any, Any]], count: int) -> bool:
-        """Add up to `count` pairs to the buffer. False if there were none."""
+    def _take(self, pairs: Iterator[Pair], count: int, into: _Buffer | list[Pair]) -> bool:
+        """Take up to `count` pairs. False if there were none."""
         try:
             if not (first := list(itertools.islice(pairs, 1))):
                 return False
             if not isinstance(first[0], tuple | list) or len(first[0]) != 2:
                 name = type(self.job).__name__
                 raise Error(f"{name}.map must yield (key, value) pairs, not {first[0]!r:.100}.")
-            self.buffer.add_repeating(first)
-            self.buffer.add(pairs, count - 1)
+            into.extend(first)
+            into.extend(itertools.islice(pairs, count - 1))
             value = first[0][1]
             size = 8 if type(value) is int and -5 <= value <= 256 else _size(value)
         except Exception as error:
@@ -173,61 +180,53 @@ class Mapper:
         groups, self.buffer, self.counted = self.buffer.encoded, _Buffer(), 0
         limit = batch_bytes(self.task)
         step = max(limit // 8 // self.value_size, 1)
+        group_key = self.job.group_key
         rows, size = [], 0
-        for (key, values), group, order, given in self._placed(groups):
-            for run in [values] if len(values) <= step else _pieces(values, step):
-                payload = _dumps((given, run))
-                rows.append((group, order, payload, len(run), key))
-                size += len(payload) + len(group)
+        for code, (key, values) in groups.items():
+            for start in range(0, len(values), step):
+                run = values[start : start + step]
+                payload = dumps((group_key(key), run))
+                rows.append((key, code, payload, len(run)))
+                size += len(payload) + len(code)
                 if size > limit:
                     yield self._batch(rows)
                     rows, size = [], 0
         yield self._batch(rows)
 
-    def _placed(self, encoded: dict[bytes, Entry]) -> Iterator[tuple[Entry, bytes, bytes, Any]]:
-        """Each entry with its group, its order in the group, and the key that the reducer gets."""
-        pieces = _pieces(list(encoded), _KEYS_AT_ONCE), _pieces([*encoded.values()], _KEYS_AT_ONCE)
-        for codes, entries in zip(*pieces, strict=True):
-            keys = [key for key, _ in entries]
-            if "sort_key" in self.defined:
-                ranks = encode_keys(list(map(self.job.sort_key, keys)))
-                codes = list(map(operator.add, ranks, codes))
-            if "group_key" in self.defined:
-                given = list(map(self.job.group_key, keys))
-                yield from zip(entries, encode_keys(given), codes, given, strict=True)
-            else:
-                yield from zip(entries, codes, itertools.repeat(b""), keys)
+    def _batch(self, rows: list[tuple[Any, bytes, bytes, int]]) -> Batch:
+        keys, codes, payloads, counts = zip(*rows, strict=True) if rows else [()] * 4
+        columns, _ = self._place(keys, binary(codes))
+        return batch_of(columns | {"values": binary(payloads), "count": np.array(counts, np.int64)})
 
-    def _batch(self, rows: list[tuple[bytes, bytes, bytes, int, Any]]) -> Batch:
-        groups, orders, payloads, counts, keys = zip(*rows, strict=True) if rows else [()] * 5
-        columns = {"group": binary(groups), "values": binary(payloads)}
-        columns["count"] = np.array(counts, np.int64)
+    def _place(self, keys: Sequence[Any], codes: pa.Array) -> tuple[dict[str, Any], Any]:
+        """The columns that partition and sort the rows, and the key that `reduce` gets for each."""
+        if "sort_key" in self.defined:
+            codes = joined(encode_keys(list(map(self.job.sort_key, keys))), codes)
+        columns, given = {"group": codes}, keys
         if "group_key" in self.defined:
-            columns["order"] = binary(orders)
+            given = list(map(self.job.group_key, keys))
+            columns = {"group": encode_keys(given), "order": codes}
         if "partition" in self.defined:
-            columns["key"] = binary(list(map(_dumps, keys)))
-        return batch_of(columns)
+            columns["key"] = binary(list(map(dumps, keys)))
+        return columns, given
 
 
 def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches) -> Batches:
     """One reduce task of a job. A key's values are unpickled only as the reducer asks for them."""
     tick = current().tick
-    rows = itertools.chain.from_iterable(
-        zip(batch["group"].to_pylist(), batch["values"].to_pylist(), strict=True)
-        for batch in batches
-    )
+    rows = itertools.chain.from_iterable(map(_runs, batches))
 
-    def runs(first: list[Any], rest: Iterator[tuple[bytes, bytes]]) -> Iterator[list[Any]]:
+    def runs(first: Sequence[Any], rest: Iterator[tuple[bytes, Any]]) -> Iterator[Sequence[Any]]:
         yield first
         for _, payload in rest:
             tick()
-            yield pickle.loads(payload)[1]
+            yield _opened(payload)[1]
 
     def records() -> Iterator[Record]:
         job.setup()
         keys = 0
         for _, group in itertools.groupby(rows, operator.itemgetter(0)):
-            key, first = pickle.loads(next(rest := group)[1])
+            key, first = _opened(next(rest := group)[1])
             keys += 1
             tick()
             try:
@@ -246,20 +245,33 @@ def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches
     return to_batches(records(), batch_bytes(task), types)
 
 
-def _pieces(items: list[Any], size: int) -> Iterator[list[Any]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
+def _runs(batch: Batch) -> Iterable[tuple[bytes, Any]]:
+    """Each row's group, with its key and a run of values, which may still be pickled."""
+    payloads = batch["values"].to_pylist()
+    for name in batch.schema.names:
+        if name.startswith(_PACKED) and batch[name].null_count < len(batch):
+            for row, run in _packed_runs(batch["group"], batch[name]):
+                payloads[row] = run
+    return itertools.compress(zip(batch["group"].to_pylist(), payloads, strict=True), payloads)
 
 
-def _dumps(value: Any) -> bytes:
-    try:
-        return pickle.dumps(value, 5)
-    except (pickle.PicklingError, AttributeError):  # a lambda, or a class from a notebook
-        import cloudpickle
+def _packed_runs(groups: pa.Array, packed: pa.Array) -> Iterator[tuple[int, Pair]]:
+    """Neighbouring rows of one group as one run: its first row, then its key and values."""
+    rows = np.flatnonzero(numbers(packed.is_valid()))
+    groups, (keys, values) = groups.take(array(rows)), packed.take(array(rows)).flatten()
+    ends = numbers(pc.not_equal(groups[1:], groups[:-1])) | (np.diff(rows) > 1)
+    starts = np.append(0, np.flatnonzero(ends) + 1)
+    unpacked = unpack(values)
+    runs = [unpacked[a:b] for a, b in itertools.pairwise([*starts.tolist(), len(rows)])]
+    pairs = zip(unpack(keys.take(array(starts))), runs, strict=True)
+    return zip(rows[starts].tolist(), pairs, strict=True)
 
-        return bytes(cloudpickle.dumps(value, 5))
+
+def _opened(payload: Any) -> Any:
+    return pickle.loads(payload) if isinstance(payload, bytes) else payload
 
 
 def _size(value: Any) -> int:
     """About how many bytes a value holds on to."""
     simple = isinstance(value, str | bytes | int | float)
-    return 8 + sys.getsizeof(value) + (0 if simple else 3 * len(_dumps(value)))
+    return 8 + sys.getsizeof(value) + (0 if simple else 3 * len(dumps(value)))

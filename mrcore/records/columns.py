@@ -5,8 +5,9 @@ from __future__ import annotations
 import datetime
 import decimal
 import itertools
+import operator
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ _FAMILIES: dict[str, Any] = {
     "dict": dict,
 }
 _NULL = pa.null()
-_EPOCH, _MICROSECOND = datetime.datetime(1970, 1, 1), datetime.timedelta(microseconds=1)
+_EPOCH = datetime.datetime(1970, 1, 1)
 
 
 def to_column(values: list[Any], name: str, declared: pa.DataType | None = None) -> pa.Array:
@@ -53,8 +54,23 @@ def to_column(values: list[Any], name: str, declared: pa.DataType | None = None)
 
 
 def microseconds_since_1970(times: Iterable[datetime.datetime]) -> Indices:
-    """Of datetimes with no zone. NumPy and Arrow take several times as long to convert them."""
-    return np.array([(time - _EPOCH) // _MICROSECOND for time in times], np.int64)
+    """Of datetimes with no zone. NumPy takes several times as long, and Arrow imports pandas."""
+    spans = [time - _EPOCH for time in times]
+    days, seconds, microseconds = (
+        np.fromiter(map(operator.attrgetter(part), spans), np.int64, len(spans))
+        for part in ("days", "seconds", "microseconds")
+    )
+    return (days * 86_400 + seconds) * 10**6 + microseconds
+
+
+def transposed(rows: Sequence[tuple[Any, ...]]) -> list[list[Any]]:
+    """The values at each place in some tuples, or nothing if their lengths differ."""
+    places = len(rows[0]) if len(set(map(len, rows))) == 1 else 0
+    return [list(map(operator.itemgetter(place), rows)) for place in range(places)]
+
+
+def have_zones(times: Iterable[datetime.datetime]) -> bool:
+    return any(map(operator.attrgetter("tzinfo"), times))
 
 
 def _column(values: list[Any], name: str, declared: pa.DataType) -> pa.Array:
@@ -98,13 +114,13 @@ def _scalars(values: list[Any], kinds: set[type]) -> pa.Array:
 
 
 def _times(values: list[Any], name: str, kinds: set[type], family: str) -> pa.Array:
+    if kinds == {datetime.datetime} and not have_zones(values):
+        return array(microseconds_since_1970(values)).view(pa.timestamp("us"))
     zoned = {getattr(value, "tzinfo", None) is not None for value in values}
     if family == "time" and True in zoned:
         raise Error(f"Field {name!r} holds a time of day with a zone. Use a whole datetime.")
     if len(zoned) > 1:
         unify_types(pa.timestamp("us"), pa.timestamp("us", "UTC"), name)
-    if kinds == {datetime.datetime} and zoned == {False}:
-        return array(microseconds_since_1970(values)).view(pa.timestamp("us"))
     column = pa.array(values, from_pandas=False)
     if column.type.unit == "ns" or not any(map(nanoseconds, values)):
         return column

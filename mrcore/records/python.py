@@ -17,13 +17,22 @@ from mrcore.records.values import to_values
 Record = dict[str, Any]
 Kinds = Mapping[str, pa.DataType]
 
+_AT_ONCE = 2048
+
 
 def to_records(batch: Batch) -> Iterator[Record]:
-    """The records as dicts. By columns, this is several times as fast as `to_pylist`."""
-    names = batch.schema.names
-    columns = list(map(to_values, batch.columns))
-    rows = zip(*columns, strict=True) if columns else itertools.repeat((), len(batch))
-    return map(dict, map(zip, itertools.repeat(names), rows))
+    """The records as dicts, which are made a few thousand at a time."""
+    pieces = (batch.slice(start, _AT_ONCE) for start in range(0, len(batch), _AT_ONCE))
+    return itertools.chain.from_iterable(map(_records, pieces))
+
+
+def _records(batch: Batch) -> list[Record]:
+    """By columns, this is several times as fast as `to_pylist`."""
+    records: list[Record] = [{} for _ in range(len(batch))]
+    for name, column in columns_of(batch).items():
+        for record, value in zip(records, to_values(column), strict=True):
+            record[name] = value
+    return records
 
 
 def to_batch(

@@ -89,9 +89,11 @@ def to_values(column: pa.Array) -> list[Any]:
     if pa.types.is_time64(kind):
         return list(map(_time, column.to_pylist(), (numbers(column) % 1000).tolist()))
     unit = kind.unit if _is_naive(kind) else "D"
-    values = numbers(column).astype(f"datetime64[{unit}]").tolist()
+    times = numbers(column).astype(f"datetime64[{unit}]")
     # NumPy gives a number or None for a time that Python cannot hold, where Arrow raises.
-    return list(column.to_pylist() if {int, type(None)} & set(map(type, values)) else values)
+    ends = [times.min().item(), times.max().item()] if len(times) else []
+    held = all(isinstance(end, datetime.date) for end in ends)
+    return list(times.tolist() if held else column.to_pylist())
 
 
 def map_entries(column: pa.Array) -> pa.Array:

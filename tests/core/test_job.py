@@ -11,6 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import mrcore as mr
+from mrcore.api import pairs
 from mrcore.kernels.keys import encode_key
 from mrcore.kernels.python_keys import encode_keys
 from tests.support import comparable, engines, key_order
@@ -222,13 +223,50 @@ SCALAR_KEYS = [
 def test_many_keys_at_once_are_encoded_as_each_alone(scalars, data):
     column = data.draw(st.lists(scalars | st.none(), min_size=1, max_size=4)) * 20
     for keys in column, list(zip(column, reversed(column), strict=True)):
-        assert encode_keys(keys) == list(map(encode_key, keys))
+        assert encode_keys(keys).to_pylist() == list(map(encode_key, keys))
 
 
 def test_keys_that_seldom_repeat_and_then_often_keep_their_values_in_order():
-    keys = [*range(3000), *[math.nan, 7, float("nan"), 7.0] * 900, *range(2990, 9000)]
-    with mr.Engine(backend="inline"):
-        assert [record["all"] for record in positions(keys)] == groups_of(keys)
+    keys = [*range(6000), *[math.nan, 7, float("nan"), 7.0] * 900, *range(5990, 15000), 7]
+    run = mr.Engine(backend="inline").run(positions(keys))
+    assert [record["all"] for record in run.outputs[0]] == groups_of(keys)
+    assert run.counters["mrcore"]["MAP_OUTPUT_RECORDS"] == len(keys)
+
+
+NOON = datetime.datetime(2020, 1, 1, 12)
+VALUES = [
+    *(1, True, 1.0, -0.0, 2**70, None, "ale", "\ud800", b"ale", np.int8(1), [1], {"a": 1}),
+    *(NOON, NOON.date(), NOON.replace(fold=1), NOON.replace(tzinfo=datetime.UTC)),
+    *((), (1, None), (None, "a"), (1, (NOON, 2.5))),
+]
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(VALUES), st.integers(1, 50)), max_size=6),
+    st.sampled_from([1, 3]),
+    st.sampled_from([None, "50KB"]),
+)
+def test_values_arrive_as_they_were_yielded_where_keys_do_not_repeat(runs, splits, memory):
+    values = [value for value, count in runs for _ in range(count)]
+
+    class Reversed(mr.Job):
+        partitions = 1
+
+        def map(self, record):
+            yield (record["at"] % 3, -record["at"]), values[record["at"]]
+
+        def group_key(self, key):
+            return key[0]
+
+        def reduce(self, key, arrived):
+            yield {"key": key, "values": repr(list(arrived))}
+
+    places = mr.from_records([{"at": at} for at in range(len(values))], splits)
+    with pytest.MonkeyPatch.context() as patch, mr.Engine(backend="inline", memory=memory):
+        patch.setattr(pairs, "AT_ONCE", 20)
+        found = (places | Reversed()).collect()
+    keys = range(min(len(values), 3))
+    assert found == [{"key": key, "values": repr(values[key::3][::-1])} for key in keys]
 
 
 class Stripes(mr.Job):
