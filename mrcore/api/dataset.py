@@ -267,7 +267,10 @@ class Dataset:
         if not callable(fn):
             raise TypeError(f"{verb} takes a function, not {fn!r}.")
         name = f"{verb}({getattr(fn, '__name__', type(fn).__name__)})"
-        return apply(Function(run, name=name, reads=(None,), python=True, infer=False), self)
+        step = Function(
+            run, name=name, reads=(None,), python=True, by_record=verb != "map_batches", infer=False
+        )
+        return apply(step, self)
 
     def _computed(self) -> Output:
         node = self._node

@@ -11,13 +11,13 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.api.building import map_partitions, shuffle
-from mrcore.api.dataset import Dataset
+from mrcore.api.dataset import Dataset, apply
 from mrcore.api.pairs import Mapper, reduce_pairs
 from mrcore.api.partitioning import checked_arrivals, partition_pairs
 from mrcore.api.pattern import Pattern
 from mrcore.kernels.hashing import hash_key
 from mrcore.kernels.keys import encode_key
-from mrcore.planner.steps import Task
+from mrcore.planner.steps import Function, Task
 from mrcore.records.batches import Batches
 from mrcore.records.python import Record
 from mrcore.records.types import Types, as_schema
@@ -94,9 +94,16 @@ class Job(Pattern):
             ) from None
         reducer = functools.partial(_reduce, job, _declared(job))
         source = dataset.union(*more) if more else dataset
-        pairs = map_partitions(functools.partial(_map, job), source, name=f"{name}.map")
+        mapper = Function(
+            functools.partial(_map, job),
+            name=f"{name}.map",
+            reads=(None,),
+            python=True,
+            by_record=True,
+            infer=False,
+        )
         shuffled = shuffle(
-            pairs,
+            apply(mapper, source),
             ["group"],
             order_by=["order"] if defines(job, "group_key") else None,
             partitioner=functools.partial(partition_pairs, job)

@@ -113,6 +113,10 @@ class _Memory(Source):
         self._batches, self.schema, self._count = batches, schema, count
         self.size = sum(batch.nbytes for batch in batches)
 
+    @property
+    def _shareable(self) -> bool:
+        return self._count is None
+
     def splits(self, size: int) -> Sequence[Any]:
         if self._count is None:
             pieces = gathered(

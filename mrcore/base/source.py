@@ -47,6 +47,11 @@ class Source(ABC):
     _built_in: ClassVar[bool] = False
     """Whether it runs none of the user's code, so that a preview may read it unasked."""
 
+    @property
+    def _shareable(self) -> bool:
+        """Whether several tasks may read one split, to share its records."""
+        return self._built_in and self.layout is None
+
     @abstractmethod
     def splits(self, size: int) -> Sequence[Any]:
         """Picklable descriptions of the pieces of the input, in order, of about `size` bytes."""

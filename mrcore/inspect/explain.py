@@ -37,7 +37,10 @@ class Explanation(str):
 
 def explain(node: Node, settings: Settings, workers: int) -> Explanation:
     planner = _DryRun(
-        lambda size: settings.split_size_for(size, workers), settings.partitions, settings.rewrite
+        lambda size: settings.split_size_for(size, workers),
+        settings.sharers(workers),
+        settings.partitions,
+        settings.rewrite,
     )
     planner.compute([Goal(node)])
     flows, lines = list(map(planner.flows, planner.stages)), []

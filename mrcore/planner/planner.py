@@ -26,11 +26,13 @@ class Planner(ABC):
     def __init__(
         self,
         split_size: Callable[[int], int],
+        sharers: int,
         partitions: int | None,
         rewrite: bool,
         reuse: Reuse | None = None,
     ) -> None:
         self._split_size, self._partitions, self._rewrite = split_size, partitions, rewrite
+        self._sharers = sharers
         self._reuse, self._remaining = reuse, Remaining([], {})
         self.known: dict[Hashable, Node] = dict(reuse.known) if reuse else {}
         """By token, what has taken the place of a node: its records, or the plan that it chose."""
@@ -72,7 +74,13 @@ class Planner(ABC):
         if self._rewrite:
             roots = prune_fields(push_filters(roots))
         roots, reusable = self._reuse.apply(roots) if self._reuse else (roots, {})
-        cut = Cut(_with_roots(goals, roots), self._split_size, self._partitions, list(reusable))
+        cut = Cut(
+            _with_roots(goals, roots),
+            self._split_size,
+            self._partitions,
+            list(reusable),
+            self._sharers,
+        )
         self._number(cut.stages)
         self.run_stages(cut.stages)
         if self._reuse:

@@ -27,6 +27,9 @@ from mrcore.records.expression import Expression
 MAX_SEGMENTS = 1 << 16
 """Past this many mappers times reducers, a stage in between gathers the mappers' files."""
 
+MOST_SHARED = 16 << 20
+"""The bytes of the largest split that several tasks will each read, to share its records."""
+
 
 @dataclass(frozen=True, eq=False)
 class Goal:
@@ -75,8 +78,9 @@ class Cut:
         split_size: Callable[[int], int],
         partitions: int | None,
         stored: Sequence[Node] = (),
+        sharers: int = 1,
     ) -> None:
-        self._split_size, self._partitions = split_size, partitions
+        self._split_size, self._sharers, self._partitions = split_size, sharers, partitions
         nodes = walk(goal.node for goal in goals)
         self._numbers = {node: number for number, node in enumerate(nodes)}
         self._readers = _readers_of(nodes, goals)
@@ -112,10 +116,39 @@ class Cut:
         size = source.size // max(len(splits), 1)
         conditions = self._filters_after(node)
         kept = (needed(source, split, conditions) for split in splits)
+        shares = self._shares(node, len(splits))
         reads: list[Part] = [
-            Read(source, split, node.schema, size, skip, node=number) for split, skip in kept
+            Read(source, split, node.schema, size // shares, skip, share, shares, node=number)
+            for split, skip in kept
+            for share in range(1 if skip else shares)
         ]
         return reads or [Read(source, None, node.schema, 0, skip=True, node=number)]
+
+    def _shares(self, scan: Scan, splits: int) -> int:
+        """A function of each record may take any time, so no input is too small to share.
+
+        Each sharer reads the whole split, since not every format can be cut just anywhere.
+        """
+        source = scan.source
+        few = 0 < splits < self._sharers and source.size <= splits * MOST_SHARED
+        if few and source._shareable and self._feeds_record_function(scan):
+            return max(min(-(-self._sharers // splits), source.size // splits // 8), 1)
+        return 1
+
+    def _feeds_record_function(self, scan: Scan) -> bool:
+        """Whether the user's function of a record runs in the tasks that read a source."""
+        nodes: list[Node] = [scan]
+        seen = set(nodes)
+        while nodes:
+            for reader in self._readers[nodes.pop()]:
+                if isinstance(reader, Map) and reader.step.by_record:
+                    return True
+                # A function of a batch or a whole partition, such as a program, keeps its splits.
+                passes = isinstance(reader, Map) and (reader.step.infer or not reader.step.python)
+                if isinstance(reader, Node) and (passes or isinstance(reader, Union)):
+                    nodes += {reader} - seen
+                    seen.add(reader)
+        return False
 
     def _filters_after(self, scan: Scan) -> list[Expression]:
         """The conditions of the filters that come straight after a source, on all its records."""

@@ -62,6 +62,8 @@ class Step:
     """For each input, the fields that the step looks at, or None if that is hidden."""
     python: bool = False
     """It calls the user's Python, so it runs in a process, exactly once, where it was put."""
+    by_record: bool = False
+    """That Python is a function of one record, so even a small input is shared among workers."""
     counts: bool = False
     infer: bool = True
     """Running it on no records shows the fields of its output."""
@@ -212,7 +214,7 @@ class Assign(Step):
         python = any(value.python for value in values.values())
         name, reads = f"with_fields({', '.join(values)})", (_read_by(values.values()),)
         infer = all(value._infers for value in values.values())
-        return cls(values, name=name, reads=reads, python=python, infer=infer)
+        return cls(values, name=name, reads=reads, python=python, by_record=not infer, infer=infer)
 
     def apply(self, batch: Batch) -> Batch:
         return with_columns(batch, {name: v.evaluate(batch) for name, v in self.values.items()})
@@ -235,7 +237,8 @@ class Where(Step):
     @classmethod
     def of(cls, condition: Expression) -> Where:
         name, reads = f"filter({condition!r})", (_read_by([condition]),)
-        return cls(condition, name=name, reads=reads, python=condition.python)
+        python, by_record = condition.python, not condition._infers
+        return cls(condition, name=name, reads=reads, python=python, by_record=by_record)
 
     def apply(self, batch: Batch) -> Batch:
         if not self.condition._infers and not len(batch):

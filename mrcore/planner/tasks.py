@@ -36,6 +36,9 @@ class Read(Part):
     schema: pa.Schema | None
     size: int
     skip: bool = False
+    share: int = 0
+    shares: int = 1
+    """The split's records are cut in so many even runs, and this part is run number `share`."""
 
     def __str__(self) -> str:
         """The split in its own words, unless it is the records themselves."""

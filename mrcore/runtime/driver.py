@@ -62,6 +62,7 @@ class Driver(Planner):
         workers = backend.workers  # as of now: a cluster may grow, but a journal has one shape
         super().__init__(
             lambda size: settings.split_size_for(size, workers),
+            settings.sharers(workers),
             settings.partitions,
             settings.rewrite,
             parent.loop if parent else None,

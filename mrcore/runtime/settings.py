@@ -33,6 +33,10 @@ class Settings:
         rounds = max(-(-size // (largest * workers)), 2 if workers > 1 else 1)
         return max(-(-size // (rounds * workers)), SMALLEST_SPLIT)
 
+    def sharers(self, workers: int) -> int:
+        """How many tasks share a small source that a function of each record reads."""
+        return 1 if self.split_size else workers
+
     def shape(self, workers: int) -> list[object]:
         """All that decides, besides the plan, how a run is cut into tasks."""
         return [self.split_size or [self.memory, workers], self.partitions, self.rewrite]

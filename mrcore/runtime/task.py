@@ -12,13 +12,13 @@ import socket
 import tempfile
 import threading
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
 
-from mrcore.base.attempt import Attempt
+from mrcore.base.attempt import Attempt, current
 from mrcore.base.errors import Error, JobError
 from mrcore.base.storage import Location
 from mrcore.planner.fields import Seen
@@ -199,7 +199,8 @@ class _Runner:
         if not part.skip:
             self.attempt.built_in["BYTES_READ"] += part.size
             fields = None if part.schema is None else part.schema.names
-            for batch in part.source.read(part.split, fields):
+            read = _share if part.shares > 1 else _whole_split
+            for batch in read(part, fields):
                 as_asked = fields is None or batch.schema == part.schema
                 yield batch if as_asked else having(batch, fields or ())
 
@@ -277,6 +278,21 @@ class _Runner:
         for batch in batches:
             self.attempt.built_in[counter] += len(batch)
             yield batch
+
+
+def _whole_split(part: Read, fields: Sequence[str] | None) -> Iterable[Batch]:
+    return part.source.read(part.split, fields)
+
+
+def _share(part: Read, fields: Sequence[str] | None) -> Iterable[Batch]:
+    """One of the even runs of a split's records. Only the first sharer counts what is malformed."""
+    with (current() if part.share == 0 else Attempt(current().memory)).running():
+        batches = Spool(_whole_split(part, fields))
+    total = len(batches)
+    start, stop = (total * share // part.shares for share in (part.share, part.share + 1))
+    for batch in batches:
+        yield batch[max(start, 0) : max(stop, 0)]
+        start, stop = start - len(batch), stop - len(batch)
 
 
 def _checked(given: pa.Schema, part: Read | Apply) -> pa.Schema:

@@ -2,6 +2,7 @@ import datetime
 import math
 import os
 import random
+import re
 from collections import Counter
 
 import numpy as np
@@ -360,3 +361,36 @@ def test_a_mapper_that_yields_records_is_told_to_yield_pairs():
 
     with mr.Engine(backend="inline"), pytest.raises(mr.Error, match=r"\(key, value\) pairs"):
         (lines("a") | Records()).collect()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda data: data.map(dict),
+        lambda data: data.select("line").union(lines()).flat_map(lambda record: [record]),
+        lambda data: data.filter(lambda record: True),
+        lambda data: data.filter(mr.field("line") != "").with_fields(size=len),
+        lambda data: data | Words(),
+    ],
+)
+@pytest.mark.parametrize("name", [None, "a.csv.gz", "a.parquet"])
+def test_a_function_of_each_record_shares_a_small_input_among_the_workers(use, name, tmp_path):
+    data = lines(*"abcdefghijkl")
+    if name:
+        data.write(tmp_path / name)
+        data = mr.read(tmp_path / name)
+    with mr.Engine(workers=3):
+        tasks = [int(count) for count in re.findall(r"(\d+) tasks?", str(use(data).explain()))]
+        assert max(tasks) >= 3
+        assert "1 task" in str(data.map_batches(lambda batch: batch).explain())
+
+
+def test_workers_that_share_a_split_keep_its_order_and_count_it_once(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"n": 1}\n{"n": 2}\noops\n{"n": 3}\n{"n": 4}\n{"n": 5}\n')
+    data = mr.read(tmp_path / "a.jsonl", on_error="skip")
+    with mr.Engine(workers=2) as engine:
+        run = engine.run(data.with_fields(process=lambda record: os.getpid()))
+    assert [record["n"] for record in run.outputs[0]] == [1, 2, 3, 4, 5]
+    assert len({record["process"] for record in run.outputs[0]}) == 2
+    counts = run.counters["mrcore"]
+    assert (counts["MAP_INPUT_RECORDS"], counts["MALFORMED_RECORDS"]) == (5, 1)

@@ -134,6 +134,8 @@ def _become_worker(driver: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the driver to handle
     threading.Thread(target=_die_with, args=(driver,), daemon=True).start()
     gc.freeze()
+    # Records are made by the thousand. At the default of 700, each lot is scanned several times.
+    gc.set_threshold(20_000)
 
 
 def _die_with(driver: int) -> None:
