@@ -30,11 +30,11 @@ class Members:
     group with no values.
     """
 
-    def __init__(self, records: Batch, ids: Indices, groups: int) -> None:
-        self.records, self.ids, self._groups = records, ids, groups
+    def __init__(self, records: Batch, ids: Indices, firsts: Indices) -> None:
+        self.records, self.ids, self._firsts = records, ids, firsts
 
     def __len__(self) -> int:
-        return self._groups
+        return len(self._firsts)
 
     def __getitem__(self, column: Column) -> pa.Array:
         if isinstance(column, np.ndarray):
@@ -52,7 +52,10 @@ class Members:
         return array(folds.count(*self._to_fold(column)))
 
     def first(self, column: Column) -> pa.Array:
-        return folds.first(self[column], self.ids, len(self))
+        values = self[column]
+        if len(values) and not values.null_count:
+            return take_values(values, self._first_rows())
+        return folds.first(values, self.ids, len(self))
 
     def min(self, column: Column) -> pa.Array:
         return folds.extreme(*self._to_fold(column), greatest=False)
@@ -71,6 +74,9 @@ class Members:
         values, ids, groups = self._to_fold(column)
         sums = folds.add(values if values.type == pa.int64() else values.cast("int64"), ids, groups)
         return array(filled(sums)) if sums.null_count else sums
+
+    def _first_rows(self) -> Indices:
+        return self._firsts
 
     def _to_fold(self, column: Column) -> tuple[pa.Array, Indices, int]:
         """The arguments of a fold for which the order of the values does not matter."""
@@ -150,6 +156,9 @@ class Groups(Members):
         selected.starts, selected.ids = self.starts, self.ids
         return selected
 
+    def _first_rows(self) -> Indices:
+        return self.starts
+
     @cached_property
     def _begins(self) -> Flags:
         return run_starts(self.records, self.by)
@@ -171,7 +180,7 @@ class HashedGroups(Groups):
     ) -> None:
         self.by, self._order_by, self._descending = tuple(by), order_by, descending
         ids, self._firsts = number_keys(batch, by)
-        self._members = Members(batch, ids, len(self._firsts))
+        self._members = Members(batch, ids, self._firsts)
         self._columns: dict[str, pa.Array] = {}
 
     @property
@@ -230,7 +239,7 @@ class HashedGroups(Groups):
             return super().select(names)
         selected, members = copy.copy(self), self._members
         selected._members = Members(
-            _selected(members.records, self.by, names), members.ids, len(self)
+            _selected(members.records, self.by, names), members.ids, self._firsts
         )
         selected._columns = {}
         vars(selected).pop("records", None)

@@ -65,11 +65,13 @@ def first_run(batch: Batch, by: Sequence[str]) -> int:
 def _differ(these: pa.Array, those: pa.Array) -> Flags:
     if pa.types.is_null(these.type):
         return np.zeros(len(these), np.bool_)
-    words = as_words(these)
-    if words is None:
-        differ = numbers(pc.not_equal(as_texts(these), as_texts(those)))
-    else:
+    if pa.types.is_floating(these.type):
+        ours, theirs = numbers(these), numbers(those)
+        differ: Flags = (ours != theirs) & ((ours == ours) | (theirs == theirs))  # NaN equals NaN
+    elif (words := as_words(these)) is not None:
         differ = words != as_words(those)
+    else:
+        differ = numbers(pc.not_equal(as_texts(these), as_texts(those)))
     if these.null_count or those.null_count:
         here, there = present(these), present(those)
         differ = np.where(here & there, differ, here != there)

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable
 from re import _parser  # type: ignore[attr-defined]
@@ -73,6 +74,7 @@ def search(texts: pa.Array, regex: re.Pattern[str]) -> Flags:
     return found
 
 
+@functools.lru_cache
 def required_text(regex: re.Pattern[str]) -> str:
     r"""The longest plain text that is part of every match, which may be empty.
 

@@ -13,10 +13,10 @@ from mrcore.shuffle.merge import Order
 Combiner = Callable[[Groups], Batch]
 """From groups to fewer records that stand for them, with the same keys in the same order."""
 
-CHUNK = 4 << 20
+CHUNK = 1 << 20
 """The bytes to combine at once while keys are few, which is about what a core's cache holds."""
 
-GROWTH = 8
+GROWTH = 6
 """With more keys, a chunk is this many times what the last one left, so that keys repeat in it."""
 
 TRIAL_RECORDS, LEAST_SAVING = 50_000, 0.05

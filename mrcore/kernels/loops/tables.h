@@ -7,7 +7,9 @@ typedef struct { uint64_t word; int64_t number; } Slot;
 typedef struct { Slot *slots; uint64_t size; } Table;
 
 static inline uint64_t home(Table table, uint64_t word) {
-    return avalanche(word) & (table.size - 1);
+    /* The top bits of the product depend on every bit of the word. */
+    uint64_t mixed = (word ^ word >> 29) * 0x9E3779B97F4A7C15;
+    return (mixed >> 1) >> (63 - __builtin_ctzll(table.size));
 }
 
 /* The slot that holds a word, or else the empty one where it belongs. */
@@ -17,8 +19,14 @@ static inline Slot *slot_of(Table table, uint64_t word) {
     return &table.slots[at];
 }
 
-static Table doubled(Table old) {
-    Table table = {calloc(2 * old.size, sizeof(Slot)), 2 * old.size};
+/* A table that the cache holds is kept nearly empty, since a collision costs more than the room. */
+static inline int is_crowded(Table table, int64_t words) {
+    return (table.size < 1 << 15 ? 8 : 2) * (uint64_t)words > table.size;
+}
+
+static Table grown(Table old) {
+    uint64_t size = old.size * (old.size < 1 << 18 ? 4 : 2);
+    Table table = {calloc(size, sizeof(Slot)), size};
     for (uint64_t at = 0; table.slots && at < old.size; at++)
         if (old.slots[at].number) *slot_of(table, old.slots[at].word) = old.slots[at];
     free(old.slots);
@@ -39,7 +47,7 @@ static int64_t number_words(const Array *arrays, int64_t unused) {
             *slot = (Slot){words[i], ++found};
         }
         ids[i] = slot->number - 1;
-        if (2 * (uint64_t)found > table.size) table = doubled(table);
+        if (is_crowded(table, found)) table = grown(table);
     }
     if (!table.slots) return NO_MEMORY;
     free(table.slots);

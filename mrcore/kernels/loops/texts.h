@@ -18,7 +18,14 @@ static int64_t same_texts(const Array *arrays, int64_t unused) {
         int64_t length = text_length(ours, i), other = text_length(theirs, rows[i]);
         REQUIRE(length >= 0 && other >= 0);
         const uint8_t *a = ours.data + ours.offsets[i], *b = theirs.data + theirs.offsets[rows[i]];
-        same[i] = length == other && (!length || !memcmp(a, b, (size_t)length));
+        if (length != other) continue;
+        if (8 <= length && length <= 16) /* two words, which may overlap, cover it without a call */
+            same[i] = !memcmp(a, b, 8) && !memcmp(a + length - 8, b + length - 8, 8);
+        else if (length < 8)
+            same[i] = load(a, length, ours.data + ours.size)
+                   == load(b, length, theirs.data + theirs.size);
+        else
+            same[i] = !memcmp(a, b, (size_t)length);
     }
     return 0;
 }
