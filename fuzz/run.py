@@ -1,6 +1,7 @@
-"""Fuzz the C scanner under AddressSanitizer and UBSan, and compare each answer with its twin's.
+"""Fuzz the C code under AddressSanitizer and UBSan, and compare each answer with its twin's.
 
-Needs Linux and gcc. Both builds are tried: the one with SSE2 and the portable one.
+Needs Linux and gcc. Half of the time goes to the kernels' loops, and half to both builds of the
+XML scanner: the one with SSE2 and the portable one.
 """
 
 import argparse
@@ -27,6 +28,8 @@ def build_and_run(seconds, seed):
         for name, flags in BUILDS.items():
             output = ["-I", headers, "-o", f"{folder}/{name}.so"]
             subprocess.run(["gcc", *FLAGS.split(), *flags, source, *output], check=True)
+        source, output = ROOT / "mrcore/kernels/loops/_loops.c", f"{folder}/loops.so"
+        subprocess.run(["gcc", *FLAGS.split(), source, "-I", headers, "-o", output], check=True)
         runtimes = [
             subprocess.check_output(["gcc", f"-print-file-name={name}"], text=True).strip()
             for name in ("libasan.so", "libstdc++.so.6")
@@ -36,14 +39,15 @@ def build_and_run(seconds, seed):
             # Python never frees much of its memory, and a long trace of each malloc is slow.
             "ASAN_OPTIONS": "detect_leaks=0:malloc_context_size=2:quarantine_size_mb=16",
             "PYTHONMALLOC": "malloc",
+            "ARROW_DEFAULT_MEMORY_POOL": "system",
             "PYTHONPATH": str(ROOT),
         }
         options = [f"--seconds={seconds}", f"--seed={seed}", f"--built={folder}"]
         return subprocess.run([sys.executable, __file__, *options], env=environment).returncode
 
 
-def load(path):
-    spec = importlib.util.spec_from_file_location("mrcore.readers.rowxml._scan", path)
+def load(path, name="mrcore.readers.rowxml._scan"):
+    spec = importlib.util.spec_from_file_location(name, path)
     return importlib.util.module_from_spec(spec)
 
 
@@ -80,7 +84,7 @@ def answer(scanner, mode, data, stop):
     return runs, taken
 
 
-def fuzz(folder, seconds, seed):
+def fuzz_scanner(folder, seconds, seed):
     modules = [load(f"{folder}/{name}.so") for name in BUILDS]
     sys.modules["mrcore.readers.rowxml._scan"] = modules[0]
     from mrcore.readers.rowxml import native, twin
@@ -99,7 +103,20 @@ def fuzz(folder, seconds, seed):
             if answer(native.Scanner("row", columns, mode), mode, data, stop) != expected:
                 sys.exit(f"The {name} build differs: {mode=} {stop=} {columns=} {data=}")
         count += 1
-    print(f"{count:,} inputs in {seconds:g} s: no fault, and no difference from the twin")
+    print(f"Scanner: {count:,} inputs in {seconds:g} s: no fault, and no difference from the twin")
+
+
+def fuzz_loops(folder, seconds, seed):
+    from mrcore.kernels.loops import native, twin
+    from tests.core.kernels import inputs
+
+    native._loops = load(f"{folder}/loops.so", "mrcore.kernels.loops._loops")
+    rng, count, deadline = random.Random(seed), 0, time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        name = rng.choice(list(inputs.ARGUMENTS))
+        inputs.check_against_twin(native, twin, name, rng.randrange(2**32))
+        count += 1
+    print(f"Loops: {count:,} inputs in {seconds:g} s: no fault, and no difference from the twins")
 
 
 if __name__ == "__main__":
@@ -109,7 +126,8 @@ if __name__ == "__main__":
     parser.add_argument("--built", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.built:
-        fuzz(arguments.built, arguments.seconds, arguments.seed)
+        for fuzz in fuzz_scanner, fuzz_loops:
+            fuzz(arguments.built, arguments.seconds / 2, arguments.seed)
     else:
         print(f"To repeat this run, pass --seed {arguments.seed}", flush=True)
         sys.exit(build_and_run(arguments.seconds, arguments.seed))

@@ -1,3 +1,4 @@
+import gc
 import itertools
 import math
 
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 import mrcore as mr
 from mrcore import plan
 from mrcore.planner import stages
-from mrcore.shuffle import merge
+from mrcore.shuffle import exchange, files, merge
 from tests.support import comparable, engines, key_order
 
 KEYS = st.sampled_from([None, math.nan, -0.0, 0.0, 1.0, 2.5, -1.0])
@@ -124,3 +125,53 @@ def test_a_combiner_that_keeps_many_records_does_linear_work():
         result = plan.shuffle(dataset, None, combine=keep, python=False).to_arrow()
     assert result["n"].to_pylist() == list(range(15_000))
     assert sum(seen) < 8 * 20_000
+
+
+class Counts(mr.Aggregator):
+    """A user's own, whose states start in narrower types than they are combined to."""
+
+    python = False
+
+    def map(self, batch):
+        return {"flags": batch["n"].is_valid(), "small": np.full(len(batch), 100, np.int8)}
+
+    def combine(self, groups):
+        return {"flags": groups.total("flags"), "small": groups.sum("small")}
+
+
+@given(engines())
+def test_a_state_may_start_in_a_narrower_type_than_it_is_combined_to(engine):
+    with engine:
+        result = (mr.from_records([{"n": 1}] * 50) | Counts()).collect()
+    assert result == [{"flags": 50, "small": 5000}]
+
+
+def test_combining_stops_where_it_saves_nothing_and_the_answer_stands():
+    keys = np.append(np.arange(400_000), np.zeros(1000, int))
+    seen = []
+
+    def total(groups):
+        seen.append(len(groups))
+        return plan.with_columns(groups.keys, {"n": groups.total("n")})
+
+    table = pa.table({"key": keys, "n": np.ones(len(keys), int)})
+    run = mr.Engine(backend="inline").run(
+        plan.shuffle(mr.from_arrow(table), "key", combine=total, python=False)
+    )
+    assert run.stages[0].records_shuffled == len(keys)
+    result = run.outputs[0].to_arrow()
+    assert np.array_equal(result["key"], np.arange(400_000))
+    assert np.array_equal(result["n"], np.bincount(keys))
+
+
+@pytest.mark.parametrize(("memory", "on_disk"), [("64MB", False), ("100KB", True)])
+def test_a_local_shuffle_skips_the_disk_only_if_it_fits(memory, on_disk, monkeypatch):
+    written, write_file = [], exchange.write_file
+    monkeypatch.setattr(exchange, "write_file", lambda *a: written.append(a) or write_file(*a))
+    gc.collect()  # so that no earlier test's shuffle still takes up room
+    dataset = mr.from_arrow(pa.table({"n": np.arange(50_000)[::-1]}))
+    with mr.Engine(backend="inline", memory=memory):
+        result = plan.shuffle(dataset, "n").to_arrow()
+    assert np.array_equal(result["n"], np.arange(50_000))
+    assert bool(written) == on_disk
+    assert not files._held_sizes, "the room is given back when the run ends"

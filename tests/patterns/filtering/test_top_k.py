@@ -7,7 +7,7 @@ import mrcore as mr
 from mrpatterns.filtering import TopK, top_k
 from tests.patterns.filtering import data
 from tests.patterns.filtering.data import by_group, forms, numbers, run, site, sql, tables, values
-from tests.support import SITES, engines
+from tests.support import SITES, comparable, engines
 
 
 @pytest.mark.parametrize("most_combined", [100, -1])
@@ -53,3 +53,10 @@ def test_mistakes_are_named():
         TopK(-1, "Score")
     with pytest.raises(mr.Error, match="Did you mean 'n'"):
         (numbers(3).map(dict) | TopK(1, "N")).collect()
+
+
+@given(tables(), st.integers(1, 4), st.booleans(), engines())
+def test_later_fields_break_ties(records, k, smallest, engine):
+    with engine:
+        best = (mr.from_records(records) | TopK(k, ["b", "a"], smallest=smallest)).collect()
+    assert comparable(best) == comparable(data.ranked(records, ["b", "a"], [not smallest] * 2)[:k])

@@ -51,3 +51,14 @@ def test_only_the_full_names_can_clash():
     ]
     with pytest.raises(mr.Error, match="second field 'n_count'"):
         (records | Summarize({"n": Count()}, by="n_count")).collect()
+
+
+def test_summaries_that_merge_share_one_shuffle(inline):
+    records = mr.from_records([{"k": n % 3, "x": n} for n in range(30)], splits=2)
+    merging = {"a": Count(name="n"), "b": Sum("x", name="all"), "c": Variance("x")}
+    done = inline.run(records | Summarize(merging, by="k"))
+    assert done.stages[0].records_shuffled == 2 * 3
+    assert done.outputs[0].schema.names[:4] == ["k", "a_n", "b_all", "c_count"]
+    mixed = inline.run(records | Summarize({"m": Median("x"), **merging}, by="k"))
+    assert mixed.stages[0].records_shuffled == 2 * 3 + 30
+    assert mixed.outputs[0].schema.names[:4] == ["k", "m_median", "m_count", "a_n"]

@@ -1,0 +1,116 @@
+"""Arguments for each of the inner loops, drawn from a seed. The tests and the fuzzer share them."""
+
+import numpy as np
+import pyarrow as pa
+
+EDGES = [0, 1, -1, 2**31, 2**32, 2**63 - 1, -(2**63)]
+PIECES = ["", "a", "A", "b_", " ", ".", "\0", "é", "😀", "9", "the same start ", "x" * 40]
+FLOATS = [0.0, -0.0, 0.1, 1.0, 1e9, -1e9, 5e-324]
+
+
+def length(rng):
+    """Mostly short. Some are past the distance of a prefetch, and some make a table grow."""
+    return int(rng.integers(0, rng.choice([3, 30, 120, 1500])))
+
+
+def integers(rng, count):
+    pool = rng.integers(-(2**63), 2**63 - 1, rng.choice([1, 5, 2000]))
+    return rng.choice(np.append(pool, EDGES) if rng.random() < 0.5 else pool, count)
+
+
+def words(rng, count):
+    return integers(rng, count).view(np.uint64)
+
+
+def texts(rng, count):
+    """A slice, whose data ends exactly where its last text does."""
+    pieces = [PIECES[at] for at in rng.integers(0, len(PIECES), rng.choice([1, 2, 12]))]
+    start = rng.choice(["", "id0000"])
+    values = [
+        start + "".join(pieces[at] for at in rng.integers(0, len(pieces), rng.integers(0, 6)))
+        for _ in range(count + 1)
+    ]
+    offsets = np.cumsum([0, *(len(value.encode()) for value in values)]).astype(np.int32)
+    data = np.frombuffer("".join(values).encode(), np.uint8).copy()
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), count + 1, buffers)[1:]
+
+
+def folded(rng, values):
+    groups = int(rng.integers(1, 40))
+    return rng.integers(0, groups, len(values)), values, groups
+
+
+def hashing(rng):
+    return int(rng.choice([0, 7, 2**32 - 1])), int(rng.integers(1, 3))
+
+
+def rows_of(rng, values):
+    return values, rng.integers(0, len(values), length(rng))
+
+
+def compared(rng):
+    ours, theirs = texts(rng, length(rng)), texts(rng, length(rng))
+    theirs = ours if rng.random() < 0.7 else theirs
+    return ours, theirs, rng.integers(-1, len(theirs), len(ours))
+
+
+def looked_up(loops, known, wanted):
+    return loops.find_words(loops.fill_table(known), wanted)
+
+
+def with_more(loops, hashes, more):
+    loops.add_hashes(updated := hashes.copy(), more)
+    return updated
+
+
+def known_and_wanted(rng):
+    known = words(rng, length(rng))
+    return rng.permutation(np.unique(known)), np.append(known, words(rng, length(rng)))
+
+
+ARGUMENTS = {
+    "hash_words": lambda rng: (words(rng, length(rng)), *hashing(rng)),
+    "hash_texts": lambda rng: (texts(rng, length(rng)), *hashing(rng)),
+    "add_hashes": lambda rng: words(rng, 4 * length(rng)).reshape(2, 2, -1),
+    "number_words": lambda rng: (words(rng, length(rng)),),
+    "number_codes": lambda rng: (rng.integers(0, 50, length(rng)), 50),
+    "find_words": known_and_wanted,
+    "add_integers": lambda rng: folded(rng, integers(rng, length(rng))),
+    "add_floats": lambda rng: folded(
+        rng, rng.choice(FLOATS + [np.inf, -np.inf, np.nan] * (rng.random() < 0.2), length(rng))
+    ),
+    "least": lambda rng: folded(rng, integers(rng, length(rng))),
+    "kth_least": lambda rng: (*folded(rng, words(rng, length(rng))), int(rng.integers(1, 9))),
+    "order_by_group": lambda rng: (rng.integers(0, 9, length(rng)), 12),
+    "match_sorted": lambda rng: [np.sort(rng.integers(-9, 30, length(rng))) for _ in range(2)],
+    "take_words": lambda rng: rows_of(rng, integers(rng, length(rng) + 1)),
+    "take_texts": lambda rng: rows_of(rng, texts(rng, length(rng) + 1)),
+    "same_texts": compared,
+    "text_prefixes": lambda rng: (texts(rng, length(rng)),),
+    "find_literal": lambda rng: (
+        texts(rng, length(rng)),
+        "".join(PIECES[at] for at in rng.integers(1, len(PIECES), rng.integers(1, 3))).encode(),
+    ),
+    "split_words": lambda rng: (texts(rng, length(rng)),),
+}
+CALLS = {"find_words": looked_up, "add_hashes": with_more}
+
+
+def answer(loops, name, arguments):
+    """What a loop returns, as a list of arrays."""
+    found = CALLS[name](loops, *arguments) if name in CALLS else getattr(loops, name)(*arguments)
+    return list(found) if isinstance(found, tuple) else [found]
+
+
+def check_against_twin(native, twin, name, seed):
+    arguments = ARGUMENTS[name](np.random.default_rng(seed))
+    pairs = zip(answer(native, name, arguments), answer(twin, name, arguments), strict=True)
+    for ours, theirs in pairs:
+        if isinstance(ours, pa.Array):
+            ours.validate(full=True)
+            assert ours.equals(theirs), (name, seed)
+        elif name == "add_floats":  # they round differently, and the largest value is 1e9
+            assert np.allclose(ours, theirs, rtol=1e-15, atol=1e-5, equal_nan=True), (name, seed)
+        else:
+            assert ours.dtype == theirs.dtype and np.array_equal(ours, theirs), (name, seed)

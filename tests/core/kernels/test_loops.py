@@ -1,0 +1,61 @@
+"""The C loops, held to their twins."""
+
+import math
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mrcore.kernels.loops import loops, native, twin
+from tests.core.kernels import inputs
+
+
+def public(module):
+    own = (f for f in vars(module).values() if getattr(f, "__module__", "") == module.__name__)
+    return {function.__name__ for function in own if not function.__name__.startswith("_")}
+
+
+def test_the_c_loops_are_the_ones_in_use_and_each_has_a_twin_and_a_test():
+    assert loops is native
+    assert public(native) == public(twin) == {*inputs.ARGUMENTS, "fill_table"}
+
+
+@pytest.mark.parametrize("name", inputs.ARGUMENTS)
+@given(st.integers(0, 2**32))
+def test_a_loop_agrees_with_its_twin(name, seed):
+    inputs.check_against_twin(native, twin, name, seed)
+
+
+def test_a_table_that_grows_many_times_keeps_every_number():
+    words = np.random.default_rng(0).integers(0, 400_000, 600_000).astype(np.uint64) << 40
+    for ours, theirs in zip(native.number_words(words), twin.number_words(words), strict=True):
+        assert np.array_equal(ours, theirs)
+
+
+@pytest.mark.parametrize("each", [native, twin])
+def test_a_long_sum_of_floats_loses_next_to_nothing(each):
+    values = np.full(1_000_000, 0.1)
+    (total,) = each.add_floats(np.zeros(len(values), np.int64), values, 1)
+    assert total == pytest.approx(math.fsum(values), rel=1e-15)
+
+
+@pytest.mark.parametrize("row", [-2, 3, 2**40])
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda rows: native.take_words(np.arange(3), rows),
+        lambda rows: native.take_texts(pa.array(list("abc")), rows),
+        lambda rows: native.same_texts(pa.array(["a"]), pa.array(list("abc")), rows),
+        lambda rows: native.add_integers(rows, rows, 3),
+        lambda rows: native.add_floats(rows, np.ones(1), 3),
+        lambda rows: native.least(rows, rows, 3),
+        lambda rows: native.kth_least(rows, np.ones(1, np.uint64), 3, 2),
+        lambda rows: native.order_by_group(rows, 3),
+        lambda rows: native.number_codes(rows, 3),
+    ],
+)
+def test_a_place_out_of_range_is_refused(call, row):
+    with pytest.raises(IndexError):
+        call(np.array([row]))
