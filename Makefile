@@ -3,14 +3,27 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 C_SOURCES = $(wildcard mrcore/*/*/*.[ch])
+SPARK_WITH_DELTA = $(abspath $(VENV))/spark-with-delta
 
-.PHONY: demo test lint docs jupyter notebooks fuzz chaos bench
+.PHONY: demo test test-cluster lint docs jupyter notebooks fuzz chaos bench
 
 demo: $(VENV)/.installed
 	$(BIN)/mrpatterns run min-max-count datasets/sample/Posts.xml --field CreationDate --by OwnerUserId --format table
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -rs -n auto --dist loadgroup
+
+# No Delta build fits the newest PySpark yet, so these tests get the one before it. Needs Maven.
+test-cluster: $(VENV)/.installed-dev $(SPARK_WITH_DELTA)/.installed
+	PYTHONPATH=$(SPARK_WITH_DELTA) $(BIN)/pytest -q -rs tests/clusters/delta_with_spark.py
+
+$(SPARK_WITH_DELTA)/.installed: | $(BIN)/python
+	$(BIN)/python -m pip install -q --upgrade --target $(@D) 'pyspark==4.2.0'
+	for jar in spark_4.2_2.13 storage kernel-api kernel-defaults kernel-unitycatalog; do \
+		mvn -q -B dependency:copy -Dartifact=io.delta:delta-$$jar:4.4.1 \
+			-DoutputDirectory=$(@D)/pyspark/jars || exit; \
+	done
+	@touch $@
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -62,7 +62,7 @@ def dask_client(folder, workers=2, threads=2):
 
 
 @contextlib.contextmanager
-def spark_session(folder, python=sys.executable):
+def spark_session(folder, python=sys.executable, more_settings=()):
     pyspark = pytest.importorskip("pyspark", reason="pyspark is not installed")
     require_java()
     from pyspark.sql import SparkSession
@@ -79,6 +79,7 @@ def spark_session(folder, python=sys.executable):
             "spark.python.unix.domain.socket.enabled": "true",
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
+            **dict(more_settings),
         }
         session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
     gateway = pyspark.SparkContext._gateway
