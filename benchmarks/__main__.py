@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import suites, tables
+from benchmarks import overwrites, suites, tables
 from benchmarks.data import Data
 
 SUITES = {
@@ -22,6 +22,7 @@ SUITES = {
     "patterns": suites.patterns,
     "memory": suites.memory,
     "large": suites.large,
+    "overwrites": overwrites.overwrites,
 }
 PACKAGES = ["pyarrow", "numpy", "duckdb", "polars", "dask", "pyspark", "mrjob", "lxml"]
 
