@@ -33,7 +33,7 @@ from mrcore.api.building import (
     source_size,
     where,
 )
-from mrcore.api.dataset import cached, field_names
+from mrcore.api.dataset import Write, cached, field_names
 from mrcore.api.joining import Matcher
 from mrcore.api.phases import (
     add_fields,
@@ -81,6 +81,7 @@ __all__ = [
     "RangePartitioner",
     "Spool",
     "Task",
+    "Write",
     "add_fields",
     "after_counting",
     "annotate",

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.api.dataset import Dataset, apply, field_names, nodes_of
+from mrcore.api.dataset import Dataset, Write, apply, field_names, nodes_of
 from mrcore.api.engine import Engine
 from mrcore.base.units import check_counts
 from mrcore.planner.nodes import Node, Shuffle, Stored, partitions_for
@@ -223,9 +223,9 @@ def annotate(dataset: Dataset, note: str = "", layout: Mapping[str, Any] | None 
 
 
 def fingerprint(
-    dataset: Dataset, *, version: str | None = None, name: str = "A step"
+    dataset: Dataset | Write, *, version: str | None = None, name: str = "A step"
 ) -> str | None:
-    """Text that changes when a dataset's inputs, arguments or code do.
+    """Text that changes when a dataset's inputs, arguments or code do, or those of a `sink`.
 
     None if that cannot be known, with a warning that calls the dataset by `name`. A `version`
     stands for the user's code, and for all that it reads besides datasets.
@@ -233,7 +233,8 @@ def fingerprint(
     from mrcore.planner.fingerprint import Fingerprint
 
     partitions = Engine.current()._settings.partitions
-    found = Fingerprint((dataset, partitions, version), vouched=version is not None)
+    goal = dataset._goal()
+    found = Fingerprint((goal.node, goal.sink, partitions, version), vouched=version is not None)
     if not found.doubts:
         return found.digest
     advice = " Give it a version= to vouch for its code." if version is None else ""

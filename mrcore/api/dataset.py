@@ -294,6 +294,15 @@ class Write:
     _sink: Callable[[], Sink]
     _source: Callable[[], Source]
 
+    @property
+    def repeatable(self) -> bool:
+        """False if writing twice may add the records twice: for an append, or a user's sink."""
+        return getattr(self._sink(), "_repeatable", False)
+
+    def read_back(self) -> Dataset:
+        """What is at the place now."""
+        return scan(self._source())
+
     def _goal(self) -> Goal:
         return Goal(self._dataset._node, self._sink())
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 import itertools
 import os
 import threading
@@ -136,6 +137,7 @@ class Engine:
         priority: float = 0,
         checkpoint: str | os.PathLike[str] | None = None,
         cancel: threading.Event | None = None,
+        run_id: str | None = None,
     ) -> Run:
         """Compute datasets and sinks together. A step that several of them share runs once.
 
@@ -145,13 +147,19 @@ class Engine:
         With `checkpoint`, a local folder, the run keeps its files and a journal there, and a
         later run of the same plan takes up the committed tasks. Another plan starts afresh. The
         caller removes the folder.
+
+        An append is made only once for each `run_id`. By default the id is new, unless the run
+        resumes from a checkpoint.
         """
         for output in outputs:
             if not hasattr(output, "_goal"):
                 raise TypeError(f"run takes datasets and sinks, not a {type(output).__name__}.")
         goals = [output._goal() for output in outputs]
         _check_apart(goals)
-        run_id = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
+        claimed = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
+        run_id = (
+            claimed if run_id is None else hashlib.sha256(str(run_id).encode()).hexdigest()[:32]
+        )
         goals = [g if g.sink is None else replace(g, sink=SinkOfRun(g.sink, run_id)) for g in goals]
         with cleaning_up_on_sigterm():
             driver, results = self._drive(goals, priority, checkpoint, cancel)

@@ -22,6 +22,7 @@ class FileSink(Sink):
 
     single = True
     python = False
+    _repeatable = True
 
     def __init__(
         self, target: Location, format: Format, compression: str | None, overwrite: bool

@@ -30,12 +30,13 @@ class Lease:
 
     def __enter__(self) -> Self:
         make_folder(self._markers)
+        began = time.monotonic()
         while True:
             self._marker = self._leave_marker()
             if not (others := self._names() - {self._marker.name}):
                 return self
             self._marker.remove()
-            self._wait_for(others)
+            self._wait_for(others, began)
 
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
@@ -63,7 +64,7 @@ class Lease:
         except FileNotFoundError:
             return set()
 
-    def _wait_for(self, others: set[str]) -> None:
+    def _wait_for(self, others: set[str], began: float) -> None:
         start, warned = time.monotonic(), False
         while others:
             waited = time.monotonic() - start
@@ -77,6 +78,7 @@ class Lease:
                 message = "Waiting up to %d s for another job, perhaps killed, that writes to %s."
                 logging.getLogger("mrcore").warning(message, SECONDS, self.folder)
                 warned = True
-            # At random, so that two writers that met do not meet again.
-            time.sleep(random.SystemRandom().uniform(0.01, min(0.2 + waited, 2)))
+            # At random and ever longer, so that two writers that met do not meet again.
+            longest = min(0.1 + time.monotonic() - began, 2)
+            time.sleep(random.SystemRandom().uniform(0, longest))
             others &= self._names()

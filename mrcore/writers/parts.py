@@ -34,6 +34,7 @@ class PartsSink(Sink):
 
     def __init__(self, target: Location, mode: Mode, keys: Sequence[str], in_place: bool) -> None:
         self.target, self.mode, self.keys, self.in_place = target, mode, list(keys), in_place
+        self._repeatable = mode != "append"
 
     def _open_staging(self, near: Location) -> None:
         self.staging, self.job = Staging(near), token()[:8]

@@ -13,10 +13,11 @@ import json
 import logging
 import shutil
 import tempfile
-import threading
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 import mrcore as mr
@@ -40,16 +41,13 @@ def taking_over(folder: Path) -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class StoredStep:
+class Step(ABC):
     folder: Path
     name: str
-    dataset: mr.Dataset
+    dataset: Any
+    """A dataset, or the `sink` of one."""
     priority: float
     version: str | None
-
-    @property
-    def _output(self) -> Path:
-        return self.folder / self.name
 
     @property
     def _state(self) -> Path:
@@ -59,39 +57,101 @@ class StoredStep:
     def _work(self) -> Path:
         return self.folder / ".work" / self.name
 
-    def read(self) -> mr.Dataset:
-        return mr.read(self._output)
+    @abstractmethod
+    def read(self) -> mr.Dataset: ...
 
-    def update(self, cancel: threading.Event) -> mr.Run | None:
+    @abstractmethod
+    def _is_intact(self, state: dict[str, Any]) -> bool:
+        """Whether the output that the state speaks of is still there."""
+
+    @abstractmethod
+    def _run(self, state: dict[str, Any], fingerprint: str | None, cancel: Event) -> mr.Run: ...
+
+    def update(self, cancel: Event) -> mr.Run | None:
         """Run the step, unless its output is known to be up to date."""
         title = f"Step {self.name!r}"
         fingerprint = plan.fingerprint(self.dataset, version=self.version, name=title)
-        state, stored = self._load_state(), self._stored()
-        same_plan = fingerprint is not None and state.get("plan") == fingerprint
-        if same_plan and stored is not None and state.get("output") == stored:
+        state = self._load_state()
+        if fingerprint and state.get("plan") == fingerprint and self._is_intact(state):
             return None
-        self._check_replaceable(state, fingerprint)
         for other in self._work.glob("*"):
             if other.name != fingerprint:
                 shutil.rmtree(other)
-
-        engine, checkpoint = mr.Engine.current(), fingerprint and self._work / fingerprint
-        run = engine.run(self.dataset, priority=self.priority, checkpoint=checkpoint, cancel=cancel)
-        self._check_replaceable(state, fingerprint)  # the run may have taken hours
-        self._store(run.outputs[0], state, cancel)
-        run.outputs[0] = self.read()
+        run = self._run(state, fingerprint, cancel)
         self._save_state(plan=None if run.missing else fingerprint, output=self._stored())
         shutil.rmtree(self._work, ignore_errors=True)
         return run
 
+    def _compute(self, fingerprint: str | None, cancel: Event) -> mr.Run:
+        return mr.Engine.current().run(
+            self.dataset,
+            priority=self.priority,
+            checkpoint=fingerprint and self._work / fingerprint,
+            cancel=cancel,
+            run_id=fingerprint and f"{self.name} {fingerprint}",
+        )
+
     def _stored(self) -> str | None:
         """The fingerprint of the output, if there is one that can be read."""
         try:
-            return plan.fingerprint(self.read())
+            return plan.fingerprint(self.read(), name=f"The output of step {self.name!r}")
         except mr.Error:
             return None
 
-    def _store(self, records: mr.Dataset, state: dict[str, Any], cancel: threading.Event) -> None:
+    def _load_state(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(self._state.read_text()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def _save_state(self, **state: object) -> None:
+        self._state.parent.mkdir(exist_ok=True)
+        draft = self._state.with_suffix(".new")
+        draft.write_text(json.dumps({"version": VERSION, **state}))
+        plan.publish(draft, self._state)
+
+
+class SinkStep(Step):
+    """A step that writes to a place of the user's choice, where others may write too."""
+
+    def read(self) -> mr.Dataset:
+        dataset: mr.Dataset = self.dataset.read_back()
+        return dataset
+
+    def _is_intact(self, state: dict[str, Any]) -> bool:
+        return state.get("output") is None or self._stored() is not None
+
+    def _run(self, state: dict[str, Any], fingerprint: str | None, cancel: Event) -> mr.Run:
+        if fingerprint is None and not self.dataset.repeatable:
+            raise mr.Error(
+                f"Step {self.name!r} could add its records again on every run, as there is no "
+                "telling whether it has changed. Give it a version=, and any Source a version()."
+            )
+        return self._compute(fingerprint, cancel)
+
+
+class StoredStep(Step):
+    """A step whose output is in the workflow's folder."""
+
+    @property
+    def _output(self) -> Path:
+        return self.folder / self.name
+
+    def read(self) -> mr.Dataset:
+        return mr.read(self._output)
+
+    def _is_intact(self, state: dict[str, Any]) -> bool:
+        return (stored := self._stored()) is not None and stored == state.get("output")
+
+    def _run(self, state: dict[str, Any], fingerprint: str | None, cancel: Event) -> mr.Run:
+        self._check_replaceable(state, fingerprint)
+        run = self._compute(fingerprint, cancel)
+        self._check_replaceable(state, fingerprint)  # the run may have taken hours
+        self._store(run.outputs[0], state, cancel)
+        run.outputs[0] = self.read()
+        return run
+
+    def _store(self, records: mr.Dataset, state: dict[str, Any], cancel: Event) -> None:
         if self._holds_other_data(state):
             # It may be this step's own, with the mark not yet written. So it is kept, not refused.
             (self.folder / ".replaced").mkdir(exist_ok=True)
@@ -125,15 +185,3 @@ class StoredStep:
                 f"Step {self.name!r} would replace {self._output}, which this workflow did not "
                 "make. Give the step another name or the workflow another folder, or delete it."
             )
-
-    def _load_state(self) -> dict[str, Any]:
-        try:
-            return dict(json.loads(self._state.read_text()))
-        except (OSError, ValueError, TypeError):
-            return {}
-
-    def _save_state(self, **state: object) -> None:
-        self._state.parent.mkdir(exist_ok=True)
-        draft = self._state.with_suffix(".new")
-        draft.write_text(json.dumps({"version": VERSION, **state}))
-        plan.publish(draft, self._state)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import mrcore as mr
 from mrcore import plan
-from mrpatterns.meta._steps import StoredStep, taking_over
+from mrpatterns.meta._steps import SinkStep, Step, StoredStep, taking_over
 
 _running: contextvars.ContextVar[tuple[_Running, ...]] = contextvars.ContextVar("runs", default=())
 
@@ -57,18 +57,19 @@ class Workflow:
         self._folder = Path(folder).expanduser().resolve()
         if self._folder.is_file():
             raise ValueError(f"A workflow needs a folder, and {self._folder} is a file.")
-        self._steps: dict[str, StoredStep] = {}
+        self._steps: dict[str, Step] = {}
 
     def step(
         self,
         name: str,
-        dataset: mr.Dataset,
+        dataset: mr.Dataset | plan.Write,
         priority: float = 0,
         *,
         version: str | int | None = None,
     ) -> mr.Dataset:
         """Add a step, and return its output for later steps to build on.
 
+        A dataset is stored in the workflow's folder, and a `dataset.sink(...)` where it says.
         Steps that run at the same time share the workers evenly, or the highest `priority` first.
         With `version`, you vouch that the step's code, and all that it reads besides its datasets,
         change only when that does.
@@ -80,15 +81,21 @@ class Workflow:
         if name.casefold() in map(str.casefold, self._steps):
             raise ValueError(f"The workflow already has a step called {name!r}.")
         vouched = None if version is None else str(version)
-        step = StoredStep(self._folder, name, dataset, float(priority), vouched)
-        output = plan.defer(_Output(step), like=dataset)
+        like = None if isinstance(dataset, plan.Write) else dataset
+        kind = SinkStep if isinstance(dataset, plan.Write) else StoredStep
+        step = kind(self._folder, name, dataset, float(priority), vouched)
+        output = plan.defer(_Output(step), like=like)
         self._steps[name] = step
         return output
 
     def run(self) -> WorkflowRun:
         """Bring every step up to date. A failure is raised once all that can go on has finished."""
         runs = _update(self._folder, list(self._steps.values()))
-        outputs = {name: step.read() for name, step in self._steps.items()}
+        # A sink of the user's own may have no way to be read, so it is not read until asked for.
+        outputs = {
+            name: plan.defer(step.read) if isinstance(step, SinkStep) else step.read()
+            for name, step in self._steps.items()
+        }
         return WorkflowRun(outputs, list(runs), runs)
 
 
@@ -96,7 +103,7 @@ class Workflow:
 class _Output:
     """A step's output, in a later plan. Whatever looks at it waits until it is up to date."""
 
-    step: StoredStep
+    step: Step
 
     def __call__(self) -> mr.Dataset:
         if running := [run for run in _running.get() if run.folder == self.step.folder]:
@@ -114,9 +121,9 @@ class _Running:
     def __init__(self, folder: Path, threads: ThreadPoolExecutor) -> None:
         self.folder, self.threads = folder, threads
         self.cancel, self._lock = threading.Event(), threading.Lock()
-        self._started: dict[str, tuple[StoredStep, Future[mr.Run | None]]] = {}
+        self._started: dict[str, tuple[Step, Future[mr.Run | None]]] = {}
 
-    def start(self, step: StoredStep) -> Future[mr.Run | None]:
+    def start(self, step: Step) -> Future[mr.Run | None]:
         with self._lock:
             if step.name not in self._started:
                 context = contextvars.copy_context()
@@ -128,7 +135,7 @@ class _Running:
         return future
 
 
-def _update(folder: Path, steps: Sequence[StoredStep]) -> dict[str, mr.Run]:
+def _update(folder: Path, steps: Sequence[Step]) -> dict[str, mr.Run]:
     with taking_over(folder), ThreadPoolExecutor(max_workers=10_000) as threads:
         running = _Running(folder, threads)
         entered = _running.set((*_running.get(), running))

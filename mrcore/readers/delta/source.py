@@ -45,6 +45,7 @@ class DeltaSource(Source):
     """One version of a table. Later commits do not change what it reads."""
 
     python = False
+    _built_in = True
     schema: pa.Schema
 
     def __init__(

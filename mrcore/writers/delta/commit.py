@@ -136,7 +136,7 @@ class Commit:
         from deltalake.transaction import AddAction, RemoveAction, create_table_with_add_actions
 
         # Files are read in order of time, so ours must be later than all before them.
-        times: list[int] = table.get_add_actions()["modification_time"].to_pylist() if table else []
+        times = pa.table(table.get_add_actions())["modification_time"].to_pylist() if table else []
         now = max(int(time.time() * 1000), max(times, default=0) + 1)
         actions: list[Any] = [
             AddAction(file.path, file.size, self._logged(file.values), now, True, file.statistics)

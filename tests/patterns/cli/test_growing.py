@@ -1,0 +1,40 @@
+"""The command line adds to folders, and reads and writes Delta tables."""
+
+from pathlib import Path
+
+import pytest
+
+ALL = ["run", "filter", "--condition", "True", "--backend", "inline"]
+
+
+@pytest.fixture
+def grow(cli):
+    def grow(text, *flags, status=0):
+        Path("in.csv").write_text("k,n\n" + text)
+        return cli(*ALL, "in.csv", *flags, status=status)
+
+    return grow
+
+
+@pytest.mark.parametrize("format", ["parquet", "delta"])
+def test_an_output_is_added_to_and_has_partitions_replaced(cli, grow, format):
+    grow("a,1", "-o", "out", "--format", format, "--partition-by", "k")
+    grow("b,2", "-o", "out", "--append")
+    grow("a,3", "-o", "out", "--overwrite-partitions")
+    assert sorted(record["n"] for record in cli(*ALL, "out").records()) == [2, 3]
+
+
+def test_a_table_is_converted_to_and_read_at_a_version(cli, grow):
+    Path("first.csv").write_text("k,n\na,1")
+    cli("convert", "first.csv", "table", "--format", "delta")
+    grow("b,2", "-o", "table", "--overwrite")
+    assert cli(*ALL, "table", "--read", "version=0").records() == [{"k": "a", "n": 1}]
+    assert cli(*ALL, "table", "--read", "as_of=2999-11-12").records() == [{"k": "b", "n": 2}]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [(["--append"], "need --output"), (["-o", "out", "--append", "--overwrite"], "only one of")],
+)
+def test_flags_that_cannot_be_honoured_are_refused(grow, flags, message):
+    assert message in grow("a,1", *flags, status=2).err

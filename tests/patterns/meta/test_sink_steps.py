@@ -1,0 +1,95 @@
+"""A step may write elsewhere, and then adds its records once for each change of its plan."""
+
+import random
+import shutil
+
+import pyarrow as pa
+import pytest
+
+import mrcore as mr
+from mrpatterns.meta import Workflow, _steps
+from mrpatterns.summarization import Sum
+
+
+@pytest.fixture(autouse=True)
+def engine():
+    with mr.Engine(backend="inline") as engine:
+        yield engine
+
+
+@pytest.mark.parametrize("format", ["parquet", "delta"])
+def test_an_append_is_made_once_however_the_workflow_is_cut_short(tmp_path, monkeypatch, format):
+    def run(n):
+        flow = Workflow(tmp_path / "flow")
+        table = flow.step(
+            "load", mr.from_records([{"n": n}]).sink(tmp_path / "t", format, append=True)
+        )
+        flow.step("sum", table | Sum("n"))
+        done = flow.run()
+        assert done.outputs["load"].count() == mr.read(tmp_path / "t").count()
+        return done.ran, done.outputs["sum"].collect()[0]["sum"]
+
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(_steps.Step, "_save_state", lambda *_, **__: 1 / 0)  # just after the commit
+        run(1)
+    shutil.rmtree(tmp_path / "flow" / ".work")
+    assert [run(1), run(1), run(10)] == [(["load", "sum"], 1), ([], 1), (["load", "sum"], 11)]
+    mr.from_records([{"n": 100}]).write(tmp_path / "t", append=True)
+    assert run(10) == (["sum"], 111)
+    shutil.rmtree(tmp_path / "t")
+    assert run(10) == (["load", "sum"], 10)
+
+
+def test_an_append_that_could_run_every_time_needs_a_version(tmp_path):
+    def run(mode, **options):
+        drawn = mr.from_records([{}]).map(lambda _: {"n": random.random()})
+        flow = Workflow(tmp_path / "flow")
+        flow.step("load", drawn.sink(tmp_path / "out", **{mode: True}), **options)
+        return flow.run().ran
+
+    with pytest.raises(mr.Error, match="Give it a version"):
+        run("append")
+    assert run("overwrite") == run("overwrite") == run("append", version=1) == ["load"]
+    assert (run("append", version=1), mr.read(tmp_path / "out").count()) == ([], 2)
+
+
+class OfTheFirstRelease(mr.Sink):
+    commits = 0
+
+    def begin(self, schema, layout):
+        pass
+
+    def write(self, batches, schema, partition):
+        return sum(map(len, batches))
+
+    def commit(self, receipts):
+        type(self).commits += sum(receipts)
+
+
+class Curious(OfTheFirstRelease):
+    def begin(self, schema, layout, run_id):
+        self.told = [schema, run_id]
+
+    def commit(self, receipts, schema):
+        self.told.append(schema)
+
+
+def test_a_sink_that_cannot_be_read_back_can_be_a_step(tmp_path):
+    for _ in range(2):
+        flow = Workflow(tmp_path)
+        flow.step("send", mr.from_records([{"n": 1}]).sink(OfTheFirstRelease()), version=1)
+        done = flow.run()
+    assert (done.ran, OfTheFirstRelease.commits) == ([], 1)
+    with pytest.raises(mr.Error, match="cannot be read back"):
+        done.outputs["send"].count()
+
+
+def test_a_sink_is_told_the_runs_id_and_the_schema_if_it_asks(tmp_path, engine):
+    def told(**options):
+        sink = Curious()
+        engine.run(mr.from_records([{"n": 1}]).map(dict).sink(sink), **options)
+        return sink.told
+
+    assert told()[::2] == [None, pa.schema({"n": pa.int64()})]
+    assert told()[1] != told()[1] != told(checkpoint=tmp_path)[1] == told(checkpoint=tmp_path)[1]
+    assert told(run_id="a")[1] == told(run_id="a")[1] != told(run_id="b")[1]
