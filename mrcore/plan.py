@@ -9,7 +9,7 @@ A pattern's `expand` puts phases together:
 - `map_partitions`, for a mapper or a reducer that these cannot say
 
 The rest of this module is what their functions work with: batches, keys and groups, and the
-kernels for `totals`, `measures`, `origins` and `texts`.
+kernels for `totals`, `measures`, `origins`, `texts` and scans of `Segments`.
 
 >>> from mrcore import from_records
 >>> def sizes(task, batches):
@@ -54,6 +54,7 @@ from mrcore.kernels.groups import Groups
 from mrcore.kernels.hashing import hash_key, hash_keys
 from mrcore.kernels.matching import Index
 from mrcore.kernels.quantiles import quantiles
+from mrcore.kernels.segments import Segments
 from mrcore.kernels.sorting import joint_codes, key_codes, sort_order
 from mrcore.planner.steps import Task
 from mrcore.records.batches import (
@@ -79,6 +80,7 @@ __all__ = [
     "Index",
     "Matcher",
     "RangePartitioner",
+    "Segments",
     "Spool",
     "Task",
     "Write",

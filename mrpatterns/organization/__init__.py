@@ -2,8 +2,26 @@
 
 from mrpatterns.organization.binning import Binning
 from mrpatterns.organization.hierarchy import Hierarchy
+from mrpatterns.organization.neighbours import Lag, Lead
+from mrpatterns.organization.numbering import Rank, RowNumber, Session
 from mrpatterns.organization.partition import Partition
+from mrpatterns.organization.running import Overall, Running
 from mrpatterns.organization.shuffle import Shuffle
 from mrpatterns.organization.total_order_sort import TotalOrderSort
+from mrpatterns.organization.window import Window
 
-__all__ = ["Binning", "Hierarchy", "Partition", "Shuffle", "TotalOrderSort"]
+__all__ = [
+    "Binning",
+    "Hierarchy",
+    "Lag",
+    "Lead",
+    "Overall",
+    "Partition",
+    "Rank",
+    "RowNumber",
+    "Running",
+    "Session",
+    "Shuffle",
+    "TotalOrderSort",
+    "Window",
+]

@@ -1,0 +1,118 @@
+"""The secondary sort: each group in order, so that a record can see its neighbours."""
+
+from __future__ import annotations
+
+import functools
+import pickle
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+import pyarrow as pa
+
+import mrcore as mr
+from mrcore import plan
+from mrcore.plan import Batch, Batches, Task
+from mrpatterns._common import check_names, directions
+from mrpatterns.organization._window_function import WindowFunction
+from mrpatterns.organization.total_order_sort import TotalOrderSort
+
+
+@dataclass(frozen=True)
+class Window(mr.Pattern):
+    """The records with a field added for each function, and each group in order.
+
+    The functions are `RowNumber`, `Rank`, `Session`, `Lag`, `Lead`, `Running` and `Overall`. Ties
+    keep their input order, and nulls come last. `descending` is one flag, or one for each field
+    of `order_by`.
+
+    The shuffle partitions on `by` but sorts on `order_by` too, so a reducer meets each group in
+    order and need only scan it. With `by=None`, all the records are one group. They are sorted
+    into ranges, and each range is scanned beside a short summary of the others.
+
+    >>> from mrpatterns.organization import Lag, Running
+    >>> votes = mr.from_records({"user": 7, "day": d, "gain": g} for d, g in [(2, 5), (1, 10)])
+    >>> functions = {"total": Running("gain", "sum"), "last_day": Lag("day")}
+    >>> (votes | Window(functions, by="user", order_by="day")).collect()
+    [{'user': 7, 'day': 1, 'gain': 10, 'total': 10, 'last_day': None},
+     {'user': 7, 'day': 2, 'gain': 5, 'total': 15, 'last_day': 1}]
+
+    Cost: all records are shuffled once, for all the functions. Memory follows the budget, even
+    for one huge group, plus the records that `Lag`, `Lead` or `rows=` reach over.
+
+    SQL: `SELECT *, SUM(gain) OVER w, LAG(day) OVER w FROM votes
+    WINDOW w AS (PARTITION BY user ORDER BY day ROWS UNBOUNDED PRECEDING)`
+
+    Pig: `ORDER` each group's bag in a nested `FOREACH`, then Piggybank's `Over` and `Stitch`.
+    """
+
+    functions: Mapping[str, WindowFunction]
+    _: KW_ONLY
+    by: str | Sequence[str] | None = None
+    order_by: str | Sequence[str] | None = None
+    descending: bool | Sequence[bool] = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.functions, Mapping) or not self.functions:
+            raise ValueError('Window takes a dict of functions, such as {"n": RowNumber()}.')
+        for name, function in self.functions.items():
+            if not isinstance(name, str) or not isinstance(function, WindowFunction):
+                raise TypeError(f"{name!r} must name a window function, such as RowNumber().")
+            if function.needs_order and not self.order_by:
+                raise ValueError(f"{type(function).__name__} needs the Window to have order_by.")
+        object.__setattr__(self, "functions", dict(self.functions))
+        order_by = plan.field_names(self.order_by)
+        check_names("by with order_by", plan.field_names(self.by) + order_by, required=False)
+        if any(directions(self.descending, order_by or ["input order"])) and not order_by:
+            raise ValueError("descending needs order_by.")
+
+    def expand(self, dataset: mr.Dataset) -> mr.Dataset:
+        by, order_by = plan.field_names(self.by), plan.field_names(self.order_by)
+        reads = [*by, *order_by, *(name for f in self.functions.values() for name in f.reads())]
+        step = functools.partial(plan.map_partitions, python=False, uniform=True)
+        reducer = functools.partial(
+            step, self.reduce, name="Window.reduce", passes=True, adds=list(self.functions)
+        )
+        if by:
+            descending = [False] * len(by) + directions(self.descending, order_by)
+            ordered = plan.shuffle(dataset, by, order_by=order_by, descending=descending)
+            return reducer(ordered, reads=reads)
+        if order_by:
+            dataset = TotalOrderSort(order_by, descending=self.descending)(dataset)
+        summaries = step(self.summarize, dataset, name="Window.summarize", reads=reads)
+        return reducer(dataset, sides=[summaries], reads=[reads, None])
+
+    def summarize(self, task: Task, batches: Batches) -> Batches:
+        """One record for a range, with the states that stand in for it under each function."""
+        order_by = plan.field_names(self.order_by)
+        stand_ins: dict[str, list[Batch]] = {name: [] for name in self.functions}
+        for batch in batches:
+            for name, function in self.functions.items():
+                states = function.map(batch, order_by)
+                stand_ins[name] = function.stand_in([*stand_ins[name], states])
+        yield plan.batch_of({"stand_ins": _pickled(stand_ins)})
+
+    def reduce(self, task: Task, batches: Batches, summaries: Sequence[Batch] = ()) -> Batches:
+        order_by = plan.field_names(self.order_by)
+        ranges = [pickle.loads(data) for batch in summaries for data in batch[0].to_pylist()]
+        earlier, later = ranges[: task.partition], ranges[task.partition + 1 :]
+        for groups in plan.grouped(batches, plan.field_names(self.by)):
+            columns = {
+                name: function.over(groups, order_by, _of(name, earlier), _of(name, later))
+                for name, function in self.functions.items()
+            }
+            for piece in groups.pieces():
+                if clash := columns.keys() & piece.records.schema.names:
+                    raise mr.Error(f"Window makes a field {min(clash)!r}, which the records have.")
+                added = {name: next(column) for name, column in columns.items()}
+                yield plan.with_columns(piece.records, added)
+
+
+def _pickled(value: object) -> pa.Array:
+    """A column of one value. `pa.array` would first import pandas."""
+    data = pa.py_buffer(pickle.dumps(value))
+    return pa.Array.from_buffers(pa.binary(len(data)), 1, [None, data]).cast(pa.binary())
+
+
+def _of(name: str, ranges: list[dict[str, list[Batch]]]) -> list[Batch]:
+    """The states that stand in for these ranges, under one function."""
+    return [states for stand_ins in ranges for states in stand_ins[name]]
