@@ -52,6 +52,7 @@ def hot_join(site: Site) -> mr.Dataset:
     return j.ReduceSideJoin("key", how="right")(mr.from_records([{"key": 0}] * 2), keyed)
 
 
+RUNNING_SCORE = o.Window({"total": o.Running("Score", "sum")}, by=USER, order_by="CreationDate")
 BY_USER, WHOLE, JOIN = "scores by user", "whole posts", "comments with users"
 PATTERNS: dict[str, tuple[str, Job]] = {
     "Count": ("posts by user", posts(s.Count(by=USER))),
@@ -62,6 +63,10 @@ PATTERNS: dict[str, tuple[str, Job]] = {
     "Covariance": (BY_USER, posts(s.Covariance("Score", "CommentCount", by=USER))),
     "Median": (BY_USER, posts(s.Median("Score", by=USER))),
     "Quantiles": (BY_USER, posts(s.Quantiles("Score", [0.1, 0.5, 0.9], by=USER))),
+    "CountDistinct": (BY_USER, posts(s.CountDistinct("Score", by=USER))),
+    "Collect": (BY_USER, posts(s.Collect("Score", by=USER))),
+    "ApproxCountDistinct": ("users of posts", posts(s.ApproxCountDistinct(USER))),
+    "ApproxQuantiles": ("views of posts", posts(s.ApproxQuantiles("ViewCount", [0.5, 0.99]))),
     "Summarize": (
         BY_USER,
         posts(s.Summarize({"a": s.Average("Score"), "b": s.Median("Score")}, by=USER)),
@@ -82,6 +87,7 @@ PATTERNS: dict[str, tuple[str, Job]] = {
     "Partition": (WHOLE, posts(o.Partition(by="Score", bounds=[0, 1, 2, 5]))),
     "Binning": (WHOLE, posts(o.Binning({"good": field("Score") > 2}, default="rest"))),
     "TotalOrderSort": (WHOLE, posts(o.TotalOrderSort("CreationDate"))),
+    "Window": (BY_USER, posts(RUNNING_SCORE, USER, "CreationDate", "Score")),
     "Shuffle": (WHOLE, posts(o.Shuffle())),
     "ReduceSideJoin": (JOIN, joined(j.ReduceSideJoin)),
     "ReplicatedJoin": (JOIN, joined(j.ReplicatedJoin)),

@@ -20,7 +20,7 @@ def family(name: str) -> dict[str, type[mr.Pattern]]:
     package = importlib.import_module(f"mrpatterns.{name}")
     exported = {title: getattr(package, title) for title in package.__all__}
     return {
-        re.sub(r"(?<=[a-z])(?=[A-Z])", "-", title).lower(): item
+        _with_dashes(title): item
         for title, item in exported.items()
         if isinstance(item, type)
         and issubclass(item, mr.Pattern)
@@ -42,6 +42,19 @@ def find(name: str) -> tuple[str, type[mr.Pattern]]:
     raise ValueError(f"There is no pattern {name!r}. {advice}")
 
 
+def find_window_function(name: str) -> type:
+    """One of the functions of `Window`, by any spelling of its name."""
+    from mrpatterns import organization
+
+    exported = {title: getattr(organization, title) for title in organization.__all__}
+    functions = {title: item for title, item in exported.items() if hasattr(item, "looks_ahead")}
+    for title, function in functions.items():
+        if _letters(title) == _letters(name):
+            return function  # type: ignore[no-any-return]
+    known = ", ".join(map(_with_dashes, functions))
+    raise ValueError(f"There is no window function {name!r}. They are: {known}.")
+
+
 def summary(pattern: type[mr.Pattern]) -> str:
     """The first paragraph of a pattern's docstring."""
     return " ".join((inspect.getdoc(pattern) or "").partition("\n\n")[0].split())
@@ -57,6 +70,10 @@ def _has_module(package: str, name: str) -> bool:
     folders = spec and spec.submodule_search_locations
     files = (file for folder in folders or () for file in os.listdir(folder))
     return any(_letters(file.partition(".")[0]) == _letters(name) for file in files)
+
+
+def _with_dashes(title: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", title).lower()
 
 
 def _letters(name: str) -> str:

@@ -64,7 +64,7 @@ def list_patterns() -> None:
     for family in catalog.FAMILIES:
         print(family)
         for name, pattern in catalog.family(family).items():
-            print(f"  {name:<19}{catalog.summary(pattern).partition('. ')[0].rstrip('.')}")
+            print(f"  {name:<22} {catalog.summary(pattern).partition('. ')[0].rstrip('.')}")
 
 
 def generate(

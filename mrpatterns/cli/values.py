@@ -10,10 +10,11 @@ import types
 import typing
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, Literal
 
 import mrcore as mr
-from mrpatterns.cli.catalog import find
+from mrpatterns.cli.catalog import find, find_window_function
 
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -102,10 +103,12 @@ def _scalar(choices: list[Any]) -> Reader | None:
     classes = [choice for choice in choices if isinstance(choice, type)]
     words = [w for c in choices if typing.get_origin(c) is Literal for w in typing.get_args(c)]
     stored = [kind for kind in classes if hasattr(kind, "load")]
+    window_function = any(kind.__name__ == "WindowFunction" for kind in classes)
     numeric = float in classes or int in classes
     candidates: list[tuple[Any, str, Callable[[str], Any]]] = [
         (mr.Expression in classes, "EXPRESSION", mr.Expression.parse),
         (any(issubclass(kind, mr.Pattern) for kind in classes), "PATTERN(...)", _pattern),
+        (window_function, "FUNCTION(...)", _window_function),
         (stored, "PATH", lambda text: stored[0].load(text)),
         (Any in choices or object in choices or (numeric and str in classes), "VALUE", constant),
         (str in classes, "TEXT", str),
@@ -153,10 +156,25 @@ def _as(kind: Callable[[str], Any], text: str, what: str) -> Any:
 
 
 def _pattern(text: str) -> mr.Pattern:
-    """A pattern as a call, such as `variance(Score, ddof=0)`. Bare words are text."""
+    name, arguments, options = _call(text, "a pattern's call, such as average(Score)")
+    return find(name)[1](*arguments, **options)
+
+
+def _window_function(text: str) -> Any:
+    name, arguments, options = _call(text, "a function's call, such as running(Score, sum)")
+    return find_window_function(name)(*arguments, **options)
+
+
+def _call(text: str, wanted: str) -> tuple[str, list[Any], dict[str, Any]]:
+    """The name and the arguments in `variance(Score, ddof=0)`. Bare words are text."""
 
     def value(node: ast.expr) -> Any:
-        return node.id if isinstance(node, ast.Name) else ast.literal_eval(node)
+        match node:
+            case ast.Name(word):
+                return word
+            case ast.Call(ast.Name("timedelta"), [], units):
+                return timedelta(**{str(unit.arg): value(unit.value) for unit in units})
+        return ast.literal_eval(node)
 
     name, bracket, rest = text.strip().partition("(")
     try:
@@ -165,6 +183,6 @@ def _pattern(text: str) -> mr.Pattern:
             raise SyntaxError
         arguments = list(map(value, call.args))
         options = {str(keyword.arg): value(keyword.value) for keyword in call.keywords}
-    except (SyntaxError, ValueError):
-        raise ValueError(f"{text!r} is not a pattern's call, such as average(Score).") from None
-    return find(name.strip())[1](*arguments, **options)
+    except (SyntaxError, ValueError, OverflowError):
+        raise ValueError(f"{text!r} is not {wanted}.") from None
+    return name.strip(), arguments, options

@@ -1,7 +1,11 @@
 """Summarization: a few figures for each group of records."""
 
+from mrpatterns.summarization.approx_count_distinct import ApproxCountDistinct
+from mrpatterns.summarization.approx_quantiles import ApproxQuantiles
 from mrpatterns.summarization.average import Average
+from mrpatterns.summarization.collect import Collect
 from mrpatterns.summarization.count import Count
+from mrpatterns.summarization.count_distinct import CountDistinct
 from mrpatterns.summarization.counters import Counters
 from mrpatterns.summarization.covariance import Covariance
 from mrpatterns.summarization.inverted_index import InvertedIndex
@@ -14,8 +18,12 @@ from mrpatterns.summarization.variance import Variance
 from mrpatterns.summarization.word_count import WordCount
 
 __all__ = [
+    "ApproxCountDistinct",
+    "ApproxQuantiles",
     "Average",
+    "Collect",
     "Count",
+    "CountDistinct",
     "Counters",
     "Covariance",
     "InvertedIndex",

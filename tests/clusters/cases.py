@@ -66,6 +66,10 @@ CASES = {
     "Covariance": summary("Covariance", "Score", "CommentCount"),
     "Median": summary("Median", "Score"),
     "Quantiles": summary("Quantiles", "Score", [0.1, 0.9]),
+    "CountDistinct": summary("CountDistinct", "OwnerUserId"),
+    "Collect": summary("Collect", "Id"),
+    "ApproxCountDistinct": summary("ApproxCountDistinct", "OwnerUserId"),
+    "ApproxQuantiles": summary("ApproxQuantiles", "Score", [0.1, 0.9]),
     "Summarize": summary(
         "Summarize", {"all": summarization.Count(), "score": summarization.Average("Score")}
     ),
@@ -82,6 +86,12 @@ CASES = {
     "Partition": lambda: posts | organization.Partition(by="Score", bounds=[1, 5]),
     "Binning": lambda: posts | organization.Binning({"good": good}),
     "TotalOrderSort": lambda: posts | organization.TotalOrderSort(["Score"], descending=True),
+    "Window": lambda: (
+        posts
+        | organization.Window(
+            {"rank": organization.Rank(), "next": organization.Lead("Id")}, order_by="Score"
+        )
+    ),
     "Shuffle": lambda: posts | organization.Shuffle(seed=7),
     "ReduceSideJoin": join("ReduceSideJoin", "full"),
     "ReplicatedJoin": join("ReplicatedJoin", "left"),

@@ -32,6 +32,12 @@ CASES = {
     "summarize --summaries n=count --summaries 'v=Variance(x, ddof=0)' --by user": s.Summarize(
         {"n": s.Count(), "v": s.Variance("x", ddof=0)}, by="user"
     ),
+    "count-distinct --field x --by user --name kinds": s.CountDistinct(
+        "x", by="user", name="kinds"
+    ),
+    "collect --field x --by user": s.Collect("x", by="user"),
+    "approx-count-distinct --field x --error 0.1": s.ApproxCountDistinct("x", error=0.1),
+    "approx-quantiles --field x -q 0.5": s.ApproxQuantiles("x", [0.5]),
     "word-count --field text": s.WordCount("text"),
     "inverted-index --field text --terms '[a-z]{1,2}'": s.InvertedIndex("text", terms="[a-z]{1,2}"),
     "counters --by user --group g": s.Counters(by="user", group="g"),
@@ -49,6 +55,9 @@ CASES = {
     "total-order-sort --fields x --descending": o.TotalOrderSort("x", descending=True),
     "total-order-sort --fields user,x --descending false,true": o.TotalOrderSort(
         ["user", "x"], descending=[False, True]
+    ),
+    "window --functions n=row-number --functions 'm=running(x, mean, rows=2)' --order-by x": (
+        o.Window({"n": o.RowNumber(), "m": o.Running("x", "mean", rows=2)}, order_by="x")
     ),
     "shuffle --seed 4": o.Shuffle(seed=4),
     "bucket --on user --buckets 2": j.Bucket("user", 2),
@@ -80,6 +89,14 @@ def test_every_listed_pattern_is_tested_here(cli):
     listed = [line.split()[0] for line in cli("list").out.splitlines() if line.startswith(" ")]
     tested = {*map(type, CASES.values()), f.BloomFiltering, j.CompositeJoin}
     assert {catalog.find(name)[1] for name in listed} == tested
+
+
+def test_a_session_takes_its_gap_as_a_timedelta(cli, tmp_path):
+    (tmp_path / "visits.csv").write_text("at\n2024-01-01T10:00\n2024-01-01T10:30\n2024-01-01T11:01")
+    words = ["run", "window", "visits.csv", "--order-by", "at", "--functions"]
+    found = cli(*words, "n=session(timedelta(minutes=30))").records()
+    assert [visit["n"] for visit in found] == [1, 1, 2]
+    assert "lag, lead, overall, rank, row-number" in cli(*words, "n=count", status=2).err
 
 
 def test_a_saved_bloom_filter_filters(cli):
