@@ -17,6 +17,7 @@ SUITES = {
     "tables": tables.tables,
     "shapes": tables.shapes,
     "python": suites.python,
+    "windows": tables.windows,
     "startup": suites.startup,
     "scaling": suites.scaling,
     "patterns": suites.patterns,

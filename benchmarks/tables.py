@@ -43,7 +43,10 @@ JOBS = {
     "sort": Job("Sort by id3, v3"),
     "grep": Job("Grep for Wikipedia links in post bodies"),
     "words": Job("WordCount of post bodies"),
+    "running-sum": Job("Running sum by id6, in the order of v3 and v1"),
+    "running-sum-as-read": Job("Running sum by id6, in input order"),
 }
+WINDOWS = ["running-sum", "running-sum-as-read"]
 SHAPES = {
     "skewed": ["sum-mean", "top-two", "small-join", "sort"],
     "nulls": ["sum-mean", "three-sums", "median", "small-join"],
@@ -53,7 +56,7 @@ SHAPES = {
 
 
 def add_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("the suites `tables` and `shapes`")
+    group = parser.add_argument_group("the suites `tables`, `shapes` and `windows`")
     group.add_argument("--jobs", nargs="+", choices=list(JOBS), default=list(JOBS))
     group.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
     group.add_argument("--rows", type=int, default=10_000_000, help="`shapes` uses a quarter")
@@ -61,8 +64,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def tables(data: Data, options: Namespace) -> None:
-    cases = [(JOBS[job].title, job, "uniform") for job in options.jobs]
+    cases = [(JOBS[job].title, job, "uniform") for job in options.jobs if job not in WINDOWS]
     _report(f"Tables of {options.rows:,} rows", cases, options.rows, data, options)
+
+
+def windows(data: Data, options: Namespace) -> None:
+    cases = [(JOBS[job].title, job, "uniform") for job in options.jobs if job in WINDOWS]
+    _report(f"Windows over {options.rows:,} rows", cases, options.rows, data, options)
 
 
 def shapes(data: Data, options: Namespace) -> None:

@@ -20,6 +20,13 @@ JOBS = {
     "words": """SELECT word, count(*)
         FROM (SELECT unnest(regexp_extract_all(lower(Body), '{word}')) AS word FROM {bodies})
         GROUP BY ALL""",
+    "running-sum": """SELECT id6, v3, v1,
+            (sum(v1) OVER (PARTITION BY id6 ORDER BY v3, v1 ROWS UNBOUNDED PRECEDING))::BIGINT
+        FROM {x}""",
+    "running-sum-as-read": """SELECT id6, v1,
+            (sum(v1) OVER (w ROWS UNBOUNDED PRECEDING))::BIGINT
+        FROM read_parquet({x}, file_row_number = true)
+        WINDOW w AS (PARTITION BY id6 ORDER BY file_row_number)""",
 }
 
 

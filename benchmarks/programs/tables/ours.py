@@ -7,7 +7,7 @@ from benchmarks.programs.ours import engine
 from benchmarks.programs.tables import WIKIPEDIA, serve
 from mrpatterns.filtering import Grep, TopK
 from mrpatterns.joins import Join
-from mrpatterns.organization import TotalOrderSort
+from mrpatterns.organization import Running, TotalOrderSort, Window
 from mrpatterns.summarization import (
     Average,
     Count,
@@ -20,6 +20,7 @@ from mrpatterns.summarization import (
 )
 
 IDS = ["id1", "id2", "id3", "id4", "id5", "id6"]
+RUNNING = {"total": Running("v1", "sum")}
 Read = Callable[[str], mr.Dataset]
 
 JOBS: dict[str, Callable[[Read], mr.Dataset]] = {
@@ -43,6 +44,10 @@ JOBS: dict[str, Callable[[Read], mr.Dataset]] = {
     "sort": lambda read: read("x") | TotalOrderSort(["id3", "v3"]),
     "grep": lambda read: read("bodies") | Grep("Body", WIKIPEDIA),
     "words": lambda read: read("bodies") | WordCount("Body"),
+    "running-sum": lambda read: (
+        read("x").select("id6", "v3", "v1") | Window(RUNNING, by="id6", order_by=["v3", "v1"])
+    ),
+    "running-sum-as-read": lambda read: read("x").select("id6", "v1") | Window(RUNNING, by="id6"),
 }
 
 

@@ -30,6 +30,12 @@ JOBS: dict[str, Callable[[Scan], pl.LazyFrame]] = {
         .group_by("word")
         .len()
     ),
+    "running-sum": lambda scan: scan("x").select(
+        "id6", "v3", "v1", total=V1.cum_sum().over("id6", order_by=["v3", "v1"])
+    ),
+    "running-sum-as-read": lambda scan: scan("x").select(
+        "id6", "v1", total=V1.cum_sum().over("id6")
+    ),
 }
 
 
