@@ -18,6 +18,7 @@ nav:
   - index.md
   - Patterns:
       - patterns.md
+      - recipes.md
       - reference/summarization.md
       - reference/filtering.md
       - reference/organization.md
