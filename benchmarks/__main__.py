@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import overwrites, suites, tables
+from benchmarks import overwrites, planning, suites, tables
 from benchmarks.data import Data
 
 SUITES = {
@@ -18,6 +18,8 @@ SUITES = {
     "shapes": tables.shapes,
     "python": suites.python,
     "windows": tables.windows,
+    "iterate": planning.iterate,
+    "planning": planning.planning,
     "startup": suites.startup,
     "scaling": suites.scaling,
     "patterns": suites.patterns,

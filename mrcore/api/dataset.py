@@ -149,11 +149,10 @@ class Dataset:
         return self.limit(n).collect()
 
     def show(self, n: int = 10) -> None:
-        """Print the first `n` records as a table. Long values are cut."""
-        from mrcore.inspect.table import Table
+        """Print the first `n` records as a table. A terminal gets the fields that fit in it."""
+        from mrcore.inspect.table import print_records
 
-        first = concat(list(self.limit(n)._computed().read()))
-        print(*Table.of(first, rows=n, fields=first.num_columns, width=40).lines(), sep="\n")
+        print_records(concat(list(self.limit(n)._computed().read())))
 
     def __iter__(self) -> Iterator[Record]:
         return itertools.chain.from_iterable(map(to_records, self._computed().read()))

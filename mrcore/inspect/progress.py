@@ -48,7 +48,10 @@ class Progress:
                 _screen.release()
 
     def _draw(self) -> None:
-        self._view.draw("\n".join(map(_line, self._stages, range(1, len(self._stages) + 1))))
+        """Of a loop, only the latest round is shown."""
+        latest = self._stages[-1].round if self._stages else None
+        shown = (each for each in enumerate(self._stages, 1) if each[1].round in (None, latest))
+        self._view.draw("\n".join(_line(number, stage) for number, stage in shown))
 
 
 def in_jupyter() -> bool:
@@ -56,12 +59,13 @@ def in_jupyter() -> bool:
     return hasattr(shell, "kernel")
 
 
-def _line(stage: StageReport, number: int) -> str:
+def _line(number: int, stage: StageReport) -> str:
     filled = _BAR * stage.tasks_done // stage.tasks
     speed = f"{format_size(stage.bytes_in / stage.seconds)}/s" if stage.seconds else ""
     name = short(stage.name, 100)
     tasks = f"{stage.tasks_done}/{stage.tasks}"
-    return f"stage {number} {'━' * filled:·<{_BAR}} {tasks:>9} tasks {speed:>11}  {name}"
+    label = f"stage {number}" if stage.round is None else f"round {stage.round}"
+    return f"{label} {'━' * filled:·<{_BAR}} {tasks:>9} tasks {speed:>11}  {name}"
 
 
 class _Terminal:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -18,6 +19,9 @@ Counters = Mapping[str, Mapping[str, int]]
 MOST_BARS = 2000
 """The most plain attempts that a timeline draws one by one. Past it, a stage is one bar."""
 
+MOST_ROUNDS = 8
+"""The most rounds of a loop that are shown one by one."""
+
 _LOOKS = {
     "committed": ("#3b8fe0", ""),
     "failed": ("#e5484d", "✕"),
@@ -28,7 +32,7 @@ _LOOKS = {
 """The colour of each outcome, and a sign for those who cannot tell the colours apart."""
 
 _DASHED = {"stroke": "currentColor", "stroke-width": 1.5, "stroke-dasharray": "4 2"}
-_LEFT, _WIDTH = 56, 640
+_LEFT, _WIDTH = 76, 660
 
 
 def run_text(stages: Sequence[StageReport], counters: Counters, missing: Sequence[str]) -> str:
@@ -45,7 +49,7 @@ def run_html(stages: Sequence[StageReport], counters: Counters, missing: Sequenc
     parts += [tag("div", "wide", _stages(stages, 72).html())] if stages else []
     panels = [_panel("Task attempts", *_timeline(stages))] if _attempts(stages) else []
     for number, stage in enumerate(stages, 1):
-        if stage.reduces:
+        if stage.reduces and stage.round is None:
             panels.append(_panel(f"Load on each reducer, stage {number}", *_loads(stage.loads)))
     if own := {group: names for group, names in counters.items() if group != BUILT_IN}:
         panels.append(_panel("Counters", _counters(own).html()))
@@ -56,9 +60,48 @@ def run_html(stages: Sequence[StageReport], counters: Counters, missing: Sequenc
 
 
 def _title(stages: Sequence[StageReport]) -> str:
-    seconds = max((attempt.end or 0 for attempt in _attempts(stages)), default=0)
+    start = min((attempt.start for attempt in _attempts(stages)), default=0)
+    end = max((attempt.end or start for attempt in _attempts(stages)), default=0)
     shuffled = format_size(sum(stage.bytes_shuffled for stage in stages))
-    return f"Run: {plural(len(stages), 'stage')}, {shuffled} shuffled, {seconds:.2f} s"
+    counted = plural(len(stages), "stage")
+    numbers = itertools.groupby(stage.round for stage in stages)
+    if rounds := sum(number is not None for number, _ in numbers):
+        counted += f", {plural(rounds, 'round')}"
+    return f"Run: {counted}, {shuffled} shuffled, {end - start:.2f} s"
+
+
+def _by_round(stages: Sequence[StageReport]) -> list[tuple[str, StageReport]]:
+    """Each stage with its number, but a loop's stages summed by round, and a long loop's middle."""
+    rows: list[tuple[str, StageReport]] = []
+    numbered = enumerate(stages, 1)
+    for in_loop, some in itertools.groupby(numbered, lambda each: each[1].round is not None):
+        if not in_loop:
+            rows += [(str(number), stage) for number, stage in some]
+            continue
+        by_round = itertools.groupby((stage for _, stage in some), lambda stage: stage.round)
+        rounds = [list(of_round) for _, of_round in by_round]
+        if len(rounds) > MOST_ROUNDS:
+            middle = slice(MOST_ROUNDS // 2, 1 - MOST_ROUNDS // 2)
+            rounds[middle] = [[stage for of_round in rounds[middle] for stage in of_round]]
+        for together in rounds:
+            first, last = together[0].round, together[-1].round
+            label = f"round {first}" if first == last else f"rounds {first}-{last}"
+            rows.append((label, _summed(together)))
+    return rows
+
+
+def _summed(stages: Sequence[StageReport]) -> StageReport:
+    attempts = sorted(_attempts(stages), key=lambda attempt: attempt.start)
+    return StageReport(
+        plural(len(stages), "stage"),
+        sum(stage.tasks for stage in stages),
+        records_in=sum(stage.records_in for stage in stages),
+        records_shuffled=sum(stage.records_shuffled for stage in stages),
+        bytes_shuffled=sum(stage.bytes_shuffled for stage in stages),
+        records_out=sum(stage.records_out for stage in stages),
+        seconds=max(a.end or 0 for a in attempts) - attempts[0].start if attempts else 0,
+        attempts=attempts,
+    )
 
 
 def _warnings(missing: Sequence[str]) -> list[str]:
@@ -89,8 +132,8 @@ def _stages(stages: Sequence[StageReport], width: int) -> Table:
     ]
     rows = [
         [
-            str(number),
-            f"{s.tasks:,}" + f" ({s.tasks_resumed:,} resumed)" * bool(s.tasks_resumed),
+            label,
+            f"{s.tasks:,} ({s.tasks_resumed:,} resumed)" if s.tasks_resumed else f"{s.tasks:,}",
             f"{s.records_in:,}",
             f"{s.records_shuffled:,}",
             format_size(s.bytes_shuffled),
@@ -98,7 +141,7 @@ def _stages(stages: Sequence[StageReport], width: int) -> Table:
             f"{s.seconds:.2f}",
             short(s.name, width),
         ]
-        for number, s in enumerate(stages, 1)
+        for label, s in _by_round(stages)
     ]
     return Table(names, rows, numeric=range(7))
 
@@ -121,7 +164,7 @@ def _timeline(stages: Sequence[StageReport]) -> list[Markup]:
     span = max(max(a.end or a.start for a in _attempts(stages)), 1e-3)
     scale, crowded = (_WIDTH - _LEFT - 4) / span, len(_attempts(stages)) > MOST_BARS
     shapes, top = [], 2.0
-    for number, stage in enumerate(stages, 1):
+    for label, stage in _by_round(stages):
         attempts = stage.attempts
         if crowded and attempts:
             whole = AttemptReport(
@@ -131,7 +174,7 @@ def _timeline(stages: Sequence[StageReport]) -> list[Markup]:
         lanes = _lanes(attempts := attempts[:MOST_BARS])
         count = max(lanes, default=0) + 1
         height = min(16, 160 / count)
-        shapes.append(_label(0, top + 11, f"stage {number}"))
+        shapes.append(_label(0, top + 11, f"stage {label}" if label.isdigit() else label))
         for attempt, lane in zip(attempts, lanes, strict=True):
             width = max(((attempt.end or span) - attempt.start) * scale - 1, 2)
             shapes += _bar(
@@ -163,7 +206,7 @@ def _lanes(attempts: Sequence[AttemptReport]) -> list[int]:
 def _bar(attempt: AttemptReport, x: float, y: float, width: float, lane: float) -> list[Markup]:
     colour, sign = _LOOKS.get(attempt.outcome, _LOOKS["stopped"])
     task = f"task {attempt.task}" if attempt.task >= 0 else "all tasks"
-    copy = ", speculative" * attempt.speculative
+    copy = ", speculative" if attempt.speculative else ""
     seconds = (attempt.end or attempt.start) - attempt.start
     hint = tag("title", "", f"{task}{copy}: {attempt.outcome} after {seconds:.2f} s")
     outline = _DASHED if attempt.speculative else {}

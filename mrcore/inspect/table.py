@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
+import shutil
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mrcore.inspect.markup import Markup, tag
-from mrcore.inspect.text import aligned, plural, short
+from mrcore.inspect.text import aligned, plural, printable, short, width_of
 from mrcore.records.batches import Batch
 from mrcore.records.python import to_records
 from mrcore.records.types import is_number
@@ -82,4 +85,21 @@ class Table:
             number = self.colours[row]
             hue, light = (205 + number * 137.5) % 360, (50, 62, 40)[number // 8 % 3]
             text = tag("span", "key", text, style=f"background:hsla({hue:.0f},85%,{light}%,.36)")
-        return tag("td", self._kind(column) + " faint" * (text == "null"), text)
+        return tag("td", f"{self._kind(column)} {'faint' if text == 'null' else ''}", text)
+
+
+def print_records(batch: Batch, width: int = 40) -> None:
+    """Print all the records. A terminal gets the first fields that fit, and the others' names."""
+    names = batch.schema.names
+    table = Table.of(batch, len(batch), len(names), width)
+    fitting = len(names)
+    if sys.stdout.isatty():
+        widths = (
+            max(map(width_of, column)) for column in zip(table.names, *table.rows, strict=True)
+        )
+        ends = itertools.accumulate(column + 2 for column in widths)
+        fitting = max(sum(end - 2 <= shutil.get_terminal_size().columns for end in ends), 1)
+        table.names, table.rows = table.names[:fitting], [row[:fitting] for row in table.rows]
+    print(*table.lines(), sep="\n")
+    if table.rows and (hidden := names[fitting:]):
+        print(printable(f"Fields not shown: {', '.join(hidden)}"))

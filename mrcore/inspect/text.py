@@ -43,20 +43,21 @@ def _spelt(value: object, room: int) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> list[str]:
     """Rows of cells as lines, in columns. Those in `right` are set flush right."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
 
     def padded(at: int, cell: str) -> str:
-        space = " " * (widths[at] - _width(cell))
+        space = " " * (widths[at] - width_of(cell))
         return space + cell if at in right else cell + space
 
     return ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
+    """The columns that text takes in a terminal."""
     letters = (letter for letter in text if not unicodedata.combining(letter))
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
+    return sum(1 + (unicodedata.east_asianwidth_of(letter) in "WF") for letter in letters)

@@ -79,7 +79,9 @@ def _card(stage: TracedStage) -> Markup:
                 for p in phases
                 if p.depth == depth
             ]
-            cells += [tag("td", "arrow", "→")] * bool(depth) + [tag("td", "", *boxes)]
+            if depth:
+                cells.append(tag("td", "arrow", "→"))
+            cells.append(tag("td", "", *boxes))
         rows.append(tag("tr", "", *cells))
     title = tag("b", "", heading(stage.number, len(stage.tasks), stage.role, stage.after))
     return tag("div", "card", tag("div", "title", title), tag("table", "tasks", *rows))

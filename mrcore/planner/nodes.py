@@ -170,6 +170,8 @@ _tried = weakref.WeakKeyDictionary()
 
 
 def _try_on_no_records(step: Step, schemas: Sequence[pa.Schema]) -> pa.Schema | None:
+    if type(step) is Step:  # it only checks or annotates
+        return schemas[0]
     inputs: list[Any] = [iter([empty(schema)]) for schema in schemas]
     try:
         with Attempt().running():

@@ -108,7 +108,9 @@ def prune_fields(roots: Sequence[Node]) -> list[Node]:
         if len(inputs) > 1 or isinstance(node, Shuffle):
             for at, fields in enumerate(_needs(node, wanted)):
                 inputs[at] = _trimmed(inputs[at], fields, token=(node.token, at))
-        if isinstance(node, Scan | Stored) and wanted is not None:
+        if isinstance(node, Stored) and _has_only(node, wanted):
+            new[node] = node
+        elif isinstance(node, Scan | Stored) and wanted is not None:
             new[node] = replace(node, fields=wanted)
         elif isinstance(node, Map) and (step := _narrowed(node, wanted)) is not node.step:
             new[node] = replace(node, step=step, inputs=tuple(inputs))
@@ -136,8 +138,12 @@ def _needs(node: Node, wanted: Fields) -> list[Fields]:
     return needs
 
 
+def _has_only(node: Node, fields: Fields) -> bool:
+    return fields is None or (node.schema is not None and fields.issuperset(node.schema.names))
+
+
 def _trimmed(node: Node, fields: Fields, token: Hashable) -> Node:
-    if fields is None or node.schema is None or fields.issuperset(node.schema.names):
+    if fields is None or node.schema is None or _has_only(node, fields):
         return node
     names = tuple(name for name in node.schema.names if name in fields)
     return Map(Select(names), inputs=(node,), token=token)

@@ -32,6 +32,7 @@ _NAMED = {kind.__name__: arrow for kind, arrow in _PYTHON.items()} | {
     "duration": pa.duration("us"),
 }
 _TIME_UNITS = ["s", "ms", "us", "ns"]
+_ALREADY_PLAIN = {kind.id for kind in _PYTHON.values()}
 
 
 def as_type(kind: Any) -> pa.DataType:
@@ -76,6 +77,8 @@ def is_number(kind: pa.DataType) -> bool:
 
 def plain(kind: pa.DataType) -> pa.DataType:
     """The one spelling of a type that the engine uses: not large, a view or a dictionary."""
+    if kind.id in _ALREADY_PLAIN:
+        return kind
     if pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind):
         return plain(kind.value_type)
     if pa.types.is_large_string(kind) or pa.types.is_string_view(kind):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import os
 import shutil
 import sys
@@ -14,8 +13,6 @@ import mrcore as mr
 from mrpatterns.cli.messages import printable, say
 from mrpatterns.cli.options import option
 from mrpatterns.cli.values import format_options, listed
-
-_WIDEST_CELL = 40
 
 
 @dataclass(frozen=True)
@@ -117,42 +114,9 @@ def _print(
 
 
 def _show(dataset: mr.Dataset, rows: int) -> None:
-    """The first records as a table, with as many fields as fit."""
-    from rich import box
-    from rich.cells import cell_len
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    records, total = list(itertools.islice(dataset, rows)), dataset.count()
-    console, table = Console(), Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    names, columns, room = dataset.schema.names, list[list[Text]](), console.width
-    for name in names:
-        values = [record[name] for record in records]
-        texts = [printable(name), *map(_cell, values)]
-        width = min(max(map(cell_len, texts)), _WIDEST_CELL)
-        if columns and width > room:
-            break
-        room -= width + 3
-        side: Any = "right" if any(type(value) in (int, float) for value in values) else "left"
-        table.add_column(Text(texts[0]), justify=side, max_width=width, no_wrap=True)
-        columns.append([Text(text) for text in texts[1:]])
-    for cells in zip(*columns, strict=True):
-        table.add_row(*cells)
-    with console.capture() as drawn:  # rich would exit by itself on a closed pipe
-        console.print(table)
-    print(drawn.get(), end="")
-    more = f", {total - len(records):,} more than shown" * (total > len(records))
-    print(f"{total:,} record{'s' * (total != 1)}{more}")
-    if hidden := names[len(columns) :]:
-        print(printable(f"Fields not shown: {', '.join(hidden)}"))
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.10g}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_cell, value[:_WIDEST_CELL]))}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_cell(k)}: {_cell(v)}" for k, v in value.items()) + "}"
-    return "null" if value is None else printable(str(value)[: 4 * _WIDEST_CELL])
+    """The first records as a table, and how many there are."""
+    total = dataset.count()
+    if total and rows:
+        dataset.show(rows)
+    more = f", {total - rows:,} more than shown" if total > rows else ""
+    print(f"{total:,} {'record' if total == 1 else 'records'}{more}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 
 import mrcore as mr
@@ -13,8 +14,8 @@ from mrpatterns.joins.composite import CompositeJoin
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 from mrpatterns.joins.replicated import ReplicatedJoin
 
-SMALL = 16 << 20
-"""The most bytes of sources that are replicated. It leaves room for compressed ones to expand."""
+SMALL = 32 << 20
+"""The most bytes that a right side may decode to, and be replicated."""
 
 LOPSIDED = 16
 """The least ratio of sizes at which a Bloom filter is worth its extra passes."""
@@ -22,11 +23,11 @@ LOPSIDED = 16
 
 @dataclass(frozen=True)
 class Join(EquiJoin):
-    """Joins by the strategy that suits the sources. `explain()` says which, and why.
+    """Joins by the strategy that suits the data. `explain()` says which, and why.
 
-    The pick follows `how`, the buckets of each side and the size of its sources. It never follows
-    the machine or the memory budget, so the order of the result does not either. It cannot see
-    that a filter or a `TopK` has left little of a large source: name `BloomJoin` for that.
+    The pick follows `how`, the buckets of each side, and what the right side decodes to, in all
+    its fields and after its filters. It never follows the machine or the memory budget, so the
+    order of the result does not either. `explain()` runs nothing, so it goes by the sources.
 
     >>> posts = mr.from_records([{"Id": 7, "Owner": 1}, {"Id": 8, "Owner": 3}])
     >>> users = mr.from_records([{"Id": 1, "Karma": 40}, {"Id": 2, "Karma": 5}])
@@ -34,10 +35,12 @@ class Join(EquiJoin):
     [{'Id': 7, 'Owner': 1, 'Id_right': 1, 'Karma': 40}]
 
     Cost: that of the first strategy that applies. `CompositeJoin`, if both sides are bucketed
-    alike. `ReplicatedJoin`, if it can do `how` and the right sources are at most 16 MB: the side is
-    then held even if the budget is less. `CompositeJoin`, if the larger side is bucketed.
-    `BloomJoin`, if the larger side is over 16 MB and 16 times the other, and its unmatched records
-    are not kept. Otherwise `ReduceSideJoin`.
+    alike, or if the larger is bucketed and the right sources are over 32 MB. `ReplicatedJoin`, if
+    it can do `how` and the right side is at most 32 MB: it is then held even if the budget is
+    less. `CompositeJoin`, if the larger side is bucketed. `BloomJoin`, if the larger side is over
+    32 MB and 16 times the other, and its unmatched records are not kept. Otherwise
+    `ReduceSideJoin`. A first pass measures the right side. It stops at 32 MB, but stores all of a
+    side that comes from a shuffle or from your Python, so `select` the fields that you need.
 
     SQL: `SELECT * FROM posts JOIN users ON posts.Owner = users.Id`
 
@@ -45,29 +48,44 @@ class Join(EquiJoin):
     """
 
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
-        strategy, reason = self._pick(left, right)
-        joined = strategy(*self._on, how=self.how, suffix=self.suffix)(left, right)
-        name = strategy.__name__.removeprefix("_Small")
-        return plan.annotate(joined, note=f"Join picked {name}: {reason}")
+        right = self._needed(right)
+        buckets = [buckets_of(left, self._on[LEFT]), buckets_of(right, self._on[RIGHT])]
+        sizes = [plan.source_size(left), plan.source_size(right)]
 
-    def _pick(self, *sides: mr.Dataset) -> tuple[type[EquiJoin], str]:
-        buckets = list(map(buckets_of, sides, self._on))
-        sizes = list(map(plan.source_size, sides))
-        larger = LEFT if sizes[LEFT] >= sizes[RIGHT] else RIGHT
-        shown = "the sources are {} on the left and {} on the right".format(
-            *map(plan.format_size, sizes)
-        )
+        @functools.cache
+        def joined(strategy: type[EquiJoin]) -> mr.Dataset:
+            return strategy(*self._on, how=self.how, suffix=self.suffix)(left, right)
+
+        def picked(strategy: type[EquiJoin], reason: str) -> mr.Dataset:
+            name = strategy.__name__.removeprefix("_Small")
+            return plan.annotate(joined(strategy), note=f"Join picked {name}: {reason}")
+
+        def by_measured(size: int | None) -> mr.Dataset:
+            right_size = max(sizes[RIGHT], SMALL + 1) if size is None else max(size, 1)
+            return picked(*self._pick(buckets, [sizes[LEFT], right_size]))
+
+        # Later steps rely on a composite join's buckets, so that pick cannot be taken back.
+        strategy, reason = self._pick(buckets, sizes)
+        if strategy is CompositeJoin or self._matcher.unmatched[RIGHT]:
+            return picked(strategy, reason)
+        guess = picked(strategy, f"{reason}. It picks again once that side is measured")
+        return plan.measure(by_measured, right, at_most=SMALL, like=guess)
+
+    def _pick(self, buckets: list[int], sizes: list[int]) -> tuple[type[EquiJoin], str]:
+        """The strategy for sides of these sizes, and why. A size of 0 is one that is not known."""
+        keeps_unmatched = self._matcher.unmatched
+        larger, smaller = (LEFT, RIGHT) if sizes[LEFT] >= sizes[RIGHT] else (RIGHT, LEFT)
+        shown = "there is {} on the left and {} on the right".format(*map(plan.format_size, sizes))
         if buckets[LEFT] == buckets[RIGHT] > 0:
             return CompositeJoin, f"both sides are in {buckets[LEFT]} buckets on the key"
-        # A source that does not know its size gives 0.
-        if 0 < sizes[RIGHT] <= SMALL and not self._matcher.unmatched[RIGHT]:
+        if 0 < sizes[RIGHT] <= SMALL and not keeps_unmatched[RIGHT]:
             return _SmallReplicatedJoin, f"{shown}, so every worker can hold the right side"
         if buckets[larger]:
             return CompositeJoin, f"{shown}, and the larger side is bucketed on the key"
-        lopsided = 0 < sizes[1 - larger] * LOPSIDED <= sizes[larger] > SMALL
-        if lopsided and not self._matcher.unmatched[larger]:
+        lopsided = 0 < sizes[smaller] * LOPSIDED <= sizes[larger]
+        if lopsided and sizes[larger] > SMALL and not keeps_unmatched[larger]:
             return BloomJoin, f"{shown}, so a filter may keep most of the larger from the shuffle"
-        if self._matcher.unmatched[RIGHT]:
+        if keeps_unmatched[RIGHT]:
             return ReduceSideJoin, f"how={self.how!r} rules out replicating the right side"
         return ReduceSideJoin, f"{shown}, so the right side may be too large to replicate"
 

@@ -49,6 +49,11 @@ def bloom_filtering():
     return comments | filtering.BloomFiltering("PostId", bloom)
 
 
+def owners(ids):
+    joined = joins.ReduceSideJoin("PostId", "Id")(ids, posts)
+    return joined.select("OwnerUserId").rename({"OwnerUserId": "PostId"})
+
+
 def streaming():
     lines = comments.select("Text").rename({"Text": "line"})
     count = """sh -c 'echo reporter:counter:tasks,reduce,1 >&2; uniq -c'"""
@@ -102,6 +107,7 @@ CASES = {
     "Bucket": lambda: posts | joins.Bucket("OwnerUserId", 3),
     "CartesianProduct": lambda: joins.CartesianProduct(where=mr.field("Score") > 9)(posts, users),
     "Chain": lambda: comments | meta.Chain(Words(), filtering.TopK(10, "count")),
+    "Iterate": lambda: comments.select("PostId") | meta.Iterate(owners, rounds=3),
     "merge_jobs": lambda: meta.merge_jobs(
         comments, {"job": Words(), "pattern": summarization.WordCount("Text")}
     ),

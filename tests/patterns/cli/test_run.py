@@ -112,9 +112,10 @@ def test_a_terminal_gets_the_first_rows_and_the_fields_that_fit(cli, terminal):
     terminal()
     lines = cli(*ALL, POSTS, "--rows", 3).out.splitlines()
     assert lines[0].split()[:2] == ["Id", "PostTypeId"]
-    assert [line.split()[0] for line in lines[2:5]] == [row["Id"] for row in rows()[:3]]
+    assert [line.split()[0] for line in lines[1:4]] == [row["Id"] for row in rows()[:3]]
     assert lines[5] == f"{len(rows()):,} records, {len(rows()) - 3:,} more than shown"
-    assert lines[6].startswith("Fields not shown:") and "Body" in lines[6]
+    assert lines[4].startswith("Fields not shown:") and "Body" in lines[4]
+    assert max(map(len, lines[:4])) <= 60
 
 
 @pytest.mark.parametrize("format", ["table", "csv", "jsonl"])
