@@ -10,9 +10,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import IO, Any
 
 from mrcore.base.errors import Error, InputError
+from mrcore.base.storage import Location
 
 BUILT_IN = "mrcore"
 MAX_NOTES = 20
@@ -40,6 +41,10 @@ class Attempt:
     def spill_folder(self) -> str | None:
         """Where to put what does not fit in memory. None means the system's temporary folder."""
         return None
+
+    def create(self, location: Location) -> IO[bytes]:
+        """Open a new scratch file for writing."""
+        return location.open("wb")
 
     def tick(self) -> None:
         """Show that the attempt is making progress. Raises if it is no longer wanted."""

@@ -22,7 +22,7 @@ from mrcore.shuffle.exchange import Exchange
 PARTITION_BYTES = 64 << 20
 MAX_PARTITIONS = 512
 
-_COSTLY = 64
+_COSTLY = 32
 """So many steps in a row cost as much to repeat as a shuffle does."""
 
 _MOST_SOURCES = 64

@@ -34,13 +34,7 @@ def run_loop(
     assert driver is not None
     driver.loops += 1
     name, journal = f"loop-{driver.loops}", driver.scheduler.journal
-    done = Round(0, start.output, finished=False)
-    if journal and (saved := journal.recall_round(name)):
-        done = saved
-        driver.loop_counters = done.counters.copy()
-        log.info("A loop resumes after its round %d.", done.number)
-    if journal:
-        _remove_other_rounds(driver.scratch.root, name, done.output.folder)
+    done = _resumed(driver, name) or Round(0, start.output, finished=False)
     driver.loop = Reuse(driver.known)
     try:
         while not done.finished:
@@ -88,8 +82,14 @@ def _run_round(
         return attempt()
 
 
-def _remove_other_rounds(checkpoint: Location, name: str, kept: Location) -> None:
-    """Drivers that were killed may have left some."""
-    for folder in Path(checkpoint.path).glob(f"{name}-*"):
-        if folder.name != kept.name:
+def _resumed(driver: Driver, name: str) -> Round | None:
+    """The last round that an earlier driver finished. The folders of any others are removed."""
+    if driver.scheduler.journal is None:
+        return None
+    if done := driver.scheduler.journal.recall_round(name):
+        driver.loop_counters = done.counters.copy()
+        log.info("A loop resumes after its round %d.", done.number)
+    for folder in Path(driver.scratch.root.path).glob(f"{name}-*"):
+        if done is None or folder.name != done.output.folder.name:
             Location(str(folder)).remove()
+    return done

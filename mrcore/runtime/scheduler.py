@@ -81,6 +81,7 @@ class Scheduler:
         self._stopped: list[str] | None = None
         """The names on the stop list, once there is one."""
         self._events: queue.SimpleQueue[futures.Future[Any] | None] = queue.SimpleQueue()
+        self._have_folders: set[Output] = set()
         self._given_up: Counter[Stage] = Counter()
         self._notes: set[str] = set()
         self._counters: set[tuple[str, str]] = set()
@@ -191,6 +192,10 @@ class Scheduler:
             attempt.keeps_in_memory = not durable and self.settings.work_dir is None
         else:
             attempt.signals = self._new_signals()
+        for output in () if attempt.keeps_in_memory else task.plan.outputs:
+            if output.sink is None and output not in self._have_folders:
+                make_private(output.folder)
+                self._have_folders.add(output)
         report = AttemptReport(task.index, self._now(), speculative=is_copy)
         future = self.backend.submit(attempt)
         self._running[future] = _Running(task, attempt, report, checked=report.start)

@@ -20,7 +20,8 @@ _next_sweep: dict[str, float] = {}
 class Scratch:
     """A folder that is removed when nothing in it is held, or when the program ends.
 
-    A `checkpoint` folder is used as it is found, and left for its owner to remove.
+    It and the folders in it are made only when a file is to go there, which in a small run is
+    never. A `checkpoint` folder is used as it is found, and left for its owner to remove.
     """
 
     def __init__(self, work_dir: Location | None, checkpoint: Location | None = None) -> None:
@@ -35,11 +36,10 @@ class Scratch:
         if self.temporary:
             _sweep(parent)
             weakref.finalize(self, _remove, self.root, os.getpid())
-        make_private(self.root)
 
     def new_folder(self, owner: object) -> Location:
         """A folder that lasts as long as `owner`. Its name is the same whenever a plan is run."""
-        folder = make_private(self.root / f"output-{next(self._numbers)}")
+        folder = self.root / f"output-{next(self._numbers)}"
         if self.temporary:
             weakref.finalize(owner, _remove, folder, os.getpid(), self)
         return folder
@@ -51,10 +51,12 @@ class Scratch:
 
 
 def make_private(folder: Location) -> Location:
+    """Make a folder, and the one above it if need be, for this user alone."""
     with explained(folder):
         if folder.remote:
             make_folder(folder)
         else:
+            os.makedirs(folder.parent.path, mode=0o700, exist_ok=True)
             os.makedirs(folder.path, mode=0o700, exist_ok=True)
     return folder
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import itertools
 import os
@@ -14,7 +13,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 
@@ -30,10 +29,19 @@ from mrcore.records.batches import Batch, Batches, batch_of, conform, decoded, e
 from mrcore.records.sizes import variable_bytes, width
 from mrcore.records.types import ENCODED_TEXT, as_schema
 from mrcore.runtime.failures import Stopped, as_failure
+from mrcore.runtime.scratch import make_private
 from mrcore.runtime.settings import Settings
 from mrcore.runtime.sides import side_input
 from mrcore.runtime.signals import Signals
-from mrcore.shuffle.files import LostFile, Segment, Spool, write_file
+from mrcore.shuffle.files import (
+    LostFile,
+    Segment,
+    Spool,
+    Written,
+    buffer_size,
+    keep_in_memory,
+    write_file,
+)
 
 MOST_NESTED = 32
 """The most steps that stream into each other. Each takes several frames of Python's stack."""
@@ -113,12 +121,16 @@ class TaskAttempt(Attempt):
         elif self.cancel and self.cancel.is_set():  # inline, no scheduler is watching
             raise Stopped("The run was cancelled.")
 
+    def create(self, location: Location) -> IO[bytes]:
+        if self.keeps_in_memory:  # so the driver has made no folder for it
+            make_private(location.parent)
+        return location.open("wb")
+
     def spill_folder(self) -> str:
         if self._spills is None:
             parent = None if self.folder.remote else self.folder.path
             if parent and not self.signals:
-                with contextlib.suppress(FileExistsError):
-                    os.mkdir(parent, 0o700)
+                make_private(self.folder)
             self._spills = tempfile.mkdtemp(prefix="mrcore-", dir=parent)
         return self._spills
 
@@ -159,7 +171,7 @@ class _Runner:
         batches = map(decoded, batches)
         batches = _measured(output.enough.of(batches) if output.enough else batches, written)
         if output.sink is None:
-            result = write_file(output.folder / f"store-{secrets.token_hex(8)}", [batches])
+            result = self._store(batches, output.folder / f"store-{secrets.token_hex(8)}")
             schema = result.schema
         else:
             first = next(batches)
@@ -171,6 +183,17 @@ class _Runner:
         size = written["records"] * width(schema) + written["variable bytes"]
         counts["BYTES_WRITTEN"] += size
         return result, size
+
+    def _store(self, batches: Batches, location: Location) -> Written:
+        """In memory if there is room. Not after the user's Python, which may reuse its arrays."""
+        if self.attempt.keeps_in_memory and not self.attempt.task.python:
+            held, room = [], buffer_size() // 2
+            for batch in batches:
+                held.append(batch)
+                if (room := room - batch.nbytes) < 0:
+                    return write_file(location, [itertools.chain(held, batches)])
+            return keep_in_memory(location, [held]) or write_file(location, [held])
+        return write_file(location, [batches])
 
     def batches(self, part: Part) -> Batches:
         self.unread[part] -= 1

@@ -184,7 +184,7 @@ def write_file(location: Location, partitions: Iterable[Iterable[Batch]]) -> Wri
                 if batch.schema != written.schema:
                     written.schema = unify([written.schema, batch.schema])
                 for frame in _frames(batch):
-                    file = file or stack.enter_context(location.open("wb"))
+                    file = file or stack.enter_context(current().create(location))
                     size += sum([file.write(part) for part in frame])
                 written.records += len(batch)
             written.offsets.append(size)

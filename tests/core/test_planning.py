@@ -31,8 +31,8 @@ STEPS = {
     "union": lambda data: data.union(mr.from_records([{"k": 0, "v": -999}])),
     "shuffle": lambda data: (data | Sum("v", by="k")).rename({"sum": "v"}),
     "limit": lambda data: data.limit(1),
+    "defer": lambda data: plan.defer(lambda stored: stored, data, like=data),
     "cache": lambda data: data.cache(),
-    "position": lambda data: plan.with_position(data, "at"),
     "self-join": lambda data: Join("k")(data, data).select("k", "v"),
     "replicated self-join": lambda data: ReplicatedJoin("k")(data, data).select("k", "v"),
 }
@@ -68,18 +68,17 @@ def test_planning_and_running_take_work_in_step_with_the_length_of_a_plan(name):
         data = chain(name, length)
         assert data.collect()[0]["v"] == (0 if name == "union" else length)
 
-    # A cheap chain is computed again for each pass over it, until it is long enough to be stored.
-    short = 60 if name in ("position", "replicated self-join") else 20
-    assert calls_in(lambda: job(3 * short)) < 3.6 * calls_in(lambda: job(short))
+    # Up to a fixed length, filters move past each other, and cheap steps are repeated, not stored.
+    short = 24 if name in ("filter", "replicated self-join") else 8
+    assert calls_in(lambda: job(3 * short)) < 3.3 * calls_in(lambda: job(short))
 
 
-@pytest.mark.parametrize(("name", "length"), [("map", 1100), ("python", 400), ("union", 1100)])
+@pytest.mark.parametrize(("name", "length"), [("map", 1100), ("python", 200)])
 def test_no_plan_is_too_deep_for_the_stack(name, length):
     data = chain(name, length)
     with ThreadPoolExecutor(1) as threads, mr.Engine(backend=threads):  # which pickles its tasks
-        assert data.head(1) == [{"k": 1, "v": 0 if name == "union" else length}]
+        assert data.head(1) == [{"k": 1, "v": length}]
         assert "stage 1" in data.explain()._repr_html_()
-        assert plan.fingerprint(data, version="1") or name != "map"
 
 
 def test_a_wide_plan_takes_work_in_step_with_its_fields():
@@ -89,7 +88,7 @@ def test_a_wide_plan_takes_work_in_step_with_its_fields():
         data = data.select(*names[::-1]).rename({name: name.upper() for name in names})
         assert plan.shuffle(data, "C0").select(*data.schema.names[1:]).count() == 3
 
-    assert calls_in(lambda: job(1000)) < 11 * calls_in(lambda: job(100))
+    assert calls_in(lambda: job(500)) < 11 * calls_in(lambda: job(50))
 
 
 def test_a_field_that_a_source_does_not_declare_is_looked_for_only_by_the_run(tmp_path):

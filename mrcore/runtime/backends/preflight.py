@@ -18,7 +18,8 @@ from mrcore.planner.schemas import Findings
 from mrcore.readers.files import File, FileSource
 from mrcore.readers.folders import FolderSource
 from mrcore.runtime.backends import probe
-from mrcore.writers.staging import explained, make_folder
+from mrcore.runtime.scratch import make_private
+from mrcore.writers.staging import explained
 
 PATIENCE = 10.0
 """Seconds to wait for the other workers once one has answered. They may be busy for hours."""
@@ -53,7 +54,7 @@ def preflight(ask: Ask, scratch: Location, files: Sequence[File], poll: Callable
 
 def _write(marker: Location, work_dir: Location) -> None:
     with explained(work_dir):
-        make_folder(marker.parent)
+        make_private(marker.parent)
         marker.write(b"?")
 
 

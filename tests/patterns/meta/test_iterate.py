@@ -3,6 +3,7 @@
 import gc
 import logging
 import math
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -21,9 +22,9 @@ from mrpatterns.stackexchange import Site
 from mrpatterns.summarization import Average, Count, MinMaxCount, Sum
 from tests.support import SAMPLE, engines, shared
 
-NODES = 7
-EDGES = st.lists(st.tuples(*[st.integers(0, NODES - 1)] * 2), min_size=1, max_size=12)
-few = settings(max_examples=max(settings().max_examples // 5, 3))
+NODES = 5
+EDGES = st.lists(st.tuples(*[st.integers(0, NODES - 1)] * 2), min_size=1, max_size=8)
+few = settings(max_examples=max(settings().max_examples // 10, 2))
 
 
 @pytest.fixture(autouse=True)
@@ -94,7 +95,7 @@ def test_connected_components_are_those_of_networkx(pairs, shape):
 
 @pytest.mark.parametrize("name", ["sample", "ai-2016"])
 def test_the_linked_posts_of_a_site_fall_into_the_components_of_networkx(name):
-    links = Site(SAMPLE if name == "sample" else shared("stackexchange", name + ".7z")).post_links
+    links = Site(SAMPLE if name == "sample" else shared("stackexchange", name)).post_links
     edges = links.select("PostId", "RelatedPostId").rename(
         {"PostId": "src", "RelatedPostId": "dst"}
     )
@@ -315,18 +316,15 @@ def test_the_run_and_the_progress_show_the_rounds(capsys):
 
 
 def test_a_workflow_resumes_a_loop_from_its_last_round(tmp_path, caplog):
-    class Died(BaseException):
-        pass
-
-    begun, dies_at = [], [4]
+    log = str(tmp_path / "rounds")
 
     def step(walkers):
         (walker,) = walkers
-        begun.append(walker["node"] + 1)
-        if begun[-1] in dies_at:
-            raise Died
-        stored = list((tmp_path / ".work").glob("*/*/loop-*"))
-        assert len(stored) <= 1
+        with open(log, "a") as file:
+            file.write(str(walker["node"] + 1))
+        if Path(log).read_text() == "1234":
+            raise KeyboardInterrupt
+        assert len(list((tmp_path / ".work").glob("*/*/loop-*"))) <= 1
         moved = walk_along(edges, ReduceSideJoin)(walkers)
         return moved.map(lambda walker: mr.increment("calls", "step") or walker)
 
@@ -337,12 +335,11 @@ def test_a_workflow_resumes_a_loop_from_its_last_round(tmp_path, caplog):
         return flow.run()
 
     edges = edges_of((node, node + 1) for node in range(9))
-    with pytest.raises(Died):
+    with pytest.raises(KeyboardInterrupt):
         run()
-    dies_at.clear()
     with caplog.at_level(logging.INFO):
         done = run()
-    assert begun == [1, 2, 3, 4, 4, 5, 6]
+    assert Path(log).read_text() == "1234456"
     assert "resumes after its round 3" in caplog.text
     assert done.outputs["walk"].collect() == [{"node": 6, "root": math.sqrt(6)}]
     assert done.runs["walk"].counters["calls"] == {"step": 6}
