@@ -40,14 +40,14 @@ def ours(folder: Path, rounds: int) -> None:
 def duck(folder: Path, rounds: int) -> None:
     db = duckdb.connect()
     db.sql(f"CREATE TABLE edges AS FROM '{folder}/edges.parquet'")
-    (count,) = db.sql(f"SELECT count(*) FROM '{folder}/nodes.parquet'").fetchone()
+    (count,) = db.sql(f"SELECT count(*) FROM '{folder}/nodes.parquet'").fetchall()[0]
     db.sql(f"""
         CREATE TABLE ranks AS SELECT node, links, 1 / {count} AS rank
         FROM '{folder}/nodes.parquet'
         LEFT JOIN (SELECT src, count(*) AS links FROM edges GROUP BY src) ON node = src""")
     for _ in range(rounds):
-        (lost,) = db.sql("SELECT coalesce(sum(rank), 0) FROM ranks WHERE links IS NULL").fetchone()
-        base = (1 - DAMPING + DAMPING * lost) / count
+        (lost,) = db.sql("SELECT sum(rank) FROM ranks WHERE links IS NULL").fetchall()[0]
+        base = (1 - DAMPING + DAMPING * (lost or 0)) / count
         db.sql(f"""
             CREATE OR REPLACE TABLE ranks AS
             SELECT node, links, {base:.17e} + {DAMPING:.17e} * coalesce(received, 0) AS rank
