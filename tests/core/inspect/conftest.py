@@ -17,7 +17,7 @@ def engine(monkeypatch):
 def large(tmp_path, monkeypatch):
     """A file that counts as large, with a last line that stops whatever reads all of it."""
     monkeypatch.setattr(peek, "SMALL", 50_000)
-    monkeypatch.setattr(peek, "_HEAD", 1000)
+    monkeypatch.setattr(peek, "_HEAD", 12_000)
     monkeypatch.setattr(EncodedSource, "block_size", 20_000)
     path = numbers_file(tmp_path, 50_000)
     path.write_text(path.read_text() + "1,2,3,4\n")
