@@ -25,7 +25,7 @@ nav:
       - reference/joins.md
       - reference/meta.md
   - Data: [dumps.md, expressions.md, files.md, growing.md, formats.md, row-xml.md]
-  - Running: [engine.md, python.md, workflows.md, clusters.md, command-line.md, hadoop.md, performance.md]
+  - Running: [engine.md, python.md, iterating.md, workflows.md, clusters.md, command-line.md, hadoop.md, performance.md]
   - Extending: [architecture.md, testing.md, extending.md]
   - Reference:
       - reference/mrcore.md

@@ -38,10 +38,10 @@ def check_outputs(notebook):
             assert str(ROOT) not in text
 
 
-def test_the_readme_lists_all_eight():
+def test_the_readme_lists_all_nine():
     listed = re.findall(r"\(([\w-]+\.ipynb)\)", (FOLDER / "README.md").read_text())
     assert listed == [path.name for path in PATHS]
-    assert len(listed) == 8
+    assert len(listed) == 9
 
 
 def test_it_is_committed_with_clean_outputs_of_the_sample(path):

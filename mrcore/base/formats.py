@@ -58,7 +58,9 @@ def from_name(name: str) -> tuple[str | None, str | None]:
     (('csv', 'gzip'), (None, None))
     """
     extensions = name.lower().split(".")[1:]
-    compression = COMPRESSIONS[extensions.pop()] if COMPRESSIONS.keys() & extensions[-1:] else None
+    compression = None
+    if extensions and extensions[-1] in COMPRESSIONS:
+        compression = COMPRESSIONS[extensions.pop()]
     return FORMATS.get(extensions[-1]) if extensions else None, compression
 
 

@@ -21,7 +21,8 @@ def parse_size(size: int | str) -> int:
 
 
 def format_size(size: float) -> str:
-    """
+    """Bytes in the largest unit that suits them.
+
     >>> format_size(900), format_size(1536)
     ('900 B', '1.5 KB')
     """

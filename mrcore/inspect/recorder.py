@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import operator
 import pickle
@@ -14,11 +15,21 @@ from mrcore.base.errors import Error
 from mrcore.inspect.table import Table
 from mrcore.inspect.text import short
 from mrcore.inspect.trace import Phase
+from mrcore.kernels import totals
 from mrcore.kernels.keys import encode_key
 from mrcore.planner.nodes import only
 from mrcore.planner.steps import Task
 from mrcore.planner.tasks import Apply, Fetch, Part, Read, TaskPlan
-from mrcore.records.batches import Batch, batch_of, concat, conform, empty, take
+from mrcore.records.batches import (
+    Batch,
+    batch_of,
+    columns_of,
+    concat,
+    conform,
+    empty,
+    take,
+    with_columns,
+)
 from mrcore.runtime.backends.base import Inline
 from mrcore.runtime.task import Outcome, TaskAttempt
 from mrcore.shuffle.exchange import Exchange
@@ -206,6 +217,7 @@ class Recorder(Inline):
             table.more += 1
 
     def _records(self, batch: Batch, candidates: Keys, rows: int = 0) -> Table:
+        batch = _with_plain_totals(batch)
         head = batch[: rows or self.rows]
         keys = next(filter(None, (self._find(head, fields) for fields in candidates)), [])
         table = Table.of(batch, len(head), FIELDS, WIDTH, keys, self._used)
@@ -229,6 +241,16 @@ class Recorder(Inline):
 
     def _colour(self, key: object) -> int:
         return self._colours.setdefault(_code(key), len(self._colours))
+
+
+def _with_plain_totals(batch: Batch) -> Batch:
+    """A total travels in two halves, so that it cannot wrap. It is shown as the number it is."""
+    values = {}
+    for name, column in columns_of(batch).items():
+        if totals.is_total(column):
+            with contextlib.suppress(Error):  # it may be too large for one number
+                values[name] = totals.value(column, name)
+    return with_columns(batch, values) if values else batch
 
 
 def _code(key: object) -> object:

@@ -35,7 +35,8 @@ def aggregate(pairs: Iterable[tuple[bytes, bytes]]) -> Iterator[tuple[bytes, byt
 
 
 def _java_double(number: float) -> str:
-    """
+    """A float as Java prints it.
+
     >>> [_java_double(number) for number in (3.0, 1e7, -0.00025)]
     ['3.0', '1.0E7', '-2.5E-4']
     """
@@ -44,7 +45,7 @@ def _java_double(number: float) -> str:
     if number == 0 or 1e-3 <= abs(number) < 1e7:
         return repr(number)
     digits, _, exponent = f"{Decimal(repr(number)).normalize():E}".partition("E")
-    return f"{digits}{'.0' * ('.' not in digits)}E{int(exponent)}"
+    return f"{digits}E{int(exponent)}" if "." in digits else f"{digits}.0E{int(exponent)}"
 
 
 def _total(numbers: Iterable[float]) -> float:

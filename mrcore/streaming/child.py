@@ -43,7 +43,7 @@ class Child:
             process = self._start(group)
             with process:
                 try:
-                    yield from self._pump(process, iter(chunks))
+                    yield from self._serve_pipes(process, iter(chunks))
                     status = self._wait(process)
                 finally:
                     process.kill()
@@ -59,9 +59,8 @@ class Child:
     def _start(self, group: int) -> Popen[bytes]:
         name, *arguments = self.words
         path = self.environment.get("PATH", os.defpath)
-        program = ("/" not in name and shutil.which(name, path=path)) or os.path.join(
-            self.folder, name
-        )
+        on_path = None if "/" in name else shutil.which(name, path=path)
+        program = on_path or os.path.join(self.folder, name)
         pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
         options: dict[str, Any] = pipes | {
             "cwd": self.folder,
@@ -81,7 +80,7 @@ class Child:
                 cause = f"{error.strerror}. Make it executable, or send it as a file"
             raise Error(f"{self} cannot start: {cause}.") from None
 
-    def _pump(self, process: Any, chunks: Iterator[Any]) -> Iterator[bytes]:
+    def _serve_pipes(self, process: Any, chunks: Iterator[Any]) -> Iterator[bytes]:
         os.set_blocking(process.stdin.fileno(), False)
         unsent = memoryview(b"")
         with selectors.DefaultSelector() as pipes:
@@ -90,22 +89,25 @@ class Child:
             pipes.register(process.stderr, selectors.EVENT_READ)
             self._progress()
             while pipes.get_map():
-                for key, _ in pipes.select(self._patience()):
+                for key, _ in pipes.select(self._seconds_to_wait()):
                     pipe: Any = key.fileobj
                     if pipe is process.stdin:
-                        going = (rest := self._feed(pipe, unsent, chunks)) is not None
-                        unsent = rest or memoryview(b"")
-                    elif going := bool(data := pipe.read(_CHUNK)):
-                        if pipe is process.stderr:
-                            self._hear(data)
+                        rest = self._feed(pipe, unsent, chunks)
+                        unsent, is_open = rest or memoryview(b""), rest is not None
+                    else:
+                        data = pipe.read(_CHUNK)
+                        is_open = bool(data)
+                        if data and pipe is process.stderr:
+                            self._read_log(data)
                             continue
-                        yield data
-                    if going:
+                        if data:
+                            yield data
+                    if is_open:
                         self._progress()
                     else:
                         pipes.unregister(pipe)
                         pipe.close()
-        self._hear(b"\n")
+        self._read_log(b"\n")
 
     def _feed(self, pipe: Any, unsent: memoryview, chunks: Iterator[Any]) -> memoryview | None:
         """Send what the pipe takes, and return the rest. None means that the input is over."""
@@ -120,7 +122,7 @@ class Child:
         self._progress()
         return None if chunk is None else memoryview(chunk)
 
-    def _hear(self, data: bytes) -> None:
+    def _read_log(self, data: bytes) -> None:
         """Act on the reporter lines of standard error, and keep the end of the rest."""
         text = self._partial + data
         end = text.rfind(b"\n") + 1
@@ -141,15 +143,15 @@ class Child:
     def _wait(self, process: Popen[bytes]) -> int:
         while True:
             with contextlib.suppress(TimeoutExpired):
-                return process.wait(self._patience())
+                return process.wait(self._seconds_to_wait())
 
     def _progress(self) -> None:
         self.task.tick()
-        self._heard = time.monotonic()
+        self._last_progress = time.monotonic()
 
-    def _patience(self) -> float:
+    def _seconds_to_wait(self) -> float:
         """The seconds to wait for the next sign of progress, before looking again."""
-        silent = time.monotonic() - self._heard
+        silent = time.monotonic() - self._last_progress
         if silent >= _LISTEN_SECONDS:
             current().listen()
         if self.timeout is None:
@@ -162,9 +164,12 @@ class Child:
         return min(left, _LISTEN_SECONDS)
 
     def _failure(self, cause: str) -> JobError:
-        status = f" Its last status: {_text(self._status)}" * bool(self._status)
-        log = _text((self._log + self._partial)[-_LOG_BYTES:])
-        return JobError(f"{self} {cause}.{status}" + f"\nIts standard error:\n{log}" * bool(log))
+        message = f"{self} {cause}."
+        if self._status:
+            message += f" Its last status: {_text(self._status)}"
+        if log := _text((self._log + self._partial)[-_LOG_BYTES:]):
+            message += f"\nIts standard error:\n{log}"
+        return JobError(message)
 
 
 @contextlib.contextmanager

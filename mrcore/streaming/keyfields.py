@@ -44,15 +44,17 @@ def parse_specs(options: str) -> tuple[KeySpec, ...]:
             raise ValueError(f"{word!r} is not -n, -r, -nr or -k f[.c][nr][,f[.c][nr]].")
         places = int(match[1]), int(match[2] or 1), int(match[4] or 0), int(match[5] or 0)
         specs.append((KeySpec(*places), match[3] + (match[6] or "")))
+    if shared and not specs:
+        specs = [(KeySpec(), "")]
     return tuple(
         replace(spec, numeric="n" in (flags or shared), reverse="r" in (flags or shared))
-        for spec, flags in specs or [(KeySpec(), "")] * bool(shared)
+        for spec, flags in specs
     )
 
 
 @dataclass(frozen=True)
 class KeyFields:
-    """Some parts of each key, whose fields a separator divides."""
+    """The parts of each key that `specs` name. `separator` divides a key into fields."""
 
     specs: Sequence[KeySpec]
     separator: bytes
@@ -69,7 +71,8 @@ class KeyFields:
 
         def end_of(field: int) -> Places:
             separators = found[np.minimum(first + field - 1, len(found) - 1)]
-            # Hadoop drifts like this over a separator of several bytes, and jobs rest on it.
+            # With a separator of several bytes, Hadoop misplaces each later field by this much.
+            # Jobs depend on its order and partitions, so we do the same.
             return np.where(field < fields, separators, stops) + (field - 1) * (width - 1)
 
         def start_of(field: int) -> Places:

@@ -8,7 +8,7 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
@@ -66,11 +66,14 @@ class Streaming(Pattern):
     files: Sequence[str | os.PathLike[str]] = ()
     env: Mapping[str, str] = field(default_factory=dict)
 
+    if TYPE_CHECKING:
+        _phases: _Phases = field(init=False)
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "_phases", _Phases(self))
 
     def expand(self, dataset: Dataset) -> Dataset:
-        phases: _Phases = vars(self)["_phases"]
+        phases = self._phases
         schema = plan.known_schema(dataset)
         as_text = schema is None or pa.field("line", pa.binary()) not in list(schema)
         mapper = functools.partial(phases.map, as_text)
@@ -164,7 +167,9 @@ class _Phases:
     def _sort_columns(self, keys: pa.Array) -> dict[str, tuple[pa.Array, bool]]:
         parts = self.job.comparator.sort_columns(keys) if self.job.comparator else ()
         columns = {f"order {index}": part for index, part in enumerate(parts)}
-        return columns | {"key": (keys, False)} if self.aggregates or not columns else columns
+        if self.aggregates or not columns:  # `aggregate` needs equal keys side by side
+            columns["key"] = keys, False
+        return columns
 
     def _reducer_input(self, batch: Batch) -> pa.Array:
         return joined(batch["key"], self.job.reducer_separator, batch["value"], b"\n")

@@ -40,7 +40,7 @@ def split_command(command: str | Sequence[str]) -> list[str]:
 
 
 class Files:
-    """Local files and folders, each `path` or `path#name`, held so as to reach any worker."""
+    """Local files and folders, each `path` or `path#name`. Their contents travel with the job."""
 
     def __init__(self, paths: Sequence[str | os.PathLike[str]]) -> None:
         self._home, self._contents, size = os.getcwd(), dict[Path, bytes](), 0

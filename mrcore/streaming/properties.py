@@ -36,7 +36,8 @@ _OLD_NAMES = {
 }
 _NEW_NAMES = {old: new for new, old in _OLD_NAMES.items()}
 
-_HADOOPS = re.compile(
+# Hadoop acts on these. One that we do not follow is refused, unless it is harmless.
+_HADOOPS_OWN = re.compile(
     r"(mapred|mapreduce|stream|map\.output|textinputformat|aggregate|aggregator|key\.value)\..*"
     r"|fs\.default(FS|\.name)"
 )
@@ -82,7 +83,7 @@ class Properties:
             self.partitioner = KeyFields([KeySpec(last_field=leading)], self.partitioner.separator)
 
         for name in self._unread:
-            if _HADOOPS.fullmatch(name) and not _HARMLESS.fullmatch(name):
+            if _HADOOPS_OWN.fullmatch(name) and not _HARMLESS.fullmatch(name):
                 raise ValueError(
                     f"The property {name} is not supported, and could change the result."
                 )

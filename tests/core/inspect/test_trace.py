@@ -173,3 +173,9 @@ def test_bad_arguments_are_refused():
     for options in [{"splits": 0}, {"partitions": 10**6}, {"rows": None}]:
         with pytest.raises(ValueError, match="whole number"):
             mr.trace(Words(), lines("a"), **options)
+
+
+def test_a_total_is_shown_as_one_number():
+    text = str(mr.trace(summarization.Average("n"), mr.from_records([{"n": 20}, {"n": 3}])))
+    assert "high" not in text
+    assert " 23 " in text

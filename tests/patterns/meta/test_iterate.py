@@ -5,6 +5,7 @@ import logging
 import math
 from pathlib import Path
 
+import nbformat
 import networkx as nx
 import numpy as np
 import pyarrow as pa
@@ -14,13 +15,13 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrcore import field
-from mrpatterns.filtering import Distinct, TopK
-from mrpatterns.joins import CartesianProduct, Join, ReduceSideJoin
+from mrpatterns.filtering import Distinct
+from mrpatterns.joins import Join, ReduceSideJoin
 from mrpatterns.meta import Iterate, Workflow
 from mrpatterns.organization import TotalOrderSort
 from mrpatterns.stackexchange import Site
-from mrpatterns.summarization import Average, Count, MinMaxCount, Sum
-from tests.support import SAMPLE, engines, shared
+from mrpatterns.summarization import Average, Count, MinMaxCount, Sum, Summarize
+from tests.support import ROOT, SAMPLE, engines, shared
 
 NODES = 5
 EDGES = st.lists(st.tuples(*[st.integers(0, NODES - 1)] * 2), min_size=1, max_size=8)
@@ -41,32 +42,17 @@ def nodes_of(names):
     return mr.from_records({"node": name} for name in names)
 
 
-def pagerank(nodes, edges, rounds, join=Join):
-    count, links = nodes.count(), edges | Count(by="src")
-
-    def step(ranks):
-        (lost,) = Join("node", "src", how="anti")(ranks, links) | Sum("rank")
-        shares = Join("node", "src")(ranks, links).with_fields(share=field("rank") / field("count"))
-        received = join("src")(edges, shares.select("src", "share")) | Sum("share", by="dst")
-        base = (0.15 + 0.85 * (lost["sum"] or 0)) / count
-        joined = Join("node", "dst", how="left")(nodes, received)
-        return joined.with_fields(rank=base + 0.85 * field("sum").fill_null(0)).drop("dst", "sum")
-
-    return nodes.with_fields(rank=1 / count) | Iterate(step, rounds)
+def from_the_notebook(name, **replacements):
+    """One of the tutorial's functions, so that what it teaches is what is tested."""
+    cells = nbformat.read(ROOT / "notebooks" / "9-iteration.ipynb", as_version=4).cells
+    (source,) = (cell.source for cell in cells if cell.source.startswith(f"def {name}("))
+    patterns = [Average, Count, Distinct, Iterate, Join, MinMaxCount, Sum, Summarize]
+    names = {each.__name__: each for each in patterns} | {"np": np, "field": field} | replacements
+    exec(source, names)
+    return names[name]
 
 
-def components(nodes, edges):
-    both_ways = edges.union(edges.rename({"src": "dst", "dst": "src"}))
-
-    def step(labels):
-        heard = Join("src", "node")(both_ways, labels).select("dst", "label")
-        least = heard.rename({"dst": "node"}).union(labels) | MinMaxCount("label", by="node")
-        return least.select("node", "min").rename({"min": "label"})
-
-    def unchanged(before, after):
-        return Join(["node", "label"], how="anti")(after, before).count() == 0
-
-    return nodes.with_fields(label=field("node")) | Iterate(step, 50, until=unchanged)
+pagerank, components = from_the_notebook("pagerank"), from_the_notebook("components")
 
 
 @few
@@ -79,7 +65,8 @@ def test_pagerank_with_dangling_nodes_is_what_numpy_gives(pairs, shape, join):
     for _ in range(3):
         expected = 0.15 / NODES + 0.85 * expected @ (moves / moves.sum(axis=1, keepdims=True))
     with shape:
-        ranks = pagerank(nodes_of(range(NODES)), edges_of(pairs), 3, join).to_arrow()
+        function = from_the_notebook("pagerank", Join=join)
+        ranks = function(nodes_of(range(NODES)), edges_of(pairs), 3).to_arrow()
     assert ranks.sort_by("node")["rank"].to_pylist() == pytest.approx(expected, rel=1e-12)
 
 
@@ -87,9 +74,8 @@ def test_pagerank_with_dangling_nodes_is_what_numpy_gives(pairs, shape, join):
 @given(EDGES, engines())
 def test_connected_components_are_those_of_networkx(pairs, shape):
     graph = nx.Graph(pairs)
-    graph.add_nodes_from(range(NODES))
     with shape:
-        found = {r["node"]: r["label"] for r in components(nodes_of(graph), edges_of(pairs))}
+        found = {r["node"]: r["label"] for r in components(edges_of(pairs))}
     assert found == {node: min(some) for some in nx.connected_components(graph) for node in some}
 
 
@@ -100,32 +86,24 @@ def test_the_linked_posts_of_a_site_fall_into_the_components_of_networkx(name):
         {"PostId": "src", "RelatedPostId": "dst"}
     )
     graph = nx.Graph([(edge["src"], edge["dst"]) for edge in edges])
-    found = {r["node"]: r["label"] for r in components(nodes_of(graph), edges)}
+    found = {r["node"]: r["label"] for r in components(edges)}
     assert found == {node: min(some) for some in nx.connected_components(graph) for node in some}
 
 
-@pytest.mark.parametrize("by_closure", [False, True])
-def test_k_means_is_what_numpy_gives(by_closure):
-    values = np.random.default_rng(0).normal([0, 3, 9] * 20)
-    points = mr.from_records([{"id": at, "x": x} for at, x in enumerate(values)], splits=3)
-
-    def nearest(centres):
-        if by_closure:  # the plan then has nothing of `centres` but these constants
-            low, high = sorted(centre["c"] for centre in centres)
-            return points.with_fields(cluster=(field("x") > (low + high) / 2).cast(int))
-        pairs = CartesianProduct()(points, centres).with_fields(gap=field("x") - field("c"))
-        squares = pairs.with_fields(gap=field("gap") * field("gap"))
-        return squares | TopK(1, "gap", by="id", smallest=True)
-
-    def step(centres):
-        return (nearest(centres) | Average("x", by="cluster")).rename({"mean": "c"}).drop("count")
-
-    expected = np.array([-1.0, 0.0])
-    start = mr.from_records({"cluster": at, "c": c} for at, c in enumerate(expected))
-    for _ in range(4):
-        clusters = np.abs(values[:, None] - expected).argmin(axis=1)
-        expected = np.array([values[clusters == at].mean() for at in range(2)])
-    assert sorted(r["c"] for r in start | Iterate(step, 4)) == pytest.approx(expected)
+@few
+@given(st.integers(0, 99), st.sampled_from([None, 200]))
+def test_k_means_is_what_numpy_gives(seed, split_size):
+    points = np.random.default_rng(seed).normal([[0, 0], [3, 1], [9, 9]] * 10)
+    expected, before = points[:3] / 2, None
+    start = mr.from_records({"x": x, "y": y} for x, y in expected)
+    while not np.array_equal(expected, before):
+        clusters = np.linalg.norm(points[:, None] - expected, axis=2).argmin(axis=1)
+        means = [points[clusters == at].mean(axis=0) for at in np.unique(clusters)]
+        expected, before = np.array(means), expected
+    with mr.Engine(backend="inline", split_size=split_size):
+        data = mr.from_records({"x": x, "y": y} for x, y in points)
+        found = from_the_notebook("k_means")(data, start).collect()
+    assert np.allclose(sorted([c["x"], c["y"]] for c in found), sorted(expected.tolist()))
 
 
 def halve(numbers):
