@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import overwrites, planning, suites, tables
+from benchmarks import overwrites, planning, reading, suites, tables
 from benchmarks.data import Data
 
 SUITES = {
@@ -20,6 +20,7 @@ SUITES = {
     "windows": tables.windows,
     "iterate": planning.iterate,
     "planning": planning.planning,
+    "reading": reading.reading,
     "startup": suites.startup,
     "scaling": suites.scaling,
     "patterns": suites.patterns,

@@ -26,7 +26,7 @@ select
     md5(n::text)[:24] || if(n % 50 = 0, ', "urgent"', '') as note
 from range({}) t(n)
 """
-CSV_ROWS, JSON_ROWS, SMALL_FILES, SITE_POSTS = 8_000_000, 2_700_000, 2_000, 100_000
+CSV_ROWS, JSON_ROWS, SMALL_FILES, SITE_POSTS = 8_000_000, 2_700_000, 2_000, 200_000
 
 
 def orders(folder: Path, name: str, rows: int) -> Path:
@@ -48,20 +48,21 @@ def small_files(folder: Path) -> Path:
 
 def archived_site(folder: Path, seven_zip: str) -> Path:
     """A site as Stack Exchange packs it: one solid BZip2 stream."""
-    if not (archive := folder / "site.7z").exists():
-        site = generate(folder / "unpacked", posts=SITE_POSTS)
-        pack = [seven_zip, "a", "-m0=bzip2", "-ms=on", "-mx=3", archive, *sorted(site.iterdir())]
+    if not (archive := folder / f"site-{SITE_POSTS}.7z").exists():
+        site = generate(folder / "unpacked", posts=SITE_POSTS, overwrite=True)
+        pack = [seven_zip, "a", "-m0=bzip2", "-ms=on", archive, *sorted(site.iterdir())]
         subprocess.run(pack, check=True, capture_output=True)
+        remove(site)
     return archive
 
 
 def reading(data: Data, options: Namespace) -> None:
-    folder = (options.inputs or data.folder).resolve()
-    folder.mkdir(exist_ok=True)
+    folder = (options.cache or data.folder).resolve() / "readers"
+    folder.mkdir(parents=True, exist_ok=True)
     csv, lines = orders(folder, "orders.csv", CSV_ROWS), orders(folder, "orders.jsonl", JSON_ROWS)
     races = [
-        (f"Sum and mean by key, {_megabytes(csv)} of CSV", "sum_csv", csv, 1.5),
-        (f"The same, {_megabytes(lines)} of JSON Lines", "sum_json", lines, 2),
+        (f"Sum and mean by key, {_megabytes(csv)} of CSV", "sum", csv, 1.5),
+        (f"The same, {_megabytes(lines)} of JSON Lines", "sum", lines, 2),
         (f"Count by key, {SMALL_FILES:,} small CSV files", "count", small_files(folder), 5),
     ]
 
@@ -71,7 +72,7 @@ def reading(data: Data, options: Namespace) -> None:
                 Program(label, "reading", f"{label.lower()}_{job}", path)
                 for label in ("mrpatterns", "DuckDB", "Polars")
             ]
-            race(programs, data.folder, options.runs)
+            race(programs, data.folder, min(options.runs, 3))
             yield standings(name, programs, target)
         if seven_zip := shutil.which("7zz") or shutil.which("7z"):
             yield _first_run(archived_site(folder, seven_zip), seven_zip, data, options.runs)

@@ -12,11 +12,13 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 import mrcore as mr
+from mrpatterns.stackexchange import solid_bzip2
 from mrpatterns.stackexchange.tables import table_of_file
 
 _SIGNATURE = b"7z\xbc\xaf\x27\x1c"
@@ -115,15 +117,24 @@ def _extract(file: BinaryIO, archive: Path, folder: Path) -> None:
         if total > free:
             raise _cache_error(archive, f"it needs {total:,} bytes, and {free:,} are free")
         advance = stack.enter_context(_progress(archive.name, total))
-        factory: Any = _Writer(folder, stack, advance)
-        source.extract(folder, names, factory=factory)
+        writer: Any = _Writer(folder, stack, advance)
+        if not solid_bzip2.is_solid_bzip2(source):
+            source.extract(folder, names, factory=writer)
+            return
+        decoded = stack.enter_context(closing(solid_bzip2.members(source, file, set(names))))
+        for name, content in decoded:
+            writer.create(os.path.join(folder, name.lstrip("/")))
+            for chunk in content:
+                writer.write(chunk)
+            writer.close()
 
 
 class _Writer:
-    """Takes the members from py7zr in turn, as plain files: never links, never outside `folder`."""
+    """Takes the members in turn, as plain files: never links, never outside `folder`."""
 
     def __init__(self, folder: Path, stack: ExitStack, advance: Callable[[int], None]) -> None:
         self.folder, self.stack, self.advance = folder, stack, advance
+        self.syncing = stack.enter_context(ThreadPoolExecutor(1))
 
     def create(self, name: str) -> _Writer:
         path = _inside(self.folder, os.path.relpath(name, self.folder))
@@ -139,9 +150,14 @@ class _Writer:
         return 0
 
     def close(self) -> None:
-        self.file.flush()
-        os.fsync(self.file.fileno())
         self.file.close()
+        # The disk takes this member while the next is decoded.
+        self.stack.callback(self.syncing.submit(_sync, self.file.name).result)
+
+
+def _sync(path: str) -> None:
+    with open(path, "r+b") as file:
+        os.fsync(file.fileno())
 
 
 def _is_wanted(name: str) -> bool:

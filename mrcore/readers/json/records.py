@@ -79,7 +79,7 @@ class Records:
         keys = [
             (field.name, key) for field in fields for key in _float_keys(field.name, field.type)
         ]
-        if not keys or not _has_run_of_digits(self.block.data):
+        if not keys or not _may_have_long_fraction(self.block.data):
             return
         for name, key in keys:
             # In a list, this is the first long number.
@@ -133,8 +133,15 @@ def _float_keys(key: str, kind: pa.DataType) -> list[str]:
     return [key] if pa.types.is_floating(kind) else []
 
 
-def _has_run_of_digits(data: bytes) -> bool:
-    """True if there are 15 digits and points in a row, which fill one aligned word of 8 bytes."""
-    view = np.frombuffer(data, np.uint8, len(data) // 8 * 8)
-    digits = view - np.uint8(ord(".")) <= ord("9") - ord(".")
-    return bool((digits.view(np.uint64) == 0x0101010101010101).any())
+def _may_have_long_fraction(data: bytes) -> bool:
+    """Whether a point has eight digits on one side, as any number of 16 digits with one does."""
+    view = np.frombuffer(data, np.uint8)
+    points = np.flatnonzero(view == ord("."))
+    for side in (1, -1):
+        left = points
+        for distance in range(1, 9):
+            neighbours = view.take(left + side * distance, mode="clip")
+            left = left[(neighbours >= ord("0")) & (neighbours <= ord("9"))]
+        if len(left):
+            return True
+    return False
