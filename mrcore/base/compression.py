@@ -45,12 +45,11 @@ def unpacked(packed: IO[bytes], compression: str, parallel: bool = False) -> IO[
     return io.BufferedReader(_Stream(chunks), 1 << 16)
 
 
-def _members(packed: IO[bytes], compression: str) -> Chunks:
+def _members(packed: IO[bytes], compression: str, data: bytes = b"") -> Chunks:
     """Members follow one another, as after `cat`, and a tape or a disk may pad them with zeros.
 
     Python's own file classes would take a damaged later member for the end of the file.
     """
-    data = packed.read(_PACKED_CHUNK)
     while True:
         decoder, errors = _decoder(compression)
         while not decoder.eof:
@@ -63,10 +62,16 @@ def _members(packed: IO[bytes], compression: str) -> Chunks:
             starved = not (content or data or decoder.eof)
             if starved and not (data := packed.read(_PACKED_CHUNK)):
                 raise Damaged("it ends too soon")
-        data = decoder.unused_data
-        while not (data := data.lstrip(b"\0")):
-            if not (data := packed.read(_PACKED_CHUNK)):
-                return
+        if not (data := _after_zeros(decoder.unused_data, packed)):
+            return
+
+
+def _after_zeros(data: bytes, packed: IO[bytes]) -> bytes:
+    """The next bytes from the first that is not zero on. Empty at the end of the stream."""
+    while not (data := data.lstrip(b"\0")):
+        if not (data := packed.read(_PACKED_CHUNK)):
+            break
+    return data
 
 
 def _decoder(compression: str) -> tuple[Any, type[Exception]]:
@@ -103,13 +108,17 @@ def _parallel_bzip2(packed: IO[bytes]) -> Chunks:
             blocks = sorted(content.block_offsets())
     except (RuntimeError, ValueError) as error:
         raise Damaged(str(error).replace("std::exception", "it ends too soon")) from None
-    _check_streams(packed, blocks)
+    # The library stops, with only a warning, at whatever does not begin a stream.
+    packed.seek(_checked_end(packed, blocks))
+    if rest := _after_zeros(b"", packed):
+        yield from _members(packed, "bz2", rest)
 
 
-def _check_streams(packed: IO[bytes], blocks: list[int]) -> None:
-    """Check that no block or stream was passed over, given the bit at which each block begins.
+def _checked_end(packed: IO[bytes], blocks: list[int]) -> int:
+    """The byte at which the last whole stream ends, given the bit at which each block begins.
 
-    The library checks each block's checksum, but not that of a stream, which is made from them.
+    The library checks each block's checksum, but not that of a stream, which is made from them
+    and so shows whether a block was passed over.
     """
     combined, end = 0, 0
     for bit in blocks:
@@ -122,10 +131,9 @@ def _check_streams(packed: IO[bytes], blocks: list[int]) -> None:
             if checksum != combined:
                 raise Damaged("the checksum of a stream is wrong")
             combined, end = 0, (bit + 80 + 7) // 8
-    packed.seek(end)
-    while rest := packed.read(_PACKED_CHUNK):
-        if rest.strip(b"\0"):
-            raise Damaged("what follows a stream is not a whole stream")
+    if combined:
+        raise Damaged("it ends too soon")
+    return end
 
 
 class _Stream(io.RawIOBase):

@@ -64,7 +64,9 @@ def _protocols(system: Any) -> set[str]:
 def _real_cause(error: Exception, system: Any) -> BaseException:
     """fsspec's HTTP calls every failure a missing file, and s3fs hides the status too."""
     cause = error.__cause__
-    return cause if cause and (_status(cause) or "http" in _protocols(system)) else error
+    if cause is None or type(error).__module__ != "builtins":
+        return error
+    return cause if _status(cause) or "http" in _protocols(system) else error
 
 
 def _status(error: BaseException) -> int | None:

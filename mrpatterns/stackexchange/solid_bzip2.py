@@ -23,7 +23,9 @@ def is_solid_bzip2(archive: Any) -> bool:
     """Whether py7zr's open archive is large, plain BZip2, with a checksum for each member."""
     if (streams := archive.header.main_streams) is None:
         return False
-    methods = [[coder["method"] for coder in folder.coders] for folder in streams.unpackinfo.folders]
+    methods = [
+        [coder["method"] for coder in folder.coders] for folder in streams.unpackinfo.folders
+    ]
     return (
         all(method == [_BZIP2] for method in methods)
         and sum(streams.packinfo.packsizes) >= SMALLEST

@@ -1,5 +1,6 @@
 import os
 import time
+from datetime import datetime
 
 import psutil
 import pytest
@@ -35,3 +36,26 @@ def test_a_death_is_reported_without_a_java_stack(backend):
     with pytest.raises(mr.JobError, match=r"its worker died.*exited unexpectedly") as caught:
         mr.Engine(backend=backend, attempts=1).run(numbers(1).map(lambda _: os._exit(1)))
     assert ".scala" not in str(caught.value)
+
+
+def test_spark_reads_our_partition_folders(backend, tmp_path):
+    names = backend._jvm.System.getProperty("sun.jnu.encoding")
+    beyond_ascii = ["Côte d’Ivoire", "Москва", "москва", "😀"] if names == "UTF-8" else []
+    lands = [*beyond_ascii, "a/b c%41", "Go", "go", None, ""]
+    records = [{"n": n, "land": land} for n, land in enumerate(lands)]
+    mr.from_records(records).write(tmp_path / "out", partition_by="land")
+    found = sorted(map(tuple, backend.read.parquet(str(tmp_path / "out")).collect()))
+    assert found == [(n, land or None) for n, land in enumerate(lands)]
+    assert sorted(mr.read(tmp_path / "out"), key=lambda record: record["n"]) == records
+
+
+def test_we_read_what_spark_writes(backend, tmp_path):
+    frame = backend.sql(r"""
+        select 'a b' as _c0, 'a 5" nail, \\ bent' as text, timestamp '9999-12-31 00:00:00Z' as at
+    """)
+    record = {"_c0": "a b", "text": 'a 5" nail, \\ bent', "at": datetime(9999, 12, 31)}
+    frame.write.partitionBy("_c0").parquet(str(tmp_path / "parquet"))
+    assert mr.read(tmp_path / "parquet").collect() == [record]
+    frame.drop("at").write.csv(str(tmp_path / "csv"))
+    found = mr.read(tmp_path / "csv", header=["_c0", "text"], escape="\\").collect()
+    assert found == [{"_c0": "a b", "text": record["text"]}]

@@ -212,3 +212,20 @@ def test_unfit_keys_are_refused(tmp_path, monkeypatch, keys, message):
     with pytest.raises(Error, match=message):
         write(tmp_path / "out", {"tags": [["a"]] * 3, "n": [1, 2, 3]}, partition_by=keys)
     assert tree(tmp_path) == []
+
+
+def test_a_disk_that_folds_names_gets_folders_that_differ_beyond_ascii_too():
+    values = [("É",), ("é",), ("e\u0301",), ("Zoë",)]
+    assert partitions.folders_for(["k"], values, False) == [f"k={value}/" for (value,) in values]
+    folders = partitions.folders_for(["k"], values, True)
+    assert folders == ["k=%C3%89/", "k=%C3%A9/", "k=e%CC%81/", "k=Zoë/"]
+
+
+def test_folders_with_the_first_releases_spelling_still_open(tmp_path):
+    write(tmp_path / "out", {"k": ["", "d’I"], "n": [1, 2]}, partition_by="k")
+    manifest = json.loads((tmp_path / "out/_SUCCESS").read_text())
+    for part, old in zip(manifest["parts"], ["k=", "k=d%E2%80%99I"], strict=True):
+        (tmp_path / "out" / part["path"]).parent.rename(tmp_path / "out" / old)
+        part["path"] = f"{old}/part-00000.parquet"
+    (tmp_path / "out/_SUCCESS").write_text(json.dumps(manifest))
+    assert read(tmp_path / "out") == [{"k": "", "n": 1}, {"k": "d’I", "n": 2}]

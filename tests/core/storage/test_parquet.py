@@ -1,9 +1,13 @@
 """Reading and writing Parquet."""
 
+from datetime import datetime
+from decimal import Decimal
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+import mrcore as mr
 from mrcore.base.attempt import Attempt
 from mrcore.base.errors import Error, InputError
 from mrcore.readers.files import BATCH_BYTES
@@ -102,3 +106,68 @@ def test_row_groups_are_bounded_and_settings_follow_the_data(tmp_path):
     columns = [footer.row_group(0).column(index) for index in range(3)]
     assert [column.has_dictionary_page for column in columns] == [False, True, False]
     assert [column.is_stats_set for column in columns] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [pa.int8(), pa.float32(), pa.string(), pa.date32(), pa.timestamp("s"), pa.decimal128(22, 2)],
+    ids=str,
+)
+def test_a_filter_skips_row_groups_by_their_statistics(tmp_path, kind):
+    numbers = pa.array(range(10, 100), pa.int32() if kind == pa.date32() else pa.int64())
+    table = pa.table({"nested": [{"v": -1}] * 90, "v": numbers.cast(kind)})
+    pq.write_table(table, tmp_path / "a.parquet", row_group_size=10)
+    wanted = mr.read(tmp_path / "a.parquet").filter(mr.field("v") == table["v"][42].as_py())
+    run = mr.Engine(backend="inline").run(wanted)
+    assert run.outputs[0].collect() == table[42:43].to_pylist()
+    assert run.counters["mrcore"]["MAP_INPUT_RECORDS"] == 10
+
+
+def test_statistics_are_not_trusted_for_a_field_that_is_cast(path):
+    as_text = mr.read(path, types={"n": str}).filter(mr.field("n") > "97").select("n")
+    as_number = mr.read(path, types={"a.b": int}).filter(mr.field("a.b") > 97).select("n")
+    assert (as_text.count(), as_number.count()) == (2, 2)
+
+
+def int96(path, *times, unit="us"):
+    column = pa.array(times, pa.timestamp(unit))
+    table = pa.table({"n": range(len(times)), "at": column, "all": [[t] for t in column]})
+    pq.write_table(table, path, use_deprecated_int96_timestamps=True, store_schema=False)
+
+
+def test_int96_times_keep_far_years_or_nanoseconds_and_never_lose_one_in_silence(tmp_path):
+    far = [datetime(9999, 12, 31), datetime(1600, 1, 1, 0, 0, 0, 1)]
+    int96(tmp_path / "far.parquet", *far)
+    int96(tmp_path / "fine.parquet", 1, -1, unit="ns")
+    assert read(tmp_path / "far.parquet") == [
+        {"n": n, "at": t, "all": [t]} for n, t in enumerate(far)
+    ]
+    assert mr.read(tmp_path / "fine.parquet").to_arrow()["at"].cast("int64").to_pylist() == [1, -1]
+    with pytest.raises(InputError, match=r"far\.parquet: .*fine\.parquet has nanoseconds.*types="):
+        read(tmp_path)
+    rounded = read(tmp_path, types={"at": "timestamp", "all": ["timestamp"]})
+    assert [record["at"] for record in rounded[:3]] == [*far, datetime(1970, 1, 1)]
+
+
+def test_list_views_and_narrow_decimals_are_read_and_written(tmp_path):
+    lists = pa.array([[1, 2], None, [], [3]], pa.list_view(pa.int64()))
+    table = pa.table(
+        {
+            "view": lists,
+            "inside": pa.StructArray.from_arrays([lists], ["view"]),
+            "small": pa.array([Decimal("1.5")] * 4, pa.decimal32(3, 1)),
+        }
+    )
+    pq.write_table(table, tmp_path / "a.parquet")
+    mr.read(tmp_path / "a.parquet").write(tmp_path / "b.parquet")
+    assert read(tmp_path / "b.parquet") == mr.from_arrow(table).collect() == table.to_pylist()
+
+
+def test_reading_asks_for_the_schema_no_more_often_when_there_are_more_fields(
+    tmp_path, monkeypatch
+):
+    asked, schema = [], pq.ParquetFile.schema_arrow.fget
+    counted = property(lambda file: asked.append(1) or schema(file))
+    monkeypatch.setattr(pq.ParquetFile, "schema_arrow", counted)
+    write(tmp_path / "a.parquet", {f"c{n}": [n] for n in range(100)})
+    assert len(read(tmp_path / "a.parquet")[0]) == 100 and len(asked) < 5

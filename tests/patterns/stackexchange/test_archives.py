@@ -12,7 +12,7 @@ import py7zr
 import pytest
 
 import mrcore as mr
-from mrpatterns.stackexchange import Site, archives, cache_folder, clear_cache
+from mrpatterns.stackexchange import Site, archives, cache_folder, clear_cache, solid_bzip2
 from tests.patterns.stackexchange.dumps import BZIP2, by_lxml, ids, pack, present, xml
 from tests.support import shared
 
@@ -205,3 +205,28 @@ def test_a_terminal_shows_progress(archive, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     Site(archive)
     assert "Unpacking site.7z" in terminal.getvalue()
+
+
+@pytest.mark.parametrize("streams", [1, 2])
+def test_bzip2_is_decoded_on_every_core_and_each_checksum_is_checked(
+    tmp_path, monkeypatch, streams
+):
+    monkeypatch.setattr(solid_bzip2, "SMALLEST", 0)
+    monkeypatch.setattr(py7zr.SevenZipFile, "extract", lambda *_, **__: pytest.fail("one core"))
+    posts = xml("posts", *(f'Id="{n}"' for n in range(60_000)))
+    path = pack(tmp_path / "site.7z", {"readme.txt": b"Hello", "in/Posts.xml": posts})
+    with (
+        py7zr.SevenZipFile(path, "a", filters=BZIP2)
+        if streams == 2
+        else contextlib.nullcontext() as more
+    ):
+        if more:
+            more.writestr(TABLES["USERS.XML"], "in/Users.xml")
+    found = {file.name: file.read_bytes() for file in archives.unpacked(path).rglob("*.*")}
+    assert (found["Posts.xml"], "readme.txt" in found) == (posts, False)
+    assert found.get("Users.xml") == (TABLES["USERS.XML"] if streams == 2 else None)
+    whole = path.read_bytes()
+    for at in 37, 5000:  # in the mark of the first block, which the library passes over, and in it
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :])
+        with pytest.raises(mr.InputError, match="damaged"):
+            archives.unpacked(path)
