@@ -24,7 +24,7 @@ nav:
       - reference/organization.md
       - reference/joins.md
       - reference/meta.md
-  - Data: [dumps.md, expressions.md, files.md, growing.md, formats.md, row-xml.md]
+  - Data: [dumps.md, expressions.md, files.md, stores.md, growing.md, formats.md, row-xml.md]
   - Running: [engine.md, python.md, iterating.md, workflows.md, clusters.md, command-line.md, hadoop.md, performance.md]
   - Extending: [architecture.md, testing.md, extending.md]
   - Reference:
