@@ -115,11 +115,11 @@ class Segments:
     def _add_integers(self, values: Numbers, rows: int | None) -> Numbers:
         """With no rounding to fear, each sum is the difference of two in one long running sum."""
         upto: Numbers = np.cumsum(values)
-        before = upto - values
         if rows is None or rows >= self.length:
-            upto -= np.repeat(before[self.starts], self.sizes)
+            upto -= np.repeat(upto[self.starts] - values[self.starts], self.sizes)
         else:
-            upto -= before[np.arange(self.length) - np.minimum(self.places, rows - 1)]
+            firsts = np.arange(self.length) - np.minimum(self.places, rows - 1)
+            upto -= (upto - values)[firsts]
         return upto
 
     def _add_decimals(self, values: pa.Array, rows: int | None) -> pa.Array:

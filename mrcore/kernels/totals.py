@@ -70,9 +70,12 @@ def value(totals: pa.Array, field: str) -> pa.Array:
         return only(present(low), _as_floats(high, low))
     if measures.is_time(low) and not pa.types.is_duration(low.type):
         raise Error(f"Field {field!r} is {low.type}, and of times only durations add up.")
-    if ((filled(high) < -(2**31)) | (filled(high) >= 2**31)).any():
+    highs = filled(high)
+    if highs.min(initial=0) < -(2**31) or highs.max(initial=0) >= 2**31:
         raise _too_large(field, "64 bits")
-    return only(present(low), array((filled(high) << 32) + filled(low)).view(low.type))
+    sums = highs << 32
+    sums += filled(low)
+    return only(present(low), array(sums).view(low.type))
 
 
 def mean(totals: pa.Array, counts: pa.Array) -> pa.Array:

@@ -13,7 +13,7 @@ from cyclopts import App, Parameter
 from mrpatterns.cli.engines import Running
 from mrpatterns.cli.inputs import Reading
 from mrpatterns.cli.messages import printable, say
-from mrpatterns.cli.options import gather, output_options, with_parameters
+from mrpatterns.cli.options import gather, section, with_parameters
 from mrpatterns.cli.outputs import Writing
 from mrpatterns.stackexchange import Site, read_table
 from mrpatterns.stackexchange.tables import table_of_file
@@ -26,9 +26,12 @@ _FILE_EXTENSIONS = {
 
 def add_file_commands(app: App, shared: list[inspect.Parameter]) -> None:
     """`shared` are the options for the input and the engine."""
-    app.command(with_parameters(head, [*shared, *output_options(Writing, ["limit", "rows"])]))
+    output = list(section(Writing, "output"))
+    to_print = [option for option in output if option.name in ("output_format", "output_write")]
+    to_store = [option for option in output if option.name not in ("output_output", "output_rows")]
+    app.command(with_parameters(head, [*shared, *to_print]))
     app.command(with_parameters(schema, shared))
-    app.command(with_parameters(convert, [*shared, *output_options(Writing, ["output"])]))
+    app.command(with_parameters(convert, [*shared, *to_store]))
 
 
 def head(

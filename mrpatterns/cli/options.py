@@ -33,12 +33,6 @@ def section(kind: Any, prefix: str, taken: Container[str] = ()) -> Iterator[insp
         yield keyword(f"{prefix}_{field.name}", hints[field.name], hint, field.default)
 
 
-def output_options(kind: Any, without: Container[str]) -> list[inspect.Parameter]:
-    """The options for the output, but for those that a command has no use for."""
-    options = section(kind, "output")
-    return [option for option in options if option.name.removeprefix("output_") not in without]
-
-
 def gather(kind: Any, given: dict[str, Any], prefix: str) -> Any:
     names = {f"{prefix}_{field.name}": field.name for field in dataclasses.fields(kind)}
     return kind(**{name: given[key] for key, name in names.items() if key in given})

@@ -81,7 +81,9 @@ class _Reader:
         if self._open_blocks:
             self._code.append(text)
             return
-        text = re.sub(r"[ \t\r\n\f]+", " ", text)
+        text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ").replace("\f", " ")
+        if "  " in text:
+            text = re.sub(" +", " ", text)
         if text.startswith(" "):
             self._widen_gap(" ")
         self._write(text.strip(" "))
@@ -100,7 +102,8 @@ class _Reader:
             self._widen_gap("\t")
 
     def _widen_gap(self, gap: str) -> None:
-        self._gap = max(self._gap, gap, key=_GAPS.index)
+        if _GAPS.index(gap) > _GAPS.index(self._gap):
+            self._gap = gap
 
     def _write(self, text: str) -> None:
         if text:

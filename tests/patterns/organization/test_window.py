@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import duckdb
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -272,3 +273,19 @@ def test_a_mistake_is_named_before_anything_runs(make, message):
     records = mr.from_records([{"x": 1, "name": "a", "day": dt.date(2024, 1, 1)}])
     with pytest.raises((TypeError, ValueError, mr.Error), match=message):
         records | make()
+
+
+def test_with_no_key_and_no_order_both_passes_cut_the_input_alike(tmp_path):
+    """The first pass reads fewer fields, and no function of the user's follows it."""
+    records = [{"x": n, "text": f"{n:0200}"} for n in range(6000)]
+    for start in range(0, 6000, 1000):
+        table = pa.Table.from_pylist(records[start : start + 1000])
+        pq.write_table(table, tmp_path / f"{start}.parquet", row_group_size=250, compression=None)
+    window = Window({"n": RowNumber(), "next": Lead("x")})
+    wanted = [record for record in records if record["x"] >= 300]
+    expected = [r | {"n": r["x"] - 299, "next": r["x"] + 1} for r in wanted]
+    expected[-1]["next"] = None
+    for split_size in None, "120KB":
+        with mr.Engine(workers=2, split_size=split_size):
+            windowed = mr.read(tmp_path).filter(mr.field("x") >= 300) | window
+            assert windowed.map(dict).collect() == expected
