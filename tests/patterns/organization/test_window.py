@@ -175,7 +175,7 @@ def test_a_group_larger_than_memory_is_never_held_whole():
     def measure(task, batches):
         for batch in batches:
             sizes.append(pa.total_allocated_bytes())
-            yield batch[-1:]
+            yield pa.concat_batches([batch[-1:]])  # a slice would keep the whole batch alive
 
     with mr.Engine(backend="inline", memory="300KB"):
         windowed = mr.from_arrow(table) | Window(functions, by="k", order_by="x")
