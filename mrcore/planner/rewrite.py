@@ -110,6 +110,8 @@ def prune_fields(roots: Sequence[Node]) -> list[Node]:
                 inputs[at] = _trimmed(inputs[at], fields, token=(node.token, at))
         if isinstance(node, Stored) and _has_only(node, wanted):
             new[node] = node
+        elif _only_checks(node):
+            new[node] = inputs[0]
         elif isinstance(node, Scan | Stored) and wanted is not None:
             new[node] = replace(node, fields=wanted)
         elif isinstance(node, Map) and (step := _narrowed(node, wanted)) is not node.step:
@@ -117,6 +119,13 @@ def prune_fields(roots: Sequence[Node]) -> list[Node]:
         else:
             new[node] = node.over(inputs)
     return [new[root] for root in roots]
+
+
+def _only_checks(node: Node) -> bool:
+    """Whether a step is there just to name fields that its input is by now known to have."""
+    if not isinstance(node, Map) or type(node.step) is not Step or node.schema is None:
+        return False
+    return not (node.step.note or node.step.layout)
 
 
 def _narrowed(node: Map, wanted: Fields) -> Step:

@@ -110,7 +110,9 @@ def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
 
 
 def empty(schema: pa.Schema) -> Batch:
-    return batch_of({field.name: pa.nulls(0, field.type) for field in schema})
+    if not len(schema):
+        return batch_of({})
+    return Batch.from_arrays([pa.nulls(0, kind) for kind in schema.types], names=schema.names)
 
 
 def take(batch: Batch, rows: Indices) -> Batch:

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import mrcore as mr
 from mrcore import field, plan
 from mrpatterns.filtering import Distinct, Sample, TopK
-from mrpatterns.joins import BloomJoin, ReduceSideJoin, ReplicatedJoin, SkewJoin
+from mrpatterns.joins import BloomJoin, Join, ReduceSideJoin, ReplicatedJoin, SkewJoin
+from mrpatterns.meta import Iterate
 from mrpatterns.organization import Binning, Hierarchy, TotalOrderSort
 from mrpatterns.summarization import MinMaxCount
 
@@ -98,6 +99,7 @@ STEPS = [
     summarized,
     *(joined(ReduceSideJoin, how, "a") for how in ("inner", "left", "right", "full")),
     joined(ReplicatedJoin, "left", "b"),
+    joined(Join, "left", "a"),
     *(joined(join, how, "a") for join in (BloomJoin, SkewJoin) for how in ("inner", "full")),
     lambda data, other: data.map(lambda record: record),
     lambda data, other: data | TotalOrderSort(["at", "price"], descending=True),
@@ -145,6 +147,29 @@ def test_random_plans_give_the_same_answer_however_they_run(step, seed, size, mo
     whole = spilled.outputs[0].collect()
     assert [{name: record[name] for name in kept} for record in whole] == on.outputs[0].collect()
     assert carried(whole) <= carried([*table.to_pylist(), dict.fromkeys(CARRIED)])
+
+
+@settings(max_examples=max(settings().max_examples // 3, 2))
+@given(st.integers(0, 999), st.lists(MOVE, max_size=2), st.lists(MOVE, min_size=1, max_size=3))
+def test_a_loop_that_reuses_what_repeats_gives_what_separate_runs_do(seed, outside, inside):
+    def built(datasets, moves):
+        for move, back, other in moves:
+            data = datasets[max(len(datasets) - 1 - back, 0)]
+            datasets = [*datasets, move(data, datasets[other % len(datasets)])]
+        return datasets
+
+    def step(state):
+        """It builds on what is outside alone, with a constant that may change, and on `state`."""
+        least = min((record["a"] or 0 for record in state), default=0)
+        again = built([*fixed, fixed[-1].filter(field("a") >= least)], inside)[-1]
+        return built([again, state], inside)[-1].limit(2).union(again.limit(3))
+
+    fixed = built([mr.from_arrow(random_table(seed, 5))], outside)
+    with mr.Engine(backend="inline", partitions=2) as engine:
+        expected = fixed[-1]
+        for _ in range(3):
+            expected = engine.run(step(expected)).outputs[0]
+        assert (fixed[-1] | Iterate(step, 3)).collect() == expected.collect()
 
 
 @pytest.fixture
