@@ -176,7 +176,7 @@ def measure(
     if node.schema is None or not node.open or node.costly:
         return Dataset(measured)
 
-    # Finding a source's undeclared fields takes a whole pass, and the declared may settle it.
+    # Finding a source's undeclared fields takes a whole pass, so the declared are measured first.
     def measure_the_rest(size: int | None) -> Node:
         return expand(None) if size is None else measured
 

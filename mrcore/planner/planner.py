@@ -7,7 +7,7 @@ as a sort that needs its bounds, sends its inputs down that line first, in a pas
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from mrcore.planner.nodes import Node, Scan, Stored, resolve, substitute, walk
@@ -56,16 +56,9 @@ class Planner(ABC):
     def compute(self, goals: Sequence[Goal]) -> list[Output]:
         """Take the goals through as many passes as they need."""
         roots = [goal.node for goal in goals]
-        if to_do := pending_layers(roots, self.known)[::-1]:
+        while layers := pending_layers(roots, self.known):
             self._remaining = Remaining(roots, self.known)
-        while to_do:
-            layer = [node for node in to_do.pop() if resolve(node, self.known) is node]
-            inputs = [child for node in layer for child in node.inputs]
-            if first := pending_layers(inputs, self.known):
-                to_do += [layer, *first[::-1]]
-            else:
-                plans = self._expand_layer(layer)
-                to_do += pending_layers(plans, self.known)[::-1]
+            self._expand_layers(layers)
         return self.one_pass(_with_roots(goals, substitute(roots, self.known)))
 
     def one_pass(self, goals: Sequence[Goal]) -> list[Output]:
@@ -87,25 +80,42 @@ class Planner(ABC):
             self._reuse.keep({key: cut.stores[node] for node, key in reusable.items()})
         return cut.outputs
 
-    def _expand_layer(self, layer: Sequence[Pending]) -> list[Node]:
-        """Compute the inputs of these nodes in one pass, and put their plans in their place."""
-        inputs = [child for node in layer for child in node.inputs]
-        shared = self._remaining.read_again(inputs)
-        now = dict(zip(inputs + shared, substitute(inputs + shared, self.known), strict=True))
+    def _expand_layers(self, layers: list[list[Pending]]) -> None:
+        """Expand pending nodes in order, and any that the plans which take their place bring in."""
+        to_do = layers[::-1]
+        while to_do:
+            layer = list(filter(self._is_pending, to_do.pop()))
+            if first := pending_layers(_inputs_of(layer), self.known):
+                to_do += [layer, *first[::-1]]
+                continue
+            plans = []
+            for node, results in zip(layer, self._compute_inputs(layer), strict=True):
+                if self._is_pending(node):  # a loop in this layer may have needed it
+                    plans.append(self.expand(node, results))
+                    self.replace(node, plans[-1])
+            to_do += pending_layers(plans, self.known)[::-1]
 
-        # What is costly and is read again later is stored too. A node with no stand-in may go on
-        # to read anything, so all that must not run twice is stored for it.
-        unforeseen = [now[child] for n in layer if n.stand_in() is None for child in n.inputs]
+    def _is_pending(self, node: Pending) -> bool:
+        return resolve(node, self.known) is node
+
+    def _compute_inputs(self, layer: Sequence[Pending]) -> list[list[Stored]]:
+        """One pass, which gives the records of each node's inputs and stores what is shared."""
+        inputs = _inputs_of(layer)
+        shared = self._remaining.read_again(inputs)
+        current = dict(zip(inputs + shared, substitute(inputs + shared, self.known), strict=True))
+
+        # A node with no stand-in may go on to read anything, so what must not run twice is kept.
+        unforeseen = [current[child] for child in _inputs_of(n for n in layer if not n.stand_in())]
         in_full = dict.fromkeys(
             [
-                *(now[child] for node in layer if node.enough() is None for child in node.inputs),
-                *(now[node] for node in shared if now[node].costly),
+                *(current[child] for child in _inputs_of(n for n in layer if not n.enough())),
+                *(current[node] for node in shared if current[node].costly),
                 *(node for node in walk(unforeseen) if not node.pure),
             ]
         )
 
         def needs(node: Pending) -> list[tuple[Node, Enough | None]]:
-            inputs = (now[child] for child in node.inputs)
+            inputs = (current[child] for child in node.inputs)
             return [(child, None if child in in_full else node.enough()) for child in inputs]
 
         wanted = [need for node in layer for need in needs(node)]
@@ -115,12 +125,7 @@ class Planner(ABC):
         for (node, _), result in results.items():
             if result.output.whole and not isinstance(node, Stored):
                 self.replace(node, result)
-
-        plans = []
-        for node in layer:
-            plans.append(self.expand(node, [results[need] for need in needs(node)]))
-            self.replace(node, plans[-1])
-        return plans
+        return [[results[need] for need in needs(node)] for node in layer]
 
     def replace(self, node: Node, new: Node) -> None:
         """From now on, whatever reads the node reads `new`."""
@@ -145,6 +150,10 @@ class Planner(ABC):
             for output in stage.writes:
                 self.writers.setdefault(output, []).append(stage)
         self._last = ends or self._last
+
+
+def _inputs_of(nodes: Iterable[Node]) -> list[Node]:
+    return [child for node in nodes for child in node.inputs]
 
 
 def _with_roots(goals: Sequence[Goal], roots: Sequence[Node]) -> list[Goal]:

@@ -108,6 +108,7 @@ class Cut:
             return self._shuffled(node)
         if isinstance(node, Map):
             return self._mapped(node)
+        assert isinstance(node, Union)
         return self._united(node)
 
     def _read(self, node: Scan) -> list[Part]:

@@ -88,6 +88,8 @@ class Scheduler:
 
     def add(self, stages: Sequence[Stage]) -> list[StageReport]:
         """Take on the stages of a pass, less the tasks that the journal shows to be done."""
+        if self.scratch.remote:  # a store has no folders, so only a file shows that it is writable
+            self._make_stop_list()
         self._passes += 1
         reports, first = [], len(self.tasks)
         for stage in stages:
@@ -191,7 +193,8 @@ class Scheduler:
             durable = any(output.durable for output in task.plan.outputs)
             attempt.keeps_in_memory = not durable and self.settings.work_dir is None
         else:
-            attempt.signals = self._new_signals()
+            self._make_stop_list()
+            attempt.signals = Signals(self.folder, self.settings.timeout)
         for output in () if attempt.keeps_in_memory else task.plan.outputs:
             if output.sink is None and output not in self._have_folders:
                 make_private(output.folder)
@@ -206,13 +209,12 @@ class Scheduler:
             heapq.heappop(self._queue)
         future.add_done_callback(self._events.put)
 
-    def _new_signals(self) -> Signals:
+    def _make_stop_list(self) -> None:
         if self._stopped is None:
             make_private(self.folder)
             with explained(self.scratch.parent):
                 write_stop_list(self.folder, [])
             self._stopped = []
-        return Signals(self.folder, self.settings.timeout)
 
     def _finished(self, future: futures.Future[Any]) -> None:
         task = self._running[future].task

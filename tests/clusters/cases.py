@@ -1,6 +1,7 @@
 """One use of every pattern, to be run on each kind of cluster and compared with a local run."""
 
 import functools
+import tempfile
 
 import mrcore as mr
 from mrpatterns import filtering, joins, meta, organization, summarization
@@ -124,6 +125,8 @@ def answer(engine, name):
 
 @functools.cache
 def local_answer(name):
-    records, counters = answer(mr.Engine(backend="inline", **SHAPE), name)
+    """With a work folder, since results that stay in memory take other numbers of bytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        records, counters = answer(mr.Engine(backend="inline", work_dir=folder, **SHAPE), name)
     assert all(records)
     return records, counters

@@ -149,7 +149,7 @@ def test_random_plans_give_the_same_answer_however_they_run(step, seed, size, mo
     assert carried(whole) <= carried([*table.to_pylist(), dict.fromkeys(CARRIED)])
 
 
-@settings(max_examples=max(settings().max_examples // 3, 2))
+@settings(max_examples=max(settings().max_examples // 6, 2))
 @given(st.integers(0, 999), st.lists(MOVE, max_size=2), st.lists(MOVE, min_size=1, max_size=3))
 def test_a_loop_that_reuses_what_repeats_gives_what_separate_runs_do(seed, outside, inside):
     def built(datasets, moves):

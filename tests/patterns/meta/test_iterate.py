@@ -206,6 +206,15 @@ def test_python_and_first_passes_outside_the_step_run_once(engine):
     assert run.outputs[0].count() == 20
 
 
+def test_a_loop_that_another_reads_and_that_is_an_output_too_runs_once(engine):
+    calls = []
+    inner = mr.from_records([{"n": 8}]) | Iterate(lambda n: calls.append(1) or halve(n), 2)
+    outer = mr.from_records([{"n": 0}]) | Iterate(lambda numbers: numbers.union(inner), 2)
+    run = engine.run(outer, inner)
+    assert [[r["n"] for r in output] for output in run.outputs] == [[0, 2, 2], [2]]
+    assert len(calls) == 2
+
+
 def test_what_a_step_changes_from_round_to_round_is_not_reused():
     edges, numbers = mr.read(Ring(10)), iter(range(1, 99))
 
