@@ -51,7 +51,7 @@ def _race(folder: Path, nodes: int, edges: int, rounds: int, runs: int) -> list[
         received = np.bincount(dst, (expected / np.maximum(links, 1))[src], nodes)
         expected = (1 - DAMPING) / nodes + DAMPING * (received + expected[links == 0].sum() / nodes)
     times: dict[str, list[float]] = {"ours": [], "duck": []}
-    for _ in range(runs):
+    for _ in range(min(runs, 3)):
         for engine, seconds in times.items():
             program = ["-m", "benchmarks.programs.pagerank", engine, str(folder), str(rounds)]
             seconds.append(float(subprocess.check_output([sys.executable, *program], cwd=ROOT)))
