@@ -29,11 +29,12 @@ from mrcore.api.engine import Engine
 from mrcore.api.job import Job
 from mrcore.api.pattern import Pattern
 from mrcore.api.sources import from_records
+from mrcore.kernels.gather import take
 from mrcore.kernels.groups import Groups
 from mrcore.kernels.keys import encode_key
 from mrcore.kernels.sorting import key_codes, sort_order
 from mrcore.planner.steps import Task
-from mrcore.records.batches import Batch, concat, take
+from mrcore.records.batches import Batch, concat
 from mrcore.records.python import Record, to_batch, to_records
 
 try:

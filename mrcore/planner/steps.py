@@ -15,13 +15,13 @@ import pyarrow.compute as pc
 
 from mrcore.base.attempt import current
 from mrcore.base.errors import Error
+from mrcore.kernels.gather import take
 from mrcore.records.batches import (
     Batch,
     Batches,
     array,
     batch_of,
     numbers,
-    take,
     with_columns,
     without,
 )

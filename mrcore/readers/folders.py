@@ -14,9 +14,10 @@ import pyarrow as pa
 from mrcore.base.errors import Error, InputError
 from mrcore.base.manifest import checksum
 from mrcore.base.source import Combined, Source
+from mrcore.kernels.gather import take
 from mrcore.readers.files import Split, pieces_of
 from mrcore.readers.listing import Entry, altered
-from mrcore.records.batches import Batch, Batches, batch_of, binary, columns_of, empty, take
+from mrcore.records.batches import Batch, Batches, batch_of, binary, columns_of, empty
 
 
 class FolderSource(Source):

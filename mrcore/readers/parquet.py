@@ -9,7 +9,7 @@ import itertools
 import pickle
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -22,7 +22,6 @@ from mrcore.base.errors import Error, InputError, no_such_field
 from mrcore.base.source import Combined
 from mrcore.readers.casts import cast_or_null, refused_rows
 from mrcore.readers.files import (
-    BATCH_BYTES,
     File,
     FileSource,
     Split,
@@ -31,10 +30,19 @@ from mrcore.readers.files import (
     pieces_of,
     unreadable,
 )
-from mrcore.records.batches import Batch, Batches, array, batch_of, binary, columns_of, conform
-from mrcore.records.types import as_schema, unify
+from mrcore.readers.row_groups import read_groups, repetitive_fields
+from mrcore.records.batches import (
+    Batch,
+    Batches,
+    array,
+    batch_of,
+    binary,
+    columns_of,
+    conform,
+    decoded,
+)
+from mrcore.records.types import as_schema, keeping_dictionaries, unify
 
-_FIRST_ROWS, _MOST_ROWS = 64, 1 << 17
 _UNITS = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
 
 
@@ -192,7 +200,8 @@ class ParquetSource(FileSource):
         for file, groups in self._row_groups(split):
             footer = self.footers[file]
             try:
-                with opened(file, footer.int96_unit or self.int96_unit) as parquet:
+                encoded = functools.partial(repetitive_fields, groups=groups, schema=schema)
+                with opened(file, footer.int96_unit or self.int96_unit, encoded) as parquet:
                     if _groups(parquet.metadata) != footer.groups:
                         cause = "it changed after `read`"
                         raise Unreachable(str(file), cause, advice="Call read again.")
@@ -206,8 +215,8 @@ class ParquetSource(FileSource):
     def _typed(self, batch: Batch, schema: pa.Schema, file: File) -> Batch:
         """The batch in the schema. A value that does not fit is bad input."""
         with contextlib.suppress(Error):
-            return conform(batch, schema)
-        columns = columns_of(batch)
+            return conform(batch, keeping_dictionaries(schema, batch.schema))
+        columns = columns_of(decoded(batch))
         for name, kind in ((f.name, f.type) for f in schema if f.name in columns):
             values = columns[name]
             try:
@@ -254,24 +263,13 @@ def _range(statistics: Any, kind: pa.DataType) -> pa.Array | None:
     return array(np.array(ends)) if plain and not isinstance(ends[0], bytes) else None
 
 
-def read_groups(parquet: pq.ParquetFile, groups: Sequence[int], names: list[str]) -> Batches:
-    in_file = set(parquet.schema_arrow.names)
-    present = [name for name in names if name in in_file]
-    if not present:
-        for group in groups:
-            count = parquet.metadata.row_group(group).num_rows
-            for start in range(0, count, _MOST_ROWS):
-                yield batch_of({}, min(count - start, _MOST_ROWS))
-    elif groups:
-        # A footer does not tell how large repeated values become, so each batch sizes the next.
-        for batch in parquet.iter_batches(_FIRST_ROWS, list(groups), present, use_threads=False):
-            fitting = len(batch) * BATCH_BYTES // max(batch.nbytes, 1)
-            parquet.reader.set_batch_size(max(min(fitting, len(batch) * 32, _MOST_ROWS), 1))
-            yield batch
-
-
 @contextlib.contextmanager
-def opened(file: File, int96_unit: str = "ns") -> Iterator[pq.ParquetFile]:
+def opened(
+    file: File,
+    int96_unit: str = "ns",
+    encoded: Callable[[pq.FileMetaData], list[str]] = lambda metadata: [],
+) -> Iterator[pq.ParquetFile]:
+    """`encoded` says from the footer which fields to read as dictionaries."""
     location = file.location
     stream: Any
     try:
@@ -283,7 +281,8 @@ def opened(file: File, int96_unit: str = "ns") -> Iterator[pq.ParquetFile]:
                 stream = stack.enter_context(file.open(until=0))
             else:
                 stream = stack.enter_context(pa.OSFile(location.path))
-            yield pq.ParquetFile(
+            reader = functools.partial(
+                pq.ParquetFile,
                 stream,
                 buffer_size=8 << 20 if location.remote else 1 << 20,
                 pre_buffer=False,
@@ -291,6 +290,10 @@ def opened(file: File, int96_unit: str = "ns") -> Iterator[pq.ParquetFile]:
                 page_checksum_verification=True,
                 arrow_extensions_enabled=False,
             )
+            parquet = reader()
+            if names := encoded(parquet.metadata):
+                parquet = reader(metadata=parquet.metadata, read_dictionary=names)
+            yield parquet
     except (FileNotFoundError, PermissionError) as error:
         raise unreadable(location, error) from None
     except (OSError, pa.ArrowInvalid, pa.ArrowNotImplementedError, UnicodeDecodeError) as error:

@@ -115,10 +115,6 @@ def empty(schema: pa.Schema) -> Batch:
     return Batch.from_arrays([pa.nulls(0, kind) for kind in schema.types], names=schema.names)
 
 
-def take(batch: Batch, rows: Indices) -> Batch:
-    return batch.take(array(rows)) if batch.num_columns else batch_of({}, len(rows))
-
-
 def conform(batch: Batch, schema: pa.Schema) -> Batch:
     """The batch in exactly this schema. An absent field is null; no value is rounded or cut."""
     if batch.schema == schema:

@@ -98,6 +98,19 @@ def plain(kind: pa.DataType) -> pa.DataType:
     return kind
 
 
+def keeping_dictionaries(schema: pa.Schema, given: pa.Schema) -> pa.Schema:
+    """The schema, but for text that came dictionary-encoded, which is grouped faster as it is."""
+    encoded = {field.name for field in given if field.type == ENCODED_TEXT}
+    if not encoded:
+        return schema
+    return pa.schema(
+        field.with_type(ENCODED_TEXT)
+        if field.name in encoded and field.type == pa.string()
+        else field
+        for field in schema
+    )
+
+
 def unify(schemas: Iterable[pa.Schema]) -> pa.Schema:
     """Every field, in order of first appearance, in a type that holds all its values."""
     return pa.schema(_unify_fields(schemas, ""))

@@ -27,7 +27,7 @@ from mrcore.planner.steps import having
 from mrcore.planner.tasks import Apply, Fetch, Part, Read, TaskPlan
 from mrcore.records.batches import Batch, Batches, batch_of, conform, decoded, empty, with_columns
 from mrcore.records.sizes import variable_bytes, width
-from mrcore.records.types import ENCODED_TEXT, as_schema
+from mrcore.records.types import as_schema, keeping_dictionaries
 from mrcore.runtime.failures import Stopped, as_failure
 from mrcore.runtime.scratch import make_private
 from mrcore.runtime.settings import Settings
@@ -280,7 +280,7 @@ class _Runner:
                 given = batch.schema
                 schema = as_schema(given) if part.schema is None else _checked(given, part)
                 if isinstance(part, Read) or part.step.dictionaries:
-                    schema = _keeping_dictionaries(schema, given)
+                    schema = keeping_dictionaries(schema, given)
             yield batch if given == schema else conform(batch, schema)
         if batch is None:
             yield batch_of({}) if schema is None else empty(schema)
@@ -328,19 +328,6 @@ def _checked(given: pa.Schema, part: Read | Apply) -> pa.Schema:
             "empty batch. Pass infer=False."
         )
     return part.schema
-
-
-def _keeping_dictionaries(schema: pa.Schema, given: pa.Schema) -> pa.Schema:
-    """The schema, but for text that came dictionary-encoded, which is grouped faster as it is."""
-    encoded = {field.name for field in given if field.type == ENCODED_TEXT}
-    if not encoded:
-        return schema
-    return pa.schema(
-        field.with_type(ENCODED_TEXT)
-        if field.name in encoded and field.type == pa.string()
-        else field
-        for field in schema
-    )
 
 
 def _measured(batches: Batches, totals: Counter[str]) -> Batches:

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import sys
-import tempfile
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from mrcore.base.attempt import current
 from mrcore.base.errors import Error, no_such_field
 from mrcore.base.manifest import NULL_FOLDER
 from mrcore.base.storage import Location
-from mrcore.records.batches import Batch, Batches, gathered, take, without
+from mrcore.kernels.gather import take
+from mrcore.kernels.loops import loops
+from mrcore.kernels.numbering import number_keys
+from mrcore.records.batches import Batch, Batches, batch_of, gathered, without
+from mrcore.shuffle.files import Segment, spill
 from mrcore.writers.spelling import as_text
 
 Values = tuple[str | None, ...]
@@ -43,47 +45,40 @@ def check_keys(schema: pa.Schema, keys: Sequence[str]) -> None:
         raise Error("partition_by takes every field, which leaves nothing to put in the files.")
 
 
-def by_values(
-    batches: Batches, keys: Sequence[str], scratch: str | None
-) -> Iterator[tuple[Values, Batches]]:
+def by_values(batches: Batches, keys: Sequence[str]) -> Iterator[tuple[Values, Batches]]:
     """Each distinct value with all its records, in order, less the key fields.
 
-    What does not fit in memory waits in one spill file, so only one part is ever open.
+    What does not fit in memory is spilled, so only one part is ever open.
     """
-    spilled: dict[Values, list[tuple[int, int, pa.Schema]]] = defaultdict(list)
-    held: dict[Values, pa.RecordBatch] = {}
+    spilled: dict[Values, list[Segment]] = defaultdict(list)
+    held: dict[Values, Batch] = {}
 
     def records(values: Values) -> Batches:
-        for start, size, schema in spilled.get(values, ()):
-            spill.seek(start)
-            yield pa.ipc.read_record_batch(pa.py_buffer(spill.read(size)), schema)
+        for segment in spilled.get(values, ()):
+            yield from segment.read()
         if values in held:
             yield held[values]
 
-    with tempfile.TemporaryFile(dir=scratch) as spill:
-        for batch in gathered(batches, min(max(current().memory // 8, 1 << 16), 64 << 20)):
-            schema = pa.schema([field for field in batch.schema if field.name not in keys])
-            for values, piece in held.items():
-                spilled[values].append((spill.tell(), spill.write(piece.serialize()), schema))
-            held = _grouped(batch, keys)
-            _check_count(len(spilled.keys() | held.keys()))
-        for values in spilled | held:
-            yield values, records(values)
+    for batch in gathered(batches, min(max(current().memory // 8, 1 << 16), 64 << 20)):
+        if held:
+            file = spill([piece] for piece in held.values())
+            for place, values in enumerate(held):
+                spilled[values].append(file.segment(place))
+        held = _grouped(batch, keys)
+        _check_count(len(spilled.keys() | held.keys()))
+    for values in spilled | held:
+        yield values, records(values)
 
 
-def _grouped(batch: Batch, keys: Sequence[str]) -> dict[Values, pa.RecordBatch]:
-    columns = [as_text(batch[key]) for key in keys]
-    codes: Any = np.zeros(len(batch), np.int64)
-    for column in columns:
-        encoded = column.dictionary_encode(null_encoding="encode")
-        codes = codes * len(encoded.dictionary) + np.from_dlpack(encoded.indices)
-        _, firsts, codes, counts = np.unique(codes, True, True, True)
+def _grouped(batch: Batch, keys: Sequence[str]) -> dict[Values, Batch]:
+    texts = batch_of({key: as_text(batch[key]) for key in keys})
+    ids, firsts = number_keys(texts, keys)
     _check_count(len(firsts))
-    ordered: pa.RecordBatch = take(without(batch, keys), np.argsort(codes, kind="stable"))
-    return {
-        tuple(column[first].as_py() for column in columns): ordered.slice(stop - count, count)
-        for first, count, stop in zip(firsts, counts, np.cumsum(counts), strict=True)
-    }
+    rows, ends = loops.order_by_group(ids, len(firsts))
+    ordered = take(without(batch, keys), rows)
+    values = zip(*(column.to_pylist() for column in take(texts, firsts)), strict=True)
+    pieces = (ordered[start:stop] for start, stop in itertools.pairwise([0, *ends.tolist()]))
+    return dict(zip(values, pieces, strict=True))
 
 
 def _check_count(folders: int) -> None:

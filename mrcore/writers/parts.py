@@ -60,8 +60,7 @@ class PartsSink(Sink):
         """The values of the keys, and the records, of each part that a task writes."""
         records: Batches = (conform(batch, schema) for batch in batches if len(batch))
         if self.keys:
-            scratch = None if self.target.remote else self.staging.folder.path
-            yield from by_values(records, self.keys, scratch)
+            yield from by_values(records, self.keys)
         elif (first := next(records, None)) is not None:
             yield (), itertools.chain([first], records)
         elif even_empty:

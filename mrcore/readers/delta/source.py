@@ -18,7 +18,8 @@ from mrcore.base.storage import Location
 from mrcore.readers.delta.columns import as_field, find, stored_name
 from mrcore.readers.delta.snapshot import DataFile, Moment, data_files, load_version
 from mrcore.readers.folders import check_filename
-from mrcore.readers.parquet import opened, read_groups
+from mrcore.readers.parquet import opened
+from mrcore.readers.row_groups import read_groups
 from mrcore.records.batches import Batch, Batches, array, batch_of, conform, with_columns
 from mrcore.records.types import as_schema
 
