@@ -112,6 +112,8 @@ class Groups(Members):
     @cached_property
     def ids(self) -> Indices:  # type: ignore[override]
         """The group of each record: `per_group[groups.ids]` gives each its group's value."""
+        if len(self) == len(self.records):
+            return np.arange(len(self))
         ids = np.cumsum(self._begins, dtype=np.int64)
         ids -= 1
         return ids
@@ -246,10 +248,8 @@ class HashedGroups(Groups):
         return selected
 
     @cached_property
-    def _begins(self) -> Flags:
-        begins = np.zeros(len(self._members.ids), np.bool_)
-        begins[self.starts] = True
-        return begins
+    def ids(self) -> Indices:  # type: ignore[override]
+        return np.repeat(np.arange(len(self)), self.sizes)
 
     @cached_property
     def _rows(self) -> Indices:

@@ -5,11 +5,8 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Callable
-from re import _parser  # type: ignore[attr-defined]
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -18,11 +15,15 @@ import pyarrow.compute as pc
 from mrcore.kernels.gather import spelt_out, take_values
 from mrcore.kernels.loops import loops
 from mrcore.kernels.numbering import number_texts
+from mrcore.kernels.regexes import required_text, translation
 from mrcore.records.batches import Flags, Indices, array, binary, filled, numbers, present
 
-__all__ = ["Terms", "items", "required_text", "search", "words"]
+__all__ = ["Terms", "items", "needs_python", "search", "words"]
 
 _WORD = re.compile(r"\w+")
+
+_RARE_LENGTH = 6
+"""Plain text of this many characters is taken to rule out most texts by itself."""
 
 
 class Terms:
@@ -62,42 +63,30 @@ class Terms:
 def search(texts: pa.Array, regex: re.Pattern[str]) -> Flags:
     """Whether `regex.search` finds a match in each text. In null, it finds none.
 
-    Python sees only the texts that hold the regex's `required_text`.
+    Texts that lack a plain part of the regex are ruled out first. Of the rest, Arrow searches
+    those for which it is known to agree with Python.
     """
     found, literal = present(texts), required_text(regex)
     if literal:
         found = found & loops.find_literal(_without_nulls(texts), literal.encode())
         if literal == regex.pattern:
             return found
-    candidates = texts.filter(array(found)).to_pylist()
-    found[found.copy()] = [regex.search(text) is not None for text in candidates]
+    rows = np.flatnonzero(found)
+    candidates = texts if len(rows) == len(texts) else take_values(texts, rows)
+    if for_arrow := translation(regex):
+        found[rows] = numbers(pc.match_substring_regex(candidates, for_arrow.pattern))
+        if not for_arrow.ascii_only:
+            return found
+        beyond_ascii = ~numbers(pc.string_is_ascii(candidates))
+        rows, candidates = rows[beyond_ascii], candidates.filter(array(beyond_ascii))
+    found[rows] = [regex.search(text) is not None for text in candidates.to_pylist()]
     return found
 
 
-@functools.lru_cache
-def required_text(regex: re.Pattern[str]) -> str:
-    r"""The longest plain text that is part of every match, which may be empty.
-
-    >>> required_text(re.compile(r"https?://\w+\.wikipedia\.org"))
-    '.wikipedia.org'
-    """
-    if regex.flags & re.IGNORECASE:
-        return ""
-    return max(_plain_parts(_parser.parse(regex.pattern, regex.flags)), key=len)
-
-
-def _plain_parts(sequence: Any) -> list[str]:
-    parts = [""]
-    for operation, argument in sequence:
-        if operation is _parser.LITERAL and not 0xD800 <= argument <= 0xDFFF:
-            parts[-1] += chr(argument)
-            continue
-        if operation is _parser.SUBPATTERN:
-            _, added_flags, _, inside = argument
-            if not added_flags & re.IGNORECASE:
-                parts += _plain_parts(inside)
-        parts.append("")
-    return parts
+def needs_python(regex: re.Pattern[str]) -> bool:
+    """Whether `search` may leave many texts to Python's `re`, which holds the GIL."""
+    for_arrow = translation(regex)
+    return (not for_arrow or for_arrow.ascii_only) and len(required_text(regex)) < _RARE_LENGTH
 
 
 def words(texts: pa.Array) -> Terms:

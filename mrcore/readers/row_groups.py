@@ -12,7 +12,7 @@ from mrcore.readers.files import BATCH_BYTES
 from mrcore.records.batches import Batch, Batches, batch_of, decoded, filled
 from mrcore.records.types import ENCODED_TEXT
 
-_FIRST_ROWS, _MOST_ROWS = 64, 1 << 17
+_FIRST_ROWS, _MOST_ROWS = 64, 1 << 18
 
 _LARGEST_DICTIONARY = 1 << 16
 """Arrow builds a dictionary again for every batch, so a larger one costs more than it saves."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -25,10 +26,12 @@ Numbers = npt.NDArray[Any]
 
 def array(values: npt.NDArray[Any]) -> pa.Array:
     """An Arrow view of NumPy numbers. `pa.array` would first import pandas, which takes 0.2 s."""
-    flags = values.dtype == np.bool_
+    flags = values.dtype.kind == "b"
     data = np.packbits(values, bitorder="little") if flags else np.ascontiguousarray(values)
-    kind = pa.from_numpy_dtype(values.dtype)
-    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(data)])
+    return pa.Array.from_buffers(_arrow_type(values.dtype), len(values), [None, pa.py_buffer(data)])
+
+
+_arrow_type = functools.cache(pa.from_numpy_dtype)
 
 
 def binary(values: Sequence[bytes]) -> pa.Array:
@@ -40,13 +43,24 @@ def binary(values: Sequence[bytes]) -> pa.Array:
 
 def numbers(column: pa.Array) -> npt.NDArray[Any]:
     """A NumPy view of a column of numbers, flags or times (as integers). Null slots hold junk."""
-    kind, start, stop = column.type, column.offset, column.offset + len(column)
-    data = column.buffers()[1] or b""
+    kind, start, length = _numpy_type(column.type), column.offset, len(column)
+    if not length:
+        return np.zeros(0, kind)
+    data = column.buffers()[1]
+    if kind.kind == "b":
+        bits = np.unpackbits(np.frombuffer(data, np.uint8), count=start + length, bitorder="little")
+        return bits[start:].view(kind)
+    return np.frombuffer(data, kind, length, start * kind.itemsize)
+
+
+@functools.cache
+def _numpy_type(kind: pa.DataType) -> np.dtype[Any]:
     if pa.types.is_boolean(kind):
-        bits = np.unpackbits(np.frombuffer(data, np.uint8), count=stop, bitorder="little")
-        return bits[start:].view(np.bool_)
-    letter = "f" if pa.types.is_floating(kind) else "iu"[pa.types.is_unsigned_integer(kind)]
-    return np.frombuffer(data, f"{letter}{kind.byte_width}", len(column) and stop)[start:]
+        return np.dtype(np.bool_)
+    if pa.types.is_floating(kind):
+        return np.dtype(f"float{kind.bit_width}")
+    signed = not pa.types.is_unsigned_integer(kind)
+    return np.dtype(f"int{kind.bit_width}" if signed else f"uint{kind.bit_width}")
 
 
 def only(valid: Flags, values: pa.Array | Numbers) -> pa.Array:
@@ -71,13 +85,13 @@ def filled(column: pa.Array) -> Numbers:
 
 def decoded(batch: Batch, keep: Collection[str] = ()) -> Batch:
     """The batch with plain values in place of dictionaries, but for the fields to `keep`."""
+    if not any(isinstance(kind, pa.DictionaryType) for kind in batch.schema.types):
+        return batch
     names = [
         field.name
         for field in batch.schema
         if pa.types.is_dictionary(field.type) and field.name not in keep
     ]
-    if not names:
-        return batch
     return with_columns(batch, {name: batch[name].dictionary_decode() for name in names})
 
 
@@ -144,6 +158,9 @@ def concat(batches: Sequence[Batch]) -> Batch:
 
 def slices(batch: Batch, size: int) -> Batches:
     """The batch in pieces of about `size` bytes. An empty batch is one piece."""
+    if batch.get_total_buffer_size() <= size:  # never less than `nbytes`, and far quicker to ask
+        yield batch
+        return
     step = max(len(batch) * size // max(batch.nbytes, 1), 1)
     if step >= len(batch):
         yield batch

@@ -35,6 +35,7 @@ def combined_early(
     limit = buffer_size() // 2
     chunk_size = min(CHUNK, limit)
     states: list[Batch] = []
+    held = 0
     while (chunk := next(gathered(batches, chunk_size), None)) is not None:
         if states and not len(chunk):
             break
@@ -45,11 +46,14 @@ def combined_early(
             yield from states
             yield from batches
             return
-        chunk_size = min(max(CHUNK, GROWTH * state.nbytes), limit)
-        if len(states) > 1 and sum(each.nbytes for each in states) > chunk_size:
+        size = state.nbytes
+        held, chunk_size = held + size, min(max(CHUNK, GROWTH * size), limit)
+        if len(states) > 1 and held > chunk_size:
             states = [combine(concat(states))]
-        if states[0].nbytes > limit // 2:
-            yield states.pop(0)
+            held = states[0].nbytes
+        if len(states) == 1 and held > limit // 2:
+            yield states.pop()
+            held = 0
     yield from [combine(concat(states))] if len(states) > 1 else states
 
 

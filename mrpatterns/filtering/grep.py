@@ -14,9 +14,6 @@ from mrcore import plan
 from mrcore.plan import Batch
 from mrpatterns._common import check_regex
 
-RARE_LENGTH = 6
-"""Plain text of this many characters is taken to rule out most records by itself."""
-
 
 @dataclass(frozen=True)
 class Grep(mr.Pattern):
@@ -28,8 +25,8 @@ class Grep(mr.Pattern):
     >>> (posts | Grep("Title", r"\bhops?\b")).collect()
     [{'Title': 'Dry hops'}]
 
-    Cost: mappers only. Nothing is shuffled or held. Python's `re` sees only the texts that hold
-    the regex's longest plain part, so one with such a part is several times as fast.
+    Cost: mappers only. Nothing is shuffled or held. It is fastest with a long plain part in the
+    regex, and slowest with a lookaround, a backreference or `$`, which only Python can search for.
 
     SQL: `SELECT * FROM posts WHERE regexp_matches(Title, '\bhops?\b')`
 
@@ -44,10 +41,7 @@ class Grep(mr.Pattern):
         check_regex("regex", self.regex)
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
-        regex = re.compile(self.regex)
-        plain = plan.texts.required_text(regex)
-        # `re` holds the GIL, so it needs processes unless it will have little to do.
-        python = plain != regex.pattern and len(plain) < RARE_LENGTH
+        python = plan.texts.needs_python(re.compile(self.regex))
         name = f"Grep({self.field}, {self.regex!r})"
         return plan.keep(dataset, self.matches, reads=self.field, name=name, python=python)
 

@@ -101,6 +101,7 @@ class Merge:
         self.parts = groups.members
         self.weights = numbers(self.parts["weight"])
         self.weight = self.add(self.weights)
+        self._all_ones = bool((self.weights == 1).all())
 
     def centers(self, origin: str, center: str, method: str) -> tuple[Any, Floats, Floats]:
         """Each group's origin, its mean or its sum about that origin, and each part's gap."""
@@ -108,14 +109,14 @@ class Merge:
         centers = numbers(self.parts[center])
         if method == "chan":
             return shared, *self.chan(centers + shifts)
-        return shared, *self.schubert_gertz(centers + self.weights * shifts)
+        return shared, *self.schubert_gertz(centers + self.weighted(shifts))
 
     def chan(self, means: Floats) -> tuple[Floats, Floats]:
         """On means: m = ΣWᵢ·mᵢ / W, and gapᵢ = mᵢ − m.
 
         For two parts, V = VA + VB + (mA − mB)²·WA·WB / W.
         """
-        mean = ratio(self.add(self.weights * means), self.weight)
+        mean = ratio(self.add(self.weighted(means)), self.weight)
         return mean, np.where(self.weights > 0, means - mean[self.parts.ids], 0)
 
     def schubert_gertz(self, sums: Floats) -> tuple[Floats, Floats]:
@@ -125,11 +126,14 @@ class Merge:
         """
         total, ids = self.add(sums), self.parts.ids
         weight = self.weight[ids]
-        return total, ratio(weight * sums - self.weights * total[ids], weight * self.weights)
+        return total, ratio(weight * sums - self.weighted(total[ids]), self.weighted(weight))
 
     def products(self, field: str, x_gaps: Floats, y_gaps: Floats) -> Floats:
         """Σw(x − mean x)(y − mean y), which for y = x is the squares."""
-        return self.add(numbers(self.parts[field]) + self.weights * x_gaps * y_gaps)
+        return self.add(numbers(self.parts[field]) + self.weighted(x_gaps) * y_gaps)
+
+    def weighted(self, values: Floats) -> Floats:
+        return values if self._all_ones else self.weights * values
 
     def add(self, values: Floats) -> Floats:
         return measures.filled(self.parts.sum(values))

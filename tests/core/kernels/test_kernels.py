@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mrcore import plan
@@ -163,19 +163,43 @@ def test_an_index_matches_keys_of_other_types_by_value(ours, theirs, counts):
 
 
 TEXTS = st.lists(st.none() | st.text("abAB_1 .\néİΣ—²\u0301😀", max_size=12), max_size=8)
-ATOMS = ["a", "b", "ab", "é", ".", r"\.", r"\w", "[ab]", "(a|b)", "(ab)", "(?i:a)", "(?!a)", "$"]
-REGEXES = st.lists(
-    st.tuples(st.sampled_from(ATOMS), st.sampled_from(["", "", "", "?", "*", "|"])).map("".join),
-    max_size=4,
-).map(lambda parts: "".join(parts).replace("$?", "$").replace("$*", "$"))
+ATOMS = [
+    *["a", "b", "ab", "é", ".", r"\.", r"\w", r"\W", r"\d", r"\s", r"\S"],
+    *["[ab]", "[^a]", r"[^\sB]", "[A-Z]", "(a|b|)", "(ab)", "(?i:a)", "(?!a)"],
+]
+REPEATED = st.tuples(st.sampled_from(ATOMS), st.sampled_from(["", "", "", "?", "*?", "{2}", "|"]))
+REGEXES = st.lists(REPEATED.map("".join) | st.sampled_from(["^", "$", r"\b"]), max_size=4).map(
+    "".join
+)
 
 
-@given(TEXTS, REGEXES, st.sampled_from([0, re.IGNORECASE, re.VERBOSE]))
+@settings(max_examples=5 * settings().max_examples)
+@given(TEXTS, REGEXES, st.sampled_from([0, 0, re.IGNORECASE, re.DOTALL, re.MULTILINE, re.ASCII]))
 def test_a_search_finds_what_python_does(values, pattern, flags):
     regex = re.compile(pattern, flags)
-    values = [*values, "ab", "aéb", "AB", "b.a", "a", ""]
+    values = [
+        *values,
+        "ab",
+        "aéb",
+        "AB",
+        "b.a",
+        "a",
+        "",
+        "a\n",
+        "\nb",
+        "\x1c",
+        "\v",
+        "٣",
+        "É",
+        "aa",
+    ]
     found = plan.texts.search(pa.array(["ab", *values], pa.string())[1:], regex)
     assert found.tolist() == [text is not None and bool(regex.search(text)) for text in values]
+
+
+def test_a_regex_too_large_for_arrow_is_left_to_python():
+    regex = re.compile("a{2000}")
+    assert plan.texts.search(pa.array(["a" * 2000, "a" * 1999]), regex).tolist() == [True, False]
 
 
 @given(TEXTS)
