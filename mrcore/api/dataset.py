@@ -85,7 +85,10 @@ class Dataset:
         return apply(Where.of(as_expression(condition)), self)
 
     def explode(self, name: str, keep_empty: bool = False) -> Dataset:
-        """A record for each item of a list field. With `keep_empty`, no items give one null."""
+        """A record for each item of a list field. With `keep_empty`, no items give one null.
+
+        The items of a map are structs of `key` and `value`.
+        """
         reads = (field_names([name]),)
         return apply(Explode(name, keep_empty, name=f"explode({name})", reads=reads), self)
 

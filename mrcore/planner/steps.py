@@ -27,6 +27,7 @@ from mrcore.records.batches import (
 )
 from mrcore.records.expression import Expression
 from mrcore.records.types import is_list
+from mrcore.records.values import map_entries
 
 Fields = frozenset[str] | None
 """Some fields, or None for all."""
@@ -270,6 +271,8 @@ class Explode(Step):
 
     def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
         for batch in inputs[0]:
+            if pa.types.is_map(batch[self.field].type):
+                batch = with_columns(batch, {self.field: map_entries(batch[self.field])})
             # Every item repeats the rest of its record, so the output can be far the larger.
             lists = batch[self.field]
             items = len(lists.flatten()) if is_list(lists.type) else 0

@@ -134,7 +134,7 @@ def _times(values: list[Any], name: str, kinds: set[type], family: str) -> pa.Ar
 
 
 def _lists(values: list[Any], name: str, declared: pa.DataType) -> pa.Array:
-    vectors = all(isinstance(value, np.ndarray) and value.ndim == 1 for value in values)
+    vectors = all(type(value) is np.ndarray and value.ndim == 1 for value in values)
     if vectors and len({value.dtype for value in values}) == 1 and values[0].dtype.kind in "iuf":
         items = array(np.concatenate(values))
     else:
@@ -146,13 +146,14 @@ def _structs(values: list[dict[Any, Any]], name: str, declared: pa.DataType) -> 
     fixed = {field.name: field.type for field in declared} if pa.types.is_struct(declared) else {}
     fields = {}
     for key in dict.fromkeys(itertools.chain.from_iterable(values)):
-        if not isinstance(key, str):
+        if not isinstance(key, str | bytes):
             raise Error(
                 f"Field {name!r} holds a dict with the key {key!r}, which is not text. To store "
                 f"it as a map, declare it: types={{{name!r}: dict[{type(key).__name__}, ...]}}."
             )
         items = [value.get(key) for value in values]
-        fields[key] = _column(items, f"{name}.{key}", fixed.get(key, _NULL))
+        field = key.decode() if isinstance(key, bytes) else key
+        fields[field] = _column(items, f"{name}.{field}", fixed.get(field, _NULL))
     if not fields:
         return pa.Array.from_buffers(pa.struct([]), len(values), [None])
     return pa.StructArray.from_arrays(list(fields.values()), list(fields))

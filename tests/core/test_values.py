@@ -225,3 +225,20 @@ def test_what_does_not_fit_a_map_is_refused(value, kind, message):
     mapped = mr.from_records([{}]).map(lambda record: {"x": value}, types=kind and {"x": kind})
     with pytest.raises(mr.Error, match=message):
         mapped.collect()
+
+
+def test_a_map_explodes_into_its_entries():
+    stripes = mr.from_records([{"n": 0}, {"n": 2}]).map(
+        lambda record: {"x": dict.fromkeys("ab"[: record["n"]], 1)}, types={"x": dict[str, int]}
+    )
+    entries = [{"x": {"key": key, "value": 1}} for key in "ab"]
+    assert stripes.explode("x").collect() == entries
+    assert mr.from_arrow(stripes.to_arrow()).explode("x", True).collect() == [{"x": None}, *entries]
+
+
+def test_numpy_arrays_are_lists_but_a_mask_is_never_dropped():
+    vectors = mr.from_records([{"x": np.ones(2, np.float32)}, {"x": None}])
+    assert vectors.to_arrow()["x"].to_pylist() == [[1.0, 1.0], None]
+    assert vectors.schema.types == [pa.list_(pa.float32())]
+    with pytest.raises(mr.Error, match="Give it one type"):
+        mr.from_records([{"x": np.ma.array([1, 2], mask=[False, True])}])
