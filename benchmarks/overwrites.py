@@ -14,8 +14,8 @@ from benchmarks.measure import remove
 
 CASES = [
     ("One file, 1 record", 1, "out.parquet", None),
-    ("A folder, 160 MB", 10_000_000, "out", None),
-    ("1,000 partitions, 16 MB", 1_000_000, "out", "key"),
+    ("A folder, 80 MB", 5_000_000, "out", None),
+    ("200 partitions, 16 MB", 1_000_000, "out", "key"),
 ]
 
 
@@ -23,7 +23,7 @@ def overwrites(data, options):
     print("\n| Output | New | Overwrite |\n|---|---|---|")
     for label, rows, name, keys in CASES:
         noise = np.random.default_rng(0).integers(1 << 62, size=(2, rows))
-        table = pa.table({"key": np.arange(rows) * 1000 // rows, "a": noise[0], "b": noise[1]})
+        table = pa.table({"key": np.arange(rows) * 200 // rows, "a": noise[0], "b": noise[1]})
         dataset, times = mr.from_arrow(table), {False: [], True: []}
         with tempfile.TemporaryDirectory(prefix="mrpatterns-bench-") as folder:
             out = Path(folder, name)
