@@ -7,7 +7,6 @@ import dataclasses
 import json
 import os
 import shutil
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -217,19 +216,16 @@ class FolderSink(PartsSink):
         staged = {part.path: receipt.partition for receipt in receipts for part in receipt.parts}
         values, parts = list(map(_values, manifest.parts)), []
         folders = folders_for(self.keys, values, folds_names(self.staging.folder))
-        taken = Counter[str]()
+        taken = set[str]()
         make_folder(folder)
         (folder / SUCCESS).remove()
         for part, inner in zip(manifest.parts, folders, strict=True):
             if part.path in staged:
-                # Null and empty text share a folder, as may two values once copied to another disk.
-                stem = f"{inner}part-{staged[part.path]:05}"
-                before = taken[folded(stem)]
-                taken[folded(stem)] += 1
-                path = f"{stem}-{before}{self.suffix}" if before else stem + self.suffix
+                path = _unused(f"{inner}part-{staged[part.path]:05}", self.suffix, taken)
                 move(self.staging.folder / part.path, folder / path)
             else:
-                path = inner + (self.target / part.path).name
+                stem, dot, extension = (self.target / part.path).name.partition(".")
+                path = _unused(inner + stem, dot + extension, taken)
                 _link(self.target / part.path, folder / path)
             parts.append(dataclasses.replace(part, path=path))
         manifest = dataclasses.replace(manifest, parts=parts)
@@ -252,6 +248,16 @@ class FolderSink(PartsSink):
 
 def _values(part: Part) -> Values:
     return tuple(part.values.values())
+
+
+def _unused(stem: str, suffix: str, taken: set[str]) -> str:
+    """Null and empty text share a folder, as may two values once copied to another disk."""
+    path, number = stem + suffix, 0
+    while folded(path) in taken:
+        number += 1
+        path = f"{stem}-{number}{suffix}"
+    taken.add(folded(path))
+    return path
 
 
 def _link(part: Location, link: Location) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -63,7 +64,7 @@ class DeltaSource(Source):
             self.fields = pa.schema(table.schema().to_arrow())  # as the log has them
             self.actions = pa.table(table.get_add_actions()).combine_chunks()
             self.data = data_files(folder, table, self.actions) if len(self.actions) else []
-        self.name, self.table_id, self.number = folder.name, metadata.id, table.version()
+        self.name, self.number = folder.name, table.version()
         self.keys = metadata.partition_columns
         self.mapping = metadata.configuration.get("delta.columnMapping.mode", "none").lower()
         # Statistics that were taken in a narrower type may lie just inside the true range.
@@ -154,7 +155,10 @@ class DeltaSource(Source):
         return narrow
 
     def version(self) -> str:
-        return f"{self.table_id} {self.number} {self.types} {self.filename}"
+        # The number alone would not do: copies of a table can grow apart under the same id.
+        files = [(str(data.file), data.file.size, data.kept) for data in self.data]
+        described = self.number, self.schema.serialize().to_pybytes(), self.filename
+        return hashlib.sha256(repr((described, files)).encode()).hexdigest()
 
     def __fingerprint__(self) -> str:
         return self.version()

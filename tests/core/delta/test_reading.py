@@ -2,6 +2,7 @@ import datetime
 import decimal
 import json
 import os
+import shutil
 import struct as packing
 import sys
 import tarfile
@@ -102,6 +103,14 @@ def test_a_dataset_keeps_its_version_and_a_workflow_follows_the_table(
     assert [run(), run()] == [(["copy"], 3), ([], 3)]
     DeltaTable(three_versions).delete("n = 1")
     assert (run(), before.count()) == ((["copy"], 2), 3)
+
+
+def test_copies_of_a_table_that_have_grown_apart_are_two_inputs(tmp_path):
+    write_deltalake(tmp_path / "a", pa.table({"n": [0]}))
+    shutil.copytree(tmp_path / "a", tmp_path / "b")
+    for n, name in enumerate("ab", 1):
+        write_deltalake(tmp_path / name, pa.table({"n": [n]}), mode="overwrite")
+    assert mr.read(tmp_path / "a").union(mr.read(tmp_path / "b")).collect() == [{"n": 1}, {"n": 2}]
 
 
 def test_without_the_package_a_table_says_what_to_install(three_versions, monkeypatch):

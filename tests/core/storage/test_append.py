@@ -1,5 +1,6 @@
 """A folder grows, or has some partitions replaced, whole or not at all."""
 
+import dataclasses
 import shutil
 import threading
 from pathlib import Path
@@ -37,7 +38,7 @@ def assert_no_litter(root):
     assert sorted(root.files()) == sorted(["out/_SUCCESS", *(f"out/{p.path}" for p in parts)])
 
 
-KEYS = st.sampled_from(["a", "A", "c#", "é", None])
+KEYS = st.sampled_from(["a", "A", "c#", "é", "", None])
 RECORDS = st.lists(st.fixed_dictionaries({"k": KEYS, "n": st.integers(0, 9)}), max_size=6)
 MODES = st.sampled_from([{"append": True}, {"overwrite": "partitions"}, {"overwrite": True}])
 
@@ -191,6 +192,19 @@ def test_a_folder_of_the_first_release_can_be_appended_to(tmp_path, name):
         after = mr.read(tmp_path / name)
         assert sorted(after.collect(), key=str) == sorted(before * 2, key=str)
     assert mr.plan.layout_of(after) is None  # its parts are no longer buckets
+
+
+def test_parts_that_the_first_release_kept_in_two_folders_survive_in_one(tmp_path):
+    write(tmp_path / "out", {"k": ["", None], "n": [1, 2]}, partition_by="k")
+    manifest = Manifest.load(Location.of(tmp_path / "out"))
+    paths = ["k=/part-00000.parquet", "k=__HIVE_DEFAULT_PARTITION__/part-00000.parquet"]
+    (tmp_path / "out" / "k=").mkdir()
+    for at, (part, path) in enumerate(zip(manifest.parts, paths, strict=True)):
+        (tmp_path / "out" / part.path).rename(tmp_path / "out" / path)
+        manifest.parts[at] = dataclasses.replace(part, path=path)
+    (tmp_path / "out" / "_SUCCESS").write_bytes(manifest.encode())
+    write(tmp_path / "out", B, append=True)
+    assert numbers(tmp_path / "out") == [1, 3, 4, 2]
 
 
 def test_a_run_that_resumes_after_its_commit_appends_nothing(root, tmp_path):
