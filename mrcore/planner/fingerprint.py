@@ -60,12 +60,16 @@ class Fingerprint:
         # Digests by id. Holding each value keeps its id from going to another.
         self._known = {id(owner): (owner, b"") for owner in inside}
         self._attributes: set[str] = set()  # all that the user's code looks up, on any object
+        self._texts: set[str] = set()  # the constants in it
         self._libraries: dict[str, Any] = {}  # the modules and classes that it may look them up on
         digests = [self._digest((sys.version, time.tzname, _our_release(), value))]
         used: set[tuple[str, str]] = set()
         while new := set(itertools.product(self._libraries, self._attributes)) - used:
             used |= new
             digests += [self._member(library, attribute) for library, attribute in sorted(new)]
+        named = self._attributes | (self._texts if "numpy" in self._libraries else set())
+        for clock in sorted(trusted.CLOCKS & named):
+            self._doubt(f"it uses `{clock}`, which may be the clock")
         self.digest = hashlib.sha256(b"".join(digests)).hexdigest()
 
     def _doubt(self, reason: str) -> None:
@@ -227,6 +231,8 @@ class Fingerprint:
         for constant in code.co_consts:
             if isinstance(constant, types.CodeType):
                 yield from self._referred_to(constant, names)
+            elif isinstance(constant, str):
+                self._texts.add(constant)
 
 
 def _source(names: dict[str, Any]) -> bytes | None:

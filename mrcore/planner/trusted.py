@@ -38,7 +38,7 @@ _TRUSTED = re.compile(rf"({_WHOLE_MODULES})\.[\w<>]+ | {_SINGLE_NAMES}", re.VERB
 _EXCEPTIONS = re.compile(
     r"""
     builtins\.(__import__|breakpoint|eval|exec|getattr|globals|help|input|locals|vars)
-    | operator\.(attrgetter|methodcaller) | typing\.get_type_hints
+    | operator\.(attrgetter|methodcaller) | typing\.get_type_hints | pyarrow\.compute\.random
     | mrcore\.\S+\.(read|Engine) | mrpatterns\.(pig|cli)\.\S+
     | mrpatterns\.stackexchange\.(?!text\.)\S+\.(Sites?|read_table|generate|\w*cache\w*)
     """,
@@ -46,11 +46,10 @@ _EXCEPTIONS = re.compile(
 )
 """The members of those modules that do read outside, or that reach code by a computed name."""
 
-_METHODS_THAT_READ = {
-    "datetime.date": {"today"},
-    "datetime.datetime": {"now", "today", "utcnow"},
-    "mrpatterns.filtering.bloom_filter.BloomFilter": {"load"},
-}
+CLOCKS = {"now", "today", "utcnow"}
+"""Methods that every date has, even one that arrives in a record. NumPy takes them as text."""
+
+_METHODS_THAT_READ = {"mrpatterns.filtering.bloom_filter.BloomFilter": {"load"}}
 _LANGUAGE_TYPES = {kind for kind in vars(types).values() if isinstance(kind, type)}
 
 
