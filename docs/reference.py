@@ -34,7 +34,11 @@ def page(name: str) -> Iterator[str]:
     yield from prose(module)
     for member in module.__all__:
         value = getattr(module, member)
-        if getattr(value, "__module__", "").startswith("mr"):
+        if inspect.ismodule(value) and name == "mrcore.plan":
+            yield from entry(f"## {member}", member, value)
+            for part in value.__all__:
+                yield from entry(f"**{member}.{part}**", part, getattr(value, part))
+        elif getattr(value, "__module__", "").startswith("mr"):
             yield from entry(f"## {member}", member, value)
             for method in methods(value, name) if inspect.isclass(value) else ():
                 yield from entry(f"**{member}.{method}**", method, getattr(value, method))
@@ -44,8 +48,8 @@ def methods(kind: type, module: str) -> list[str]:
     """The documented ones. A pattern's phases are for reading in its source, not for calling."""
     if module.startswith("mrpatterns") and hasattr(kind, "expand"):
         return []
-    # `Expression` keeps most of its methods in a base class.
-    bases = [base for base in kind.__bases__ if base.__name__ == "Methods"]
+    # `Expression` keeps most of its methods in a base class, and so does `Groups`.
+    bases = [base for base in kind.__bases__ if base.__name__ in ("Methods", "Members")]
     own = {name: value for owner in [kind, *bases] for name, value in vars(owner).items()}
     kinds = (property, classmethod, staticmethod, type(methods))
     public = [name for name in own if not name.startswith("_") and isinstance(own[name], kinds)]

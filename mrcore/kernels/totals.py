@@ -20,7 +20,7 @@ from mrcore.records.batches import Batch, Indices, Numbers, array, filled, numbe
 
 __all__ = ["mean", "of", "value"]
 
-_HALVES = ["high", "low"]
+_HALVES = ["total high", "total low"]
 
 
 def of(batch: Batch, field: str) -> pa.Array:

@@ -70,9 +70,8 @@ class Sample(mr.Pattern):
         by = plan.field_names(self.by)
         keyed = dataset if self.key is not None else plan.with_position(dataset, POSITION)
         if self.n is not None:
-            sample = (self._ranked(keyed) | TopK(self.n, PRIORITY, by=by, smallest=True)).drop(
-                PRIORITY
-            )
+            least = TopK(self.n, PRIORITY, by=by, smallest=True)
+            sample = least(self._ranked(keyed)).drop(PRIORITY)
         elif by:
             strata = plan.shuffle(self._ranked(keyed), by, order_by=PRIORITY)
             sample = plan.take_first(strata, by, self.shares, name="Sample.reduce").drop(PRIORITY)
@@ -115,9 +114,8 @@ class Sample(mr.Pattern):
     def _ranked(self, keyed: mr.Dataset) -> mr.Dataset:
         if self.weight is not None:
             keyed = plan.keep(keyed, self._has_weight, reads=self.weight, name="Sample.weighted")
-        return plan.add_fields(
-            keyed, {PRIORITY: self.rank}, reads=self._reads(), name="Sample.rank"
-        )
+        priority = {PRIORITY: self.rank}
+        return plan.add_fields(keyed, priority, reads=self._reads(), name="Sample.rank")
 
     def _reads(self) -> list[str]:
         return [*self._key(), *plan.field_names(self.weight)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -69,37 +69,37 @@ class Summarize(mr.Pattern):
             if not all(map(len, heads)):
                 return
 
-    def _divided(self) -> tuple[dict[int, mr.Aggregator], dict[int, mr.Aggregator]]:
-        """The summaries that can share a shuffle and those that cannot, by their place."""
-        numbered = dict(enumerate(self.summaries.values()))
-        apart = {
-            place: summary
-            for place, summary in numbered.items()
-            if summary.within or type(summary).expand is not mr.Aggregator.expand
-        }
-        return {place: numbered[place] for place in numbered if place not in apart}, apart
-
-    def _side_by_side(self, batches: list[Batch]) -> Batch:
-        keys, (together, apart) = field_names(self.by), self._divided()
-        columns = dict(zip(keys, batches[0].columns, strict=False))
-        own = dict(zip(apart, batches[len(batches) - len(apart) :], strict=True))
-        for place, name in enumerate(self.summaries):
-            if place in together:
-                batch, fields = batches[0], _fields_of(place, batches[0].schema.names[len(keys) :])
+    def _divided(self) -> tuple[dict[str, mr.Aggregator], dict[str, mr.Aggregator]]:
+        """The summaries that can share a shuffle, and those that cannot."""
+        together, apart = {}, {}
+        for name, summary in self.summaries.items():
+            one_record = not summary.within and type(summary).expand is mr.Aggregator.expand
+            if one_record and "." not in name:  # a dot would make `name.field` ambiguous
+                together[name] = summary
             else:
-                batch, fields = own[place], {f: f for f in own[place].schema.names[len(keys) :]}
-            for stored, field in fields.items():
+                apart[name] = summary
+        return together, apart
+
+    def _side_by_side(self, results: list[Batch]) -> Batch:
+        keys, (together, apart) = field_names(self.by), self._divided()
+        columns = dict(zip(keys, results[0].columns, strict=False))
+        results = [result.select(range(len(keys), result.num_columns)) for result in results]
+        shared = results.pop(0) if together else batch_of({})
+        own = dict(zip(apart, results, strict=True))
+        for name in self.summaries:
+            result = own[name] if name in apart else _part_of(name, shared)
+            for field in result.schema.names:
                 if (full := f"{name}_{field}") in columns:
                     raise mr.Error(f"Summarize makes a second field {full!r}. Rename {name!r}.")
-                columns[full] = batch[stored]
-        return batch_of(columns, len(batches[0]))
+                columns[full] = result[field]
+        return batch_of(columns)
 
 
 @dataclass(frozen=True)
 class Summaries(mr.Aggregator):
-    """Several aggregators as one. Its state is all of theirs, with each field's place before it."""
+    """Several aggregators as one. Its state is all of theirs, with each field as `name.field`."""
 
-    summaries: Mapping[int, mr.Aggregator]
+    summaries: Mapping[str, mr.Aggregator]
 
     @property
     def python(self) -> bool:  # type: ignore[override]
@@ -107,27 +107,34 @@ class Summaries(mr.Aggregator):
 
     def reads(self) -> list[str] | None:
         each = [summary.reads() for summary in self.summaries.values()]
-        return None if None in each else list(dict.fromkeys(sum(map(field_names, each), ())))
+        return None if None in each else [name for names in each for name in field_names(names)]
 
     def map(self, batch: Batch) -> dict[str, Any]:
-        return _named({place: summary.map(batch) for place, summary in self.summaries.items()})
+        return self._all(lambda name, summary: summary.map(batch))
 
     def combine(self, groups: Groups) -> dict[str, Any]:
-        return _named({at: each.combine(_own(at, groups)) for at, each in self.summaries.items()})
+        return self._all(lambda name, summary: summary.combine(_state_of(name, groups)))
 
     def reduce(self, groups: Groups) -> dict[str, Any]:
-        return _named({at: each.reduce(_own(at, groups)) for at, each in self.summaries.items()})
+        return self._all(lambda name, summary: summary.reduce(_state_of(name, groups)))
+
+    def _all(self, phase: Callable[[str, mr.Aggregator], Mapping[str, Any]]) -> dict[str, Any]:
+        return {
+            f"{name}.{field}": column
+            for name, summary in self.summaries.items()
+            for field, column in phase(name, summary).items()
+        }
 
 
-def _named(states: Mapping[int, Mapping[str, Any]]) -> dict[str, Any]:
-    return {f"{place}: {field}": state[field] for place, state in states.items() for field in state}
+def _state_of(name: str, groups: Groups) -> Groups:
+    return groups.select(_fields_of(name, groups.members.records, but=groups.by))
 
 
-def _fields_of(place: int, names: Sequence[str]) -> dict[str, str]:
-    """The fields that `_named` made for one summary, each with the name that the summary gave."""
-    prefix = f"{place}: "
-    return {name: name.removeprefix(prefix) for name in names if name.startswith(prefix)}
+def _part_of(name: str, batch: Batch) -> Batch:
+    return batch_of({own: batch[full] for full, own in _fields_of(name, batch).items()})
 
 
-def _own(place: int, groups: Groups) -> Groups:
-    return groups.select(_fields_of(place, groups.members.records.schema.names))
+def _fields_of(name: str, batch: Batch, but: Sequence[str] = ()) -> dict[str, str]:
+    """The fields of one summary, each with the name that the summary knows it by."""
+    fields = [full for full in batch.schema.names if full not in but]
+    return {full: full[len(name) + 1 :] for full in fields if full.startswith(f"{name}.")}

@@ -59,6 +59,11 @@ class Variance(mr.Aggregator):
         return [self.field] if self.weight is None else [self.field, self.weight]
 
     def map(self, batch: Batch) -> dict[str, Any]:
+        """A part's state is its `weight`, its `center` and its `squares` about its own mean.
+
+        The center is the part's sum, or with "chan" its mean. It is measured from an `origin`,
+        which is one of the values, so that a large offset costs no digits.
+        """
         values = measures.column(batch, self.field)
         state = weighed(batch, [self.field], self.weight)
         if self.method == "two-pass":
@@ -78,12 +83,12 @@ class Variance(mr.Aggregator):
 
     @np.errstate(all="ignore")
     def reduce(self, groups: Groups) -> dict[str, Any]:
-        state = _two_passes(groups) if self.method == "two-pass" else self.combine(groups).values()
-        count, weight, origin, center, squares = state
+        state = _two_passes(groups) if self.method == "two-pass" else self.combine(groups)
+        weight, origin, center = state["weight"], state["origin"], state["center"]
         mean = center if self.method == "chan" else ratio(center, weight)
-        variance, defined = ratio(squares, weight - self.ddof), weight > self.ddof
+        variance, defined = ratio(state["squares"], weight - self.ddof), weight > self.ddof
         return {
-            "count": count,
+            "count": state["count"],
             "mean": measures.moved(origin, mean),
             "variance": measures.only(defined, variance),
             "std": measures.only(defined, measures.spread(np.sqrt(variance), origin)),
@@ -139,7 +144,7 @@ class Merge:
         return measures.filled(self.parts.sum(values))
 
 
-def _two_passes(groups: Groups) -> tuple[Any, ...]:
+def _two_passes(groups: Groups) -> dict[str, Any]:
     """The state that merging sums gives, from sorted (value, weight) runs of any length."""
     origin, _ = origins.of(next(groups.pieces()).first("value"), np.ones(len(groups)))
 
@@ -155,4 +160,10 @@ def _two_passes(groups: Groups) -> tuple[Any, ...]:
         weight, center = weight + Merge(piece).weight, center + total(piece, zeros, 1)
     for piece in groups.pieces():
         squares = squares + total(piece, ratio(center, weight), 2)
-    return count, weight, origin, center, squares
+    return {
+        "count": count,
+        "weight": weight,
+        "origin": origin,
+        "center": center,
+        "squares": squares,
+    }

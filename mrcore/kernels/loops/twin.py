@@ -152,8 +152,7 @@ def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
 def _avalanche(bits: Words) -> Words:
     bits = (bits ^ bits >> 33) * 0xFF51AFD7ED558CCD
     bits = (bits ^ bits >> 33) * 0xC4CEB9FE1A85EC53
-    mixed: Words = bits ^ bits >> 33
-    return mixed
+    return np.asarray(bits ^ bits >> 33, np.uint64)
 
 
 def _bytes(texts: pa.Array) -> list[bytes]:

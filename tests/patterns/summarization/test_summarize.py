@@ -53,6 +53,13 @@ def test_only_the_full_names_can_clash():
         (records | Summarize({"n": Count()}, by="n_count")).collect()
 
 
+def test_a_name_may_look_like_another_summarys_field():
+    summaries = {"a": Count(name="b.sum"), "a.b": Sum("x"), "key x": Count()}
+    assert (mr.from_records([{"x": 5, "x.y": 1}]) | Summarize(summaries, by="x.y")).collect() == [
+        {"x.y": 1, "a_b.sum": 1, "a.b_sum": 5, "key x_count": 1}
+    ]
+
+
 def test_summaries_that_merge_share_one_shuffle(inline):
     records = mr.from_records([{"k": n % 3, "x": n} for n in range(30)], splits=2)
     merging = {"a": Count(name="n"), "b": Sum("x", name="all"), "c": Variance("x")}
