@@ -1,0 +1,261 @@
+"""A backend that keeps what passes through each task, and what each task's shuffle file holds."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import operator
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from typing import Any, Protocol
+
+from mrcore.base.attempt import Attempt
+from mrcore.base.errors import Error
+from mrcore.inspect.table import Table
+from mrcore.inspect.text import short
+from mrcore.inspect.trace import Phase
+from mrcore.kernels import totals
+from mrcore.kernels.gather import take
+from mrcore.kernels.keys import encode_key
+from mrcore.planner.nodes import only
+from mrcore.planner.steps import Task
+from mrcore.planner.tasks import Apply, Fetch, Part, Read, TaskPlan
+from mrcore.records.batches import (
+    Batch,
+    batch_of,
+    columns_of,
+    concat,
+    conform,
+    empty,
+    with_columns,
+)
+from mrcore.runtime.backends.base import Inline
+from mrcore.runtime.task import Outcome, TaskAttempt
+from mrcore.shuffle.exchange import Exchange
+from mrcore.shuffle.files import Written
+from mrcore.shuffle.merge import sort
+
+FIELDS, WIDTH = 5, 28
+"""The most fields of a record, and characters of a value, that are shown."""
+
+Keys = Sequence[Sequence[str]]
+"""The key fields of each shuffle that a task writes or reads."""
+
+
+_ANY = "\0"
+"""Stands for the key fields of a job, whose keys are not fields."""
+
+
+class JobMapper(Protocol):
+    """A job's map task, which passes itself to the tap along with its pairs."""
+
+    job: Any
+    defined: set[str]
+    task: Task
+
+
+class Recorder(Inline):
+    def __init__(self, rows: int) -> None:
+        self.rows = rows
+        self._batches: dict[Part, list[Batch]] = {}
+        self._pairs: dict[int, Table] = {}
+        self._mappers: dict[int, JobMapper] = {}
+        """By the id of their `Task`, as are the pairs."""
+        self._jobs: dict[int, Exchange] = {}
+        """The shuffles that carry a job's pickled pairs, by identity."""
+        self._phases: dict[TaskPlan, list[Phase]] = {}
+        self._colours: dict[object, int] = {}
+        self._keys: Keys = []
+        self._used: list[str] = []
+        """The fields that the task sorts by or looks at."""
+
+    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+        self._batches, self._pairs, self._mappers = {}, {}, {}
+        future = super().submit(attempt)
+        if isinstance(outcome := future.result(), Outcome):
+            self._phases[attempt.task] = list(self._task(attempt, outcome))
+        return future
+
+    def tap(self, place: Any, items: Iterable[Any]) -> Iterable[Any]:
+        if isinstance(place, Part):
+            return self._tap_batches(place, items)
+        self._mappers[id(place.task)] = place
+        return self._tap_pairs(place, items)
+
+    def phases(self, task: TaskPlan) -> list[Phase]:
+        """What a task did. One that a `limit` had no need of did nothing."""
+        return self._phases.get(task, [])
+
+    def output(self, batch: Batch) -> Table:
+        return self._records(batch, self._keys, self.rows * 2)
+
+    def _tap_batches(self, part: Part, batches: Iterable[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            self._batches.setdefault(part, []).append(batch)
+            yield batch
+
+    def _tap_pairs(self, mapper: JobMapper, pairs: Iterable[Any]) -> Iterator[Any]:
+        table = self._pairs[id(mapper.task)] = Table(["key", "value"], [], keys=[0])
+        for key, value in pairs:
+            yield key, value
+            if len(table.rows) < self.rows:
+                with Attempt().running():  # so that this call adds to no counter
+                    self._add(table, key, value, mapper.job.group_key(key))
+            else:
+                table.more += 1
+
+    def _task(self, attempt: TaskAttempt, outcome: Outcome) -> Iterator[Phase]:
+        parts, writes = attempt.task.parts, attempt.task.writes
+        exchanges = [output.exchange for _, output, _ in writes if output.exchange]
+        for part, output, _ in writes:
+            if output.exchange and self._job_before(part):
+                self._jobs[id(output.exchange)] = output.exchange
+        exchanges += [p.exchange for p in parts if isinstance(p, Fetch) and p.exchange]
+        self._keys = [self._key_fields(exchange) for exchange in exchanges]
+        reads = [names for p in parts if isinstance(p, Apply) for names in p.step.reads if names]
+        self._used = list(itertools.chain(*reads, *(e.order.fields for e in exchanges)))
+        sides = {
+            side for p in parts if isinstance(p, Apply) for side in p.inputs[::-1][: p.step.sides]
+        }
+        depths: dict[Part, int] = {}
+        for part in parts:
+            depths[part] = max((depths[child] for child in part.inputs), default=0)
+            if isinstance(part, Fetch):
+                tables = self._fetched(part, attempt, part in sides)
+            else:
+                tables = self._computed(part)
+            for name, table in tables:
+                yield Phase(name, table, depths[part])
+                depths[part] += 1
+        for (part, output, _), file in zip(writes, outcome.results, strict=True):
+            if output.exchange:
+                yield from self._sent(output.exchange, file, depths[part])
+
+    def _computed(self, part: Part) -> Iterator[tuple[str, Table]]:
+        if isinstance(part, Read):
+            yield "split", self._records(self._seen(part), self._keys)
+        elif isinstance(part, Apply) and id(part.task) in self._pairs:
+            yield part.step.name, self._pairs[id(part.task)]
+            if "combine" in self._mappers[id(part.task)].defined:
+                yield "combine", self._unpickled(self._seen(part))
+        elif isinstance(part, Apply) and part.step.name:
+            yield part.step.name, self._records(self._seen(part), self._keys)
+
+    def _fetched(
+        self, part: Fetch, attempt: TaskAttempt, side: bool
+    ) -> Iterator[tuple[str, Table]]:
+        """From the files, since a side is loaded only once, and a merge is combined as it goes."""
+        segments, schema = attempt.inputs[part]
+        if not (exchange := part.exchange):
+            schema = only(schema, part.fields)
+            batches = [conform(batch, schema) for segment in segments for batch in segment.read()]
+            records = self._records(concat([empty(schema), *batches]), self._keys)
+            yield "side input" if side else "load", records
+            return
+        fetched = (conform(batch, schema) for segment in segments for batch in segment.read())
+        merged = concat([empty(schema), *sort(fetched, exchange.order)])
+        name = "sorted input" if exchange.order.fields else "input"
+        yield name, self._shuffled(exchange, merged, grouped=True)
+        if exchange.combiner:
+            yield "combine", self._shuffled(exchange, self._seen(part))
+
+    def _sent(self, exchange: Exchange, file: Written, depth: int) -> Iterator[Phase]:
+        partitions = [
+            concat([empty(file.schema), *file.segment(at).read()])
+            for at in range(exchange.partitions)
+        ]
+        if exchange.combiner:
+            combined = concat(partitions)
+            combined = take(combined, exchange.order.sort(combined)) if len(combined) else combined
+            yield Phase("combine", self._shuffled(exchange, combined), depth)
+            depth += 1
+        for at, batch in enumerate(partitions):
+            yield Phase(f"to reducer {at}", self._shuffled(exchange, batch), depth)
+
+    def _job_before(self, part: Part) -> bool:
+        """Whether a part is the output of a job's mapper."""
+        if not isinstance(part, Apply):
+            return False
+        return id(part.task) in self._mappers or (
+            not part.step.name and self._job_before(part.inputs[0])
+        )
+
+    def _key_fields(self, exchange: Exchange) -> Sequence[str]:
+        if id(exchange) in self._jobs:
+            return [_ANY]
+        return getattr(exchange.partitioner, "fields", exchange.by)
+
+    def _seen(self, part: Part) -> Batch:
+        return concat(self._batches.get(part) or [batch_of({})])
+
+    def _shuffled(self, exchange: Exchange, batch: Batch, grouped: bool = False) -> Table:
+        if id(exchange) in self._jobs:
+            return self._unpickled(batch, grouped)
+        return self._records(batch, [self._key_fields(exchange)])
+
+    def _unpickled(self, batch: Batch, grouped: bool = False) -> Table:
+        """A job's rows as its own pairs or, if `grouped`, as each key with its values."""
+        table = Table(["key", "values" if grouped else "value"], [], keys=[0])
+        rows = (
+            zip(batch["group"].to_pylist(), batch["values"].to_pylist(), strict=True)
+            if len(batch)
+            else ()
+        )
+        for _, group in itertools.groupby(rows, operator.itemgetter(0)):
+            keys, runs = zip(*(pickle.loads(payload) for _, payload in group), strict=True)
+            values = list(itertools.chain(*runs))
+            for value in [values] if grouped else values:
+                self._add(table, keys[0], value, keys[0])
+        return table
+
+    def _add(self, table: Table, key: object, value: object, group: object) -> None:
+        if len(table.rows) < self.rows:
+            table.rows.append([short(key, WIDTH), short(value, WIDTH + 12)])
+            table.colours.append(self._colour(group))
+        else:
+            table.more += 1
+
+    def _records(self, batch: Batch, candidates: Keys, rows: int = 0) -> Table:
+        batch = _with_plain_totals(batch)
+        head = batch[: rows or self.rows]
+        keys = next(filter(None, (self._find(head, fields) for fields in candidates)), [])
+        table = Table.of(batch, len(head), FIELDS, WIDTH, keys, self._used)
+        # An aggregator's keys travel under other names, which only its own code needs.
+        for at in table.keys:
+            table.names[at] = table.names[at].removeprefix("key ")
+        values = zip(*(head[name].to_pylist() for name in keys), strict=True)
+        table.colours = [self._colour(key if len(key) > 1 else key[0]) for key in values]
+        return table
+
+    def _find(self, batch: Batch, fields: Sequence[str]) -> Sequence[str]:
+        """The fields of a batch that hold a shuffle's key, if it has them."""
+        names = batch.schema.names
+        if _ANY in fields:  # a job's reducer puts its key in a field of its choice, or in none
+            holds = (
+                n for n in names if all(_code(v) in self._colours for v in batch[n].to_pylist())
+            )
+            return list(itertools.islice(holds, 1))
+        found = [name if name in names else name.removeprefix("key ") for name in fields]
+        return found if set(found) <= set(names) else []
+
+    def _colour(self, key: object) -> int:
+        return self._colours.setdefault(_code(key), len(self._colours))
+
+
+def _with_plain_totals(batch: Batch) -> Batch:
+    """A total travels in two halves, so that it cannot wrap. It is shown as the number it is."""
+    values = {}
+    for name, column in columns_of(batch).items():
+        if totals.is_total(column):
+            with contextlib.suppress(Error):  # it may be too large for one number
+                values[name] = totals.value(column, name)
+    return with_columns(batch, values) if values else batch
+
+
+def _code(key: object) -> object:
+    """Equal for keys that the engine takes as equal."""
+    try:
+        return encode_key(key)
+    except (Error, TypeError):
+        return repr(key)
