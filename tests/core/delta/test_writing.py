@@ -163,13 +163,14 @@ def test_what_a_table_cannot_hold_is_refused(tmp_path, columns, message):
     ],
 )
 def test_records_that_do_not_fit_are_refused_before_any_commit(tmp_path, mode, record, message):
+    path = tmp_path / "t"
     user = column("user", struct(column("id", "long", nullable=False)))
-    commit(tmp_path, protocol(), metadata(column("n", "integer", nullable=False), user))
-    mr.from_records([{"n": 7}]).write(tmp_path, append=True)
+    commit(path, protocol(), metadata(column("n", "integer", nullable=False), user))
+    mr.from_records([{"n": 7}]).write(path, append=True)
     with pytest.raises(mr.Error, match=message):
-        mr.from_records([{}]).map(lambda _: record).write(tmp_path, **mode)
-    assert (numbers(tmp_path), DeltaTable(tmp_path).version()) == ([7], 1)
-    assert_no_litter(tmp_path)
+        mr.from_records([{}]).map(lambda _: record).write(path, **mode)
+    assert (numbers(path), DeltaTable(path).version()) == ([7], 1)
+    assert_no_litter(path)
 
 
 @pytest.mark.parametrize(
