@@ -38,7 +38,7 @@ def combined_early(
     held = 0
     while (chunk := next(gathered(batches, chunk_size), None)) is not None:
         if states and not len(chunk):
-            break
+            continue
         states.append(state := combine(chunk))
         saves_little = len(chunk) >= TRIAL_RECORDS and len(state) > len(chunk) * (1 - LEAST_SAVING)
         # Records can go on uncombined only if they look like the combiner's own.

@@ -24,6 +24,7 @@ from mrcore.records.batches import (
     numbers,
     slices,
 )
+from mrcore.records.types import is_number
 from mrcore.shuffle.combining import Combiner, combined_early, combined_last
 from mrcore.shuffle.files import (
     Segment,
@@ -84,7 +85,7 @@ class Exchange:
 
     def receive(self, segments: Sequence[Segment], schema: pa.Schema) -> Batches:
         """The reduce side: one partition from every mapper, sorted and wholly combined."""
-        fetched = (conform(batch, schema) for segment in segments for batch in segment.read())
+        fetched = (_as_planned(batch, schema) for segment in segments for batch in segment.read())
         stream = self._counted("REDUCE_INPUT_RECORDS", fetched)
         if self.combiner and len(segments) > 1:
             stream = combined_early(stream, self.by, self.order, self.combiner)
@@ -113,3 +114,14 @@ class Exchange:
             weighted = self.weight and len(batch)
             tally(counter, int(numbers(batch[self.weight]).sum()) if weighted else len(batch))
             yield batch
+
+
+def _as_planned(batch: Batch, schema: pa.Schema) -> Batch:
+    """The batch in the plan's types. Arrow would turn a combiner's counts into flags in silence."""
+    for field in batch.schema if batch.schema != schema else ():
+        if is_number(field.type) and field.with_type(pa.bool_()) in schema:
+            raise Error(
+                f"The combiner turns the flags in field {field.name!r} into {field.type}. "
+                "Cast the field to that type before the shuffle."
+            )
+    return conform(batch, schema)

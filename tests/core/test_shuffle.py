@@ -146,6 +146,28 @@ def test_a_state_may_start_in_a_narrower_type_than_it_is_combined_to(engine):
     assert result == [{"flags": 50, "small": 5000}]
 
 
+def test_a_combiner_that_turns_flags_into_counts_is_refused():
+    def total(groups):
+        return plan.batch_of({"flag": groups.total("flag")})
+
+    flags = mr.from_records([{"flag": True}] * 3)
+    with mr.Engine(backend="inline"), pytest.raises(mr.Error, match="flags in field 'flag'"):
+        plan.shuffle(flags, None, combine=total, python=False).collect()
+
+
+def test_an_empty_batch_does_not_end_the_combining():
+    def with_gaps(task, batches):
+        for batch in batches:
+            yield from (
+                part for at in range(len(batch)) for part in (batch[at : at + 1], batch[:0])
+            )
+
+    records = plan.map_partitions(with_gaps, mr.from_records([{"key": key} for key in "abca"]))
+    with mr.Engine(backend="inline", memory=1):
+        unique = plan.shuffle(records, "key", combine=lambda groups: groups.keys).collect()
+    assert unique == [{"key": key} for key in "abc"]
+
+
 def test_combining_stops_where_it_saves_nothing_and_the_answer_stands():
     keys = np.append(np.arange(400_000), np.zeros(1000, int))
     seen = []
