@@ -231,6 +231,8 @@ class CsvSource(InferredSource):
             found = self.first_files and file != self.first_files[0] and first()
             return (self.first_files[0], found) if found else None
 
+        if "delimiter" not in self.given:
+            warnings.check_delimiter(file, header)
         if self.header is True and header.names[0] not in self.types:
             warnings.check_first_name(file, header.names[0])
         if self.header is True:

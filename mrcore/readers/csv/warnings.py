@@ -54,6 +54,16 @@ def check_first_name(file: File, name: str) -> None:
         )
 
 
+def check_delimiter(file: File, header: Header) -> None:
+    """For a delimiter that only the name of the format has set."""
+    others = [mark for mark in ",;" if mark.encode() in header.first_row]
+    if others and len(header.first_cells) == 1 and header.dialect.delimiter == b"\t":
+        current().note(
+            f"{file}: the first row has no tab, so there is one column. If the cells are divided "
+            f'by {others[0]!r}, pass format="csv". If not, pass delimiter="\\t".'
+        )
+
+
 def check_first_record(file: File, header: Header, other: Other) -> None:
     """For a file that is said to have no header."""
     cells = header.first_cells

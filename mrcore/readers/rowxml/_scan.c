@@ -236,7 +236,7 @@ static inline void decode_row(Scanner *s, int count, cursor limit, int64_t place
     s->rows++;
 }
 
-static inline void survey_row(Scanner *s, int count) {
+static inline void infer_row(Scanner *s, int count) {
     for (const Attribute *a = s->attributes; count--; a++) {
         Column *c = find_column(s, a);
         if (!c) c = add_column(s, a->name, a->name_end - a->name, TEXT);
@@ -262,7 +262,7 @@ static PyObject *scanner_scan(Scanner *s, PyObject *args) {
         start = base + (p - data);
         if (start >= stop || !(next = parse_row(s, p, end, &count))) break;
         if (s->mode == DECODE) decode_row(s, count, end, start);
-        else survey_row(s, count);
+        else infer_row(s, count);
     }
     Py_END_ALLOW_THREADS
     PyBuffer_Release(&view);

@@ -74,7 +74,7 @@ class Scanner:
             if self.mode == DECODE:
                 faults += self._decode_row(attributes(row[1]), base + at)
             else:
-                self._survey_row(attributes(row[1]))
+                self._infer_row(attributes(row[1]))
             at = row.end()
         return base + at, faults
 
@@ -86,7 +86,7 @@ class Scanner:
         return taken
 
     def found(self) -> list[tuple[str, int]]:
-        """The attributes that a survey met, in order, and the types that each can be."""
+        """The attributes that inference met, in order, and the types that each can be."""
         return list(self.types.items())
 
     def value(self, raw: list[bytes], kind: int) -> Any:
@@ -109,7 +109,7 @@ class Scanner:
         self.rows += 1
         return faults
 
-    def _survey_row(self, row: dict[str, list[bytes]]) -> None:
+    def _infer_row(self, row: dict[str, list[bytes]]) -> None:
         for name, values in row.items():
             if len(self.types) <= MAX_FIELDS:
                 self.types.setdefault(name, CAN_BE_ANY if self.mode == FIND_TYPES else 0)

@@ -138,3 +138,10 @@ def test_the_advice_on_short_years_offers_each_order(tmp_path):
     with pytest.raises(InputError, match=r'"%d/%m/%y" or .*"%m/%d/%y" or .*"%y/%m/%d"'):
         read(tmp_path / "a.csv", "day\n17/06/09\n")
     assert str(read(tmp_path / "a.csv", date_format="%y/%m/%d").column("day")[0]) == "2017-06-09"
+
+
+def test_a_tsv_file_that_is_divided_by_commas_is_warned_of(tmp_path):
+    [note] = read(tmp_path / "a.tsv", "a,b\n1,x\n").notes
+    assert 'format="csv"' in note
+    assert read(tmp_path / "a.tsv", format="csv").records == [{"a": 1, "b": "x"}]
+    assert not read(tmp_path / "a.tsv", delimiter="\t").notes
