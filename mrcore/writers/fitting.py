@@ -33,6 +33,15 @@ def fitted(new: pa.Schema, old: pa.Schema, output: object) -> pa.Schema:
     return pa.schema(_fields(new, old, "", output))
 
 
+def has_types_of(written: pa.Schema, whole: pa.Schema) -> bool:
+    """Whether parts that are already written need no cast, which might fail, to join an output."""
+    shared = pa.schema([whole.field(name) for name in written.names])
+    try:
+        return bool(fitted(shared, written, "") == shared)
+    except Error:
+        return False
+
+
 def _fields(
     new: Iterable[pa.Field], old: Iterable[pa.Field], within: str, output: object
 ) -> dict[str, pa.DataType]:

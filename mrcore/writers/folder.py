@@ -14,12 +14,12 @@ import pyarrow as pa
 
 from mrcore.base.errors import Error
 from mrcore.base.formats import COMPRESSIONS
-from mrcore.base.manifest import HADOOP_PART, SUCCESS, Manifest, Part, checksum
+from mrcore.base.manifest import ATTEMPT_PART, HADOOP_PART, SUCCESS, Manifest, Part, checksum
 from mrcore.base.publish import guarded, replace_folder
 from mrcore.base.storage import Location
 from mrcore.records.batches import Batches
 from mrcore.records.types import as_schema, unify
-from mrcore.writers.fitting import fitted
+from mrcore.writers.fitting import fitted, has_types_of
 from mrcore.writers.format import Format
 from mrcore.writers.lease import MARKERS, Lease
 from mrcore.writers.partitions import Values, folded, folders_for, folds_names
@@ -92,6 +92,7 @@ class FolderSink(PartsSink):
         if not target.is_folder():
             if target.exists():
                 raise Error(f"{target} is a file, and a name with no known extension is a folder.")
+            self._check_is_no_partition(has_unlisted_parts=False)
             return None, set()
         if not target.remote and (os.path.ismount(target.path) or target.path == os.getcwd()):
             raise Error(f"{target} cannot be replaced by the output. Name a folder inside it.")
@@ -102,6 +103,7 @@ class FolderSink(PartsSink):
         listed = {SUCCESS, *(part.path for part in manifest.parts)} if manifest else set()
         if marked and manifest is None and self.adds:
             raise Error(f"{target} is another program's output, which cannot be added to.")
+        self._check_is_no_partition(any(map(ATTEMPT_PART.search, files - listed)))
         for name in sorted(files - listed):
             if not (self.hadoop and marked and (name == SUCCESS or HADOOP_PART.fullmatch(name))):
                 self._check_is_leftover(name)
@@ -184,7 +186,8 @@ class FolderSink(PartsSink):
     ) -> Manifest | None:
         """The new list of parts, by the names they have now. None if this run has committed."""
         parts = [part for receipt in receipts for part in receipt.parts]
-        schema = self._joined(unify(receipt.schema for receipt in receipts), earlier)
+        written = unify(receipt.schema for receipt in receipts)
+        schema = self._joined(written, earlier)
         if earlier:
             if self.mode == "append" and any(self.run_id in part.path for part in earlier.parts):
                 self._note_repeat()
@@ -194,7 +197,8 @@ class FolderSink(PartsSink):
         parts.sort(key=lambda part: [(text is None, text) for text in part.values.values()])
         format, options = self.format.reader(self._in_files(schema))
         written_as = self.format.reader(self._in_files(receipts[0].schema))
-        if written_as != (format, options) or any(list(part.values) != self.keys for part in parts):
+        same_keys = all(list(part.values) == self.keys for part in parts)
+        if written_as != (format, options) or not same_keys or not has_types_of(written, schema):
             raise Error(f"Another job has made {self.target} with another layout. Run this again.")
         no_gap = receipts[-1].partition == len(receipts) - 1  # a task may have been given up
         return Manifest(format, options, schema, parts, self.layout if no_gap else None)

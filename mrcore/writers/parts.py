@@ -9,8 +9,9 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
+from mrcore.base.delta import is_delta
 from mrcore.base.errors import Error
-from mrcore.base.manifest import ATTEMPT_PART
+from mrcore.base.manifest import ATTEMPT_PART, Manifest
 from mrcore.base.sink import Sink
 from mrcore.base.storage import Location
 from mrcore.records.batches import Batch, Batches, conform
@@ -77,6 +78,26 @@ class PartsSink(Sink):
 
     def _is_mine(self, name: str) -> bool:
         return f"-attempt-{self.job}" in name
+
+    def _check_is_no_partition(self, has_unlisted_parts: bool) -> None:
+        """Raise if the target is a `name=value` folder that a larger output answers for.
+
+        That output's parts would pass for leftovers here, and be deleted. A new folder in a plain
+        output is read with it, and so is allowed. A Delta table would never show its records.
+        """
+        outer = self.target
+        while "=" in outer.name:
+            outer = outer.parent
+            if is_delta(outer, None) or (has_unlisted_parts and self._has_parts_of(outer)):
+                raise Error(
+                    f"{self.target} is a partition of {outer}. Write there instead, with "
+                    'append=True or overwrite="partitions".'
+                )
+
+    def _has_parts_of(self, outer: Location) -> bool:
+        manifest, inside = Manifest.load(outer), self.target.path + "/"
+        parts = manifest.parts if manifest else []
+        return any((outer / part.path).path.startswith(inside) for part in parts)
 
     def _check_is_leftover(self, name: str) -> None:
         """Raise unless a file that the output does not list is one that nobody would miss."""

@@ -60,6 +60,7 @@ class DeltaSink(PartsSink):
                 self.fields, self.version = pa.schema(table.schema().to_arrow()), table.version()
             elif self.target.is_folder():
                 self._check_free()
+            self._check_is_no_partition(has_unlisted_parts=table is None and self.target.exists())
         self._check_mode()
         if schema is not None:
             self.format.check(self._in_files(self._stored(schema)))

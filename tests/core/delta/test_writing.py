@@ -200,6 +200,15 @@ def test_other_folders_do_not_become_tables(tmp_path):
             write(path, A, overwrite=True)
 
 
+@pytest.mark.parametrize("format", [None, "delta"])
+@pytest.mark.parametrize("folder", ["k=a", "k=new", "k=a/j=1"])
+def test_a_write_to_one_partition_of_a_table_is_refused(tmp_path, folder, format):
+    write(tmp_path / "t", A, partition_by="k")
+    with pytest.raises(mr.Error, match="is a partition of"):
+        mr.from_records([{"n": 9}]).write(tmp_path / "t" / folder, format, append=True)
+    assert mr.read(tmp_path / "t").collect() == A.to_pylist()
+
+
 def test_only_the_winning_attempt_is_committed(tmp_path):
     written(tmp_path / "t", A, attempts=3, partition_by="k")()
     assert numbers(tmp_path / "t") == [1, 2]

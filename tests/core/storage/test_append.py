@@ -113,6 +113,35 @@ def test_two_first_appends_that_disagree_do_not_mix(root):
     assert numbers(path) == [3, 4]
 
 
+@pytest.mark.parametrize("kind", [pa.int8(), pa.float32()])
+def test_parts_do_not_join_a_folder_that_has_got_other_types_meanwhile(root, kind):
+    path = f"{root.url}/out"
+    commit = written(path, pa.table({"n": [2**40 + 1]}), append=True)
+    write(path, pa.table({"n": pa.array([1], kind)}), append=True)
+    with pytest.raises(mr.Error, match="another layout"):
+        commit()
+    assert numbers(path) == [1]
+    assert_no_litter(root)
+
+
+def test_a_field_of_nulls_may_get_its_type_from_another_append_meanwhile(root):
+    path = f"{root.url}/out"
+    commit = written(path, pa.table({"k": [None], "n": [0]}), append=True)
+    write(path, A, append=True)
+    commit()
+    assert numbers(path) == [1, 2, 0]
+
+
+@pytest.mark.parametrize("mode", [{}, {"append": True}, {"overwrite": True}])
+def test_a_write_to_one_partition_deletes_no_part_of_the_whole(root, mode):
+    path = f"{root.url}/out"
+    write(path, A, partition_by="k")
+    with pytest.raises(mr.Error, match=r"is a partition of|not part of an output"):
+        write(f"{path}/k=a", pa.table({"n": [9]}), **mode)
+    write(f"{path}/k=z", pa.table({"n": [9]}), **mode)
+    assert numbers(path) == [1, 2, 9]
+
+
 def test_the_marker_of_a_killed_job_expires_and_a_slow_job_loses_its_turn(monkeypatch, tmp_path):
     monkeypatch.setattr(lease, "SECONDS", 0.1)
     path = f"memory://{tmp_path}/out"
