@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from mrcore.api.dataset import Dataset, Write, apply, field_names, nodes_of
 from mrcore.api.engine import Engine
+from mrcore.base.errors import Error
 from mrcore.base.units import check_counts
 from mrcore.planner.nodes import Node, Shuffle, Stored, partitions_for
 from mrcore.planner.pending import Defer, Measure
@@ -235,6 +236,11 @@ def fingerprint(
     partitions = Engine.current()._settings.partitions
     goal = dataset._goal()
     found = Fingerprint((goal.node, goal.sink, partitions, version), vouched=version is not None)
+    if found.has_stored_results and isinstance(dataset, Write) and not dataset.repeatable:
+        raise Error(
+            f"{name} could add its records again in each new process, as it reads a filled "
+            "cache() or the output of an earlier run. Make that dataset a step."
+        )
     if not found.doubts:
         return found.digest
     advice = " Give it a version= to vouch for its code." if version is None else ""

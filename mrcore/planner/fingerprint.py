@@ -57,6 +57,7 @@ class Fingerprint:
 
     def __init__(self, value: Any, vouched: bool = False, inside: tuple[Any, ...] = ()) -> None:
         self.vouched, self.doubts, self._inside = vouched, list[str](), inside
+        self.has_stored_results = False  # whose digest is new each time that they are computed
         # Digests by id. Holding each value keeps its id from going to another.
         self._known = {id(owner): (owner, b"") for owner in inside}
         self._attributes: set[str] = set()  # all that the user's code looks up, on any object
@@ -158,6 +159,7 @@ class Fingerprint:
             names = [field.name for field in dataclasses.fields(value)]
             return [getattr(value, name) for name in names if name not in _NOT_RECORDS]
         if isinstance(value, Output):
+            self.has_stored_results = True
             return [[file.location.name for file in value.files()], value.schema]
         if isinstance(value, Location):  # as it is now, which may not be as it was in the plan
             return [str(value), *(value.stat() if value.exists() else ())]

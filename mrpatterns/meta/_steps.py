@@ -9,6 +9,7 @@ NAME/.made-by       the step's name. Whatever else replaces the output drops it
 from __future__ import annotations
 
 import contextlib
+import contextvars
 import json
 import logging
 import shutil
@@ -26,6 +27,9 @@ from mrcore import plan
 VERSION = 2
 
 log = logging.getLogger("mrcore")
+
+_inputs: contextvars.ContextVar[list[Step]] = contextvars.ContextVar("inputs")
+"""The steps whose outputs have been met in the plan of the step that this thread updates."""
 
 
 @contextlib.contextmanager
@@ -70,17 +74,39 @@ class Step(ABC):
     def update(self, cancel: Event) -> mr.Run | None:
         """Run the step, unless its output is known to be up to date."""
         title = f"Step {self.name!r}"
+        inputs: list[Step] = []
+        _inputs.set(inputs)
         fingerprint = plan.fingerprint(self.dataset, version=self.version, name=title)
+        # A step with no fingerprint runs every time, and so does each step that follows from it.
+        causes = (step._load_state().get("rerun_by") for step in inputs)
+        rerun_by = next(filter(None, causes), None) if fingerprint else self.name
         state = self._load_state()
         if fingerprint and state.get("plan") == fingerprint and self._is_intact(state):
             return None
+        if rerun_by:
+            self._check_repeatable(rerun_by)
         for other in self._work.glob("*"):
             if other.name != fingerprint:
                 shutil.rmtree(other)
         run = self._run(state, fingerprint, cancel)
-        self._save_state(plan=None if run.missing else fingerprint, output=self._stored())
+        made_by = None if run.missing else fingerprint
+        self._save_state(plan=made_by, output=self._stored(), rerun_by=rerun_by)
         shutil.rmtree(self._work, ignore_errors=True)
         return run
+
+    def note_as_input(self) -> None:
+        """Tell the step whose fingerprint is being taken, if any, that it reads this one."""
+        _inputs.get([]).append(self)
+
+    def _check_repeatable(self, rerun_by: str) -> None:
+        """Raise if this step, which runs every time, could add its records every time."""
+        if isinstance(self.dataset, plan.Write) and not self.dataset.repeatable:
+            which = "it" if rerun_by == self.name else f"the earlier step {rerun_by!r}"
+            raise mr.Error(
+                f"Step {self.name!r} could add its records again on every run, as there is no "
+                f"telling whether {which} has changed. Give it a version=, and any Source a "
+                "version()."
+            )
 
     def _compute(self, fingerprint: str | None, cancel: Event) -> mr.Run:
         return mr.Engine.current().run(
@@ -122,11 +148,6 @@ class SinkStep(Step):
         return state.get("output") is None or self._stored() is not None
 
     def _run(self, state: dict[str, Any], fingerprint: str | None, cancel: Event) -> mr.Run:
-        if fingerprint is None and not self.dataset.repeatable:
-            raise mr.Error(
-                f"Step {self.name!r} could add its records again on every run, as there is no "
-                "telling whether it has changed. Give it a version=, and any Source a version()."
-            )
         return self._compute(fingerprint, cancel)
 
 

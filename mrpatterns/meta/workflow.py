@@ -112,7 +112,9 @@ class _Output:
             _update(self.step.folder, [self.step])
         return self.step.read()
 
-    __fingerprint__ = __call__
+    def __fingerprint__(self) -> mr.Dataset:
+        self.step.note_as_input()
+        return self()
 
 
 class _Running:

@@ -53,6 +53,32 @@ def test_an_append_that_could_run_every_time_needs_a_version(tmp_path):
     assert (run("append", version=1), mr.read(tmp_path / "out").count()) == ([], 2)
 
 
+def test_an_append_after_a_step_that_runs_every_time_is_refused(tmp_path):
+    def run(**options):
+        flow = Workflow(tmp_path / "flow")
+        records = mr.from_records([{}]).map(lambda _: {"n": random.random()})
+        total = flow.step("total", flow.step("drawn", records, **options) | Sum("n"))
+        flow.step("load", total.sink(tmp_path / "out", append=True), version=1)
+        return flow.run().ran
+
+    with pytest.raises(mr.Error, match="whether the earlier step 'drawn' has changed"):
+        run()
+    assert [run(version=1), run(version=1)] == [["drawn", "total", "load"], []]
+    assert mr.read(tmp_path / "out").count() == 1
+
+
+def test_an_append_of_records_that_each_process_stores_anew_is_refused(tmp_path, engine):
+    total = mr.from_records([{"n": 1}]) | Sum("n")
+    cached = total.cache()
+    cached.count()
+    for stored in cached, engine.run(total).outputs[0]:
+        flow = Workflow(tmp_path / "flow")
+        flow.step("load", stored.sink(tmp_path / "out", append=True))
+        with pytest.raises(mr.Error, match="Make that dataset a step"):
+            flow.run()
+    assert not (tmp_path / "out").exists()
+
+
 class OfTheFirstRelease(mr.Sink):
     commits = 0
 
