@@ -28,11 +28,14 @@ def refuse_managed(folder: Location, names: Iterable[str]) -> None:
     """Raise if these paths below a folder show that it is, or holds, a managed table."""
     if found := _manager(names):
         program, table = found
+        way = "Export the table with that program."
+        if program == "Delta Lake":
+            way = "Read that folder alone, with no format, to get the table."
         raise InputError(
             str(folder / table).rstrip("/"),
             f"this folder is managed by {program}, so its files {_RISK}",
-            advice="Export the table with that program. To read the files as they are, name them "
-            "with a glob, such as '**/*.parquet'.",
+            advice=f"{way} To read the files as they are, name them with a glob, such as "
+            "'**/*.parquet'.",
         )
 
 

@@ -45,6 +45,11 @@ class TopK(mr.Pattern):
         check_whole("k", self.k, least=0)
         check_names("field", self.field)
         check_names("by", self.by, required=False)
+        if isinstance(self.smallest, list | tuple):  # which would pass for True
+            raise TypeError(
+                "smallest is one flag for all the fields. For a direction each, filter on the "
+                "RowNumber of a Window, which takes a list as descending."
+            )
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         by, fields = plan.field_names(self.by), plan.field_names(self.field)

@@ -241,3 +241,9 @@ def test_a_clone_reads_the_files_of_another_table_in_its_own_wider_types(tmp_pat
     )
     assert mr.read(tmp_path / "t").collect() == [{"n": 7, "later": None}]
     assert mr.read(tmp_path / "t", types={"n": str}).select("n").collect() == [{"n": "7"}]
+
+
+def test_a_folder_that_holds_a_table_says_how_to_read_it(tmp_path):
+    mr.from_records([{"n": 1}]).write(tmp_path / "lake" / "table", "delta")
+    with pytest.raises(mr.InputError, match=r"lake/table: .* Read that folder alone"):
+        mr.read(tmp_path / "lake")

@@ -51,6 +51,8 @@ def test_mistakes_are_named():
         TopK("Score", 10)
     with pytest.raises(ValueError, match="at least 0"):
         TopK(-1, "Score")
+    with pytest.raises(TypeError, match="one flag for all"):
+        TopK(1, ["Score", "Id"], smallest=[False, True])
     with pytest.raises(mr.Error, match="Did you mean 'n'"):
         (numbers(3).map(dict) | TopK(1, "N")).collect()
 
