@@ -7,11 +7,11 @@ def mrpatterns_sum(path: str, out: str) -> None:
     import mrcore as mr
     from mrpatterns.summarization import Average, Sum, Summarize
 
-    summaries = {"quantity": Sum("quantity"), "price": Average("price")}
+    summaries = {"price": Sum("price"), "quantity": Average("quantity")}
     totals = mr.read(path) | Summarize(summaries, by="shop")
     # The peers' sums of floats differ in their last digits.
-    rounded = totals.with_fields(price_mean=mr.field("price_mean").round(4))
-    rounded.select("shop", "quantity_sum", "price_mean").write(out)
+    rounded = totals.with_fields(price_sum=mr.field("price_sum").round(2))
+    rounded.select("shop", "price_sum", "quantity_mean").write(out)
 
 
 def mrpatterns_count(path: str, out: str) -> None:
@@ -24,7 +24,7 @@ def mrpatterns_count(path: str, out: str) -> None:
 def duckdb_sum(path: str, out: str) -> None:
     import duckdb
 
-    fields = "shop, sum(quantity)::bigint as quantity_sum, round(avg(price), 4) as price_mean"
+    fields = "shop, round(sum(price), 2) as price_sum, avg(quantity) as quantity_mean"
     duckdb.sql(f"select {fields} from '{path}' group by shop").write_parquet(out)
 
 
@@ -39,9 +39,9 @@ def polars_sum(path: str, out: str) -> None:
     import polars as pl
 
     orders = pl.scan_csv(path) if path.endswith(".csv") else pl.scan_ndjson(path)
-    quantity = pl.col("quantity").sum().alias("quantity_sum")
-    price = pl.col("price").mean().round(4).alias("price_mean")
-    orders.group_by("shop").agg(quantity, price).sink_parquet(out)
+    quantity = pl.col("quantity").mean().alias("quantity_mean")
+    price = pl.col("price").sum().round(2).alias("price_sum")
+    orders.group_by("shop").agg(price, quantity).sink_parquet(out)
 
 
 def polars_count(path: str, out: str) -> None:
