@@ -77,7 +77,9 @@ class FolderSink(PartsSink):
         self._check_mode()
         self.earlier_schema = earlier.schema if earlier else None
         if schema is not None:
-            self.format.check(self._in_files(self._joined(as_schema(schema), earlier)))
+            joined = self._joined(as_schema(schema), earlier)
+            if not self._shows_no_fields(joined):
+                self.format.check(self._in_files(joined))
         # Only Parquet gives back exactly the keys that were hashed.
         exact = self.format.extension == "parquet" and not (self.keys or self.hadoop or self.adds)
         self.layout = json.loads(json.dumps(dict(layout))) if layout and exact else None
@@ -121,10 +123,18 @@ class FolderSink(PartsSink):
             raise Error(f"{self.target} was written with other options: {earlier.options}.")
         return schema
 
+    def _shows_no_fields(self, schema: pa.Schema) -> bool:
+        """With no records to show their fields, a schema has just the keys, which have no type."""
+        return bool(self.keys) and all(
+            field.name in self.keys and pa.types.is_null(field.type) for field in schema
+        )
+
     def write(self, batches: Batches, schema: pa.Schema, partition: int) -> Receipt:
         schema, parts = as_schema(schema), []
         if self.earlier_schema is not None:
             schema = fitted(schema, self.earlier_schema, self.target)
+        if self._shows_no_fields(schema) and not any(map(len, batches)):
+            return Receipt(partition, pa.schema([]), [])
         in_files = self._in_files(schema)
         is_first_part = partition == 0 and self.earlier_schema is None
         even_empty = is_first_part or bool(self.layout) or self.hadoop

@@ -180,6 +180,19 @@ def test_fields_may_be_absent_reordered_or_at_last_known(root, format):
     assert read(path) == [{"n": 1, "late": None}, {"n": 2, "late": "x"}, {"n": 3, "late": None}]
 
 
+@pytest.mark.parametrize("format", ["parquet", "csv", "jsonl"])
+def test_a_partitioned_folder_may_start_with_no_records_and_no_fields(tmp_path, format):
+    def add(records):
+        mr.from_records(records).write(tmp_path / "out", format, partition_by="k", append=True)
+        return mr.read(tmp_path / "out").collect()
+
+    with mr.Engine(backend="inline"):
+        with pytest.raises(mr.Error, match="takes every field"):
+            add([{"k": None}])
+        assert add([]) == add([]) == []
+        assert add(A.to_pylist()) == add([]) == A.to_pylist()
+
+
 def test_other_options_and_other_programs_outputs_are_refused(tmp_path):
     write(tmp_path / "csv", A, format="csv", delimiter=";")
     with pytest.raises(mr.Error, match="other options"):
