@@ -82,19 +82,21 @@ class Window(mr.Pattern):
         return reducer(dataset, sides=[summaries], reads=[reads, None])
 
     def summarize(self, task: Task, batches: Batches) -> Batches:
-        """One record for a range, with the states that stand in for it under each function."""
+        """One record for a range: its number, and the states that stand in for it."""
         order_by = plan.field_names(self.order_by)
         stand_ins: dict[str, list[Batch]] = {name: [] for name in self.functions}
         for batch in batches:
             for name, function in self.functions.items():
                 states = function.map(batch, order_by)
                 stand_ins[name] = function.stand_in([*stand_ins[name], states])
-        yield plan.batch_of({"stand_ins": _pickled(stand_ins)})
+        yield plan.batch_of({"summary": _pickled((task.partition, stand_ins))})
 
     def reduce(self, task: Task, batches: Batches, summaries: Sequence[Batch] = ()) -> Batches:
         order_by = plan.field_names(self.order_by)
         ranges = [pickle.loads(data) for batch in summaries for data in batch[0].to_pylist()]
-        earlier, later = ranges[: task.partition], ranges[task.partition + 1 :]
+        # By number and not by place, since `max_failed_maps` may have left some out.
+        earlier = [stand_ins for number, stand_ins in ranges if number < task.partition]
+        later = [stand_ins for number, stand_ins in ranges if number > task.partition]
         for groups in plan.grouped(batches, plan.field_names(self.by)):
             columns = {
                 name: function.over(groups, order_by, _of(name, earlier), _of(name, later))

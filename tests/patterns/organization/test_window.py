@@ -289,3 +289,22 @@ def test_with_no_key_and_no_order_both_passes_cut_the_input_alike(tmp_path):
         with mr.Engine(workers=2, split_size=split_size):
             windowed = mr.read(tmp_path).filter(mr.field("x") >= 300) | window
             assert windowed.map(dict).collect() == expected
+
+
+class WithABadSplit(mr.Source):
+    schema = pa.schema({"x": pa.int64()})
+
+    def splits(self, size):
+        return [1, 2, 3, 4]
+
+    def read(self, split, fields):
+        if split == 2:
+            raise OSError("bad disk")
+        yield pa.record_batch({"x": [split]})
+
+
+def test_a_split_that_is_left_out_does_not_shift_the_others():
+    window = Window({"n": RowNumber(), "all": Overall("x", "sum")})
+    with mr.Engine(backend="inline", attempts=1, max_failed_maps=0.5):
+        found = [tuple(record.values()) for record in mr.read(WithABadSplit()) | window]
+    assert found == [(1, 1, 8), (3, 2, 8), (4, 3, 8)]
