@@ -89,8 +89,9 @@ class Step(ABC):
             if other.name != fingerprint:
                 shutil.rmtree(other)
         run = self._run(state, fingerprint, cancel)
-        made_by = None if run.missing else fingerprint
-        self._save_state(plan=made_by, output=self._stored(), rerun_by=rerun_by)
+        if run.missing:  # the next run tries the splits that were left out
+            fingerprint, rerun_by = None, self.name
+        self._save_state(plan=fingerprint, output=self._stored(), rerun_by=rerun_by)
         shutil.rmtree(self._work, ignore_errors=True)
         return run
 
@@ -103,9 +104,9 @@ class Step(ABC):
         if isinstance(self.dataset, plan.Write) and not self.dataset.repeatable:
             which = "it" if rerun_by == self.name else f"the earlier step {rerun_by!r}"
             raise mr.Error(
-                f"Step {self.name!r} could add its records again on every run, as there is no "
-                f"telling whether {which} has changed. Give it a version=, and any Source a "
-                "version()."
+                f"Step {self.name!r} could add its records again on every run, as {which} is not "
+                "known to be complete and unchanged. Give it a version= and any Source a "
+                "version(), or mend the splits that it left out."
             )
 
     def _compute(self, fingerprint: str | None, cancel: Event) -> mr.Run:

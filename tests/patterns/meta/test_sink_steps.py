@@ -61,10 +61,28 @@ def test_an_append_after_a_step_that_runs_every_time_is_refused(tmp_path):
         flow.step("load", total.sink(tmp_path / "out", append=True), version=1)
         return flow.run().ran
 
-    with pytest.raises(mr.Error, match="whether the earlier step 'drawn' has changed"):
+    with pytest.raises(mr.Error, match="the earlier step 'drawn' is not known"):
         run()
     assert [run(version=1), run(version=1)] == [["drawn", "total", "load"], []]
     assert mr.read(tmp_path / "out").count() == 1
+
+
+def test_an_append_waits_until_the_step_before_it_is_complete(tmp_path):
+    def checked(record):
+        return {"n": record["n"] if (tmp_path / "mended").exists() else 1 // record["n"]}
+
+    def run():
+        flow = Workflow(tmp_path / "flow")
+        records = mr.from_records([{"n": 0}, {"n": 1}], splits=2).map(checked)
+        flow.step("load", flow.step("read", records, version=1).sink(tmp_path / "t", append=True))
+        with mr.Engine(backend="inline", attempts=1, max_failed_maps=0.5):
+            flow.run()
+
+    with pytest.raises(mr.Error, match="'read' is not known to be complete"):
+        run()
+    (tmp_path / "mended").touch()
+    run()
+    assert mr.read(tmp_path / "t").collect() == [{"n": 0}, {"n": 1}]
 
 
 def test_an_append_of_records_that_each_process_stores_anew_is_refused(tmp_path, engine):
