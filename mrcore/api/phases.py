@@ -262,14 +262,21 @@ def after_counting(function: Callable[..., Dataset], *datasets: Dataset, like: D
     """
 
     def planned(*counted: Dataset) -> Dataset:
-        return function(*([record["count"] for record in counts] for counts in counted))
+        return function(*map(_by_partition, counted))
 
     counts = [map_partitions(_count, d, name="count", python=False, reads=()) for d in datasets]
     return defer(planned, *counts, like=like)
 
 
 def _count(task: Task, batches: Batches) -> Batches:
-    yield batch_of({"count": np.array([sum(map(len, batches))])})
+    count = sum(map(len, batches))
+    yield batch_of({"partition": np.array([task.partition]), "count": np.array([count])})
+
+
+def _by_partition(counted: Dataset) -> list[int]:
+    """A partition that `max_failed_maps` left out has no record here, and counts as empty."""
+    counts = {record["partition"]: record["count"] for record in counted}
+    return [counts.get(partition, 0) for partition in range(max(counts, default=-1) + 1)]
 
 
 def output_size() -> int:

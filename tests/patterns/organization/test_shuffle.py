@@ -1,6 +1,7 @@
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -40,3 +41,20 @@ def test_every_order_is_equally_likely_over_seeds():
 def test_equal_records_are_shuffled_apart():
     mixed = values(numbers(2000, side=np.arange(2000) // 1000) | Shuffle(), "side")
     assert 900 < np.count_nonzero(np.diff(mixed)) < 1100
+
+
+def test_only_the_splits_that_fail_are_left_out():
+    class WithBadSplits(mr.Source):
+        schema = pa.schema({"n": pa.int64()})
+
+        def splits(self, size):
+            return range(6)
+
+        def read(self, split, fields):
+            if split < 2:
+                raise OSError("bad disk")
+            yield pa.record_batch({"n": [split]})
+
+    with mr.Engine(backend="inline", attempts=1, max_failed_maps=0.5):
+        shuffled = (mr.read(WithBadSplits()) | Shuffle()).collect()
+    assert sorted(record["n"] for record in shuffled) == [2, 3, 4, 5]
