@@ -19,6 +19,7 @@ import pyarrow.compute as pc
 from mrcore.base.attempt import bad_input, current, tally
 from mrcore.base.compression import signature_of
 from mrcore.base.units import format_size
+from mrcore.kernels.loops import loops
 from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File, FileSource, Split, misnamed
 from mrcore.readers.places import SKIP, Fault, Place, Reject, count_lines
 from mrcore.records.batches import Indices
@@ -228,7 +229,7 @@ def line_bounds(data: bytes) -> Indices:
     >>> line_bounds(b"a\r\nb\rc\nd").tolist()
     [0, 3, 5, 7, 8]
     """
-    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == 10)
+    ends = loops.find_byte(data, ord("\n"))
     if b"\r" in data and len(returns := _lone_returns(data)):
         ends = np.sort(np.concatenate([ends, returns]))
     unfinished = [len(data)] if data and data[-1] not in b"\r\n" else []

@@ -10,6 +10,7 @@ import numpy as np
 
 from mrcore.base.attempt import current
 from mrcore.base.errors import InputError
+from mrcore.kernels.loops import loops
 from mrcore.readers.files import BATCH_BYTES, File
 
 SKIP = 'Pass on_error="skip" to leave such records out.'
@@ -71,9 +72,10 @@ Locate = Callable[[int], Place]
 
 def count_lines(data: bytes, stop: int | None = None) -> int:
     """How many line ends there are before `stop`. Each is LF, CR or CRLF."""
-    view = np.frombuffer(data, np.uint8)[:stop]
-    count = np.count_nonzero(feeds := view == ord("\n"))
-    if data.find(b"\r", 0, stop) >= 0:
-        returns = view == ord("\r")
-        count += np.count_nonzero(returns) - np.count_nonzero(returns[:-1] & feeds[1:])
-    return int(count)
+    data = data[:stop]
+    count = loops.count_byte(data, ord("\n"))
+    if b"\r" in data:
+        view = np.frombuffer(data, np.uint8)
+        after_returns = view.take(loops.find_byte(data, ord("\r")) + 1, mode="clip")
+        count += int(np.count_nonzero(after_returns != ord("\n")))
+    return count

@@ -10,4 +10,6 @@ else:
     except ImportError:
         import mrcore.kernels.loops.twin as loops
 
-__all__ = ["loops"]
+COMPILED = loops.__name__.endswith("native")
+
+__all__ = ["COMPILED", "loops"]

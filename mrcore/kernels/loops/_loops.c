@@ -10,6 +10,7 @@
 #include "folds.h"
 #include "hashes.h"
 #include "rows.h"
+#include "scans.h"
 #include "tables.h"
 #include "texts.h"
 
@@ -32,7 +33,8 @@ static Loop loops[] = {
     LOOP(keep_least, "wwW"),     LOOP(order_by_group, "wWW"),  LOOP(match_sorted, "wwWW"),
     LOOP(take_words, "wwW"),     LOOP(place_texts, "iwII"),    LOOP(copy_texts, "biiB"),
     LOOP(same_texts, "ibibwB"),  LOOP(text_prefixes, "ibW"),   LOOP(find_literal, "ibbB"),
-    LOOP(split_words, "ibWIB"),  LOOP(add_hashes, "wW"),
+    LOOP(split_words, "ibWIB"),  LOOP(add_hashes, "wW"),       LOOP(find_cells, "bbiI"),
+    LOOP(copy_spans, "biIBB"),   LOOP(find_members, "ibibbI"), LOOP(find_byte, "bW"),
 };
 
 static int item_size(char letter) {
@@ -81,7 +83,8 @@ PyMODINIT_FUNC PyInit__loops(void) {
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < sizeof loops / sizeof *loops; i++) {
         Loop *loop = &loops[i];
-        loop->method = (PyMethodDef){loop->name, (PyCFunction)(void (*)(void))call, METH_FASTCALL, 0};
+        PyCFunction entry = (PyCFunction)(void (*)(void))call;
+        loop->method = (PyMethodDef){loop->name, entry, METH_FASTCALL, NULL};
         PyObject *index = PyLong_FromSize_t(i);
         PyObject *function = index ? PyCFunction_NewEx(&loop->method, index, NULL) : NULL;
         if (!function || PyModule_AddObjectRef(module, loop->name, function)) Py_CLEAR(module);

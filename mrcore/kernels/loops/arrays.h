@@ -1,4 +1,4 @@
-/* What the loops share. Each checks every index and offset, so no input can take it out of bounds. */
+/* What the loops share. Each checks every index and offset, so no input takes it out of bounds. */
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 import mrcore.kernels.loops._loops as _loops
-from mrcore.records.batches import Flags, Indices, Numbers, Words, array
+from mrcore.records.batches import Flags, Indices, Numbers, Words, array, binary
 
-_LARGEST_COLUMN = 2**31 - 1
+_LARGEST_COLUMN = _NOT_PLAIN = 2**31 - 1
 
 
 def hash_words(words: Words, seed: int, halves: int) -> Words:
@@ -133,6 +134,46 @@ def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
     words = _loops.split_words(old_offsets, old_data, counts, offsets, data)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
     return counts, pa.Array.from_buffers(pa.string(), words, buffers)
+
+
+def count_byte(data: bytes, byte: int) -> int:
+    return _loops.find_byte(data, _new(0), byte)
+
+
+def find_byte(data: bytes, byte: int) -> Indices:
+    places = _new(len(data) // 32)
+    count = _loops.find_byte(data, places, byte)
+    if count > len(places):
+        _loops.find_byte(data, places := _new(count), byte)
+    return places[:count]
+
+
+def csv_columns(
+    data: bytes, delimiter: bytes, quote: bytes, width: int, wanted: Sequence[int]
+) -> list[pa.Array] | None:
+    fields = np.full(width, -1, np.int32)
+    fields[wanted] = np.arange(len(wanted))
+    room = len(data) // width + 2
+    spans = _new(2 * room * len(wanted), np.int32).reshape(len(wanted), room, 2)
+    rows = _loops.find_cells(data, delimiter + quote, fields, spans, room)
+    return None if rows == _NOT_PLAIN else [_copied(data, each[:rows], quote) for each in spans]
+
+
+def json_columns(records: pa.Array, keys: Sequence[str], kinds: str) -> list[pa.Array] | None:
+    offsets, data = _buffers(records)
+    names = binary([key.encode() for key in keys])
+    spans = _new(2 * len(records) * len(keys), np.int32).reshape(len(keys), len(records), 2)
+    rows = _loops.find_members(offsets, data, *_buffers(names), kinds.encode(), spans)
+    return None if rows == _NOT_PLAIN else [_copied(data, each[:rows], b'"') for each in spans]
+
+
+def _copied(data: Any, spans: Numbers, quote: bytes) -> pa.Array:
+    """The text in these spans of the data, as a column."""
+    text = pa.allocate_buffer(int((spans[:, 1] - spans[:, 0]).sum()))
+    offsets, present = _new(len(spans) + 1, np.int32), _new(len(spans), np.bool_)
+    _loops.copy_spans(data, spans, offsets, text, present, ord(quote) if quote else -1)
+    validity = None if present.all() else array(present).buffers()[1]
+    return pa.Array.from_buffers(pa.string(), len(spans), [validity, pa.py_buffer(offsets), text])
 
 
 def _new(length: int, kind: Any = np.int64) -> Numbers:

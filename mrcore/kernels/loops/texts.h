@@ -54,6 +54,7 @@ static int64_t text_prefixes(const Array *arrays, int64_t unused) {
 /* texts, a literal -> whether each holds it */
 static int64_t find_literal(const Array *arrays, int64_t unused) {
     Texts texts = texts_of(arrays[0], arrays[1]);
+    const uint8_t *literal = arrays[2].data;
     int64_t wanted = arrays[2].length;
     uint8_t *found = arrays[3].data;
     REQUIRE(arrays[3].length >= texts.count && wanted > 0);
@@ -63,7 +64,7 @@ static int64_t find_literal(const Array *arrays, int64_t unused) {
     for (int64_t i = 0; i < texts.count; i++) {
         int64_t start = texts.offsets[i], left = texts.offsets[texts.count] - start;
         if (left < wanted) break;
-        const uint8_t *hit = memmem(texts.data + start, (size_t)left, arrays[2].data, (size_t)wanted);
+        const uint8_t *hit = memmem(texts.data + start, (size_t)left, literal, (size_t)wanted);
         if (!hit) break;
         while (texts.offsets[i + 1] <= hit - texts.data) i++;
         found[i] = hit - texts.data + wanted <= texts.offsets[i + 1];

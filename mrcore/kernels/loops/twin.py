@@ -6,7 +6,10 @@ integers. `ids` gives each value the number of its group, from 0 to `groups`.
 
 from __future__ import annotations
 
+import codecs
+import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import mmh3
@@ -14,9 +17,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.records.batches import Flags, Indices, Numbers, Words, array, binary, numbers
+from mrcore.records.batches import Flags, Indices, Numbers, Words, array, binary, numbers, whole
 
 _WORD = re.compile(rb"[0-9A-Za-z_\x80-\xff]+")
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[-+.\w]+|\S')
+_JSON_KINDS = {"s": r'"[^\\]*"', "i": r"-?\d+", "f": r"-?\d.*", "b": "true|false"}
 
 
 def hash_words(words: Words, seed: int, halves: int) -> Words:
@@ -147,6 +152,89 @@ def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
     found = [_WORD.findall(text.lower()) for text in _bytes(texts)]
     words = binary([word for words in found for word in words])
     return np.array(list(map(len, found)), np.int64), words.view(pa.string())
+
+
+def count_byte(data: bytes, byte: int) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == byte))
+
+
+def find_byte(data: bytes, byte: int) -> Indices:
+    """Every place where the data has this byte."""
+    return np.flatnonzero(np.frombuffer(data, np.uint8) == byte)
+
+
+def csv_columns(
+    data: bytes, delimiter: bytes, quote: bytes, width: int, wanted: Sequence[int]
+) -> list[pa.Array] | None:
+    """Some columns of CSV in which every quote opens a cell, closes one or is doubled.
+
+    None unless every row has `width` cells. An empty cell is null, unless it is quoted. An empty
+    line is no row, unless the width is 1. There may be no `quote`.
+    """
+    from pyarrow import csv
+
+    names = list(map(str, range(width)))
+    # Without a last line end, Arrow would take an empty cell after a quoted one for quoted too.
+    data = data if data.endswith((b"\r", b"\n")) else data + b"\n"
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(codecs.BOM_UTF8 + data),  # Arrow drops one mark, and the data may have one
+            csv.ReadOptions(use_threads=False, block_size=len(data) + 4, column_names=names),
+            csv.ParseOptions(
+                delimiter=delimiter.decode(),
+                quote_char=quote.decode() or False,
+                newlines_in_values=True,
+                ignore_empty_lines=width > 1,
+            ),
+            csv.ConvertOptions(
+                check_utf8=False,
+                include_columns=list(map(str, wanted)),
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                quoted_strings_can_be_null=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return list(map(whole, table.columns))
+
+
+def json_columns(records: pa.Array, keys: Sequence[str], kinds: str) -> list[pa.Array] | None:
+    """The text of some keys' values in JSON objects. A blank record is no row.
+
+    A key's kind is s for a string, i for an integer, f for any number, or b for true or false.
+    None unless all is plain: valid JSON up to 16 deep, with no escape in a record's own keys or in
+    a wanted value, and each wanted key at most once, of its kind or null.
+    """
+    columns: list[list[str | None]] = [[] for _ in keys]
+    for record in filter(None, (text.strip(b" \t\r\n") for text in _bytes(records))):
+        members = _plain_members(record.decode())
+        if members is None:
+            return None
+        for key, kind, column in zip(keys, kinds, columns, strict=True):
+            value, *others = [text for name, text in members if name == key] or ["null"]
+            if others or not (value == "null" or re.fullmatch(_JSON_KINDS[kind], value)):
+                return None
+            column.append(None if value == "null" else value.strip('"'))
+    return [pa.array(column, pa.string()) for column in columns]
+
+
+def _plain_members(record: str) -> list[tuple[str, str]] | None:
+    """Each key of an object, with its value's first token."""
+    try:
+        if not isinstance(json.loads(record, parse_constant=int, parse_int=str), dict):
+            return None
+    except (ValueError, RecursionError):
+        return None
+    members, depth, tokens = [], 0, _JSON_TOKEN.findall(record)
+    for at, token in enumerate(tokens):
+        depth += (token in "{[") - (token in "]}")
+        if depth > 16 or (token == ":" and depth == 1 and "\\" in tokens[at - 1]):
+            return None
+        if token == ":" and depth == 1:
+            members.append((tokens[at - 1][1:-1], tokens[at + 1]))
+    return members
 
 
 def _avalanche(bits: Words) -> Words:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mrcore.kernels.loops import loops
 from mrcore.readers.lines import line_bounds
 from mrcore.records.batches import Indices
 
@@ -78,13 +79,13 @@ class Dialect:
         )
 
     def whole_end(self, data: bytes) -> tuple[int, bool]:
-        """Where the whole rows in these lines end, and whether Arrow can be trusted with them."""
+        """Where the whole rows in these lines end, and whether the scanner can read them."""
         if (end := self._regular_end(data)) is not None:
             return end, True
         return max((row.end() for row in self.rows(data)), default=0), False
 
     def quotes_in(self, data: bytes) -> Indices:
-        return np.flatnonzero(np.frombuffer(data, np.uint8) == ord(self.quote or b"\0"))
+        return loops.find_byte(data, ord(self.quote or b"\0"))
 
     def _regular_end(self, data: bytes) -> int | None:
         """None unless every quote opens a cell, closes one or is doubled."""

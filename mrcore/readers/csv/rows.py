@@ -1,13 +1,12 @@
 """The cells of a block of rows.
 
-Arrow parses them. It would take an unclosed quote, or text after a closing one, without a word,
-and cannot say on which line a row is. So Python goes through any block that is not regular.
+A kernel scans them. It would take text after a closing quote without a word, and cannot say on
+which line a row is. So Python goes through any block that is not regular.
 """
 
 from __future__ import annotations
 
 import codecs
-import contextlib
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -15,9 +14,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from mrcore.base.attempt import current
+from mrcore.kernels.loops import loops
 from mrcore.readers.csv.header import Header
 from mrcore.readers.csv.splits import quote_advice
 from mrcore.readers.lines import Block, EncodedSource, is_utf8, pieces
@@ -25,7 +24,7 @@ from mrcore.readers.places import SKIP, Place, count_lines
 from mrcore.records.batches import Batch, batch_of, numbers
 
 _STAND_IN = b"\x1f"
-"""For a delimiter of several bytes, which Arrow does not take."""
+"""For a delimiter of several bytes, which the scanner does not take."""
 
 
 class Rows:
@@ -47,9 +46,9 @@ class Rows:
 
     def texts(self, names: Sequence[str]) -> Batch:
         """These columns, as text. An empty cell is null, unless it is quoted."""
-        if self._cells is None and self.regular and is_utf8(self.block.data):
-            with contextlib.suppress(pa.ArrowInvalid):
-                return self._by_arrow(names)
+        plain = self._cells is None and self.regular and is_utf8(self.block.data)
+        if plain and (batch := self._by_scanner(names)) is not None:
+            return batch
         if self._cells is None:
             rows = dict(self._by_python())
             self._starts, self._cells = list(rows), list(rows.values())
@@ -96,7 +95,9 @@ class Rows:
     def _repeats_header(self) -> bool:
         """Whether a line is the header again, as when part files are joined with `cat`."""
         text, data = self.header.text, self.block.data
-        if not text or self.source.own_output or text not in data:
+        if not text or self.source.own_output:
+            return False
+        if not loops.find_literal(pieces(data, np.array([0, len(data)])), text)[0]:
             return False
         # It may follow a byte order mark, whose last byte is BF.
         line = rb"%b(?<![^\r\n\xbf]%b)(?![^\r\n])" % (re.escape(text), re.escape(text))
@@ -139,31 +140,14 @@ class Rows:
                 advice = f'If lines that begin with # are comments, pass comment="#". Or: {advice}'
             self.source.reject(block.fault(row.start(), cause, f"{advice}. {SKIP}"))
 
-    def _by_arrow(self, names: Sequence[str]) -> Batch:
-        data, delimiter, quote = self.block.data, self.dialect.delimiter, self.dialect.quote
+    def _by_scanner(self, names: Sequence[str]) -> Batch | None:
+        """None if a row has too many cells or too few."""
+        data, delimiter = self.block.data, self.dialect.delimiter
         if len(delimiter) > 1:
             if _STAND_IN in data:
-                raise pa.ArrowInvalid
+                return None
             data, delimiter = data.replace(delimiter, _STAND_IN), _STAND_IN
-        marked = data.startswith(codecs.BOM_UTF8)  # Arrow drops the first, which here is data
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(codecs.BOM_UTF8 + data if marked else data),
-            pyarrow.csv.ReadOptions(
-                use_threads=False, block_size=len(data) + 4, column_names=self.header.names
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter.decode(),
-                quote_char=quote.decode() if quote and quote in data else False,
-                newlines_in_values=True,
-                ignore_empty_lines=len(self.header.names) > 1,
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False,
-                include_columns=names,
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                quoted_strings_can_be_null=False,
-            ),
-        )
-        return batch_of(dict(zip(names, table.columns, strict=True)))
+        places = {name: at for at, name in enumerate(self.header.names)}
+        wanted = [places[name] for name in names]
+        columns = loops.csv_columns(data, delimiter, self.dialect.quote or b"", len(places), wanted)
+        return None if columns is None else batch_of(dict(zip(names, columns, strict=True)))

@@ -1,11 +1,11 @@
-"""A block of JSON records. Arrow parses it if it can do so exactly; otherwise Python does."""
+"""A block of JSON records. A scanner or Arrow parses it where that is exact, and else Python."""
 
 from __future__ import annotations
 
 import functools
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
+from mrcore.kernels.loops import COMPILED, loops
 from mrcore.readers import trees
 from mrcore.readers.casts import cast_or_null, warn_if_rounded
 from mrcore.readers.cells import is_filled
@@ -26,6 +27,10 @@ from mrcore.records.types import is_list
 
 _HEAD = 1 << 15
 """Arrow gives every record room for every key, so it first tries this much, to count them."""
+
+_SCANNED = {pa.string(): "s", pa.int64(): "i", pa.float64(): "f", pa.bool_(): "b"}
+_MOST_SCANNED = 32
+"""The scanner compares each key with every wanted one, so for more of them Arrow is faster."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,28 @@ class Records:
         """For a batch of the pieces with these indices. By default, all that are not blank."""
         filled = functools.cache(lambda: pc.indices_nonzero(is_filled(self.texts)).to_pylist())
         return lambda row: self.place_of((indices or filled())[row])
+
+    def by_scanner(
+        self, schema: pa.Schema, checked: Collection[str], source: object
+    ) -> Batch | None:
+        """Some simple fields, if the records are plain. It warns of rounding in those `checked`."""
+        kinds = "".join(_SCANNED.get(field.type, "") for field in schema)
+        if not (COMPILED and 0 < len(kinds) == len(schema) <= _MOST_SCANNED):
+            return None
+        data = self.block.data
+        texts = loops.json_columns(pieces(data, self.bounds), schema.names, kinds)
+        if texts is None or not is_utf8(data):
+            return None
+        try:
+            columns = {f.name: text.cast(f.type) for f, text in zip(schema, texts, strict=True)}
+        except pa.ArrowInvalid:  # an integer of over 64 bits
+            return None
+        if not all(_is_exact(column, 0) for column in columns.values()):
+            return None
+        for field, text in zip(schema, texts, strict=True):
+            if field.type == pa.float64() and field.name in checked:
+                warn_if_rounded(text, columns[field.name], field.name, source)
+        return batch_of(columns)
 
     def by_arrow(self, schema: pa.Schema | None, others: str) -> Batch | None:
         """The records, unless Arrow would refuse one, round one or see other bounds."""

@@ -77,11 +77,14 @@ class JsonLinesSource(InferredSource):
                 return None  # the key may be here, in one spelling or another
         if any(pa.types.is_nested(kind) and self.infers(name) for name, kind in expected.items()):
             return None  # Arrow would ignore its new keys
-        return self._by_arrow(records, pa.schema(expected), "ignore")
+        return self._parsed(records, pa.schema(expected), "ignore")
 
-    def _by_arrow(self, records: Records, schema: pa.Schema, others: str) -> Batch | None:
+    def _parsed(self, records: Records, schema: pa.Schema, others: str) -> Batch | None:
         """These fields as JSON's own types, or None if Python must parse the records."""
         native = pa.schema(map_leaves(pa.struct(schema), _native))
+        inferred = [name for name in native.names if name not in self.types]
+        if others == "ignore" and (batch := records.by_scanner(native, inferred, self)) is not None:
+            return batch
         batch = records.by_arrow(native, others)
         if batch is None or (batch := batch.select(native.names)).schema != native:
             return None
@@ -136,7 +139,7 @@ class JsonLinesSource(InferredSource):
         wanted = pa.struct(schema)
         others = "ignore" if self.on_error == "raise" else "infer"
         for records in self._records(split, self.fitting_size(count_fields(schema))):
-            if (batch := self._by_arrow(records, schema, others)) is not None:
+            if (batch := self._parsed(records, schema, others)) is not None:
                 yield self.typed(columns_of(batch), len(batch), schema, records.place())
                 continue
             indices, fitted = [], []

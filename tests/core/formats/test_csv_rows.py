@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import mrcore as mr
 from mrcore.base.errors import InputError
 from mrcore.readers.csv import splits
 from tests.core.formats.reading import read
@@ -145,3 +146,8 @@ def test_a_tsv_file_that_is_divided_by_commas_is_warned_of(tmp_path):
     assert 'format="csv"' in note
     assert read(tmp_path / "a.tsv", format="csv").records == [{"a": 1, "b": "x"}]
     assert not read(tmp_path / "a.tsv", delimiter="\t").notes
+
+
+def test_an_empty_last_cell_after_a_quoted_one_is_null_with_no_final_line_end(tmp_path):
+    (path := tmp_path / "a.csv").write_text('a,b\nx,y\n"z",')
+    assert mr.read(path).collect() == [{"a": "x", "b": "y"}, {"a": "z", "b": None}]

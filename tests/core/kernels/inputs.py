@@ -69,7 +69,56 @@ def known_and_wanted(rng):
     return rng.permutation(np.unique(known)), np.append(known, words(rng, length(rng)))
 
 
+def pick(rng, choices):
+    return choices[rng.integers(0, len(choices))]
+
+
+def csv_block(rng):
+    """Every quote is regular, as the reader has made sure, but a row may have a wrong width."""
+    width, quote = int(rng.integers(1, 5)), pick(rng, ['"', '"', ""])
+    cells = ["", "", "1", "é", "\ufeff", "a longer cell of 30 bytes or so"]
+    cells += ['""', '"a,b"', '"a""b\r\n"', '""""', '"' + "x" * 30 + '"'] if quote else ['a"']
+    lines = []
+    for _ in range(rng.integers(1, 12)):
+        count = width if rng.random() < 0.95 else rng.integers(0, 6)
+        lines.append(",".join(pick(rng, cells) for _ in range(count)))
+    data = "".join(line + pick(rng, ["\n", "\n", "\r\n", "\r", "\n\n"]) for line in lines)
+    data = data.rstrip("\r\n") if rng.random() < 0.3 and data.strip() else data
+    wanted = rng.permutation(width)[: rng.integers(1, width + 1)].tolist()
+    return data.encode(), b",", quote.encode(), width, wanted
+
+
+JSON_VALUES = {
+    "s": ['""', '"ale"', '"é, and a longer text }"', "null"],
+    "i": ["0", "-12", "9" * 25, "null"],
+    "f": ["0.5", "-1e-3", "2E+2", "7"],
+    "b": ["true", "false", "null"],
+    "other": ["[]", '[1, {"s": "\\u00e9\\n"} ]', "{ }", '"\\""', "[" * 15 + "]" * 15],
+}
+JSON_DAMAGE = [*'{}[]",:\\ \t0-.e\x01u', "", "NaN", "[" * 16 + "]" * 16, '"s":"again",', "\\u12"]
+
+
+def json_block(rng):
+    """Objects whose keys are named for their kinds. A few are damaged."""
+    records = []
+    for _ in range(rng.integers(0, 5)):
+        keys = rng.permutation(list(JSON_VALUES))[: rng.integers(0, 6)]
+        space = pick(rng, ["", " ", "\t\n"])
+        members = (f'"{key}"{space}:{space}{pick(rng, JSON_VALUES[key])}' for key in keys)
+        record = pick(rng, ["{%s}\n"] * 5 + [" { %s } ", "%.0s\r\n"]) % f"{space},".join(members)
+        if rng.random() < 0.25:
+            at = int(rng.integers(0, len(record)))
+            record = record[:at] + pick(rng, JSON_DAMAGE) + record[at + int(rng.integers(0, 2)) :]
+        records.append(record)
+    wanted = rng.permutation(list("sifb"))[: rng.integers(1, 5)].tolist()
+    return pa.array(records, pa.string()), wanted, "".join(wanted)
+
+
 ARGUMENTS = {
+    "count_byte": lambda rng: (rng.bytes(length(rng)), 10),
+    "find_byte": lambda rng: (rng.bytes(length(rng)) + b"\n" * length(rng), 10),
+    "csv_columns": csv_block,
+    "json_columns": json_block,
     "hash_words": lambda rng: (words(rng, length(rng)), *hashing(rng)),
     "hash_texts": lambda rng: (texts(rng, length(rng)), *hashing(rng)),
     "add_hashes": lambda rng: words(rng, 4 * length(rng)).reshape(2, 2, -1),
@@ -100,14 +149,16 @@ CALLS = {"find_words": looked_up, "add_hashes": with_more}
 def answer(loops, name, arguments):
     """What a loop returns, as a list of arrays."""
     found = CALLS[name](loops, *arguments) if name in CALLS else getattr(loops, name)(*arguments)
-    return list(found) if isinstance(found, tuple) else [found]
+    return list(found) if isinstance(found, tuple | list) else [found]
 
 
 def check_against_twin(native, twin, name, seed):
     arguments = ARGUMENTS[name](np.random.default_rng(seed))
     pairs = zip(answer(native, name, arguments), answer(twin, name, arguments), strict=True)
     for ours, theirs in pairs:
-        if isinstance(ours, pa.Array):
+        if ours is None or theirs is None or type(ours) is int:
+            assert ours == theirs, (name, seed)
+        elif isinstance(ours, pa.Array):
             ours.validate(full=True)
             assert ours.equals(theirs), (name, seed)
         elif name == "add_floats":  # they round differently, and the largest value is 1e9
