@@ -40,6 +40,9 @@ log = logging.getLogger("mrcore")
 STRAGGLER_FACTOR, STRAGGLER_SECONDS = 3, 2.0
 """An attempt straggles once it has run this many times its stage's median, and this long."""
 
+LONGEST_START = 30.0
+"""An attempt that has shown no sign of life for so many seconds straggles too."""
+
 
 @dataclass(eq=False)
 class _Running:
@@ -51,6 +54,7 @@ class _Running:
     checked: float
     beat: bytes | None = None
     progressed: float = 0.0
+    first_seen: float | None = None
 
 
 @dataclass(eq=False)
@@ -181,9 +185,23 @@ class Scheduler:
             if age > STRAGGLER_SECONDS and not task.speculated and not _incomplete_input(task):
                 attempts = task.report.attempts
                 times = [(a.end or 0) - a.start for a in attempts if a.outcome == "committed"]
-                if times and age > STRAGGLER_FACTOR * statistics.median(times):
-                    return task
+                if times:
+                    limit = max(STRAGGLER_FACTOR * statistics.median(times), STRAGGLER_SECONDS)
+                    if age > limit and self._time_at_work(running) > limit:
+                        return task
         return None
+
+    def _time_at_work(self, running: _Running) -> float:
+        """How long an attempt has been seen to run, without the time its worker took to start.
+
+        On a busy machine, every new worker would otherwise lose to a copy and be killed.
+        """
+        signals, age = running.attempt.signals, self._now() - running.report.start
+        if not (signals and signals.timeout) or age > LONGEST_START:
+            return age
+        if running.first_seen is None and signals.last_beat() is not None:
+            running.first_seen = self._now()
+        return 0 if running.first_seen is None else self._now() - running.first_seen
 
     def _start(self, task: TaskRecord) -> None:
         is_copy = not (self._queue and self._queue[0] is task)

@@ -17,6 +17,7 @@ import pytest
 
 import mrcore as mr
 from mrcore.base.storage import Location
+from mrcore.runtime.backends import local
 
 NUMBERS = [{"n": n} for n in range(40)]
 EXPECTED = [{"key": key, "sum": sum(range(key, 40, 8))} for key in range(8)]
@@ -134,6 +135,22 @@ def test_a_straggler_is_overtaken_by_its_copy(engine, marks, phase):
     stage, task = PHASES[phase]
     attempts = [(a.speculative, a.outcome) for a in run.stages[stage].attempts if a.task == task]
     assert attempts == [(False, "stopped"), (True, "committed")]
+
+
+def test_a_worker_that_is_slow_to_start_is_no_straggler(marks, monkeypatch):
+    start, started = local.Local._start_process, []
+
+    def start_slowly(self):
+        process = start(self)
+        started.append(process.submit(time.sleep, 3 * bool(started)))
+        return process
+
+    monkeypatch.setattr(local.Local, "_start_process", start_slowly)
+    monkeypatch.setattr("mrcore.runtime.scheduler.STRAGGLER_FACTOR", 0)
+    with mr.Engine(2) as engine:
+        run = run_sums(engine, marks)
+    assert outcomes(run, "stopped") == []
+    assert len(started) == 2
 
 
 def test_speculation_can_be_switched_off(marks, monkeypatch):
