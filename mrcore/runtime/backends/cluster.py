@@ -5,6 +5,7 @@ The cluster places attempts and replaces dead workers. It is never shut down fro
 
 from __future__ import annotations
 
+import contextvars
 import os
 import threading
 import time
@@ -110,7 +111,8 @@ class Cluster(Backend):
 
 def _reaching(function: Callable[..., T], *arguments: Any) -> T:
     try:
-        return function(*arguments)
+        # An event loop keeps a copy of its caller's context, which here holds the run's files.
+        return contextvars.Context().run(function, *arguments)
     except Exception as error:  # each cluster has errors of its own for being closed or broken
         cause = redact(f"{type(error).__name__}: {error}")
         raise Error(f"The backend is closed, broken or out of reach ({cause})") from None

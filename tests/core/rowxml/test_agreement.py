@@ -42,7 +42,7 @@ def outcome(scanner, content, types=None, on_error="raise", split=1 << 30, block
         mock.patch.dict(os.environ, MRCORE_SCANNER=scanner),
         mock.patch.object(window, "BLOCK", block),
         mock.patch.object(source, "BATCH_BYTES", block),
-        mock.patch.multiple(document, MAX_HEAD=200, MAX_COMMENT=100, _GLANCE=20),
+        mock.patch.multiple(document, MAX_HEAD=200, MAX_COMMENT=100, _PEEK=20),
         mock.patch.object(source, "MAX_COMMENT", 100),
         mock.patch("mrcore.base.attempt.MAX_NOTES", 1000),
     ):

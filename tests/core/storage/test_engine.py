@@ -39,10 +39,11 @@ def test_the_sqlite_example_keeps_order_over_many_splits(sqlite):
 
 
 def test_the_sqlite_example_leaves_nothing_when_the_job_fails(sqlite, tmp_path):
+    before = tree(tmp_path)
     failing = mr.from_records([{"n": 1}, {"n": 0}], splits=2).map(lambda r: {"n": 1 / r["n"]})
     with mr.Engine(backend="inline", attempts=1), pytest.raises(mr.JobError):
         failing.write(sqlite[1]("a.db", "t"))
-    assert tree(tmp_path) == ["people.db"]
+    assert tree(tmp_path) == before
 
 
 @pytest.mark.parametrize("name", ["data", "data.parquet", "data.csv"])

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
+from mrcore.runtime.driver import Driver
 from mrpatterns.filtering import Filter, Sample
 from mrpatterns.organization import Binning, Hierarchy, Shuffle, TotalOrderSort, total_order_sort
 from mrpatterns.stackexchange import Site
@@ -79,7 +80,7 @@ def test_a_function_before_it_runs_once_a_record():
     ],
 )
 def test_working_fields_send_no_source_looking_for_them(pattern, monkeypatch):
-    monkeypatch.setattr(mr.Engine, "_survey", lambda *_: pytest.fail("surveyed"))
+    monkeypatch.setattr(Driver, "infer", lambda *_: pytest.fail("it looked for more fields"))
     result = pattern(Site(SAMPLE).posts).select("Id")
     assert "Body" not in str(result.explain()) and result.count() > 0
 
