@@ -48,8 +48,8 @@ def methods(kind: type, module: str) -> list[str]:
     """The documented ones. A pattern's phases are for reading in its source, not for calling."""
     if module.startswith("mrpatterns") and hasattr(kind, "expand"):
         return []
-    # `Expression` keeps most of its methods in a base class, and so does `Groups`.
-    bases = [base for base in kind.__bases__ if base.__name__ in ("Methods", "Members")]
+    # `Expression` keeps most of its methods in a base class.
+    bases = [base for base in kind.__bases__ if base.__name__ == "Methods"]
     own = {name: value for owner in [kind, *bases] for name, value in vars(owner).items()}
     kinds = (property, classmethod, staticmethod, type(methods))
     public = [name for name in own if not name.startswith("_") and isinstance(own[name], kinds)]

@@ -50,7 +50,7 @@ from mrcore.base.publish import publish
 from mrcore.base.units import format_size, parse_size
 from mrcore.kernels import measures, origins, texts, totals
 from mrcore.kernels.gather import take
-from mrcore.kernels.groups import Groups
+from mrcore.kernels.groups import Groups, Members
 from mrcore.kernels.hashing import hash_key, hash_keys
 from mrcore.kernels.matching import Index
 from mrcore.kernels.quantiles import quantiles
@@ -79,6 +79,7 @@ __all__ = [
     "HashPartitioner",
     "Index",
     "Matcher",
+    "Members",
     "RangePartitioner",
     "Segments",
     "Spool",

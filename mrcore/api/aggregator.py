@@ -14,15 +14,26 @@ from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset, apply, field_names
 from mrcore.api.pattern import Pattern
 from mrcore.base.errors import Error
-from mrcore.kernels.groups import Groups
+from mrcore.kernels.groups import Groups, HashedGroups, Members
 from mrcore.planner.steps import Function, Step, Task
-from mrcore.records.batches import Batch, Batches, batch_of, columns_of, decoded, with_columns
+from mrcore.records.batches import (
+    Batch,
+    Batches,
+    batch_of,
+    columns_of,
+    decoded,
+    gathered,
+    with_columns,
+)
 from mrcore.records.types import is_number
 from mrcore.shuffle.grouping import grouped
 from mrcore.shuffle.partitioners import HashPartitioner
 
 Columns = Mapping[str, Any]
 """Arrow or NumPy arrays of one length, by name."""
+
+LARGE_BATCH = 50_000
+"""The fewest records on which `map_groups` is tried."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,12 @@ class Aggregator(Pattern):
     python: ClassVar[bool] = True
     """False if the three functions only call Arrow and NumPy, so that they can run on threads."""
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # A parent's shortcut stands for the parent's own phases.
+        if "map_groups" not in vars(cls) and vars(cls).keys() & {"map", "combine"}:
+            cls.map_groups = Aggregator.map_groups  # type: ignore[method-assign]
+
     def __post_init__(self) -> None:
         field_names(self.reads())
         if len(set(keys := field_names(self.by))) < len(keys):
@@ -67,6 +84,14 @@ class Aggregator(Pattern):
     @abstractmethod
     def map(self, batch: Batch) -> Columns:
         """The state of each record alone."""
+
+    def map_groups(self, groups: Members) -> Columns | None:
+        """In-mapper combining: the state of each group of a batch's records, all at once.
+
+        It is a shortcut for `map` and then `combine`, which is tried on large batches with few
+        keys. It pays where the state of one record is many fields. None means the long way.
+        """
+        return None
 
     @abstractmethod
     def combine(self, groups: Groups) -> Columns:
@@ -107,14 +132,36 @@ class Aggregator(Pattern):
         return {f"key {name}": name for name in field_names(self.by)}
 
     def _mapper(self, task: Task, batches: Batches) -> Batches:
-        by, used = field_names(self.by), self.reads()
+        if type(self).map_groups is not Aggregator.map_groups:
+            yield from self._by_groups(task, batches)
         for batch in batches:
-            # An empty batch shows what the state is like, but may lack the fields that `map` reads.
-            with contextlib.suppress(*() if len(batch) else [KeyError]):
-                # A key that came as a dictionary stays one, since it is grouped faster so.
-                keys = {key: batch[name] for key, name in self._keys().items()}
-                records = decoded(batch, keep=[n for n in by if used is not None and n not in used])
-                yield self._widened(self._batch("map", keys, self.map(records), len(batch)))
+            yield from self._states(batch)
+
+    def _by_groups(self, task: Task, batches: Batches) -> Batches:
+        """Use `map_groups` until it does not pay. The rest of a split is likely to be the same."""
+        for batch in gathered(batches, min(task.memory // 32, 16 << 20)):
+            if len(batch) >= LARGE_BATCH:
+                groups = HashedGroups(self._readable(batch), field_names(self.by))
+                few_keys = len(groups) <= len(batch) // 4
+                if few_keys and (states := self.map_groups(groups.members)) is not None:
+                    keys = dict(zip(self._keys(), groups.keys.columns, strict=True))
+                    yield self._batch("map_groups", keys, states, len(groups))
+                    continue
+            yield from self._states(batch)
+            return
+
+    def _states(self, batch: Batch) -> Batches:
+        # An empty batch shows what the state is like, but may lack the fields that `map` reads.
+        with contextlib.suppress(*() if len(batch) else [KeyError]):
+            keys = {key: batch[name] for key, name in self._keys().items()}
+            states = self.map(self._readable(batch))
+            yield self._widened(self._batch("map", keys, states, len(batch)))
+
+    def _readable(self, batch: Batch) -> Batch:
+        """A field that is only a key stays a dictionary if it is one, as it groups faster so."""
+        used = self.reads()
+        only_keys = [] if used is None else set(field_names(self.by)) - set(field_names(used))
+        return decoded(batch, keep=only_keys)
 
     def _widened(self, states: Batch) -> Batch:
         """The states in the types that `combine` returns, such as counts in place of flags.

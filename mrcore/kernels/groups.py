@@ -47,6 +47,10 @@ class Members:
         values = self.records[column]
         return values.dictionary_decode() if pa.types.is_dictionary(values.type) else values
 
+    def of_each(self, per_group: pa.Array | Numbers) -> pa.Array:
+        """For each record, the value of its group."""
+        return take_values(self[per_group], self.ids)
+
     def count(self, column: Column) -> pa.Array:
         """The number of values that are not null."""
         return array(folds.count(*self._to_fold(column)))
@@ -86,8 +90,8 @@ class Members:
 class Groups(Members):
     """A batch in which records with equal keys are neighbours, with sums and the like by group.
 
-    Each summary gives an Arrow array with one value a group. It skips nulls, and is null for a
-    group with no values. With no key, there is exactly one group, even of no records.
+    It has the summaries of `Members`: `count`, `first`, `min`, `max`, `sum` and `total`.
+    With no key, there is exactly one group, even of no records.
 
     >>> groups = Groups(pa.record_batch({"tag": ["a", "a", "b"], "n": [1, 2, None]}), ["tag"])
     >>> groups.sum("n").to_pylist(), groups.sizes.tolist()

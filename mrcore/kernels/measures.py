@@ -58,7 +58,8 @@ def difference(a: pa.Array, b: pa.Array) -> Numbers:
     if x.dtype.kind == "f":
         return np.asarray(x - y)
     if x.itemsize < 8 or (_is_small(x) and _is_small(y)):
-        ticks = np.subtract(x, y, dtype=np.float64)
+        wide = x.dtype == y.dtype == np.int64
+        ticks = (x - y).astype(np.float64) if wide else np.subtract(x, y, dtype=np.float64)
     else:
         (x_high, x_low), (y_high, y_low) = halves(x), halves(y)
         ticks = (x_high - y_high) * 2.0**32 + (x_low - y_low)

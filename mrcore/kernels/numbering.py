@@ -35,7 +35,7 @@ def number_keys(batch: Batch, by: Sequence[str]) -> tuple[Indices, Indices]:
             codes, width = _narrowed(codes, width)
         if width * base > WIDEST:
             digits, base = _narrowed(digits, base)
-        codes = codes * base
+        codes = np.multiply(codes, base, dtype=np.int64)
         codes += digits
         width *= base
     return _number_codes(codes, width)
@@ -61,9 +61,10 @@ def _codes(column: pa.Array) -> tuple[Indices, int]:
         return codes, width + 1
     if pa.types.is_dictionary(column.type):
         of_entries, width = _codes(column.dictionary)
-        indices = numbers(column.indices).astype(np.int64)
-        all_differ = np.array_equal(of_entries, np.arange(len(of_entries)))
-        return (indices if all_differ else loops.take_words(of_entries, indices)), width
+        indices = numbers(column.indices)
+        if indices.dtype == np.int32 and np.array_equal(of_entries, np.arange(len(of_entries))):
+            return indices, width
+        return of_entries[indices], width
     words = as_words(column)
     if words is None:
         ids, firsts = number_texts(as_texts(column))
@@ -84,4 +85,4 @@ def _narrowed(codes: Indices, width: int) -> tuple[Indices, int]:
 def _number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
     if width <= min(4 * len(codes) + 1024, 1 << 24):  # few enough for a slot each
         return loops.number_codes(codes, width)
-    return loops.number_words(codes.view(np.uint64))
+    return loops.number_words(codes.astype(np.int64, copy=False).view(np.uint64))

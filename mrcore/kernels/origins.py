@@ -9,7 +9,6 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from mrcore.kernels.gather import take_values
 from mrcore.kernels.groups import Members
 from mrcore.kernels.measures import difference
 from mrcore.records.batches import Numbers, array, filled, numbers, only
@@ -34,7 +33,7 @@ def shared(parts: Members, field: str, weights: Numbers) -> tuple[pa.Array, Numb
     own = parts[field]
     if len(weights) and weights.min() == weights.max() > 0:
         origin = parts.first(own)
-        return origin, difference(own, take_values(origin, parts.ids))
+        return origin, difference(own, parts.of_each(origin))
     heaviest = numbers(parts.max(array(weights)))[parts.ids]
     origin = parts.first(only(weights == heaviest, own))
-    return origin, np.where(weights > 0, difference(own, take_values(origin, parts.ids)), 0)
+    return origin, np.where(weights > 0, difference(own, parts.of_each(origin)), 0)

@@ -10,6 +10,8 @@ decimals, both halves change type, and still stand for the same total.
 
 from __future__ import annotations
 
+import functools
+
 import numpy as np
 import pyarrow as pa
 
@@ -35,7 +37,7 @@ def of(batch: Batch, field: str) -> pa.Array:
         return _total(array(high), only(present(values), low))
     if pa.types.is_integer(values.type):
         values = values.cast(pa.int64())
-    return _total(pa.nulls(len(values), values.type if _is_whole(values) else pa.null()), values)
+    return _total(_nulls(len(values), values.type if _is_whole(values) else pa.null()), values)
 
 
 def is_total(values: pa.Array) -> bool:
@@ -90,6 +92,12 @@ def mean(totals: pa.Array, counts: pa.Array) -> pa.Array:
     upper, rest = np.divmod(filled(high), divisors)
     lower = np.rint((rest * 2.0**32 + filled(low)) / divisors).astype(np.int64)
     return only(present(low), array((upper << 32) + lower).view(low.type))
+
+
+@functools.lru_cache(4)
+def _nulls(length: int, kind: pa.DataType) -> pa.Array:
+    """A source's batches are mostly of one length, and can share the half that they do not use."""
+    return pa.nulls(length, kind)
 
 
 def _total(high: pa.Array, low: pa.Array) -> pa.Array:

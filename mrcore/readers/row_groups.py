@@ -12,7 +12,7 @@ from mrcore.readers.files import BATCH_BYTES
 from mrcore.records.batches import Batch, Batches, batch_of, decoded, filled
 from mrcore.records.types import ENCODED_TEXT
 
-_FIRST_ROWS, _MOST_ROWS = 64, 1 << 18
+_FIRST_ROWS, _MOST_ROWS = 64, 1 << 19
 
 _LARGEST_DICTIONARY = 1 << 16
 """Arrow builds a dictionary again for every batch, so a larger one costs more than it saves."""
@@ -35,7 +35,7 @@ def read_groups(parquet: pq.ParquetFile, groups: Sequence[int], names: list[str]
             longest = _longest_entries(batch)
             size = batch.nbytes + len(batch) * sum(longest.values())
             fitting = len(batch) * BATCH_BYTES // max(size, 1)
-            parquet.reader.set_batch_size(max(min(fitting, len(batch) * 64, _MOST_ROWS), 1))
+            parquet.reader.set_batch_size(max(min(fitting, len(batch) * 128, _MOST_ROWS), 1))
             short = [name for name, length in longest.items() if length <= _LONGEST_ENTRY]
             yield decoded(batch, keep=short)
 

@@ -8,8 +8,8 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 import mrcore as mr
-from mrcore.plan import Batch, Groups, measures, origins
-from mrpatterns.summarization._weights import check_options, ratio, weighed
+from mrcore.plan import Batch, Groups, Members, measures, origins
+from mrpatterns.summarization._moments import centered, check_options, ratio, weighed
 from mrpatterns.summarization.variance import Merge
 
 Method = Literal["schubert-gertz", "chan"]
@@ -56,6 +56,26 @@ class Covariance(mr.Aggregator):
             values = measures.column(batch, field)
             state[f"{name} origin"], state[name] = origins.of(values, state["weight"])
         return state | dict.fromkeys(["xx", "xy", "yy"], np.zeros(len(batch)))
+
+    @np.errstate(all="ignore")
+    def map_groups(self, groups: Members) -> dict[str, Any] | None:
+        if self.weight is not None:
+            return None
+        count = np.bincount(groups.ids)
+        x, y = (centered(groups, field, count, self.method) for field in (self.x, self.y))
+        if x is None or y is None:
+            return None
+        return {
+            "count": count,
+            "weight": count * 1.0,
+            "x origin": x.origin,
+            "x": x.center,
+            "y origin": y.origin,
+            "y": y.center,
+            "xx": groups.sum(x.deviations * x.deviations),
+            "xy": groups.sum(x.deviations * y.deviations),
+            "yy": groups.sum(y.deviations * y.deviations),
+        }
 
     @np.errstate(all="ignore")
     def combine(self, groups: Groups) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import mrcore as mr
-from mrcore.plan import Batch, Batches, Groups, Task, batch_of, field_names, map_partitions
+from mrcore.plan import Batch, Batches, Groups, Members, Task, batch_of, field_names, map_partitions
 from mrpatterns._common import check_names
 
 
@@ -47,7 +47,9 @@ class Summarize(mr.Pattern):
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         together, apart = self._divided()
-        results = [dataset | Summaries(together, by=self.by)] if together else []
+        shortcuts = [type(summary).map_groups for summary in together.values()]
+        composed = Summaries if mr.Aggregator.map_groups in shortcuts else GroupSummaries
+        results = [dataset | composed(together, by=self.by)] if together else []
         # Under another name, a key such as "count" cannot clash with a summary's own field.
         keys = {f"by {name}": mr.field(name) for name in field_names(self.by)}
         keyed = dataset.with_fields(**keys) if keys and apart else dataset
@@ -124,6 +126,16 @@ class Summaries(mr.Aggregator):
             for name, summary in self.summaries.items()
             for field, column in phase(name, summary).items()
         }
+
+
+class GroupSummaries(Summaries):
+    """The same, for aggregators that can all work out the state of whole groups at once."""
+
+    def map_groups(self, groups: Members) -> dict[str, Any] | None:
+        states = {name: summary.map_groups(groups) for name, summary in self.summaries.items()}
+        if any(state is None for state in states.values()):
+            return None
+        return self._all(lambda name, summary: states[name] or {})
 
 
 def _state_of(name: str, groups: Groups) -> Groups:

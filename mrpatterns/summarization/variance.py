@@ -9,8 +9,8 @@ import numpy as np
 import numpy.typing as npt
 
 import mrcore as mr
-from mrcore.plan import Batch, Groups, array, measures, numbers, origins
-from mrpatterns.summarization._weights import check_options, ratio, weighed
+from mrcore.plan import Batch, Groups, Members, array, measures, numbers, origins
+from mrpatterns.summarization._moments import centered, check_options, ratio, weighed
 
 Method = Literal["schubert-gertz", "chan", "two-pass"]
 Floats: TypeAlias = npt.NDArray[np.float64]
@@ -72,6 +72,16 @@ class Variance(mr.Aggregator):
         return {**state, "origin": origin, "center": center, "squares": np.zeros(len(batch))}
 
     @np.errstate(all="ignore")
+    def map_groups(self, groups: Members) -> dict[str, Any] | None:
+        if self.weight is not None or self.method == "two-pass":
+            return None
+        count = np.bincount(groups.ids)
+        if (x := centered(groups, self.field, count, self.method)) is None:
+            return None
+        state = {"count": count, "weight": count * 1.0, "origin": x.origin, "center": x.center}
+        return {**state, "squares": groups.sum(x.deviations**2)}
+
+    @np.errstate(all="ignore")
     def combine(self, groups: Groups) -> dict[str, Any]:
         merge = Merge(groups)
         state = {"count": groups.total("count"), "weight": merge.weight}
@@ -106,7 +116,6 @@ class Merge:
         self.parts = groups.members
         self.weights = numbers(self.parts["weight"])
         self.weight = self.add(self.weights)
-        self._all_ones = bool((self.weights == 1).all())
 
     def centers(self, origin: str, center: str, method: str) -> tuple[Any, Floats, Floats]:
         """Each group's origin, its mean or its sum about that origin, and each part's gap."""
@@ -114,14 +123,14 @@ class Merge:
         centers = numbers(self.parts[center])
         if method == "chan":
             return shared, *self.chan(centers + shifts)
-        return shared, *self.schubert_gertz(centers + self.weighted(shifts))
+        return shared, *self.schubert_gertz(centers + self.weights * shifts)
 
     def chan(self, means: Floats) -> tuple[Floats, Floats]:
         """On means: m = ΣWᵢ·mᵢ / W, and gapᵢ = mᵢ − m.
 
         For two parts, V = VA + VB + (mA − mB)²·WA·WB / W.
         """
-        mean = ratio(self.add(self.weighted(means)), self.weight)
+        mean = ratio(self.add(self.weights * means), self.weight)
         return mean, np.where(self.weights > 0, means - mean[self.parts.ids], 0)
 
     def schubert_gertz(self, sums: Floats) -> tuple[Floats, Floats]:
@@ -131,14 +140,11 @@ class Merge:
         """
         total, ids = self.add(sums), self.parts.ids
         weight = self.weight[ids]
-        return total, ratio(weight * sums - self.weighted(total[ids]), self.weighted(weight))
+        return total, ratio(weight * sums - self.weights * total[ids], weight * self.weights)
 
     def products(self, field: str, x_gaps: Floats, y_gaps: Floats) -> Floats:
         """Σw(x − mean x)(y − mean y), which for y = x is the squares."""
-        return self.add(numbers(self.parts[field]) + self.weighted(x_gaps) * y_gaps)
-
-    def weighted(self, values: Floats) -> Floats:
-        return values if self._all_ones else self.weights * values
+        return self.add(numbers(self.parts[field]) + self.weights * x_gaps * y_gaps)
 
     def add(self, values: Floats) -> Floats:
         return measures.filled(self.parts.sum(values))

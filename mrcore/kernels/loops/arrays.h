@@ -15,6 +15,9 @@ enum { OUT_OF_RANGE = -1, NO_MEMORY = -2 };
 /* How many items ahead a loop asks for the memory that it will need. */
 enum { AHEAD = 24 };
 
+/* So few words stay in the cache, where asking ahead only costs time. */
+enum { CACHED_WORDS = 1 << 15 };
+
 #define REQUIRE(condition) do { if (!(condition)) return OUT_OF_RANGE; } while (0)
 #define WITHIN(index, length) ((uint64_t)(index) < (uint64_t)(length))
 

@@ -37,7 +37,8 @@ def number_words(words: Words) -> tuple[Indices, Indices]:
 
 def number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
     ids, firsts = _new(len(codes)), _new(len(codes))
-    return ids, firsts[: _loops.number_codes(_flat(codes), ids, firsts, width)]
+    number = _loops.number_indices if codes.dtype == np.int32 else _loops.number_codes
+    return ids, firsts[: number(np.require(codes, requirements=["C", "A"]), ids, firsts, width)]
 
 
 def fill_table(words: Words) -> Any:

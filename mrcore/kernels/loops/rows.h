@@ -46,7 +46,7 @@ static int64_t take_words(const Array *arrays, int64_t unused) {
     REQUIRE(arrays[2].length >= count);
     for (int64_t i = 0; i < count; i++) {
         REQUIRE(WITHIN(rows[i], size));
-        if (i + AHEAD < count) PREFETCH(words, rows[i + AHEAD]);
+        if (size > CACHED_WORDS && i + AHEAD < count) PREFETCH(words, rows[i + AHEAD]);
         taken[i] = words[rows[i]];
     }
     return 0;

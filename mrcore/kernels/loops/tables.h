@@ -55,23 +55,35 @@ static int64_t number_words(const Array *arrays, int64_t unused) {
 }
 
 /* The same for codes from 0 to `width`, each of which is its own slot. */
-static int64_t number_codes(const Array *arrays, int64_t width) {
-    const int64_t *codes = arrays[0].data;
+static inline int64_t number_slots(const Array *arrays, int64_t width, int narrow) {
+    const int32_t *narrow_codes = arrays[0].data;
+    const int64_t *wide_codes = arrays[0].data;
     int64_t count = arrays[0].length, *ids = arrays[1].data, *firsts = arrays[2].data, i;
     REQUIRE(arrays[1].length >= count && arrays[2].length >= count);
     REQUIRE(WITHIN(width, INT32_MAX));
     int32_t *numbers = calloc((size_t)width + 1, sizeof *numbers), found = 0;
     if (!numbers) return NO_MEMORY;
-    for (i = 0; i < count && WITHIN(codes[i], width); i++) {
-        if (i + AHEAD < count) PREFETCH(numbers, codes[i + AHEAD]);
-        if (!numbers[codes[i]]) {
+    for (i = 0; i < count; i++) {
+        int64_t code = narrow ? narrow_codes[i] : wide_codes[i];
+        if (!WITHIN(code, width)) break;
+        int32_t number = numbers[code];
+        if (!number) {
             firsts[found] = i;
-            numbers[codes[i]] = ++found;
+            number = numbers[code] = ++found;
         }
-        ids[i] = numbers[codes[i]] - 1;
+        ids[i] = number - 1;
     }
     free(numbers);
     return i == count ? found : OUT_OF_RANGE;
+}
+
+static int64_t number_codes(const Array *arrays, int64_t width) {
+    return number_slots(arrays, width, 0);
+}
+
+/* For the 32-bit indices of a dictionary. */
+static int64_t number_indices(const Array *arrays, int64_t width) {
+    return number_slots(arrays, width, 1);
 }
 
 static inline int is_table(Array array) {

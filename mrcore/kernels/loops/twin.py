@@ -53,8 +53,8 @@ def number_words(words: Words) -> tuple[Indices, Indices]:
 
 
 def number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
-    """The same for codes from 0 to `width`."""
-    return number_words(codes.view(np.uint64))
+    """The same for codes from 0 to `width`, of 32 or 64 bits."""
+    return number_words(codes.astype(np.uint64))
 
 
 def fill_table(words: Words) -> Any:

@@ -123,7 +123,7 @@ ARGUMENTS = {
     "hash_texts": lambda rng: (texts(rng, length(rng)), *hashing(rng)),
     "add_hashes": lambda rng: words(rng, 4 * length(rng)).reshape(2, 2, -1),
     "number_words": lambda rng: (words(rng, length(rng)),),
-    "number_codes": lambda rng: (rng.integers(0, 50, length(rng)), 50),
+    "number_codes": lambda rng: (rng.integers(0, 50, length(rng), pick(rng, ["i4", "i8"])), 50),
     "find_words": known_and_wanted,
     "add_integers": lambda rng: folded(rng, integers(rng, length(rng))),
     "add_floats": lambda rng: folded(

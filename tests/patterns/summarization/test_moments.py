@@ -6,12 +6,14 @@ import statistics
 from datetime import datetime, timedelta
 from fractions import Fraction
 
+import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrpatterns.summarization import Covariance, Variance
+from mrpatterns.summarization import Covariance, Summarize, Variance
 from tests.patterns.summarization.reference import (
     BY,
     brief,
@@ -152,3 +154,31 @@ def test_norriss_certified_slope(splits):
     [both], [x] = data | Covariance("x", "y"), data | Variance("x")
     assert both["covariance"] / x["variance"] == pytest.approx(1.00211681802045, rel=1e-14, abs=0)
     assert both["correlation"] ** 2 == pytest.approx(0.999993745883712, rel=1e-14, abs=0)
+
+
+@pytest.mark.parametrize("odd", [0.5, None, math.inf])
+@pytest.mark.parametrize("method", ["schubert-gertz", "chan"])
+def test_large_batches_combined_in_the_mapper_give_the_same_figures(method, odd, monkeypatch):
+    rng = np.random.default_rng(0)
+    x = [*(1e9 + rng.random(59_999)), odd]
+    table = pa.table({"k": rng.integers(0, 7, 60_000), "x": x, "y": rng.integers(0, 9, 60_000)})
+    summaries = {"v": Variance("x", method=method), "c": Covariance("y", "x", method=method)}
+
+    def run():
+        return mr.Engine(backend="inline").run(mr.from_arrow(table) | Summarize(summaries, by="k"))
+
+    fast = run()
+    monkeypatch.setattr("mrcore.api.aggregator.LARGE_BATCH", 10**9)
+    for ours, theirs in zip(fast.outputs[0], run().outputs[0], strict=True):
+        assert ours == pytest.approx(theirs, rel=1e-11, nan_ok=True)
+    assert fast.counters["mrcore"]["MAP_OUTPUT_RECORDS"] == (7 if odd == 0.5 else 60_000)
+
+
+def test_a_subclass_with_a_map_of_its_own_is_not_bypassed():
+    class Doubled(Variance):
+        def map(self, batch):
+            return super().map(pa.record_batch({"x": batch["x"].to_numpy() * 2}))
+
+    with mr.Engine(backend="inline"):
+        (result,) = mr.from_arrow(pa.table({"x": np.ones(60_000)})) | Doubled("x")
+    assert result["mean"] == 2

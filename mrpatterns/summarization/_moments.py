@@ -1,14 +1,14 @@
-"""What `Variance` and `Covariance` share, besides their formulas: options and weights."""
+"""What `Variance` and `Covariance` share, besides the formulas that merge their parts."""
 
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
-from mrcore.plan import Batch, measures
+from mrcore.plan import Batch, Members, measures, numbers
 
 
 def check_options(ddof: float, method: str, methods: tuple[str, ...]) -> None:
@@ -26,6 +26,29 @@ def weighed(batch: Batch, fields: list[str], weight: str | None) -> dict[str, An
             present = measures.present(batch[field])
             count, weights = count * present, weights * present
     return {"count": count, "weight": weights}
+
+
+class Centered(NamedTuple):
+    """One field of some groups: their origins and centers, and each value less its group's mean."""
+
+    origin: Any
+    center: npt.NDArray[np.float64]
+    deviations: npt.NDArray[np.float64]
+
+
+def centered(groups: Members, field: str, counts: Any, method: str) -> Centered | None:
+    """Two passes over records that each weigh 1. None if a value is null, infinite or NaN."""
+    values = measures.column(groups.records, field)
+    if values.null_count:
+        return None
+    origin = groups.first(values)
+    offsets = measures.difference(values, groups.of_each(origin))
+    sums = numbers(groups.sum(offsets))
+    if not np.isfinite(sums).all():
+        return None
+    means = sums / counts
+    offsets -= numbers(groups.of_each(means))
+    return Centered(origin, means if method == "chan" else sums, offsets)
 
 
 def ratio(a: npt.NDArray[Any], b: npt.NDArray[Any]) -> npt.NDArray[np.float64]:
