@@ -40,7 +40,7 @@ def test_combining_cuts_the_records_shuffled(pattern, inline):
 
 @each(AGGREGATORS)
 def test_the_combiner_is_lawful(pattern):
-    check_combiner(pattern, [{"x": x} for x in (None, 1, 2, 7, -40)], examples=5)
+    check_combiner(pattern, [{"x": x} for x in (None, 1, 2, 7, -40)], examples=20)
 
 
 @each(AGGREGATORS)
