@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -57,3 +58,29 @@ def key_order(key):
     if isinstance(key, tuple | list):
         return 0, tuple(map(key_order, key))
     return (2, 0) if key is None else (1, 0) if key != key else (0, key)
+
+
+def progress_of(backend, dataset, monkeypatch):
+    """For each time that a run's progress was drawn, a line for each stage."""
+    from mrcore.inspect import progress
+
+    frames = []
+
+    class Screen:
+        def draw(self, text):
+            frames.append(text.splitlines())
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr(progress, "_Terminal", Screen)
+    monkeypatch.setattr(progress, "_REFRESH_SECONDS", 0.05)
+    with mr.Engine(backend=backend, partitions=1, progress=True) as engine:
+        engine.run(dataset)
+    return frames
+
+
+def records_while_running(frames, stage):
+    """The numbers of records that were shown before a stage's one task was done."""
+    found = (re.search(r"0/1 tasks +\d+:\d\d +(\d+) record", lines[stage]) for lines in frames)
+    return [int(match[1]) for match in found if match]

@@ -32,7 +32,7 @@ def each_record(
     untouched = _Untouched()
 
     def results() -> Iterator[Record]:
-        tick = current().tick
+        tick = current().meter(task).tick
         for batch in batches:
             untouched.expect(batch.schema)
             for record in to_records(batch):

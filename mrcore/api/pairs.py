@@ -124,7 +124,7 @@ class Mapper:
         return max(self.budget // 8 // (self.value_size + _KEY_BYTES), 1)
 
     def _mapped(self, batches: Batches) -> Iterator[Iterable[Pair]]:
-        tick, mapper = current().tick, self.job.map
+        tick, mapper = current().meter(self.task).tick, self.job.map
         for batch in batches:
             for self.record in to_records(batch):
                 tick()
@@ -213,14 +213,15 @@ class Mapper:
 
 def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches) -> Batches:
     """One reduce task of a job. A key's values are unpickled only as the reducer asks for them."""
-    tick = current().tick
+    tick = current().meter(task).tick
     rows = itertools.chain.from_iterable(map(_runs, batches))
 
     def runs(first: Sequence[Any], rest: Iterator[tuple[bytes, Any]]) -> Iterator[Sequence[Any]]:
         yield first
         for _, payload in rest:
-            tick()
-            yield _opened(payload)[1]
+            run = _opened(payload)[1]
+            tick(len(run))
+            yield run
 
     def records() -> Iterator[Record]:
         job.setup()
@@ -228,7 +229,7 @@ def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches
         for _, group in itertools.groupby(rows, operator.itemgetter(0)):
             key, first = _opened(next(rest := group)[1])
             keys += 1
-            tick()
+            tick(len(first))
             try:
                 results = job.reduce(key, itertools.chain.from_iterable(runs(first, rest)))
                 if isinstance(results, dict):

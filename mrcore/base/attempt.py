@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from time import monotonic
 from typing import IO, Any
 
 from mrcore.base.errors import Error, InputError
@@ -20,6 +21,22 @@ MAX_NOTES = 20
 
 Tap = Callable[[object, Iterable[Any]], Iterable[Any]]
 """Given a place in a task and the stream that flows from it, passes the stream on."""
+
+
+class Meter:
+    """Counts the records that one of the user's functions gets, and so shows signs of life."""
+
+    __slots__ = ("_due", "records")
+
+    def __init__(self) -> None:
+        self.records, self._due = 0, 0.0
+
+    def tick(self, records: int = 1) -> None:
+        """Called for every record, so it seldom does more than count."""
+        self.records += records
+        if monotonic() >= self._due:
+            current().tick()
+            self._due = monotonic() + 0.002
 
 
 class Attempt:
@@ -37,6 +54,21 @@ class Attempt:
         """Whether it runs in the driver's process, so that its shuffle files need no disk."""
         self.input_file = ""
         """The text file that it reads, of which a streaming program is told."""
+        self._meters: dict[int, Meter] = {}
+
+    def meter(self, step: object) -> Meter:
+        """The meter of a step that works record by record."""
+        return self._meters.setdefault(id(step), Meter())
+
+    def passed(self) -> int:
+        """About how many records it has dealt with so far.
+
+        A whole batch is read before the user's functions get its first record. So where there
+        are such functions, this is the mean of their counts, which moves whichever is slow.
+        """
+        if counts := [meter.records for meter in list(self._meters.values())]:
+            return sum(counts) // len(counts)
+        return self.built_in["MAP_INPUT_RECORDS"] + self.built_in["REDUCE_INPUT_RECORDS"]
 
     def spill_folder(self) -> str | None:
         """Where to put what does not fit in memory. None means the system's temporary folder."""

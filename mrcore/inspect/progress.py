@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from mrcore.base.units import format_size
-from mrcore.inspect.text import short
+from mrcore.inspect.text import aligned, plural, short
 from mrcore.runtime.report import StageReport
 
 QUIET_SECONDS = 1.0
@@ -28,8 +28,9 @@ class Progress:
         self._due = time.monotonic() + (QUIET_SECONDS if wanted is None else 0)
         self._stages: Sequence[StageReport] = ()
         self._view: Any = None
+        self._frame = 0
 
-    def show(self, stages: Sequence[StageReport]) -> None:
+    def show(self, stages: Sequence[StageReport], update: Callable[[], None]) -> None:
         self._stages = stages
         if not self._wanted or time.monotonic() < self._due:
             return
@@ -37,6 +38,7 @@ class Progress:
         if self._view is None and _screen.acquire(blocking=False):  # one run at a time has it
             self._view = _Cell() if self._jupyter else _Terminal()
         if self._view is not None:
+            update()
             self._draw()
 
     def close(self) -> None:
@@ -51,7 +53,9 @@ class Progress:
         """Of a loop, only the latest round is shown."""
         latest = self._stages[-1].round if self._stages else None
         shown = (each for each in enumerate(self._stages, 1) if each[1].round in (None, latest))
-        self._view.draw("\n".join(_line(number, stage) for number, stage in shown))
+        rows = [_row(number, stage, self._frame) for number, stage in shown]
+        self._frame += 1
+        self._view.draw("\n".join(aligned(rows, right=range(2, 6))))
 
 
 def in_jupyter() -> bool:
@@ -59,13 +63,38 @@ def in_jupyter() -> bool:
     return hasattr(shell, "kernel")
 
 
-def _line(number: int, stage: StageReport) -> str:
+def _row(number: int, stage: StageReport, frame: int) -> list[str]:
+    finished = stage.tasks_done == stage.tasks
+    records = stage.records_in if finished else max(stage.records_in, stage.records_so_far)
+    has_speed = stage.bytes_in and stage.seconds
+    return [
+        f"stage {number}" if stage.round is None else f"round {stage.round}",
+        _bar(stage, frame),
+        f"{stage.tasks_done}/{stage.tasks} tasks",
+        _clock(stage.seconds) if stage.seconds else "",
+        plural(records, "record").rjust(15) if stage.seconds else "",
+        f"{format_size(stage.bytes_in / stage.seconds)}/s" if has_speed else "",
+        short(stage.name, 100),
+    ]
+
+
+def _bar(stage: StageReport, frame: int) -> str:
+    """Finished tasks fill it. How much of a running task is left is unknown, so a mark sweeps."""
     filled = _BAR * stage.tasks_done // stage.tasks
-    speed = f"{format_size(stage.bytes_in / stage.seconds)}/s" if stage.seconds else ""
-    name = short(stage.name, 100)
-    tasks = f"{stage.tasks_done}/{stage.tasks}"
-    label = f"stage {number}" if stage.round is None else f"round {stage.round}"
-    return f"{label} {'━' * filled:·<{_BAR}} {tasks:>9} tasks {speed:>11}  {name}"
+    rest = ["·"] * (_BAR - filled)
+    if rest and stage.seconds:
+        rest[frame % len(rest)] = "•"
+    return "━" * filled + "".join(rest)
+
+
+def _clock(seconds: float) -> str:
+    """
+    >>> _clock(7.9), _clock(3725)
+    ('0:07', '1:02:05')
+    """
+    minutes, second = divmod(int(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
 
 
 class _Terminal:

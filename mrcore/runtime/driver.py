@@ -30,7 +30,8 @@ from mrcore.runtime.settings import Settings
 from mrcore.runtime.slots import Slots
 from mrcore.shuffle.files import LostFile
 
-ShowProgress = Callable[[Sequence[StageReport]], None]
+ShowProgress = Callable[[Sequence[StageReport], Callable[[], None]], None]
+"""Gets the stages, and a function to call for their latest figures."""
 
 enclosing: ContextVar[Driver | None] = ContextVar("driver", default=None)
 """The run whose code is running: a run that it starts takes on its priority and `cancel`."""
@@ -186,8 +187,8 @@ class Driver(Planner):
                 report.round = self._parent.round
             self._parent._report(reports)
 
-    def _show(self) -> None:
+    def _show(self, update: Callable[[], None]) -> None:
         if self._parent:
-            self._parent._show()
+            self._parent._show(update)
         else:
-            self._show_progress(self.reports)
+            self._show_progress(self.reports, update)

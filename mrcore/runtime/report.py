@@ -42,3 +42,5 @@ class StageReport:
     attempts: list[AttemptReport] = field(default_factory=list, repr=False)
     round: int | None = None
     """The round of a loop that it is in, from 1."""
+    records_so_far: int = field(default=0, repr=False, compare=False)
+    """While progress is shown: about how many records have passed, in running tasks too."""

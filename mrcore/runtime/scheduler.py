@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import heapq
 import logging
 import queue
@@ -21,7 +22,7 @@ from mrcore.base.errors import Error, JobError
 from mrcore.base.storage import Location, redact
 from mrcore.planner.outputs import ABSENT, Output
 from mrcore.planner.stages import Stage
-from mrcore.runtime.backends.base import Backend, unpack
+from mrcore.runtime.backends.base import Backend, Inline, unpack
 from mrcore.runtime.failures import DiskFull, Stopped
 from mrcore.runtime.journal import Journal
 from mrcore.runtime.ledger import TaskRecord
@@ -32,6 +33,7 @@ from mrcore.runtime.sides import forget_sides
 from mrcore.runtime.signals import Signals, write_stop_list
 from mrcore.runtime.slots import Slots
 from mrcore.runtime.task import Outcome, TaskAttempt
+from mrcore.runtime.underway import update_reports
 from mrcore.shuffle.files import LostFile
 from mrcore.writers.staging import explained
 
@@ -42,6 +44,9 @@ STRAGGLER_FACTOR, STRAGGLER_SECONDS = 3, 2.0
 
 LONGEST_START = 30.0
 """An attempt that has shown no sign of life for so many seconds straggles too."""
+
+Show = Callable[[Callable[[], None]], None]
+"""Shows progress if that is due, after calling a function that brings the reports up to date."""
 
 
 @dataclass(eq=False)
@@ -89,6 +94,7 @@ class Scheduler:
         self._given_up: Counter[Stage] = Counter()
         self._notes: set[str] = set()
         self._counters: set[tuple[str, str]] = set()
+        self._show: Show | None = None
 
     def add(self, stages: Sequence[Stage]) -> list[StageReport]:
         """Take on the stages of a pass, less the tasks that the journal shows to be done."""
@@ -112,8 +118,9 @@ class Scheduler:
                 heapq.heappush(self._queue, task)
         return reports
 
-    def run(self, show_progress: Callable[[], None]) -> None:
+    def run(self, show: Show) -> None:
         """Return when every task is committed. No attempt outlives the call."""
+        self._show = show
         try:
             while self._uncommitted:
                 self.check()
@@ -122,8 +129,9 @@ class Scheduler:
                     if (future := self._events.get(timeout=0.1)) in self._running:
                         self._finished(future)
                 self._watch()
-                show_progress()
+                show(self._update_reports)
         finally:
+            self._show = None  # it holds the driver, which would then outlive the run
             self.slots.leave_line(self)
             self._stop(list(self._running), "stopped")
             # They may be writing into a folder that is about to be published or removed.
@@ -218,6 +226,8 @@ class Scheduler:
                 make_private(output.folder)
                 self._have_folders.add(output)
         report = AttemptReport(task.index, self._now(), speculative=is_copy)
+        if isinstance(self.backend, Inline):
+            attempt.show_progress = functools.partial(self._show_inline, task, report.start)
         future = self.backend.submit(attempt)
         self._running[future] = _Running(task, attempt, report, checked=report.start)
         task.report.attempts.append(report)
@@ -339,6 +349,14 @@ class Scheduler:
         stage.seconds = self._now() - stage.attempts[0].start
         self.slots.give_back(self)
         return running.report
+
+    def _update_reports(self) -> None:
+        running = self._running.values()
+        update_reports([(r.task, r.attempt, r.report.start) for r in running], self._now())
+
+    def _show_inline(self, task: TaskRecord, start: float, attempt: TaskAttempt) -> None:
+        if self._show:
+            self._show(lambda: update_reports([(task, attempt, start)], self._now()))
 
     def _wake(self) -> None:
         self._events.put(None)

@@ -5,34 +5,49 @@ They are in the work folder. Every backend shares that, so none needs a channel 
 
 from __future__ import annotations
 
+import contextlib
+import json
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from mrcore.base.storage import Location
 from mrcore.runtime.failures import Stopped
 
 
 class Signals:
-    """The files of one attempt. Nobody listens for its heartbeat if `timeout` is None."""
+    """The files of one attempt. Its heartbeat also tells how many records have passed."""
 
     def __init__(self, folder: Location, timeout: float | None) -> None:
         self.folder, self.name, self.timeout = folder, secrets.token_hex(8), timeout
-        self._next_listen = self._next_beat = float("-inf")
+        self._next_listen = float("-inf")
+        self._next_beat: float | None = None
+        self.heard: dict[str, Any] = {}
+        self.read_at = time.monotonic()
+        """On the driver: what the latest heartbeat said, and when it was last looked for."""
 
     @property
     def interval(self) -> float:
         usual = 2.0 if self.folder.remote else 0.1
         return min(usual, self.timeout / 8) if self.timeout else usual
 
-    def tick(self) -> None:
+    @property
+    def beat_interval(self) -> float:
+        """A write costs more than a read, and on an object store it costs money."""
+        usual = 5.0 if self.folder.remote else 0.2
+        return min(usual, self.timeout / 64) if self.timeout else usual
+
+    def tick(self, passed: Callable[[], int]) -> None:
         """On the worker: now and then, listen, and say that the attempt is alive."""
         if (now := time.monotonic()) >= self._next_listen:
             self.listen()
-            # A write costs more than a read, and matters only near the timeout.
-            if self.timeout and now >= self._next_beat:
-                (self.folder / f"{self.name}.alive").write(repr(now).encode())
-                self._next_beat = now + self.timeout / 64
+            if self._next_beat is None:  # a timeout counts from the first beat
+                self._next_beat = now if self.timeout else now + self.beat_interval
+            if now >= self._next_beat:
+                beat = {"time": now, "records": passed()}
+                (self.folder / f"{self.name}.alive").write(json.dumps(beat).encode())
+                self._next_beat = now + self.beat_interval
             self._next_listen = time.monotonic() + self.interval
 
     def listen(self) -> None:
@@ -49,10 +64,18 @@ class Signals:
 
     def last_beat(self) -> bytes | None:
         """On the driver: something that changes with every beat. None until the attempt starts."""
+        self.read_at = time.monotonic()
         try:
-            return (self.folder / f"{self.name}.alive").read()
+            beat = (self.folder / f"{self.name}.alive").read()
         except OSError:
             return None
+        with contextlib.suppress(ValueError):  # it may be half written
+            self.heard = json.loads(beat)
+        return beat
+
+    def may_have_news(self) -> bool:
+        """On the driver: whether a beat is due since the last look."""
+        return time.monotonic() - self.read_at >= self.beat_interval
 
 
 def stop_list(folder: Location) -> Location:

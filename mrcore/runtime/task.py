@@ -11,7 +11,7 @@ import socket
 import tempfile
 import threading
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any
 
@@ -82,6 +82,8 @@ class TaskAttempt(Attempt):
         self.stopped = False
         self.cancel: threading.Event | None = None
         """These two are how it hears in the driver's own."""
+        self.show_progress: Callable[[TaskAttempt], None] | None = None
+        """If it runs in the scheduler's own thread, nothing else can show its progress."""
         self._spills: str | None = None
 
     def run(self) -> Outcome | Error:
@@ -109,9 +111,11 @@ class TaskAttempt(Attempt):
 
     def tick(self) -> None:
         if self.signals:
-            self.signals.tick()
-        else:
-            self.listen()
+            self.signals.tick(self.passed)
+            return
+        self.listen()
+        if self.show_progress:
+            self.show_progress(self)
 
     def listen(self) -> None:
         if self.signals:

@@ -12,7 +12,7 @@ import mrcore as mr
 from mrpatterns.meta import Workflow
 from tests.clusters.cases import CASES, SHAPE, answer, local_answer
 from tests.clusters.servers import wait_until
-from tests.support import comparable
+from tests.support import comparable, progress_of, records_while_running
 
 
 def numbers(count, splits=None):
@@ -83,6 +83,11 @@ class Contract:
             engine.run(numbers(3).map(lambda record: {"x": 1 / (record["n"] - 2)}))
         assert caught.value.record == {"n": 2}
         assert '1 / (record["n"] - 2)' in caught.value.traceback
+
+    def test_records_are_shown_as_they_pass_through_one_slow_task(self, backend, monkeypatch):
+        slow = numbers(60, splits=1).map(lambda record: time.sleep(0.025) or record)
+        shown = records_while_running(progress_of(backend, slow, monkeypatch), stage=0)
+        assert len(set(shown) - {0, 60}) >= 2
 
     def test_bad_input_is_named_with_its_line(self, engine, tmp_path):
         (tmp_path / "a.jsonl").write_text('{"a": 1}\n{"a": \n{"a": 3}\n')

@@ -331,7 +331,7 @@ class _RecordFunction(Expression):
             kept = {name: column for name, column in have.items() if name not in names.values()}
             back = {old: have[new] for old, new in names.items() if new in have}
             batch = batch_of(kept | back, len(batch))
-        values, tick = [], current().tick
+        values, tick = [], current().meter(self).tick
         for record in to_records(batch):
             tick()
             try:
