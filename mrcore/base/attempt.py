@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from mrcore.base.errors import Error, InputError
 from mrcore.base.storage import Location
@@ -39,6 +39,14 @@ class Meter:
             self._due = monotonic() + 0.002
 
 
+class InputRange(NamedTuple):
+    """The bytes of a file that a task is reading."""
+
+    file: str
+    start: int
+    length: int
+
+
 class Attempt:
     """What an attempt has counted and noted so far."""
 
@@ -52,8 +60,12 @@ class Attempt:
         """How a trace sees the records."""
         self.keeps_in_memory = False
         """Whether it runs in the driver's process, so that its shuffle files need no disk."""
-        self.input_file = ""
-        """The text file that it reads, of which a streaming program is told."""
+        self.number = 0
+        """How many attempts at its task were started before it."""
+        self.mappers = 0
+        """For a reducer, how many tasks wrote the shuffle that it reads."""
+        self.input_range: InputRange | None = None
+        """The text that it reads. A streaming program is told of these three."""
         self._meters: dict[int, Meter] = {}
 
     def meter(self, step: object) -> Meter:

@@ -18,13 +18,15 @@ _SIGNATURES = {
     b"\x1f\x8b\x08": "gzip",
     b"\xfd7zXZ\0": "xz",
     b"\x28\xb5\x2f\xfd": "zstd",
-    b"\x04\x22\x4d\x18": "LZ4",
+    b"\x04\x22\x4d\x18": "in the LZ4 frame format",
     b"\x89LZO": "LZO",
-    b"\xff\x06\0\0sNaPpY": "Snappy",
+    b"\xff\x06\0\0sNaPpY": "in the Snappy frame format",
     b"\x1f\x9d": "Unix compress",
     b"PK\x03\x04": "ZIP",
     b"7z\xbc\xaf\x27\x1c": "7z",
     b"PAR1\x15": "Parquet",
+    b"SEQ\x06": "a SequenceFile",
+    b"Obj\x01": "Avro",
     **{b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)},
 }
 
@@ -40,9 +42,22 @@ def signature_of(start: bytes) -> str | None:
 
 def unpacked(packed: IO[bytes], compression: str, parallel: bool = False) -> IO[bytes]:
     """The content of a stream. With `parallel`, which needs cheap seeks, BZip2 uses every core."""
-    in_parallel = parallel and compression == "bz2"
-    chunks = _parallel_bzip2(packed) if in_parallel else _members(packed, compression)
+    if compression in ("snappy", "lz4"):
+        chunks = _hadoop_blocks(packed, compression)
+    elif parallel and compression == "bz2":
+        chunks = _parallel_bzip2(packed)
+    else:
+        chunks = _members(packed, compression)
     return io.BufferedReader(_Stream(chunks), 1 << 16)
+
+
+def _hadoop_blocks(packed: IO[bytes], codec: str) -> Chunks:
+    from mrcore.base.hadoop_codecs import unpack_blocks
+
+    try:
+        yield from unpack_blocks(packed, codec)
+    except ValueError as error:
+        raise Damaged(error) from None
 
 
 def _members(packed: IO[bytes], compression: str, data: bytes = b"") -> Chunks:
@@ -76,10 +91,10 @@ def _after_zeros(data: bytes, packed: IO[bytes]) -> bytes:
 
 def _decoder(compression: str) -> tuple[Any, type[Exception]]:
     """A decoder for one member, and the error that it raises."""
-    if compression == "gzip":
+    if compression in ("gzip", "deflate"):
         import zlib
 
-        return zlib.decompressobj(wbits=31), zlib.error
+        return zlib.decompressobj(wbits=31 if compression == "gzip" else 15), zlib.error
     if compression == "bz2":
         import bz2
 

@@ -32,15 +32,15 @@ COMPRESSIONS = {
 }
 """The compression of each extension. The first one of each is the one that we write."""
 
+HADOOP_CODECS = ("deflate", "snappy", "lz4")
+"""Each is also its extension. Few other programs read them, so only `hadoop=True` writes them."""
+
 OTHER_COMPRESSIONS = {
     "br": "Brotli",
-    "deflate": "Hadoop's deflate",
     "lz": "lzip",
-    "lz4": "LZ4",
     "lzma": "LZMA",
     "lzo": "LZO",
     "lzo_deflate": "LZO",
-    "snappy": "Snappy",
     "sz": "Snappy",
     "z": "Unix compress",
     "zlib": "zlib",
@@ -72,12 +72,25 @@ def format_named(name: str, known: Collection[str]) -> str:
     return format
 
 
-def compression_named(name: str | None) -> str | None:
+def compression_named(name: str | None, hadoop: bool) -> str | None:
+    """A compression by its name or by one of its extensions. With `hadoop`, its codecs too."""
     if name is None or (spelt := str(name).lower()) == "none":
         return None
+    if spelt in HADOOP_CODECS:
+        if not hadoop:
+            raise ValueError(f"{name!r} is one of Hadoop's codecs, so it needs hadoop=True.")
+        return spelt
     if spelt not in COMPRESSIONS:
-        raise ValueError(f"{name!r} is not a compression. Use one of: gzip, bzip2, xz, zstd, none.")
+        known = ["gzip", "bzip2", "xz", "zstd", *(HADOOP_CODECS if hadoop else ()), "none"]
+        raise ValueError(f"{name!r} is not a compression. Use one of: {', '.join(known)}.")
     return COMPRESSIONS[spelt]
+
+
+def extension_of(compression: str | None) -> str:
+    """What we add to the name of a file that is compressed so."""
+    if compression is None:
+        return ""
+    return "." + next((e for e, c in COMPRESSIONS.items() if c == compression), compression)
 
 
 def check_options(format: str, maker: Callable[..., Any], options: Mapping[str, Any]) -> None:

@@ -168,12 +168,13 @@ class Cut:
         exchange, number = replace(node.exchange, partitions=count), self._numbers[node]
         (sent,) = node.inputs
         output = self._write(sent, self._parts[sent], exchange=exchange)
-        if output.partitions * count > MAX_SEGMENTS and output.partitions > 64:
-            files, step = range(output.partitions), math.isqrt(output.partitions)
+        mappers = output.partitions
+        if mappers * count > MAX_SEGMENTS and mappers > 64:
+            files, step = range(mappers), math.isqrt(mappers)
             gathered = [Fetch(output, files[at : at + step], node=number) for at in files[::step]]
             output = self._write(sent, gathered, exchange=exchange)
         files = range(output.partitions)
-        return [Fetch(output, files, partition, node=number) for partition in range(count)]
+        return [Fetch(output, files, at, mappers=mappers, node=number) for at in range(count)]
 
     def _mapped(self, node: Map) -> list[Part]:
         step = node.step

@@ -54,6 +54,8 @@ class Fetch(Part):
     files: range
     partition: int | None = None
     fields: Fields = None
+    mappers: int = 0
+    """For a shuffle, how many tasks sent records into it. It may have merged their files since."""
 
     @property
     def exchange(self) -> Exchange | None:

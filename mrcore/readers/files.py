@@ -12,9 +12,10 @@ from typing import IO, Any, Self, TypeVar
 
 import pyarrow as pa
 
+from mrcore.base.attempt import InputRange
 from mrcore.base.compression import PARALLEL_BZIP2, Damaged, signature_of, unpacked
 from mrcore.base.errors import InputError
-from mrcore.base.formats import COMPRESSIONS
+from mrcore.base.formats import COMPRESSIONS, HADOOP_CODECS
 from mrcore.base.remote import has_one_handle
 from mrcore.base.source import Combined, Source
 from mrcore.base.storage import Location, redact
@@ -79,7 +80,8 @@ class File:
     def _damaged(self, error: Damaged) -> InputError:
         start = self.location.read(0, min(self.size, 16))
         if (found := signature_of(start)) not in (None, self.compression):
-            return misnamed(self, str(found), str(self.compression))
+            whose = "Hadoop's " if self.compression in HADOOP_CODECS else ""
+            return misnamed(self, str(found), f"{whose}{self.compression}")
         cause = f"the {self.compression} data is cut short or damaged ({error})"
         advice = 'Fetch the file again or, if it is not compressed, pass compression="none".'
         return InputError(str(self), cause, advice=advice)
@@ -93,6 +95,8 @@ def misnamed(file: File, found: str, expected: str) -> InputError:
     advice = "Unpack it first."
     if found == "Parquet":
         advice = 'Pass format="parquet" and compression="none".'
+    elif found in ("a SequenceFile", "Avro"):
+        advice = "That format cannot be read: save it as text or Parquet."
     elif found in COMPRESSIONS.values():
         advice = f'Pass compression="{found}".'
     return InputError(str(file), f"it is {found}, not {expected}", advice=advice)
@@ -125,6 +129,11 @@ class Split:
     @property
     def is_whole(self) -> bool:
         return self.start == 0 and self.stop is None
+
+    @property
+    def input_range(self) -> InputRange:
+        stop = self.file.size if self.stop is None else self.stop
+        return InputRange(str(self.file), self.start, stop - self.start)
 
     def __str__(self) -> str:
         return f"{self.file}" if self.is_whole else f"{self.file}:{self.start}-{self.stop or 'end'}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import contextlib
 import glob
 import os
 import posixpath
@@ -24,6 +25,14 @@ from mrcore.readers.files import unreadable
 from mrcore.readers.managed import refuse_managed, warn_if_managed
 
 HIDDEN = ("_", ".")
+
+
+class NoFiles(InputError):
+    """A folder is empty, or a glob matches nothing."""
+
+    def __init__(self, path: str) -> None:
+        advice = "Names that start with _ or . are skipped."
+        super().__init__(redact(path), "there are no files to read", advice=advice)
 
 
 @dataclass(frozen=True)
@@ -76,8 +85,13 @@ class Listing:
                 raise
             raise InputError(str(location), redact(str(error))) from None
         if len(self.entries) + len(self.manifests) == before:
-            advice = "Names that start with _ or . are skipped."
-            raise InputError(str(location), "there are no files to read", advice=advice)
+            raise NoFiles(str(location))
+
+    def add_if_present(self, path: str) -> None:
+        location = Location.of(path, self.storage_options)
+        if location.exists() or _is_glob(location):
+            with contextlib.suppress(NoFiles):
+                self.add(path)
 
     def _web_file(self, location: Location) -> Entry:
         """A file that the server does not give in ranges is downloaded once."""

@@ -12,6 +12,7 @@ import pyarrow as pa
 from mrcore.base.errors import InputError
 from mrcore.base.formats import (
     ARCHIVES,
+    HADOOP_CODECS,
     OTHER_COMPRESSIONS,
     check_options,
     compression_named,
@@ -55,7 +56,7 @@ def open_source(
     if on_error not in ("raise", "skip"):
         raise ValueError(f"on_error is 'raise' or 'skip', not {on_error!r}.")
     format = None if format is None else format_named(format, [*_SOURCES, "delta"])
-    packing = compression_named(compression)
+    packing = compression_named(compression, hadoop=True)
     given = {field.name: field.type for field in as_schema(types or {})}
     if not isinstance(filename, str | None) or filename == "":
         raise TypeError(f'filename= is the name of a new field, such as "file", not {filename!r}.')
@@ -76,7 +77,7 @@ def open_source(
     entries, manifests = listing.entries, listing.manifests
 
     for entry in () if compression else entries:
-        _check_compression(entry, format)
+        check_compression(entry, format)
     format = format or (_format_of(entries) if entries else manifests[0].format)
     formats = ("csv", "tsv") if format == "tsv" else (format,)
     stored = [manifest for manifest in manifests if manifest.format in formats]
@@ -94,7 +95,7 @@ def open_source(
         File(
             entry.location,
             *entry.stat,
-            compression=packing if compression else _named(entry)[1],
+            compression=packing if compression else compression_of(entry, format),
             pinned=format == "parquet" or entry.manifest is not None,
         )
         for entry in entries
@@ -124,14 +125,25 @@ def _as_list(paths: Path | Iterable[Path]) -> list[str]:
 
 def _named(entry: Entry) -> tuple[str | None, str | None]:
     name = entry.location.name
-    format, compression = from_name(name.partition("?")[0] if entry.location.remote else name)
+    plain = name.partition("?")[0] if entry.location.remote else name
+    format, compression = from_name(plain)
+    stem, _, extension = plain.lower().rpartition(".")
+    if stem and extension in HADOOP_CODECS:
+        format, compression = from_name(stem)[0], extension
     if entry.manifest:
         return entry.manifest.format, compression
     hadoop = HADOOP_PART.fullmatch(name) and (compression or "." not in name)
     return format or ("text" if hadoop else None), compression
 
 
-def _check_compression(entry: Entry, format: str | None) -> None:
+def compression_of(entry: Entry, format: str) -> str | None:
+    """The compression that a file's name shows."""
+    compression = _named(entry)[1]
+    inside_the_file = format == "parquet" and compression in HADOOP_CODECS
+    return None if inside_the_file else compression
+
+
+def check_compression(entry: Entry, format: str | None) -> None:
     """Refuse a file whose name shows that it is packed in a way that we do not read."""
     name = entry.location.name.lower()
     if name.endswith(ARCHIVES):

@@ -37,7 +37,7 @@ class TextSource(EncodedSource):
         return self.pieces(size) if self.kind == pa.binary() else super().splits(size)
 
     def read_piece(self, split: Split, fields: Sequence[str] | None) -> Batches:
-        current().input_file = str(split.file)
+        current().input_range = split.input_range
         decoded = self.kind == pa.string()
         for block in line_blocks(split, self.encoding, self.block_size, self.reject):
             block = text_of(block) if decoded else block

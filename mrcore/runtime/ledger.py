@@ -19,6 +19,8 @@ class TaskRecord:
     """Its stage's."""
     of_pass: int
     outcome: Outcome | None = None
+    started: int = 0
+    """How many attempts at it have begun."""
     failures: int = 0
     revocations: int = 0
     replaced_files: set[str] = field(default_factory=set)

@@ -214,6 +214,8 @@ class Scheduler:
     def _start(self, task: TaskRecord) -> None:
         is_copy = not (self._queue and self._queue[0] is task)
         attempt = TaskAttempt(task.plan, self.settings, self.folder, task.of_pass)
+        attempt.number = task.started
+        task.started += 1
         if self.backend.in_process(task.plan):
             attempt.cancel = self.cancel
             durable = any(output.durable for output in task.plan.outputs)

@@ -75,6 +75,7 @@ class TaskAttempt(Attempt):
             if isinstance(part, Fetch)
         }
         """Where its earlier outputs are now. A file that was made again has a new name."""
+        self.mappers = sum(part.mappers for part in self.inputs)
         self.folder, self.of_pass = folder, of_pass
         """The run's own folder, which may not have been made yet, and which pass this is in."""
         self.signals: Signals | None = None

@@ -11,7 +11,7 @@ import shlex
 import shutil
 import signal
 import time
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import Any
@@ -35,6 +35,10 @@ class Child:
     task: Task
     timeout: float | None
     exit_matters: bool
+    shipped: Collection[str]
+    """The names of the files that were sent, which come before the PATH."""
+    counts: bool
+    """Whether its counters are kept."""
 
     def run(self, chunks: Iterable[Any]) -> Generator[bytes, None, None]:
         """Feed the program these buffers, and yield what it writes."""
@@ -59,7 +63,7 @@ class Child:
     def _start(self, group: int) -> Popen[bytes]:
         name, *arguments = self.words
         path = self.environment.get("PATH", os.defpath)
-        on_path = None if "/" in name else shutil.which(name, path=path)
+        on_path = None if "/" in name or name in self.shipped else shutil.which(name, path=path)
         program = on_path or os.path.join(self.folder, name)
         pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
         options: dict[str, Any] = pipes | {
@@ -124,18 +128,20 @@ class Child:
 
     def _read_log(self, data: bytes) -> None:
         """Act on the reporter lines of standard error, and keep the end of the rest."""
+        if b"\n" in data or b"\r" in data:
+            self._progress()
         text = self._partial + data
         end = text.rfind(b"\n") + 1
         self._partial = text[end : end + _CHUNK]
         self._log = (self._log + _REPORT.sub(self._report, text[:end]))[-_LOG_BYTES:]
 
     def _report(self, line: re.Match[bytes]) -> bytes:
-        self._progress()
         if line[2] is not None:
             self._status = line[2]
             return b""
         if counter := re.fullmatch(r"([^,]*),([^,]*),\s*([+-]?\d{1,30})", _text(line[1] or b"")):
-            increment(counter[1], counter[2], int(counter[3]))
+            if self.counts:
+                increment(counter[1], counter[2], int(counter[3]))
         else:
             self.task.warn(f"{self} wrote a reporter line that means nothing: {_text(line[0])!r}")
         return b""
@@ -158,7 +164,7 @@ class Child:
             return _LISTEN_SECONDS
         if (left := self.timeout - silent) <= 0:
             raise self._failure(
-                f"made no progress for {self.timeout:g} s. Let it write reporter:status: lines, "
+                f"made no progress for {self.timeout:g} s. Let it write lines on standard error, "
                 "or raise mapreduce.task.timeout"
             )
         return min(left, _LISTEN_SECONDS)

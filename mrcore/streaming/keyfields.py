@@ -118,6 +118,11 @@ def text_hashes(keys: pa.Array) -> Hashes:
     return _Polynomial(data.view(np.int8)).extend(ones, bounds[:-1], bounds[1:])
 
 
+def offset_hashes(keys: pa.Array) -> Hashes:
+    """As `LongWritable.hashCode`, for keys that are the digits of an offset."""
+    return numbers(keys.cast(pa.int64())).astype(np.uint32)
+
+
 def partitions_of(hashes: Hashes, partitions: int) -> npt.NDArray[np.int32]:
     return (hashes & 0x7FFFFFFF).astype(np.int32) % np.int32(partitions)
 

@@ -12,10 +12,12 @@ from pathlib import Path
 from mrcore.base.attempt import current
 from mrcore.plan import format_size
 
+Command = str | Sequence[str]
+
 MAX_SHIPPED = 64 << 20
 
 
-def split_command(command: str | Sequence[str]) -> list[str]:
+def split_command(command: Command) -> list[str]:
     r"""The words of a command. Quotes group them, and nothing else is special.
 
     >>> split_command(r'''awk -F '\t' "{ print $1 }" > out''')
@@ -61,6 +63,11 @@ class Files:
                 content = file.read_bytes()
                 if self._contents.setdefault(name / file.relative_to(source), content) != content:
                     raise ValueError(f"Two files to send are named {name!r}. Use path#name.")
+
+    @property
+    def names(self) -> set[str]:
+        """The path of each file within a program's folder."""
+        return set(map(str, self._contents))
 
     @contextlib.contextmanager
     def folder(self) -> Iterator[str]:

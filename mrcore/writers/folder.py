@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from mrcore.base.errors import Error
-from mrcore.base.formats import COMPRESSIONS
+from mrcore.base.formats import extension_of
 from mrcore.base.manifest import ATTEMPT_PART, HADOOP_PART, SUCCESS, Manifest, Part, checksum
 from mrcore.base.publish import guarded, replace_folder
 from mrcore.base.storage import Location
@@ -59,7 +59,7 @@ class FolderSink(PartsSink):
         super().__init__(target, mode, keys, in_place=bool(target.remote) and not hadoop)
         self.format, self.compression, self.hadoop = format, compression, hadoop
         self.suffix = "" if hadoop else f".{format.extension}"
-        self.suffix += next((f".{e}" for e, c in COMPRESSIONS.items() if c == compression), "")
+        self.suffix += extension_of(compression)
         self.adds = mode in ("append", "partitions")
 
     def begin(

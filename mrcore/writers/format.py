@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from mrcore.base.attempt import current
 from mrcore.base.errors import Error
+from mrcore.base.formats import HADOOP_CODECS
 from mrcore.base.storage import Location
 from mrcore.records.batches import Batch, Batches, conform, slices
 from mrcore.records.types import as_schema
@@ -50,6 +51,10 @@ class Format(ABC):
                 import gzip  # Arrow's is fixed at level 9
 
                 out = stack.enter_context(gzip.GzipFile("", "wb", 4, out, mtime=0))
+            elif compression in HADOOP_CODECS:
+                from mrcore.base.hadoop_codecs import Packer
+
+                out = stack.enter_context(Packer(out, compression))
             elif compression:
                 out = stack.enter_context(pa.CompressedOutputStream(out, compression))
                 out.write(b"")  # or an empty file would not be a valid stream

@@ -77,7 +77,7 @@ def open_sink(
     )
 
     if format != "parquet" and "compression" in options:  # Parquet compresses inside the file
-        asked = compression_named(options.pop("compression"))
+        asked = compression_named(options.pop("compression"), hadoop)
         if one_file and asked != packing:
             raise ValueError("The name of one file gives its compression, as in 'out.csv.gz'.")
         packing = asked

@@ -17,7 +17,7 @@ from mrpatterns.cli.outputs import report
 
 HELP = """Run Hadoop Streaming programs, with Hadoop's own flags.
 
-  -input PATH...       Files, folders or globs of text. Repeatable.
+  -input PATH...       Files, folders or Hadoop's globs, between commas. Repeatable.
   -output FOLDER       It must not exist.
   -mapper COMMAND      It gets no shell.
   -combiner COMMAND
@@ -26,14 +26,23 @@ HELP = """Run Hadoop Streaming programs, with Hadoop's own flags.
   -file PATH...        A file for the folder of each task. Repeatable.
   -files PATH,...      The same. PATH#NAME renames one.
   -cmdenv NAME=VALUE   A variable for the programs. Repeatable.
+  -inputformat CLASS   KeyValueTextInputFormat or NLineInputFormat.
   -partitioner CLASS   KeyFieldBasedPartitioner.
   -D NAME=VALUE        A property. Repeatable."""
 USAGE = "Usage: mrpatterns streaming -input PATH -output FOLDER -mapper COMMAND [OPTIONS]"
 
 _ONCE = ["-output", "-mapper", "-combiner", "-reducer", "-numReduceTasks", "-partitioner"]
 _REPEATED = ["-input", "-file", "-files", "-cmdenv", "-D", "-jobconf"]
-_FORMATS = {"-inputformat": "TextInputFormat", "-outputformat": "TextOutputFormat"}
-_CODECS = {"GzipCodec": "gzip", "BZip2Codec": "bzip2", "ZStandardCodec": "zstd"}
+_FORMATS = ["-inputformat", "-outputformat"]
+_CODECS = {
+    "DefaultCodec": "deflate",
+    "DeflateCodec": "deflate",
+    "GzipCodec": "gzip",
+    "BZip2Codec": "bzip2",
+    "SnappyCodec": "snappy",
+    "Lz4Codec": "lz4",
+    "ZStandardCodec": "zstd",
+}
 
 
 def add_streaming(app: App, tokens: list[str]) -> list[str]:
@@ -81,12 +90,13 @@ def _sort_out(tokens: list[str]) -> tuple[dict[str, list[str]], list[str]]:
 def _run(flags: dict[str, list[str]], running: Running) -> mr.Run:
     if missing := [flag for flag in ("-input", "-output", "-mapper") if not flags[flag]]:
         raise ValueError(f"streaming needs {', '.join(missing)}.")
-    for flag, usual in _FORMATS.items():
-        for name in flags[flag]:
-            if name.rpartition(".")[2] != usual:
-                raise ValueError(f"{flag} {name} is not supported. Only {usual} is.")
+    for name in flags["-outputformat"]:
+        if name.rpartition(".")[2] != "TextOutputFormat":
+            raise ValueError(f"-outputformat {name} is not supported. Only TextOutputFormat is.")
     one: dict[str, Any] = {flag: next(iter(flags[flag]), None) for flag in _ONCE}
     properties = _settings("-D", flags["-D"])
+    if flags["-inputformat"]:
+        properties["mapred.input.format.class"] = flags["-inputformat"][0]
     running, speculation = _for_engine(running, properties)
     compression = _compression(properties)
     job = mr.Streaming(
@@ -100,9 +110,9 @@ def _run(flags: dict[str, list[str]], running: Running) -> mr.Run:
         env=_settings("-cmdenv", flags["-cmdenv"]),
     )
     with running.engine(speculation=speculation) as engine:
-        lines = mr.read(_paths(flags["-input"]), "text", {"line": bytes})
+        lines = job.on_files(*flags["-input"])
         try:
-            return engine.run(job(lines).sink(one["-output"], hadoop=True, compression=compression))
+            return engine.run(lines.sink(one["-output"], hadoop=True, compression=compression))
         except mr.Error as error:
             if "overwrite=True" not in str(error):
                 raise
@@ -133,14 +143,12 @@ def _for_engine(running: Running, properties: dict[str, str]) -> tuple[Running, 
     for option, pattern in {
         "attempts": r"(map|reduce)\.max\.?attempts",
         "max_counters": r"job\.counters\.(max|limit)",
-        "split_size": r"input\.fileinputformat\.split\.(max|min)size|(max|min)\.split\.size",
     }.items():
         if values := _take(properties, pattern):
             if bad := [value for value in values if not value.isdecimal()]:
                 raise ValueError(f"The property for {option} takes a number, not {bad[0]!r}.")
             setting: dict[str, Any] = {option: max(map(int, values))}
             running = replace(running, **setting)
-    _take(properties, r"input\.(fileinputformat\.input\.)?dir\.recursive")
     wishes = _take(properties, r"(map|reduce)\.(speculative|tasks\.speculative\.execution)")
     return running, "false" not in map(str.lower, wishes)
 
@@ -148,6 +156,7 @@ def _for_engine(running: Running, properties: dict[str, str]) -> tuple[Running, 
 def _compression(properties: dict[str, str]) -> str | None:
     wanted = _take(properties, r"output\.(fileoutputformat\.)?compress")
     codecs = _take(properties, r"output\.(fileoutputformat\.compress|compression)\.codec")
+    _take(properties, r"output\.(fileoutputformat\.compress|compression)\.type")  # not for text
     if "true" not in map(str.lower, wanted):
         return None
     codec = codecs[0].rpartition(".")[2] if codecs else "DefaultCodec"

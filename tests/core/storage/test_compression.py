@@ -52,7 +52,7 @@ def test_bzip2_on_every_core_is_checked_to_its_last_byte(tmp_path, monkeypatch):
 @pytest.mark.parametrize("format", [None, "text"])
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("part-00000.deflate", "deflate"), ("a.csv.lz4", "LZ4"), ("a.txt.Z", "Unix compress")],
+    [("part-00000.lzo_deflate", "LZO"), ("a.csv.br", "Brotli"), ("a.txt.Z", "Unix compress")],
 )
 def test_a_compression_that_we_do_not_read_is_refused_by_name(tmp_path, name, message, format):
     (tmp_path / name).write_text("x")
@@ -66,9 +66,15 @@ def test_a_compression_that_we_do_not_read_is_refused_by_name(tmp_path, name, me
     [
         ("a.csv.gz", lzma.compress(b"a\n1\n"), 'xz, not gzip. Pass compression="xz"'),
         ("a.csv", gzip.compress(b"a\n1\n"), 'gzip, not text. Pass compression="gzip"'),
-        ("a.jsonl", pa.compress(b"{}", "lz4", asbytes=True), "LZ4, not text. Unpack it"),
+        ("a.jsonl", pa.compress(b"{}", "lz4", asbytes=True), "in the LZ4 .*not text. Unpack it"),
+        (
+            "a.txt.lz4",
+            pa.compress(b"a", "lz4", asbytes=True),
+            "in the LZ4 frame format, not Hadoop's",
+        ),
+        ("part-00000", b"SEQ\x06\x19org.apache.hadoop.io.Text", "a SequenceFile, not text"),
     ],
-    ids=["xz", "gzip", "lz4"],
+    ids=["xz", "gzip", "lz4", "lz4 frames", "sequence"],
 )
 def test_a_file_that_is_not_what_its_name_says_is_told_so(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

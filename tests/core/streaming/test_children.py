@@ -1,6 +1,7 @@
 """Programs that report, fail, flood, hang or linger."""
 
 import os
+import re
 import time
 
 import psutil
@@ -41,6 +42,12 @@ def test_counters_count_once_although_an_attempt_failed(tmp_path):
     assert done.counters["g"] == {"n": 5, "last": -1}
     assert done.outputs[0].collect() == [{"line": "a\t"}]
     assert [attempt.outcome for attempt in done.stages[0].attempts] == ["failed", "committed"]
+
+
+def test_each_attempt_has_an_id_of_its_own():
+    script = "case $mapreduce_task_attempt_id in *_2) echo $mapred_task_id;; *) exit 1;; esac"
+    (line,) = output(mr.Streaming(sh(script)), ["a"], attempts=3)
+    assert re.fullmatch(r"attempt_\d+_\d{4}_m_000000_2\t", line)
 
 
 def test_a_failure_shows_the_status_and_standard_error():
@@ -97,7 +104,7 @@ def test_an_endless_line_is_refused(monkeypatch):
         run(mr.Streaming("cat /dev/zero"), ["a"])
 
 
-@pytest.mark.parametrize("hang", ["wait", "exec >&- 2>&- <&-; wait", "yes >&2"])
+@pytest.mark.parametrize("hang", ["wait", "exec >&- 2>&- <&-; wait", "cat /dev/zero >&2"])
 def test_a_program_that_hangs_is_ended_with_all_that_it_started(tmp_path, hang):
     script = f"sleep 200 >&- 2>&- & echo $$ $! > {tmp_path}/pids; {hang}"
     job = mr.Streaming(sh(script), properties={"mapreduce.task.timeout": 500})
@@ -106,11 +113,17 @@ def test_a_program_that_hangs_is_ended_with_all_that_it_started(tmp_path, hang):
     assert_ended(tmp_path / "pids")
 
 
-def test_reporter_lines_and_output_are_progress(monkeypatch):
+def test_any_line_on_standard_error_keeps_a_program_alive():
+    script = "for n in $(seq 24); do echo working >&2; sleep 0.1; done; cat"
+    job = mr.Streaming(sh(script), properties={"mapreduce.task.timeout": 2000})
+    assert output(job, ["a"]) == ["a\t"]
+
+
+def test_standard_error_and_output_are_progress(monkeypatch):
     ticks = []
     monkeypatch.setattr(mr.plan.Task, "tick", lambda task: ticks.append(1))
-    run(mr.Streaming(sh("cat; yes reporter:status:busy | head -n 50 >&2"), "NONE"), ["a"])
-    assert len(ticks) > 50
+    run(mr.Streaming(sh("cat; yes reporter:status:busy | head -c 2000000 >&2"), "NONE"), ["a"])
+    assert len(ticks) > 2_000_000 // 65536
     ticks.clear()
     run(mr.Streaming("head -c 2000000", "NONE"), MUCH)
     assert len(ticks) > 2 * 2_000_000 // 65536

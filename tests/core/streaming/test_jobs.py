@@ -68,8 +68,34 @@ def test_a_key_with_no_value_reaches_the_reducer_with_a_tab():
     assert output(mr.Streaming("cat", r"tr '\t' T"), ["foo"]) == ["fooT\t"]
 
 
-def test_every_reducer_runs_even_with_no_input():
-    assert [int(n) for n in output(mr.Streaming("true", "wc -l", reducers=2), ["x"])] == [0, 0]
+def test_a_reducer_with_no_input_runs_but_its_lines_and_counters_are_dropped():
+    reducer = "sh -c 'echo reporter:counter:ran,reducers,1 >&2; wc -l'"
+    done = run(mr.Streaming("cat", reducer, reducers=3), ["x", "x"])
+    assert [int(record["line"]) for record in done.outputs[0]] == [2]
+    assert done.counters["ran"] == {"reducers": 1}
+    with pytest.raises(mr.JobError, match="status 1"):
+        output(mr.Streaming("true", "false"), ["x"])
+
+
+def test_mappers_and_reducers_are_told_of_one_job():
+    show = "echo $mapreduce_job_id $mapreduce_task_id $mapreduce_job_maps"
+    job = mr.Streaming(["sh", "-c", show], ["sh", "-c", f"cat; {show}"])
+    seen = [line.split() for line in output(job, ["a", "b"], splits=2)]
+    stamp = seen[0][0].removeprefix("job_")
+    tasks = ["m_000000", "m_000001", "r_000000"]
+    assert seen == [[f"job_{stamp}", f"task_{stamp}_{task}", "2"] for task in tasks]
+    assert stamp not in output(job, ["a"])[0]
+
+
+def test_the_identity_mapper_is_cat_for_a_dataset():
+    job = mr.Streaming("org.apache.hadoop.mapred.lib.IdentityMapper")
+    assert output(job, ["b\t1", "a"]) == ["a\t", "b\t1"]
+
+
+def test_a_property_for_reading_files_is_refused_for_a_dataset():
+    job = mr.Streaming("cat", properties={"textinputformat.record.delimiter": "x"})
+    with pytest.raises(ValueError, match=r"record\.delimiter .*on_files"):
+        output(job, ["a"])
 
 
 @pytest.mark.parametrize(
@@ -179,6 +205,13 @@ def test_files_travel_with_the_job(tmp_path):
     assert output(job, ["x"]) == ["in a folder\t", "renamed\t"]
 
 
+def test_a_program_that_is_sent_comes_before_one_on_the_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sort").write_text("echo mine")
+    assert output(mr.Streaming("sort", files=["sort"]), ["x"]) == ["mine\t"]
+    assert output(mr.Streaming("sort"), ["x"]) == ["x\t"]
+
+
 def test_files_past_the_limit_are_refused(monkeypatch):
     monkeypatch.setattr(program, "MAX_SHIPPED", 10)
     with pytest.raises(ValueError, match="exceed"):
@@ -193,7 +226,7 @@ def test_commands_get_no_shell():
     ("options", "words"),
     [
         ({"properties": {"stream.map.output": "typedbytes"}}, "stream.map.output is not"),
-        ({"properties": {"textinputformat.record.delimiter": "x"}}, "record.delimiter is not"),
+        ({"properties": {"mapred.output.key.class": "LongWritable"}}, "LongWritable is not"),
         ({"properties": {"mapreduce.job.output.group.comparator.class": "X"}}, "group.comparator"),
         ({"properties": {"mapred.output.key.comparator.class": "my.Own"}}, "my.Own"),
         ({"properties": {"mapred.text.key.comparator.options": "-k0"}}, "'-k0'"),

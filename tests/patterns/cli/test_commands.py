@@ -3,6 +3,7 @@
 import gzip
 import os
 import shlex
+import zlib
 from pathlib import Path
 
 import py7zr
@@ -70,6 +71,18 @@ def test_streaming_properties_reach_the_engine_and_the_output(cli):
     assert found == {"_SUCCESS": b"", "part-00000.gz": b"a\t\n", "part-00001.gz": b"b\t\n"}
 
 
+def test_streaming_compresses_with_deflate_and_reads_that_back(cli):
+    Path("in").write_text("b\t1\na\t2\n")
+    streaming(cli, "-input in -output one -mapper cat -D mapred.output.compress=true")
+    assert zlib.decompress(parts("one")["part-00000.deflate"]) == b"a\t2\nb\t1\n"
+    streaming(
+        cli,
+        """-input {one,none} -output two -mapper org.apache.hadoop.mapred.lib.IdentityMapper
+        -inputformat org.apache.hadoop.mapred.KeyValueTextInputFormat -reducer 'tr ab AB'""",
+    )
+    assert parts("two")["part-00000"] == b"A\t2\nB\t1\n"
+
+
 @pytest.mark.parametrize(
     ("more", "status", "words"),
     [
@@ -78,9 +91,14 @@ def test_streaming_properties_reach_the_engine_and_the_output(cli):
         ("-mapper cat -mapper cat", 2, "twice"),
         ("-mapper wc -l", 2, "-l"),
         ("-mapper cat -libjars a.jar", 2, "-libjars is not supported"),
-        ("-mapper cat -inputformat KeyValueTextInputFormat", 2, "KeyValueTextInputFormat"),
+        ("-mapper cat -inputformat SequenceFileInputFormat", 2, "SequenceFileInputFormat"),
         ("-mapper cat -D stream.map.input=rawbytes", 2, "stream.map.input"),
-        ("-mapper cat -D mapred.output.compress=true", 2, "DefaultCodec"),
+        (
+            "-mapper cat -Dmapred.output.compress=true -Dmapred.output.compression.codec=Lzo",
+            2,
+            "Lzo",
+        ),
+        ("-mapper cat -input '{in'", 2, "{ is not closed"),
         ("-mapper cat -numReduceTasks two", 2, "'two'"),
         ("-mapper cat -cmdenv A", 2, "NAME=VALUE"),
         ("-mapper false -D mapreduce.map.maxattempts=2", 1, "exited with status 1"),

@@ -1,0 +1,209 @@
+"""Hadoop's text input formats: which files a job reads, their splits, and their records."""
+
+from __future__ import annotations
+
+import codecs
+import itertools
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.base.attempt import current
+from mrcore.base.compression import signature_of
+from mrcore.base.errors import InputError
+from mrcore.base.formats import COMPRESSIONS, extension_of
+from mrcore.base.storage import Location, redact
+from mrcore.plan import Batches, array, batch_of, format_size, numbers
+from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File, FileSource, Split
+from mrcore.readers.lines import line_blocks
+from mrcore.readers.listing import Entry, Listing, NoFiles
+from mrcore.readers.open import check_compression, compression_of
+from mrcore.readers.places import Fault
+from mrcore.streaming.globs import parse_inputs
+from mrcore.streaming.lines import Cut, Places, pieces
+
+Records = Iterator[tuple[Places, pa.Array]]
+"""Where records begin in their file, and their bytes."""
+
+_BLOCK = 128 << 20
+"""The usual size of a block of HDFS."""
+
+_LAST_SPLIT = 1.1
+"""A file's last split may be this much larger than the others, so that none is tiny."""
+
+
+@dataclass(frozen=True)
+class InputFormat:
+    """How a job's files become pairs. A key is its line's offset, unless there is a `cut`."""
+
+    cut: Cut | None
+    """For KeyValueTextInputFormat, which cuts each line into its key and value."""
+    lines_per_map: int | None
+    """For NLineInputFormat."""
+    delimiter: bytes | None
+    """What ends a record, if not LF, CR or CRLF."""
+    maps: int | None
+    least_split: int
+    most_split: int | None
+
+    def split_size(self, total: int, usual: int) -> int:
+        """Hadoop's rule. With no number of maps to aim for, the goal is the engine's `usual`."""
+        goal = usual if self.maps is None else min(total // self.maps, _BLOCK)
+        return max(self.least_split, min(goal, self.most_split or goal), 1)
+
+
+def find_files(inputs: Iterable[str], storage_options: Mapping[str, Any] | None) -> list[File]:
+    """The files that `-input` names. As in Hadoop, one that two inputs name is read twice."""
+    entries: list[Entry] = []
+    empty: NoFiles | None = None
+    for text in inputs:
+        as_it_is = text == "-" or os.path.exists(text)
+        for globs in [[text]] if as_it_is else parse_inputs(text):
+            try:
+                entries += _matches(globs, text, storage_options)
+            except NoFiles as error:
+                if not any(Location.of(glob, storage_options).is_folder() for glob in globs):
+                    raise
+                empty = error  # an empty folder is no fault, if another input has files
+    if empty and not entries:
+        raise empty
+    for entry in entries:
+        check_compression(entry, "text")
+    return [
+        File(entry.location, *entry.stat, compression_of(entry, "text"), bool(entry.manifest))
+        for entry in entries
+    ]
+
+
+def _matches(globs: list[str], text: str, options: Mapping[str, Any] | None) -> list[Entry]:
+    """The files of one input. Of its alternatives, only one needs to be there."""
+    if "" in globs:
+        raise ValueError(f"The input {redact(text)!r} has an empty path.")
+    listing = Listing(options)
+    if len(globs) == 1:
+        listing.add(globs[0])
+        return listing.entries
+    for glob in globs:
+        listing.add_if_present(glob)
+    if not listing.entries:
+        raise NoFiles(text)
+    distinct = {entry.location.path: entry for entry in listing.entries}
+    return [distinct[path] for path in sorted(distinct)]
+
+
+class HadoopInput(FileSource):
+    """The fields `key` and `line`, as bytes. No task reads more than one file."""
+
+    schema = pa.schema({"key": pa.binary(), "line": pa.binary()})
+
+    def __init__(self, files: Sequence[File], format: InputFormat) -> None:
+        super().__init__(files, {})
+        self.format = format
+        packed = next((file for file in files if file.compression), None)
+        if packed and format.lines_per_map:
+            cause = f"NLineInputFormat cannot split a file in {packed.compression}"
+            raise InputError(str(packed), cause, advice="Unpack it first.")
+
+    def splittable(self, file: File) -> bool:
+        """Where a delimiter such as two newlines can overlap itself, only the start is sure."""
+        end = self.format.delimiter or b""
+        overlaps = any(end.endswith(end[:size]) for size in range(1, len(end)))
+        return not overlaps and super().splittable(file)
+
+    def splits(self, size: int) -> Sequence[Split]:
+        format = self.format
+        size = format.split_size(self.size, size)
+        if not (format.maps or format.lines_per_map):
+            return self.pieces(size)
+        splits: list[Split] = []
+        for file in self.files:
+            if format.lines_per_map:
+                starts = list(_every_nth_line(file, format.lines_per_map))
+            else:
+                starts = list(_multiples(file, size)) if self.splittable(file) else [0]
+            splits += map(Split, itertools.repeat(file), starts, [*starts[1:], None])
+        return splits
+
+    def read_piece(self, split: Split, fields: Sequence[str] | None) -> Batches:
+        current().input_range = split.input_range
+        cut, delimiter = self.format.cut, self.format.delimiter
+        for offsets, lines in _delimited(split, delimiter) if delimiter else _lines(split):
+            if cut:
+                keys, values = cut(lines)
+                yield batch_of({"key": keys, "line": values})
+            elif fields is None or "key" in fields:
+                keys = array(offsets).cast(pa.string()).view(pa.binary())
+                yield batch_of({"key": keys, "line": lines})
+            else:
+                yield batch_of({"line": lines})
+
+
+def _multiples(file: File, size: int) -> Iterator[int]:
+    start = 0
+    yield start
+    while file.size - start > size * _LAST_SPLIT:
+        start += size
+        yield start
+
+
+def _every_nth_line(file: File, step: int) -> Iterator[int]:
+    seen = 0
+    for offsets, _ in _lines(Split(file)):
+        yield from offsets[-seen % step :: step].tolist()
+        seen += len(offsets)
+
+
+def _lines(split: Split) -> Records:
+    def refuse(fault: Fault) -> None:
+        raise fault.place.error(fault.cause, None)
+
+    for block in line_blocks(split, "utf-8", BATCH_BYTES, refuse):
+        skipped = 0 if block.offset else _before_the_text(split.file, block.data)
+        text = block.cut(skipped) if skipped else block
+        offsets = text.bounds[:-1] + text.offset
+        offsets[:1] -= skipped
+        yield offsets, text.lines()
+
+
+def _delimited(split: Split, delimiter: bytes) -> Records:
+    """The records that begin in the split. The last of a file needs no delimiter."""
+    position = max(split.start - len(delimiter), 0)
+    stop = 1 << 62 if split.stop is None else split.stop
+    with split.file.open(split.stop) as stream:
+        if position:
+            stream.seek(position)
+        held, more = b"", True
+        while more and position < stop:
+            current().tick()
+            more = bool(chunk := stream.read(min(BATCH_BYTES, stop - position + 1024 + len(held))))
+            held += chunk
+            whole = pieces(np.frombuffer(held, np.uint8), np.array([0]), np.array([len(held)]))
+            lengths = numbers(pc.binary_length(pc.split_pattern(whole, delimiter).values))
+            if lengths.max() >= MAX_RECORD + len(delimiter):
+                cause = f"a record is over the limit of {format_size(MAX_RECORD)}"
+                advice = "Check textinputformat.record.delimiter."
+                raise InputError(str(split.file), cause, byte=position, advice=advice)
+            stops = np.cumsum(lengths + len(delimiter)) - len(delimiter)
+            starts = stops - lengths
+            offsets, rest = starts + position, int(starts[-1])
+            if position == 0:
+                starts[0] = min(_before_the_text(split.file, held), stops[0])
+            ours = (split.start <= offsets) & (offsets < stop)
+            ours[-1] &= not more and starts[-1] < stops[-1]
+            yield offsets[ours], pieces(np.frombuffer(held, np.uint8), starts[ours], stops[ours])
+            held, position = held[rest:], position + rest
+
+
+def _before_the_text(file: File, start: bytes) -> int:
+    """The length of a file's byte order mark. Raises if the file is plainly not text."""
+    if found := signature_of(start):
+        advice = "Give it to the job as text."
+        if found in COMPRESSIONS.values():
+            advice = f"Unpack it, or end its name in {extension_of(found)}."
+        raise InputError(str(file), f"it is {found}, not text", advice=advice)
+    return len(codecs.BOM_UTF8) if start.startswith(codecs.BOM_UTF8) else 0
