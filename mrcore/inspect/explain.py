@@ -13,6 +13,7 @@ from mrcore.planner.planner import Planner
 from mrcore.planner.stages import Goal, Stage
 from mrcore.planner.tasks import MOST_DESCRIBED, Apply, Fetch, Part, Read
 from mrcore.runtime.settings import Settings
+from mrcore.shuffle.partitioners import unpartitioned
 
 _NOTHING = "nothing to run: the records are stored"
 
@@ -123,6 +124,8 @@ class _DryRun(Planner):
             notes.append(f"{skipped} of the splits need no reading")
         for exchange in filter(None, (output.exchange for output in stage.writes)):
             note = f"sends its records to {plural(exchange.partitions, 'reducer')}"
+            if exchange.partitioner is unpartitioned:
+                note = "sends its records to a stage that gathers them for the reducers"
             notes.append(f"{note}, through a combiner" if exchange.combiner else note)
         return list(dict.fromkeys(notes))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,7 +16,7 @@ from mrcore.records.batches import Batches, conform, empty
 from mrcore.records.sizes import variable_bytes, width
 from mrcore.records.types import unify
 from mrcore.shuffle.exchange import Exchange
-from mrcore.shuffle.files import Segment, Written
+from mrcore.shuffle.files import Segment, Written, fetched_ahead
 
 ABSENT = object()
 """What is committed for a task that was given up, or was not needed."""
@@ -67,6 +66,8 @@ class Output:
     """By partition, what its records decode to. A shuffle's are not measured."""
     order: list[str] = field(default_factory=list)
     """The order of the fields, once the tasks have shown it, if the plan does not know them."""
+    _start: tuple[int, int, int] = field(default=(0, 0, 0), init=False)
+    """How many of the first partitions `has_enough` has counted, their records, and their size."""
 
     def __str__(self) -> str:
         if self.sink is not None:
@@ -89,9 +90,17 @@ class Output:
     def has_enough(self) -> bool:
         if self.enough is None:
             return False
-        first = list(itertools.takewhile(self.committed.__contains__, range(self.partitions)))
-        size = sum(self.sizes[partition] for partition in first)
-        return bool(first) and self.enough.reached(self.records_in(range(len(first))), size)
+        count, records, size = self._start
+        while count in self.committed:
+            records += self.records_in(range(count, count + 1))
+            size += self.sizes[count]
+            count += 1
+        self._start = count, records, size
+        return count > 0 and self.enough.reached(records, size)
+
+    def revoke(self, partition: int) -> None:
+        del self.committed[partition]
+        self._start = 0, 0, 0
 
     def files(self, partitions: range | None = None) -> list[Written]:
         wanted = range(self.partitions) if partitions is None else partitions
@@ -128,5 +137,5 @@ class Output:
     def read(self) -> Batches:
         """All the records, on the driver."""
         yield empty(self.schema)
-        for segment in self.segments(range(self.partitions), None):
+        for segment in fetched_ahead(self.segments(range(self.partitions), None)):
             yield from (conform(batch, self.schema) for batch in segment.read())

@@ -167,12 +167,14 @@ class Cut:
         count = node.exchange.partitions or self._partitions or node.default_partitions
         exchange, number = replace(node.exchange, partitions=count), self._numbers[node]
         (sent,) = node.inputs
-        output = self._write(sent, self._parts[sent], exchange=exchange)
-        mappers = output.partitions
+        senders = self._parts[sent]
+        mappers = len(senders)
         if mappers * count > MAX_SEGMENTS and mappers > 64:
+            # The driver would otherwise hold an offset for each mapper and reducer.
+            output = self._write(sent, senders, exchange=exchange.for_gathering())
             files, step = range(mappers), math.isqrt(mappers)
-            gathered = [Fetch(output, files[at : at + step], node=number) for at in files[::step]]
-            output = self._write(sent, gathered, exchange=exchange)
+            senders = [Fetch(output, files[at : at + step], node=number) for at in files[::step]]
+        output = self._write(sent, senders, exchange=exchange)
         files = range(output.partitions)
         return [Fetch(output, files, at, mappers=mappers, node=number) for at in range(count)]
 

@@ -58,7 +58,7 @@ class TaskRecord:
         self.replaced_files.update(file.location.name for file in self.files())
         self._count(self.outcome, -1)
         for _, output, partition in self.plan.writes:
-            del output.committed[partition]
+            output.revoke(partition)
         self.outcome, self.speculated = None, False
 
     def files(self) -> list[Written]:

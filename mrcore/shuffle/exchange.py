@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -30,13 +30,14 @@ from mrcore.shuffle.files import (
     Segment,
     Written,
     buffer_size,
+    fetched_ahead,
     frame_size,
     keep_in_memory,
     spill,
     write_file,
 )
 from mrcore.shuffle.merge import Order, sort
-from mrcore.shuffle.partitioners import Partitioner
+from mrcore.shuffle.partitioners import Partitioner, unpartitioned
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Exchange:
     weight: str | None = None
     """A field that says how many records each row stands for, in the counters."""
     python: bool = False
+
+    def for_gathering(self) -> Exchange:
+        """The same, for mappers whose files another stage will read whole, and partition."""
+        return replace(self, partitioner=unpartitioned, partitions=1)
 
     def send(self, batches: Iterable[Batch], location: Location) -> Written:
         """The map side: a buffer for each reducer, which all spill together when they are full."""
@@ -85,8 +90,8 @@ class Exchange:
 
     def receive(self, segments: Sequence[Segment], schema: pa.Schema) -> Batches:
         """The reduce side: one partition from every mapper, sorted and wholly combined."""
-        fetched = (_as_planned(batch, schema) for segment in segments for batch in segment.read())
-        stream = self._counted("REDUCE_INPUT_RECORDS", fetched)
+        fetched = (batch for segment in fetched_ahead(segments) for batch in segment.read())
+        stream = self._counted("REDUCE_INPUT_RECORDS", (_as_planned(b, schema) for b in fetched))
         if self.combiner and len(segments) > 1:
             stream = combined_early(stream, self.by, self.order, self.combiner)
         stream = sort(stream, self.order)

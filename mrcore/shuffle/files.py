@@ -15,7 +15,9 @@ import os
 import struct
 import tempfile
 import weakref
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +34,9 @@ from mrcore.records.types import unify
 
 FAN_IN = 32
 """The most runs that are merged at once."""
+
+MOST_REQUESTS = 32
+"""The most segments that one reader asks a store for at once."""
 
 _HEADER = struct.Struct("<QQ16s")
 
@@ -54,6 +59,10 @@ def frame_size() -> int:
     return max(min(current().memory // (6 * FAN_IN), 4 << 20), min(buffer_size(), 1 << 14), 1)
 
 
+def _request_size() -> int:
+    return max(frame_size(), 1 << 20)
+
+
 @dataclass(frozen=True)
 class Segment:
     """A range of frames in a file."""
@@ -68,7 +77,7 @@ class Segment:
 
     def read(self) -> Batches:
         at, frame = self.start, 0
-        read_ahead = max(frame_size(), 1 << 20) if self.location.remote else 1 << 16
+        read_ahead = _request_size() if self.location.remote else 1 << 16
         while at < self.stop:
             data = self._fetch(at, min(at + max(frame + _HEADER.size, read_ahead), self.stop))
             while len(data) >= _HEADER.size:
@@ -94,6 +103,43 @@ class Segment:
         if len(data) != stop - start or len(data) < _HEADER.size:
             raise LostFile(self.location)
         return pa.py_buffer(data)
+
+
+@dataclass(frozen=True)
+class _Requested(Segment):
+    """A segment whose start, up to the byte `until`, is on its way."""
+
+    until: int
+    answer: Future[pa.Buffer]
+
+    def _fetch(self, start: int, stop: int) -> pa.Buffer:
+        asked = (start, stop) == (self.start, self.until)
+        return self.answer.result() if asked else super()._fetch(start, stop)
+
+
+def fetched_ahead(segments: Sequence[Segment]) -> Iterator[Segment]:
+    """The segments, to read in turn. A store is asked for the next ones meanwhile.
+
+    One after another, the requests for the small results of 10,000 tasks would take minutes.
+    """
+    ahead = min(buffer_size() // 4 // _request_size(), MOST_REQUESTS)
+    if len(segments) < 2 or ahead < 2 or not segments[0].location.remote:
+        yield from segments
+        return
+    requested: deque[Segment] = deque()
+    threads = ThreadPoolExecutor(ahead, "mrcore-fetch")
+    try:
+        for segment in segments:
+            until = min(segment.start + _request_size(), segment.stop)
+            answer = threads.submit(segment._fetch, segment.start, until)
+            requested.append(
+                _Requested(segment.location, segment.start, segment.stop, until, answer)
+            )
+            if len(requested) == ahead:
+                yield requested.popleft()
+        yield from requested
+    finally:
+        threads.shutdown(wait=False)
 
 
 def _checksum(schema: pa.Buffer, batch: pa.Buffer) -> bytes:

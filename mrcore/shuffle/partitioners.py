@@ -15,6 +15,11 @@ Partitioner = Callable[[Batch, int], Indices]
 """From a batch and the number of partitions, the partition of each record."""
 
 
+def unpartitioned(batch: Batch, partitions: int) -> Indices:
+    """All the records stay together, for a later stage to partition."""
+    return np.zeros(len(batch), np.int64)
+
+
 @dataclass(frozen=True)
 class HashPartitioner:
     """Equal keys go to the same partition, in every process and on every machine."""
