@@ -15,6 +15,10 @@ class Error(Exception):
         return type(self).__new__, (type(self), *self.args), vars(self)
 
 
+class HostFault(Error):
+    """The fault may be this host's alone, so on a cluster the task is tried on another."""
+
+
 class InputError(Error):
     """Input that cannot be read: the file, the place in it, the cause and the way out."""
 

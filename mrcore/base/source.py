@@ -94,6 +94,13 @@ class Source(ABC):
         """
         return {}
 
+    def preferred_hosts(self, splits: Sequence[Any]) -> Sequence[Sequence[str]]:
+        """For each split, the names or addresses of the hosts that hold it, the best first.
+
+        Dask and Spark are asked to read it there. The driver asks about all the splits at once.
+        """
+        return [()] * len(splits)
+
     def for_fields(self, fields: frozenset[str]) -> Source:
         """A copy whose `survey` and `settle` infer only these fields, for a job that uses no more.
 

@@ -29,6 +29,14 @@ class Stat(NamedTuple):
     """Changes whenever the content does. None if the file system cannot tell."""
 
 
+class Block(NamedTuple):
+    """A range of a file's bytes, and the hosts that hold a copy of it."""
+
+    start: int
+    stop: int
+    hosts: tuple[str, ...]
+
+
 def _local_stat(found: os.stat_result) -> Stat:
     return Stat(found.st_size, f"{found.st_mtime_ns}-{found.st_ino}")
 
@@ -139,6 +147,10 @@ class Location:
             if (info := self._ask(self.remote.info))["type"] == "file" and info.get("size"):
                 return _remote_stat(info)
         return None
+
+    def blocks(self) -> list[Block]:
+        """The file's blocks in order, if its file system says where they are."""
+        return []
 
     def names(self) -> list[str]:
         """What the folder holds. The name of a folder ends in a slash."""

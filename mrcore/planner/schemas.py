@@ -17,6 +17,7 @@ from mrcore.planner.outputs import Output
 from mrcore.planner.rewrite import wanted_fields
 from mrcore.planner.steps import Fields
 from mrcore.records.batches import Batch, batch_of, numbers
+from mrcore.shuffle.files import fetched_ahead
 
 Infer = Callable[[Sequence[Scan]], dict[Hashable, Node]]
 """Gives the scans with schemas, by token. A schema may cover only the `fields` of its scan."""
@@ -102,15 +103,17 @@ class Findings(Source):
         finding = pickle.dumps(self.source.survey(split))
         yield batch_of({"finding": np.frombuffer(finding, np.uint8)})
 
+    def preferred_hosts(self, splits: Sequence[Any]) -> Sequence[Sequence[str]]:
+        return self.source.preferred_hosts(splits)
+
     def narrowed(self, split: Any) -> Source:
         return Findings(self.source.narrowed(split))
 
     def inferred(self, output: Output) -> Source:
         """The source with its schema, given the output of the job."""
         pickled = [
-            b"".join(numbers(batch["finding"]).tobytes() for batch in file.segment().read())
-            for file in output.files()
-            if file.records
+            b"".join(numbers(batch["finding"]).tobytes() for batch in segment.read())
+            for segment in fetched_ahead(output.segments(range(output.partitions), None))
         ]
         return self.source.settle(list(map(pickle.loads, pickled)))
 

@@ -14,11 +14,12 @@ import pyarrow as pa
 
 from mrcore.base.attempt import InputRange
 from mrcore.base.compression import PARALLEL_BZIP2, Damaged, signature_of, unpacked
-from mrcore.base.errors import InputError
+from mrcore.base.errors import HostFault, InputError
 from mrcore.base.formats import COMPRESSIONS, HADOOP_CODECS
 from mrcore.base.remote import has_one_handle
 from mrcore.base.source import Combined, Source
 from mrcore.base.storage import Location, redact
+from mrcore.readers.blocks import ByteRange, hosts_holding
 from mrcore.records.batches import Batches
 
 T = TypeVar("T")
@@ -39,7 +40,7 @@ _LOCAL_OPEN, _REMOTE_OPEN = 2 << 10, 256 << 10
 """What opening a file costs, in bytes that could be read meanwhile."""
 
 
-class Unreachable(InputError):
+class Unreachable(InputError, HostFault):
     """A file that could not be fetched. It may be sound, so `on_error="skip"` never skips it."""
 
 
@@ -197,6 +198,14 @@ class FileSource(Source):
             groups[-1].append(piece)
             total, files = total + cost, max(files + opens, 1)
         return [Combined(tuple(group)) if len(group) > 1 else group[0] for group in groups]
+
+    def preferred_hosts(self, splits: Sequence[Any]) -> Sequence[Sequence[str]]:
+        return hosts_holding([list(map(self.bytes_of, pieces_of(split))) for split in splits])
+
+    def bytes_of(self, piece: Split) -> ByteRange:
+        """About where in its file a piece is."""
+        stop = piece.file.size if piece.stop is None else piece.stop
+        return ByteRange(piece.file.location, piece.start, stop)
 
     def read(self, split: Split | Combined, fields: Sequence[str] | None) -> Batches:
         for piece in pieces_of(split):

@@ -97,6 +97,9 @@ class FolderSource(Source):
             for batch in self.inner.read(Combined((first, *rest)) if rest else first, inside):
                 yield self._complete(batch, self.rows[first.file.location])
 
+    def preferred_hosts(self, splits: Sequence[Any]) -> Sequence[Sequence[str]]:
+        return self.inner.preferred_hosts(splits)
+
     def narrowed(self, split: Split | Combined) -> Source:
         locations = list(dict.fromkeys(piece.file.location for piece in pieces_of(split)))
         rows = [self.rows[location] for location in locations]

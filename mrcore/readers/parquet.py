@@ -20,6 +20,7 @@ import pyarrow.parquet as pq
 from mrcore.base.attempt import bad_input, current
 from mrcore.base.errors import Error, InputError, no_such_field
 from mrcore.base.source import Combined
+from mrcore.readers.blocks import ByteRange
 from mrcore.readers.casts import cast_or_null, refused_rows
 from mrcore.readers.files import (
     File,
@@ -134,6 +135,16 @@ class ParquetSource(FileSource):
 
     def size_of(self, piece: Split) -> int:
         return sum(size for _, size in self.footers[piece.file].groups[piece.start : piece.stop])
+
+    def bytes_of(self, piece: Split) -> ByteRange:
+        file = piece.file
+        sizes = [size for _, size in self.footers[file].groups]
+        before, through, total = (
+            sum(sizes[: piece.start]),
+            sum(sizes[: piece.stop]),
+            sum(sizes) or 1,
+        )
+        return ByteRange(file.location, file.size * before // total, file.size * through // total)
 
     def narrowed(self, split: Split | Combined) -> Self:
         narrow = super().narrowed(split)

@@ -6,6 +6,7 @@ import contextlib
 import os
 import threading
 import time
+import weakref
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from contextvars import ContextVar
@@ -33,8 +34,14 @@ from mrcore.shuffle.files import LostFile
 ShowProgress = Callable[[Sequence[StageReport], Callable[[], None]], None]
 """Gets the stages, and a function to call for their latest figures."""
 
-enclosing: ContextVar[Driver | None] = ContextVar("driver", default=None)
-"""The run whose code is running: a run that it starts takes on its priority and `cancel`."""
+_enclosing: ContextVar[weakref.ref[Driver] | None] = ContextVar("driver", default=None)
+"""Weak, since Dask's event loop keeps copies of the context, which would keep the run's files."""
+
+
+def enclosing() -> Driver | None:
+    """The run whose code is running: a run that it starts takes on its priority and `cancel`."""
+    reference = _enclosing.get()
+    return reference() if reference else None
 
 
 class Driver(Planner):
@@ -51,7 +58,7 @@ class Driver(Planner):
         cancel: threading.Event | None = None,
     ) -> None:
         self._thread, self._parent = threading.get_ident(), None
-        if outer := enclosing.get():
+        if outer := enclosing():
             priority, cancel = (
                 priority or outer.scheduler.priority,
                 cancel or outer.scheduler.cancel,
@@ -92,7 +99,7 @@ class Driver(Planner):
 
     def run(self, goals: Sequence[Goal]) -> list[Output]:
         """The output of each goal. Sinks are committed, or else aborted."""
-        entered = enclosing.set(self)
+        entered = _enclosing.set(weakref.ref(self))
         try:
             outputs = self._run(goals)
         except BaseException as error:
@@ -101,7 +108,7 @@ class Driver(Planner):
                 raise DiskFull(error) from None
             raise
         finally:
-            enclosing.reset(entered)
+            _enclosing.reset(entered)
             for folder in [*self._shuffles, self.scheduler.folder]:
                 with contextlib.suppress(OSError):
                     folder.remove()

@@ -6,18 +6,18 @@ import errno
 import os
 import traceback
 
-from mrcore.base.errors import Error, JobError
+from mrcore.base.errors import Error, HostFault, JobError
 from mrcore.base.storage import redact
 
 _ENGINE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _LONGEST_RECORD = 500
 
 
-class Stopped(Error):
+class Stopped(HostFault):
     """The attempt is no longer wanted."""
 
 
-class DiskFull(Error):
+class DiskFull(HostFault):
     """There is no room for scratch files or output."""
 
     def __init__(self, error: OSError) -> None:

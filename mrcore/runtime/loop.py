@@ -30,7 +30,7 @@ def run_loop(
     It is called by a driver, as the function of a `Defer`. If that has a checkpoint, the result of
     the latest round is kept there, and a later driver goes on from it.
     """
-    driver = enclosing.get()
+    driver = enclosing()
     assert driver is not None
     driver.loops += 1
     name, journal = f"loop-{driver.loops}", driver.scheduler.journal

@@ -13,7 +13,7 @@ class AttemptReport:
     start: float
     end: float | None = None
     outcome: str = "running"
-    """Then "committed", "failed", "timed out", "input lost" or "stopped"."""
+    """Then "committed", "failed", "timed out", "input lost", "stopped" or "declined"."""
     speculative: bool = False
     worker: str = ""
 

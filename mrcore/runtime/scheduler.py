@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
 import functools
-import heapq
 import logging
 import queue
 import secrets
-import statistics
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from dataclasses import dataclass
 from typing import Any
 
 from mrcore.base.attempt import check_counter_limit
-from mrcore.base.errors import Error, JobError
+from mrcore.base.errors import Error, HostFault, JobError
 from mrcore.base.storage import Location, redact
 from mrcore.planner.outputs import ABSENT, Output
 from mrcore.planner.stages import Stage
-from mrcore.runtime.backends.base import Backend, Inline, unpack
+from mrcore.runtime.backends.base import Backend, Inline, Reply, unpack
 from mrcore.runtime.failures import DiskFull, Stopped
 from mrcore.runtime.journal import Journal
 from mrcore.runtime.ledger import TaskRecord
+from mrcore.runtime.placement import Placement
 from mrcore.runtime.report import AttemptReport, StageReport
+from mrcore.runtime.running import Running
 from mrcore.runtime.scratch import make_private
 from mrcore.runtime.settings import Settings
 from mrcore.runtime.sides import forget_sides
@@ -39,27 +40,14 @@ from mrcore.writers.staging import explained
 
 log = logging.getLogger("mrcore")
 
+LOOK_AHEAD = 256
+"""A worker that is free gets the first of this many waiting tasks whose split is on its host."""
+
 STRAGGLER_FACTOR, STRAGGLER_SECONDS = 3, 2.0
 """An attempt straggles once it has run this many times its stage's median, and this long."""
 
-LONGEST_START = 30.0
-"""An attempt that has shown no sign of life for so many seconds straggles too."""
-
 Show = Callable[[Callable[[], None]], None]
 """Shows progress if that is due, after calling a function that brings the reports up to date."""
-
-
-@dataclass(eq=False)
-class _Running:
-    """An attempt under way, and when its heartbeat was last read and last changed."""
-
-    task: TaskRecord
-    attempt: TaskAttempt
-    report: AttemptReport
-    checked: float
-    beat: bytes | None = None
-    progressed: float = 0.0
-    first_seen: float | None = None
 
 
 @dataclass(eq=False)
@@ -83,9 +71,12 @@ class Scheduler:
         """For spills and signals. It is made only if there are some."""
         self._passes = self._uncommitted = 0
         self._queue: list[TaskRecord] = []
-        """A heap of the tasks to start, but for those that are known to be waiting."""
+        """The tasks to start, in order, but for those that are known to be waiting."""
         self._waiting: dict[Output, list[TaskRecord]] = {}
-        self._running: dict[futures.Future[Any], _Running] = {}
+        self._running: dict[futures.Future[Any], Running] = {}
+        self._placement = Placement(self.backend)
+        self._durations: dict[Stage, list[float]] = {}
+        """Of each stage's committed attempts, in order of length."""
         self._stopping: list[futures.Future[Any]] = []
         self._stopped: list[str] | None = None
         """The names on the stop list, once there is one."""
@@ -115,7 +106,8 @@ class Scheduler:
                 task.report.tasks_resumed += 1
                 self._commit(task, outcome)
             else:
-                heapq.heappush(self._queue, task)
+                bisect.insort(self._queue, task)
+        self._placement.add([task for task in self.tasks[first:] if not task.outcome])
         return reports
 
     def run(self, show: Show) -> None:
@@ -157,7 +149,7 @@ class Scheduler:
                 log.info("%s will run again, as a file that it wrote is gone or corrupt.", task)
                 task.revoke()
                 self._uncommitted += 1
-                heapq.heappush(self._queue, task)
+                bisect.insort(self._queue, task)
                 return
         raise lost
 
@@ -166,7 +158,7 @@ class Scheduler:
             oldest = next(iter(self._running.values()), None)
             if oldest and (task.suspect or oldest.task.suspect):
                 break
-            if not self.slots.take(self, self.backend.workers, self.priority, self._wake):
+            if not self.slots.take(self, self._placement.workers, self.priority, self._wake):
                 return
             try:
                 self._start(task)
@@ -180,9 +172,9 @@ class Scheduler:
         while self._queue:
             task = self._queue[0]
             if task.outcome:
-                heapq.heappop(self._queue)
+                del self._queue[0]
             elif awaited := _incomplete_input(task):
-                self._waiting.setdefault(awaited, []).append(heapq.heappop(self._queue))
+                self._waiting.setdefault(awaited, []).append(self._queue.pop(0))
             else:
                 return task
         return None
@@ -190,29 +182,18 @@ class Scheduler:
     def _straggler(self) -> TaskRecord | None:
         for running in self._running.values() if self.settings.speculation else ():
             task, age = running.task, self._now() - running.report.start
-            if age > STRAGGLER_SECONDS and not task.speculated and not _incomplete_input(task):
-                attempts = task.report.attempts
-                times = [(a.end or 0) - a.start for a in attempts if a.outcome == "committed"]
-                if times:
-                    limit = max(STRAGGLER_FACTOR * statistics.median(times), STRAGGLER_SECONDS)
-                    if age > limit and self._time_at_work(running) > limit:
-                        return task
+            times = self._durations.get(task.stage)
+            if times and not task.speculated and not _incomplete_input(task):
+                median = (times[(len(times) - 1) // 2] + times[len(times) // 2]) / 2
+                limit = max(STRAGGLER_FACTOR * median, STRAGGLER_SECONDS)
+                if age > limit and running.time_at_work(self._now()) > limit:
+                    return task
         return None
-
-    def _time_at_work(self, running: _Running) -> float:
-        """How long an attempt has been seen to run, without the time its worker took to start.
-
-        On a busy machine, every new worker would otherwise lose to a copy and be killed.
-        """
-        signals, age = running.attempt.signals, self._now() - running.report.start
-        if not (signals and signals.timeout) or age > LONGEST_START:
-            return age
-        if running.first_seen is None and signals.last_beat() is not None:
-            running.first_seen = self._now()
-        return 0 if running.first_seen is None else self._now() - running.first_seen
 
     def _start(self, task: TaskRecord) -> None:
         is_copy = not (self._queue and self._queue[0] is task)
+        if not (is_copy or task.suspect):
+            task = self._placement.choose(task, self._others_ready(task))
         attempt = TaskAttempt(task.plan, self.settings, self.folder, task.of_pass)
         attempt.number = task.started
         task.started += 1
@@ -227,17 +208,25 @@ class Scheduler:
             if output.sink is None and output not in self._have_folders:
                 make_private(output.folder)
                 self._have_folders.add(output)
+        originals = [r for r in self._running.values() if r.task is task] if is_copy else []
+        self._placement.place(task, attempt, originals)
         report = AttemptReport(task.index, self._now(), speculative=is_copy)
         if isinstance(self.backend, Inline):
             attempt.show_progress = functools.partial(self._show_inline, task, report.start)
         future = self.backend.submit(attempt)
-        self._running[future] = _Running(task, attempt, report, checked=report.start)
+        self._running[future] = Running(task, attempt, report, checked=report.start)
         task.report.attempts.append(report)
         if is_copy:
             task.speculated = True
         else:
-            heapq.heappop(self._queue)
+            self._queue.remove(task)
         future.add_done_callback(self._events.put)
+
+    def _others_ready(self, first: TaskRecord) -> Iterator[TaskRecord]:
+        """The next tasks of the same stage, which can start if its first can."""
+        for task in self._queue[1:LOOK_AHEAD]:
+            if task.stage is first.stage and not (task.outcome or task.suspect):
+                yield task
 
     def _make_stop_list(self) -> None:
         if self._stopped is None:
@@ -247,9 +236,13 @@ class Scheduler:
             self._stopped = []
 
     def _finished(self, future: futures.Future[Any]) -> None:
-        task = self._running[future].task
+        running = self._running[future]
+        task = running.task
         try:
-            result = unpack(future.result())
+            result = future.result()
+            if isinstance(result, Reply):
+                running.answered_from, result = result
+            result = None if result is None else unpack(result)
         except (Exception, futures.CancelledError) as error:
             cause = redact(" ".join(f"{type(error).__name__}: {error}".split()))
             result = JobError(f"its worker died ({cause})")
@@ -257,14 +250,24 @@ class Scheduler:
                 log.info("%s will run again alone, as %s.", task, result)
                 task.suspect = True
                 task.failures -= 1  # another task may be the killer
-        if isinstance(result, Error):
+        if result is None:
+            self._end(future, "declined")
+            self._queue_again(task)
+        elif isinstance(result, Error):
             self._end(future, "input lost" if isinstance(result, LostFile) else "failed")
-            self._failed(task, result)
-            return
-        self._end(future, "committed").worker = result.worker
-        self._commit(task, result)
+            self._failed(running, result)
+        else:
+            self._end(future, "committed")
+            self._succeeded(running, result)
+
+    def _succeeded(self, running: Running, outcome: Outcome) -> None:
+        task, report = running.task, running.report
+        report.worker = outcome.worker
+        bisect.insort(self._durations.setdefault(task.stage, []), self._now() - report.start)
+        self._placement.succeeded(running, outcome)
+        self._commit(task, outcome)
         if self.journal and not self.missing:  # or a later run would take the part for the whole
-            self.journal.record(task, result)
+            self.journal.record(task, outcome)
 
     def _commit(self, task: TaskRecord, outcome: Outcome) -> None:
         self._record(task, outcome)
@@ -289,22 +292,31 @@ class Scheduler:
         self._stop([f for f, running in self._running.items() if running.task is task], "stopped")
         for output in task.plan.outputs:
             for waiting in self._waiting.pop(output, ()) if output.complete else ():
-                heapq.heappush(self._queue, waiting)
+                bisect.insort(self._queue, waiting)
 
-    def _failed(self, task: TaskRecord, error: Error) -> None:
+    def _failed(self, running: Running, error: Error) -> None:
         """Try the task again, do without it, or end the run. A lost input costs it no attempt."""
+        task = running.task
         if isinstance(error, LostFile):
             self.remake(error)
         else:
             task.failures += 1
             if isinstance(error, JobError):
                 error.args = (f"{task} failed: {error}",)
-            if not isinstance(error, JobError) or task.failures >= self.settings.attempts:
+            if isinstance(error, JobError | HostFault):
+                self._placement.failed(running, error)
+            may_pass = isinstance(error, JobError) or (
+                isinstance(error, HostFault) and self._placement.has_untried_host(task)
+            )
+            if not may_pass or task.failures >= self.settings.attempts:
                 self._give_up(task, error)
                 return
             log.info("%s. It will be tried again.", error)
+        self._queue_again(task)
+
+    def _queue_again(self, task: TaskRecord) -> None:
         if not any(running.task is task for running in self._running.values()):
-            heapq.heappush(self._queue, task)
+            bisect.insort(self._queue, task)
 
     def _give_up(self, task: TaskRecord, error: Error) -> None:
         self._given_up[task.stage] += 1
@@ -319,17 +331,11 @@ class Scheduler:
     def _watch(self) -> None:
         """Kill each attempt whose heartbeat has not changed for the whole timeout."""
         for future, running in list(self._running.items()):
-            signals, timeout, now = running.attempt.signals, self.settings.timeout, self._now()
-            if not (signals and timeout and future in self._running):
-                continue
-            if now - running.checked > timeout / 8:
-                beat, running.checked = signals.last_beat(), now
-                if beat != running.beat or beat is None:
-                    running.beat, running.progressed = beat, now
-                elif now - running.progressed > timeout:
-                    self._stop([future], "timed out")
-                    cause = f"it made no progress for {timeout:g} s. Raise Engine(timeout=)"
-                    self._failed(running.task, JobError(f"{cause} if one record can take so long"))
+            if future in self._running and running.has_timed_out(self._now()):
+                self._stop([future], "timed out")
+                timeout = self.settings.timeout
+                cause = f"it made no progress for {timeout:g} s. Raise Engine(timeout=)"
+                self._failed(running, JobError(f"{cause} if one record can take so long"))
 
     def _stop(self, unwanted: Sequence[futures.Future[Any]], outcome: str) -> None:
         attempts = [self._running[future].attempt for future in unwanted]
@@ -344,13 +350,13 @@ class Scheduler:
             self._stopping.append(future)
             self._end(future, outcome)
 
-    def _end(self, future: futures.Future[Any], outcome: str) -> AttemptReport:
+    def _end(self, future: futures.Future[Any], outcome: str) -> None:
         running = self._running.pop(future)
+        self._placement.ended(running.attempt)
         running.report.end, running.report.outcome = self._now(), outcome
         stage = running.task.report
         stage.seconds = self._now() - stage.attempts[0].start
         self.slots.give_back(self)
-        return running.report
 
     def _update_reports(self) -> None:
         running = self._running.values()

@@ -14,6 +14,7 @@ from typing import Any
 
 from mrcore.base.storage import Location
 from mrcore.runtime.failures import Stopped
+from mrcore.runtime.hosts import own_names
 
 
 class Signals:
@@ -45,7 +46,7 @@ class Signals:
             if self._next_beat is None:  # a timeout counts from the first beat
                 self._next_beat = now if self.timeout else now + self.beat_interval
             if now >= self._next_beat:
-                beat = {"time": now, "records": passed()}
+                beat = {"time": now, "records": passed(), "host": sorted(own_names())}
                 (self.folder / f"{self.name}.alive").write(json.dumps(beat).encode())
                 self._next_beat = now + self.beat_interval
             self._next_listen = time.monotonic() + self.interval

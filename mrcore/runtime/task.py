@@ -39,6 +39,7 @@ from mrcore.shuffle.files import (
     Spool,
     Written,
     buffer_size,
+    fetched_ahead,
     keep_in_memory,
     write_file,
 )
@@ -78,6 +79,10 @@ class TaskAttempt(Attempt):
         self.mappers = sum(part.mappers for part in self.inputs)
         self.folder, self.of_pass = folder, of_pass
         """The run's own folder, which may not have been made yet, and which pass this is in."""
+        self.prefer: tuple[str, ...] = ()
+        """The hosts that a cluster is asked to run it on, by the cluster's names for them."""
+        self.avoid: frozenset[str] = frozenset()
+        """The names of the hosts that must decline it."""
         self.signals: Signals | None = None
         """How it hears from the driver if it is in another process."""
         self.stopped = False
@@ -241,8 +246,8 @@ class _Runner:
         schema = only(schema, part.fields)
         if not segments:
             yield empty(schema)
-        stored = (conform(batch, schema) for segment in segments for batch in segment.read())
-        yield from self._counted("MAP_INPUT_RECORDS", stored)
+        stored = (batch for segment in fetched_ahead(segments) for batch in segment.read())
+        yield from self._counted("MAP_INPUT_RECORDS", (conform(batch, schema) for batch in stored))
 
     def _apply(self, part: Apply) -> Batches:
         """The mapper or the reducer."""

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Sized
 
-from mrcore.base.errors import Error
+from mrcore.base.errors import Error, HostFault
 from mrcore.base.publish import publish
 from mrcore.base.storage import Location, redact
 
@@ -49,7 +49,7 @@ class Staging:
 
     def _check_open(self) -> None:
         if not self.flag.exists():
-            raise Error(
+            raise HostFault(
                 f"Cannot write in {self.folder.parent}: the job has ended, or this worker does not "
                 "see the driver's files. A cluster needs a shared folder or a URL."
             )
@@ -89,4 +89,4 @@ def explained(target: Location) -> Iterator[None]:
         if isinstance(error, Error) or not (target.remote or isinstance(error, OSError)):
             raise
         cause = getattr(error, "strerror", None) or redact(str(error)) or type(error).__name__
-        raise Error(f"Cannot write to {target}: {cause}") from None
+        raise HostFault(f"Cannot write to {target}: {cause}") from None

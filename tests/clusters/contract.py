@@ -6,6 +6,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pyarrow as pa
 import pytest
 
 import mrcore as mr
@@ -26,6 +27,24 @@ def first_time(flag):
     except FileExistsError:
         return False
     return True
+
+
+class Located(mr.Source):
+    """A split of one record for each list of hosts."""
+
+    schema = pa.schema({"n": pa.int64()})
+
+    def __init__(self, hosts):
+        self.hosts = hosts
+
+    def splits(self, size):
+        return range(len(self.hosts))
+
+    def preferred_hosts(self, splits):
+        return [self.hosts[split] for split in splits]
+
+    def read(self, split, fields):
+        yield pa.record_batch({"n": [split]})
 
 
 class Dies(mr.Job):
@@ -144,6 +163,16 @@ class Contract:
         for _ in range(2):
             with mr.Engine(backend=backend):
                 assert numbers(2).collect() == [{"n": 0}, {"n": 1}]
+
+
+class Placing:
+    """For the clusters that can be asked for a host. Here they have only one."""
+
+    def test_the_maps_that_ran_beside_their_split_are_counted(self, backend):
+        source = Located([["localhost"], ["203.0.113.1"], [], ["203.0.113.1", "127.0.0.1"]])
+        run = mr.Engine(backend=backend).run(mr.read(source))
+        assert run.outputs[0].collect() == [{"n": n} for n in range(4)]
+        assert run.counters["mrcore"]["DATA_LOCAL_MAPS"] == 2
 
 
 class Deaths:

@@ -7,7 +7,14 @@ import pytest
 
 import mrcore as mr
 from mrpatterns.joins import ReplicatedJoin
-from tests.clusters.contract import Contract, Deaths, Dies, assert_exact_despite_deaths, numbers
+from tests.clusters.contract import (
+    Contract,
+    Deaths,
+    Dies,
+    Placing,
+    assert_exact_despite_deaths,
+    numbers,
+)
 from tests.clusters.servers import dask_client, wait_until
 
 pytestmark = pytest.mark.xdist_group("dask")
@@ -24,7 +31,7 @@ def all_workers_up(backend):
     backend.wait_for_workers(2, timeout=60)
 
 
-class TestDask(Contract, Deaths):
+class TestDask(Contract, Deaths, Placing):
     pass
 
 

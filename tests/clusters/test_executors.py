@@ -67,7 +67,7 @@ def test_an_attempt_that_starts_after_its_run_does_nothing(tmp_path):
     touch = numbers(1).map(lambda _: (tmp_path / "ran").touch())
     with ThreadPoolExecutor(1) as threads, pytest.raises(mr.Error, match="cancelled"):
         mr.Engine(1, backend=Late(), work_dir="memory://late").run(touch, cancel=cancel)
-    assert b"is gone" in held[0]()
+    assert b"is gone" in held[0]().packed
     assert not (tmp_path / "ran").exists()
 
 

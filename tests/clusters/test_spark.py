@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 import mrcore as mr
-from tests.clusters.contract import Contract, Deaths, numbers
+from tests.clusters.contract import Contract, Deaths, Placing, numbers
 from tests.clusters.servers import spark_session, wait_until
 
 pytestmark = pytest.mark.xdist_group("spark")
@@ -18,7 +18,7 @@ def backend(tmp_path_factory):
         yield session
 
 
-class TestSpark(Contract, Deaths):
+class TestSpark(Contract, Deaths, Placing):
     pass
 
 

@@ -16,6 +16,7 @@ from mrcore.base.delta import log_errors
 from mrcore.base.errors import InputError, no_such_field
 from mrcore.base.source import Combined, Source
 from mrcore.base.storage import Location
+from mrcore.readers.blocks import ByteRange, hosts_holding
 from mrcore.readers.delta.columns import as_field, find, stored_name
 from mrcore.readers.delta.snapshot import DataFile, Moment, data_files, load_version
 from mrcore.readers.folders import check_filename
@@ -37,6 +38,13 @@ class Piece:
     """Of the partition columns."""
     index: int = 0
     count: int = 1
+
+    def bytes(self) -> ByteRange:
+        """About where in its file it is."""
+        file, index, count = self.data.file, self.index, self.count
+        return ByteRange(
+            file.location, file.size * index // count, file.size * (index + 1) // count
+        )
 
     def __str__(self) -> str:
         share = f" ({self.index + 1} of {self.count})" if self.count > 1 else ""
@@ -148,6 +156,9 @@ class DeltaSource(Source):
             if field.name in fields and field.name not in self.types and name in least:
                 ranges[field.name] = _bounds(least[name], greatest[name])
         return {name: ends for name, ends in ranges.items() if ends is not None}
+
+    def preferred_hosts(self, splits: Sequence[Combined]) -> Sequence[Sequence[str]]:
+        return hosts_holding([[piece.bytes() for piece in split.members] for split in splits])
 
     def narrowed(self, split: Any) -> Self:
         narrow = copy.copy(self)

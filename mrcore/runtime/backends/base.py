@@ -10,15 +10,24 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
 from mrcore.base.storage import Location
 from mrcore.planner.tasks import Read, TaskPlan
 from mrcore.runtime.failures import as_failure
+from mrcore.runtime.hosts import Names
 from mrcore.runtime.sides import forget_finished_sides
 from mrcore.runtime.task import Outcome, TaskAttempt
+
+
+class Reply(NamedTuple):
+    """What a cluster's worker answers."""
+
+    host: Names
+    packed: bytes | None
+    """What `run_packed` gave, or None if the attempt was to avoid this host and did not run."""
 
 
 class Backend(ABC):
@@ -27,6 +36,13 @@ class Backend(ABC):
 
     shares_fate: bool = False
     """Whether one worker's death can end several attempts, so that it shows no one's guilt."""
+
+    has_hosts: bool = False
+    """Whether it can be asked to run an attempt on certain hosts."""
+
+    def hosts(self) -> dict[str, int]:
+        """If it can: how many attempts each host can run at once."""
+        return {}
 
     def preflight(  # noqa: B027
         self, scratch: Location, sources: Sequence[Source], poll: Callable[[], None]
@@ -41,7 +57,7 @@ class Backend(ABC):
 
     @abstractmethod
     def submit(self, attempt: TaskAttempt) -> Future[Any]:
-        """Start an attempt. The result is that of its `run`, or of `run_packed`, unless it dies."""
+        """Start an attempt. The result is a `Reply`, or that of its `run` or of `run_packed`."""
 
     def in_process(self, task: TaskPlan) -> bool:
         """Whether the task runs in the driver's process, unpickled. No timeout applies there."""

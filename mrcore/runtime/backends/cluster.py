@@ -5,7 +5,6 @@ The cluster places attempts and replaces dead workers. It is never shut down fro
 
 from __future__ import annotations
 
-import contextvars
 import os
 import threading
 import time
@@ -17,8 +16,9 @@ from typing import Any, TypeVar
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
 from mrcore.base.storage import Location, redact
-from mrcore.runtime.backends.base import Backend, pack, run_packed
+from mrcore.runtime.backends.base import Backend, Reply, pack, run_packed
 from mrcore.runtime.backends.preflight import preflight, sample_files
+from mrcore.runtime.hosts import Names, own_names
 from mrcore.runtime.settings import cores
 from mrcore.runtime.task import TaskAttempt
 
@@ -38,6 +38,8 @@ class Cluster(Backend):
         self.executor, self._limit = executor, limit
         self._lock, self._process = threading.Lock(), os.getpid()
         self._size, self._sized = 0, float("-inf")
+        self._hosts: dict[str, int] = {}
+        self._hosts_due = float("-inf")
         self._passed: set[object] = set()
         self._abandoned: dict[Future[Any], float] = {}
 
@@ -45,7 +47,10 @@ class Cluster(Backend):
         """How many calls the cluster can run at once, now."""
         return getattr(self.executor, "_max_workers", None) or self._limit or cores()
 
-    def start(self, call: Call) -> Future[Any]:
+    def measure_hosts(self) -> dict[str, int]:
+        return {}
+
+    def start(self, call: Call, prefer: Sequence[str] = ()) -> Future[Any]:
         return self.executor.submit(call)
 
     def start_everywhere(self, call: Call) -> list[Future[Any]]:
@@ -60,8 +65,16 @@ class Cluster(Backend):
             size = _reaching(self.measure)
             if size != self._size:
                 self._passed = set()  # there may be workers that the preflight has not met
+                self._hosts_due = float("-inf")
             self._size, self._sized = size, time.monotonic()
         return self._size
+
+    def hosts(self) -> dict[str, int]:
+        """Asked for again when the size changes, and else seldom, as that may take many calls."""
+        self._refresh()
+        if time.monotonic() > self._hosts_due:
+            self._hosts, self._hosts_due = _reaching(self.measure_hosts), time.monotonic() + 10
+        return self._hosts
 
     @property
     def workers(self) -> int:  # type: ignore[override]
@@ -85,7 +98,8 @@ class Cluster(Backend):
             self._passed.update([scratch.parent, *files])
 
     def submit(self, attempt: TaskAttempt) -> Future[Any]:
-        return _reaching(self.start, partial(run_packed, pack(attempt)))
+        call = partial(_run_unless_avoided, pack(attempt), attempt.avoid)
+        return _reaching(self.start, call, attempt.prefer)
 
     def kill(self, future: Future[Any]) -> None:
         """An attempt that is stuck never sees the word to stop, and so keeps its worker."""
@@ -109,10 +123,14 @@ class Cluster(Backend):
             )
 
 
+def _run_unless_avoided(packed: bytes, avoid: Names) -> Reply:
+    """Spark cannot keep a task off a host. Dask can, but then waits for ever if the others go."""
+    return Reply(own_names(), None if own_names() & avoid else run_packed(packed))
+
+
 def _reaching(function: Callable[..., T], *arguments: Any) -> T:
     try:
-        # An event loop keeps a copy of its caller's context, which here holds the run's files.
-        return contextvars.Context().run(function, *arguments)
+        return function(*arguments)
     except Exception as error:  # each cluster has errors of its own for being closed or broken
         cause = redact(f"{type(error).__name__}: {error}")
         raise Error(f"The backend is closed, broken or out of reach ({cause})") from None

@@ -6,6 +6,8 @@ import contextlib
 import secrets
 import threading
 import weakref
+from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -18,6 +20,8 @@ GRACE = 1.0
 class Spark(Cluster):
     """Each attempt is a Spark job of one task, which a thread on the driver waits for."""
 
+    has_hosts = True
+
     def __init__(self, session: Any, limit: int | None) -> None:
         super().__init__(ThreadPoolExecutor(1 << 16, "mrcore-spark"), limit)
         self._context = session.sparkContext
@@ -27,18 +31,39 @@ class Spark(Cluster):
     def measure(self) -> int:
         return max(int(self._context.defaultParallelism) // self._cpus, 1)
 
-    def start(self, call: Call) -> Future[Any]:
+    def measure_hosts(self) -> dict[str, int]:
+        """What the status page shows. A driver that runs no tasks is there with a limit of 0."""
+        slots: Counter[str] = Counter()
+        executors = self._context._jsc.sc().statusStore().executorList(True)
+        for executor in map(executors.apply, range(executors.size())):
+            slots[executor.hostPort().rpartition(":")[0]] += executor.maxTasks()
+        return dict(+slots)
+
+    def start(self, call: Call, prefer: Sequence[str] = ()) -> Future[Any]:
         group = f"mrcore-{secrets.token_hex(8)}"
-        future = self.executor.submit(self._run, call, group)
+        future = self.executor.submit(self._run, call, prefer, group)
         self._groups[future] = group
         return future
 
-    def _run(self, call: Call, group: str) -> Any:
+    def _run(self, call: Call, prefer: Sequence[str], group: str) -> Any:
         self._context.setJobGroup(group, "mrcore", interruptOnCancel=True)
         try:
-            return self._context.parallelize([call], 1).map(lambda call: call()).collect()[0]
+            calls = self._context.parallelize([call], 1)
+            calls = self._preferring(prefer, calls) if prefer else calls
+            return calls.map(lambda call: call()).collect()[0]
         except Exception as error:
             raise RuntimeError(_gist(str(error))) from None
+
+    def _preferring(self, hosts: Sequence[str], rdd: Any) -> Any:
+        """An RDD of one record, with preferred hosts. It gets them from one that it is zipped with.
+
+        Only Scala's `makeRDD` takes hosts, and a call sent that way would show in Py4J's debug log.
+        """
+        jvm = self._context._jvm
+        located = jvm.PythonUtils.toSeq([jvm.scala.Tuple2(0, jvm.PythonUtils.toSeq(list(hosts)))])
+        marker = self._context._jsc.sc().makeRDD(located, jvm.scala.reflect.ClassTag.Object())
+        zipped = rdd._jrdd.zip(marker.toJavaRDD()).keys()
+        return type(rdd)(zipped, self._context, rdd._jrdd_deserializer)
 
     def interrupt(self, future: Future[Any]) -> None:
         timer = threading.Timer(GRACE, self._cancel, [self._groups[future]])
