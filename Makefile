@@ -4,8 +4,9 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 C_SOURCES = $(wildcard mrcore/*/*/*.[ch])
 SPARK_WITH_DELTA = $(abspath $(VENV))/spark-with-delta
+HADOOP = $(abspath $(VENV))/hadoop
 
-.PHONY: demo test test-cluster lint docs jupyter notebooks fuzz chaos bench
+.PHONY: demo test test-cluster test-hdfs hdfs-jars hadoop-jars lint docs jupyter notebooks fuzz chaos bench
 
 demo: $(VENV)/.installed
 	$(BIN)/mrpatterns run min-max-count datasets/sample/Posts.xml --field CreationDate --by OwnerUserId --format table
@@ -13,10 +14,23 @@ demo: $(VENV)/.installed
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -rs -n auto --dist loadgroup
 
-# No Delta build fits the newest PySpark yet, so these tests get the one before it. Needs Maven.
-test-cluster: $(VENV)/.installed-dev $(SPARK_WITH_DELTA)/.installed
-	PYTHONPATH=$(SPARK_WITH_DELTA) $(BIN)/pytest -q -rs tests/clusters/delta_with_spark.py
+# These two start real Hadoop, and need Java 17 and Maven. See docs/clusters.md.
+test-cluster: $(VENV)/.installed-dev hadoop-jars $(SPARK_WITH_DELTA)/.installed
+	PYTHONPATH=$(SPARK_WITH_DELTA) $(BIN)/pytest -q -rs tests/hadoop tests/clusters/delta_with_spark.py
 
+test-hdfs: $(VENV)/.installed-dev hdfs-jars
+	$(BIN)/pytest -q -rs tests/hadoop/hdfs
+
+hdfs-jars: $(HADOOP)/hdfs/.fetched
+hadoop-jars: hdfs-jars $(HADOOP)/yarn/.fetched
+
+$(HADOOP)/%/.fetched: tests/hadoop/pom.xml
+	rm -rf $(@D)
+	mvn -q -B -f $< -P $* dependency:copy-dependencies -DincludeScope=runtime \
+		-Dmdep.stripVersion -DoutputDirectory=$(@D)
+	@touch $@
+
+# No Delta build fits the newest PySpark yet, so these tests get the one before it.
 $(SPARK_WITH_DELTA)/.installed: | $(BIN)/python
 	$(BIN)/python -m pip install -q --upgrade --target $(@D) 'pyspark==4.2.0'
 	for jar in spark_4.2_2.13 storage kernel-api kernel-defaults kernel-unitycatalog; do \

@@ -62,15 +62,19 @@ def dask_client(folder, workers=2, threads=2):
 
 
 @contextlib.contextmanager
-def spark_session(folder, python=sys.executable, more_settings=()):
+def spark_session(folder, python=sys.executable, more_settings=(), own_jvm=False):
+    """`own_jvm` is for a session that needs its own environment. Others share one JVM."""
     pyspark = pytest.importorskip("pyspark", reason="pyspark is not installed")
     require_java()
     from pyspark.sql import SparkSession
 
+    if own_jvm:
+        _end_jvm(pyspark.SparkContext)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         patch.setenv("PYSPARK_PYTHON", python)
         settings = {
+            "spark.master": "local[2]",
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",
             "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
@@ -81,7 +85,7 @@ def spark_session(folder, python=sys.executable, more_settings=()):
             "spark.ui.showConsoleProgress": "false",
             **dict(more_settings),
         }
-        session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+        session = SparkSession.builder.config(map=settings).getOrCreate()
     gateway = pyspark.SparkContext._gateway
     try:
         if gateway.proc:
@@ -89,6 +93,16 @@ def spark_session(folder, python=sys.executable, more_settings=()):
         yield session
     finally:
         session.stop()
+        if own_jvm:
+            _end_jvm(pyspark.SparkContext)
+
+
+def _end_jvm(context):
+    if gateway := context._gateway:
+        gateway.shutdown()
+        gateway.proc.stdin.close()  # which tells it that Python has gone
+        gateway.proc.wait()
+        context._gateway = context._jvm = None
 
 
 @contextlib.contextmanager
@@ -105,7 +119,7 @@ def s3_server(folder):
     (folder / "s3.json").write_text(json.dumps({"identities": identities}))
     parts = ["s3", "master", "volume", "filer"]
     names = [f"{part}.port{kind}" for part in parts for kind in ("", ".grpc")]
-    ports = dict(zip(names, _free_ports(len(names)), strict=True))
+    ports = dict(zip(names, free_ports(len(names)), strict=True))
     flags = ports | {
         "dir": folder,
         "ip": "127.0.0.1",
@@ -153,7 +167,7 @@ def s3_server(folder):
                 (folder / path).unlink(missing_ok=True)  # it has no flag to keep some out of /tmp
 
 
-def _free_ports(count):
+def free_ports(count):
     with contextlib.ExitStack() as stack:
         held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
         return [listener.getsockname()[1] for listener in held]
