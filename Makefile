@@ -6,13 +6,13 @@ C_SOURCES = $(wildcard mrcore/*/*/*.[ch])
 SPARK_WITH_DELTA = $(abspath $(VENV))/spark-with-delta
 HADOOP = $(abspath $(VENV))/hadoop
 
-.PHONY: demo test test-cluster test-hdfs hdfs-jars hadoop-jars lint docs jupyter notebooks fuzz chaos bench
+.PHONY: demo test test-cluster test-hdfs hdfs-jars hadoop-jars lint docs manual jupyter notebooks fuzz chaos bench
 
 demo: $(VENV)/.installed
 	$(BIN)/mrpatterns run min-max-count datasets/sample/Posts.xml --field CreationDate --by OwnerUserId --format table
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -rs -n auto --dist loadgroup
+	$(BIN)/pytest -q -rs -n auto --dist loadgroup $(ARGS)
 
 # These two start real Hadoop, and need Java 17 and Maven. See docs/clusters.md.
 test-cluster: $(VENV)/.installed-dev hadoop-jars $(SPARK_WITH_DELTA)/.installed
@@ -47,6 +47,9 @@ lint: $(VENV)/.installed-dev
 
 docs: $(VENV)/.installed-dev
 	$(BIN)/mkdocs build --strict
+
+manual: $(VENV)/.installed-dev
+	$(BIN)/mkdocs serve
 
 jupyter: $(VENV)/.installed-notebooks $(VENV)/.installed-dev
 	$(BIN)/jupyter lab notebooks

@@ -5,6 +5,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.no_skips"]
+
 settings.register_profile(
     "quick",
     derandomize=True,

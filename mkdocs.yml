@@ -6,6 +6,11 @@ exclude_docs: |
   __pycache__/
 validation:
   anchors: warn
+plugins:
+  - search:
+      # Quotes and brackets end a word, and "skewed" finds "skew".
+      separator: '[\s\-,:!=\[\]()"''`/.]+'
+      pipeline: [stemmer, stopWordFilter, trimmer]
 theme:
   name: material
   font: false
@@ -31,3 +36,4 @@ nav:
       - reference/mrcore.md
       - reference/plan.md
       - reference/stackexchange.md
+      - upgrading.md

@@ -1,8 +1,11 @@
 """A MkDocs hook that makes the catalog and the API reference from docstrings."""
 
+import ast
+import doctest
 import importlib
 import inspect
 import re
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,43 +13,60 @@ from mkdocs.structure.files import File
 
 CATALOG = ["summarization", "filtering", "organization", "joins", "meta"]
 MODULES = [*(f"mrpatterns.{name}" for name in [*CATALOG, "stackexchange"]), "mrcore", "mrcore.plan"]
+ALIASES = {"mr": "mrcore", "np": "numpy", "pa": "pyarrow"}
+SAME_ARGUMENTS = re.compile(r"The (?:other )?arguments are those of `(\w+)`\.")
 
 
 def on_files(files: Any, config: Any) -> Any:
-    for name in MODULES:
-        path = f"reference/{name.rpartition('.')[2]}.md"
-        files.append(File.generated(config, path, content="\n\n".join(page(name))))
+    for module in MODULES:
+        content = "\n\n".join(page(module))
+        files.append(File.generated(config, f"reference/{file_of(module)}", content=content))
     return files
 
 
 def on_page_markdown(text: str, page: Any, **_: Any) -> str:
-    """Links each pattern that the catalog's table names to its entry."""
-    for package in CATALOG if page.file.src_uri == "patterns.md" else ():
-        for name in importlib.import_module(f"mrpatterns.{package}").__all__:
-            link = f"[`{name}`](reference/{package}.md#{name.lower()})"
-            text = re.sub(rf"(?<!\[)`{name}`", link, text)
+    # GitHub needs a backslash before a bar in a table's code, and MkDocs would show it.
+    text = re.sub(r"(?m)^\|.*", lambda row: row[0].replace("\\|", "|"), text)
+    if page.file.src_uri == "patterns.md":
+        return linked(text, "reference/")
+    if page.file.src_uri.startswith("reference/"):
+        return linked(text, "")
     return text
+
+
+def linked(text: str, folder: str) -> str:
+    """The text with a link to the entry of each class or function that it names in backticks."""
+    for module in MODULES[:-1]:
+        for name in importlib.import_module(module).__all__:
+            if name[0].isupper() or "_" in name:  # a plain word, such as `field`, may be an argument
+                link = f"[`{name}`]({folder}{file_of(module)}#{name.lower()})"
+                text = re.sub(rf"(?<!\[)`{name}`", link, text)
+    return text
+
+
+def file_of(module: str) -> str:
+    return module.rpartition(".")[2] + ".md"
 
 
 def page(name: str) -> Iterator[str]:
     module = importlib.import_module(name)
     yield f"# {name}"
-    yield from prose(module)
+    yield from prose(module, name)
     for member in module.__all__:
         value = getattr(module, member)
         if inspect.ismodule(value) and name == "mrcore.plan":
-            yield from entry(f"## {member}", member, value)
+            yield from entry(f"## {member}", value, value.__name__)
             for part in value.__all__:
-                yield from entry(f"**{member}.{part}**", part, getattr(value, part))
+                yield from entry(f"**{member}.{part}**", getattr(value, part), value.__name__)
         elif getattr(value, "__module__", "").startswith("mr"):
-            yield from entry(f"## {member}", member, value)
+            yield from entry(f"## {member}", value, name)
             for method in methods(value, name) if inspect.isclass(value) else ():
-                yield from entry(f"**{member}.{method}**", method, getattr(value, method))
+                yield from entry(f"**{member}.{method}**", getattr(value, method), name)
 
 
 def methods(kind: type, module: str) -> list[str]:
     """The documented ones. A pattern's phases are for reading in its source, not for calling."""
-    if module.startswith("mrpatterns") and hasattr(kind, "expand"):
+    if module.startswith("mrpatterns") and (hasattr(kind, "expand") or hasattr(kind, "scan")):
         return []
     # `Expression` keeps most of its methods in a base class.
     bases = [base for base in kind.__bases__ if base.__name__ == "Methods"]
@@ -56,7 +76,7 @@ def methods(kind: type, module: str) -> list[str]:
     return [name for name in public if getattr(kind, name).__doc__]
 
 
-def entry(heading: str, name: str, value: Any) -> Iterator[str]:
+def entry(heading: str, value: Any, module: str) -> Iterator[str]:
     yield heading
     if callable(value) and not (inspect.isclass(value) and issubclass(value, Exception)):
         bare = [
@@ -64,15 +84,82 @@ def entry(heading: str, name: str, value: Any) -> Iterator[str]:
             for parameter in inspect.signature(value).parameters.values()
             if parameter.name != "self"
         ]
+        name = heading.strip("#* ").rpartition(".")[2]
         yield f"```py\n{name}{inspect.Signature(bare)}\n```"
-    yield from prose(value)
+    yield from prose(value, module)
 
 
-def prose(value: Any) -> Iterator[str]:
-    for paragraph in inspect.cleandoc(value.__doc__ or "").split("\n\n"):
+def paragraphs(value: Any) -> list[str]:
+    return inspect.cleandoc(value.__doc__ or "").split("\n\n")
+
+
+def prose(value: Any, module: str) -> Iterator[str]:
+    shares_arguments = any(map(SAME_ARGUMENTS.fullmatch, paragraphs(value)))
+    for paragraph in paragraphs(value):
         if paragraph.startswith(">>>"):
-            yield f"```pycon\n{paragraph}\n```"
-        elif paragraph.startswith("Args:"):
-            yield re.sub(r"(?m)^    (\w+):", r"- `\1`:", paragraph.removeprefix("Args:\n"))
+            yield f"```python\n{script(paragraph, module)}\n```"
+        elif paragraph.startswith("Args:") and shares_arguments:
+            continue  # they are listed with the shared ones
+        elif paragraph.startswith("Args:") or SAME_ARGUMENTS.fullmatch(paragraph):
+            listed = arguments(value, module).items()
+            yield "\n".join(f"- `{name}`: {meaning}" for name, meaning in listed)
         else:
-            yield re.sub(r"^(Cost|SQL|Pig):", r"**\1:**", paragraph)
+            yield re.sub(r"^(Cost|See also|SQL|Pig):", r"**\1:**", paragraph)
+
+
+def arguments(value: Any, module: str) -> dict[str, str]:
+    """What each argument means, also where a docstring refers to another for some of them."""
+    shared, own = {}, {}
+    for paragraph in paragraphs(value):
+        if same := SAME_ARGUMENTS.fullmatch(paragraph):
+            shared = arguments(getattr(importlib.import_module(module), same[1]), module)
+        elif paragraph.startswith("Args:"):
+            unwrapped = re.sub(r"\n {8}", " ", paragraph)
+            own = dict(re.findall(r"(?m)^    (\w+): (.*)", unwrapped))
+    return shared | own
+
+
+def script(session: str, module: str) -> str:
+    """A doctest as a script that runs as pasted: with its imports, and its output in comments."""
+    imports, steps = [], []
+    for example in doctest.DocTestParser().get_examples(session):
+        source = example.source.rstrip()
+        if source.startswith(("import ", "from ")):
+            imports.append(source)
+        elif example.want:
+            steps += [printing(source), textwrap.indent(example.want.rstrip(), "# ")]
+        else:
+            steps.append(source)
+    imports += imports_for("\n".join(imports + steps), module)
+    imports.sort(key=lambda line: (line.startswith("from "), line))
+    return "\n".join([*imports, "", *steps]).strip()
+
+
+def printing(source: str) -> str:
+    """The statement, made to print the last value that the interactive prompt would show."""
+    last = ast.parse(source).body[-1]
+    while hasattr(last, "body"):
+        last = last.body[-1]
+    shown = ast.get_source_segment(source, last) or ""
+    if shown.startswith("print(") or shown.endswith(".show()"):
+        return source
+    return source.removesuffix(shown) + f"print({shown})"
+
+
+def imports_for(code: str, module: str) -> list[str]:
+    """What a doctest takes for granted, as it runs with the globals of its own file."""
+    used, defined = set(), set()
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Name):
+            (used if isinstance(node.ctx, ast.Load) else defined).add(node.id)
+        elif isinstance(node, ast.arg):
+            defined.add(node.arg)
+        elif isinstance(node, ast.alias):
+            defined.add(node.asname or node.name)
+    needed = used - defined
+    lines = [f"import {ALIASES[alias]} as {alias}" for alias in needed & ALIASES.keys()]
+    for home in module, "mrcore", "mrcore.plan":
+        if names := needed.intersection(importlib.import_module(home).__all__):
+            lines.append(f"from {home} import {', '.join(sorted(names))}")
+            needed -= names
+    return lines

@@ -13,14 +13,18 @@ import mrcore as mr
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "datasets" / "sample"
+SHARED = Path(os.environ.get("MRPATTERNS_SHARED", ROOT.parent / "shared"))
+NO_REAL_DATA = f"{SHARED} is absent: set MRPATTERNS_SHARED to the folder of real data"
 SITES = ["ai-2016", "arabic-2015", "dba.meta-2024", "economics-2012", "sample"]
 
 
 def shared(*parts):
     """A path in the folder of real data. Skips the test where that folder is absent."""
-    path = Path(os.environ.get("MRPATTERNS_SHARED", ROOT.parent / "shared"), *parts)
+    if not SHARED.exists():
+        pytest.skip(NO_REAL_DATA)
+    path = Path(SHARED, *parts)
     if not path.exists():
-        pytest.skip(f"{path} is absent: set MRPATTERNS_SHARED to the folder of real data")
+        pytest.skip(f"{path} is absent")
     return path
 
 

@@ -1,12 +1,14 @@
 import importlib
 import inspect
 import re
+import runpy
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+import mrcore as mr
 from tests.support import ROOT, SAMPLE
 
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -16,8 +18,8 @@ PATTERNS = {
     for package in ["summarization", "filtering", "organization", "joins", "meta"]
     for module in [importlib.import_module(f"mrpatterns.{package}")]
     for name in module.__all__
-    if name != "BloomFilter"
 }
+REFERENCE = runpy.run_path(str(ROOT / "docs" / "reference.py"))
 
 
 @pytest.mark.parametrize(
@@ -31,11 +33,38 @@ def test_the_examples_of_a_page_run(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("name", PATTERNS)
+@pytest.mark.parametrize("name", [name for name in PATTERNS if name != "BloomFilter"])
 def test_each_pattern_is_in_the_catalog_with_an_example_its_cost_and_its_equivalents(name):
     assert f"`{name}`" in (ROOT / "docs" / "patterns.md").read_text()
     for part in ">>> ", "\nCost:", "\nSQL:", "\nPig:":
         assert part in inspect.getdoc(PATTERNS[name])
+
+
+def entry_of(name):
+    """The Markdown of a pattern's entry in the built manual, up to its methods."""
+    package = PATTERNS[name].__module__.rpartition(".")[0]
+    return "\n\n".join(REFERENCE["entry"](f"## {name}", PATTERNS[name], package))
+
+
+@pytest.mark.parametrize("name", PATTERNS)
+def test_a_patterns_entry_explains_each_argument_and_links_to_its_relatives(name):
+    entry = REFERENCE["linked"](entry_of(name), "")
+    explained = re.findall(r"(?m)^- `(\w+)`: \S", entry)
+    assert sorted(explained) == sorted(inspect.signature(PATTERNS[name]).parameters)
+    (see_also,) = re.findall(r"(?s)\*\*See also:\*\*(.*?)\n\n", entry)
+    assert set(re.findall(r"\[`(\w+)`\]\(", see_also)) & PATTERNS.keys() - {name}
+    assert not re.search(r"(?<!\[)`[A-Z]\w+`", see_also), "it names something that has no entry"
+
+
+@pytest.mark.parametrize("module", REFERENCE["MODULES"])
+def test_each_example_of_the_reference_runs_as_pasted_and_prints_what_it_shows(module, capsys):
+    examples = EXAMPLE.findall("\n\n".join(REFERENCE["page"](module)))
+    assert len(examples) >= len(PATTERNS.keys() & importlib.import_module(module).__all__)
+    for example in examples:
+        with mr.Engine(backend="inline"):
+            exec(example, {"__name__": "__main__"})
+        shown = "".join(re.findall(r"(?m)^# (.*\n)", example))
+        assert capsys.readouterr().out.split() == shown.split(), example
 
 
 def test_the_readme_links_to_every_page_and_to_nothing_absent():

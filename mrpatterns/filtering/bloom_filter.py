@@ -22,17 +22,25 @@ from mrpatterns.filtering import _bloom_file
 class BloomFilter:
     """A set with no false negatives, and about `error_rate` false positives at `capacity` keys.
 
-    Instead of those two, `bits` and `hashes` can size it. Keys are equal as they are in a group:
-    1 is 1.0, and null is a key. A tuple is a key of several fields. Once the filter holds clearly
-    more distinct keys than its capacity, it gives a `RuntimeWarning`.
+    Keys are equal as they are in a group: 1 is 1.0, and null is a key. A tuple is a key of several
+    fields.
 
     >>> styles = BloomFilter(capacity=100, error_rate=0.01)
     >>> styles.add("stout")
     >>> "stout" in styles, "lager" in styles, styles.bits, styles.hashes
     (True, False, 974, 7)
 
+    Args:
+        capacity: The number of distinct keys to make room for. Once the filter holds clearly more,
+            it gives a `RuntimeWarning`.
+        error_rate: The chance that a full filter finds a key which was not added.
+        bits: The size of the filter. Give it with `hashes`, in place of the first two arguments.
+        hashes: The number of bits that stand for each key.
+
     Cost: about 10 bits a key at 1%, and 5 more for each further tenth. In `from_dataset`, each
     mapper holds and shuffles one filter, and reducers OR them range by range.
+
+    See also: `BloomFiltering` applies it to a dataset, and `BloomJoin` makes one for a join.
 
     SQL: none. Databases build such filters unasked, inside joins.
 

@@ -24,15 +24,20 @@ class BloomFiltering(mr.Pattern):
     """The records whose key a `BloomFilter` may hold, in their order.
 
     Every record whose key was added is kept, and so are a few others, at the filter's error rate.
-    `bloom` is a filter, as it stands when the pattern is applied, or the path of a saved one.
-    A filter does not know the type of its keys, so the text "7" does not find the number 7.
 
     >>> experts = BloomFilter.from_dataset(mr.from_records([{"Id": 4}, {"Id": 9}]), "Id")
     >>> comments = mr.from_records([{"UserId": 9}, {"UserId": 5}])
     >>> (comments | BloomFiltering("UserId", experts)).collect()
     [{'UserId': 9}]
 
+    Args:
+        field: The field that holds the key, or a list of them. A filter does not know the type of
+            its keys, so the text "7" does not find the number 7.
+        bloom: A filter, as it stands when the pattern is applied, or the path of a saved one.
+
     Cost: mappers only. Nothing is shuffled, and each worker holds the filter once.
+
+    See also: `BloomJoin` with `how="semi"` keeps only the true matches.
 
     SQL: `SELECT * FROM comments WHERE UserId IN (SELECT Id FROM experts)`, and a few more
 

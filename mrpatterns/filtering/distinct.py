@@ -18,7 +18,7 @@ FINGERPRINT = temporary("fingerprint")
 
 @dataclass(frozen=True)
 class Distinct(mr.Pattern):
-    """The first whole record with each value of `fields`. By default, all fields are compared.
+    """The first whole record with each value of `fields`, so that duplicates are removed.
 
     Null equals null, and NaN equals NaN. Each partition of the result is sorted by `fields` or,
     without them, by a hash of the record.
@@ -27,7 +27,12 @@ class Distinct(mr.Pattern):
     >>> (votes | Distinct("user")).collect()
     [{'user': 1, 'post': 8}, {'user': 2, 'post': 7}]
 
+    Args:
+        fields: The field to compare, or a list of them. By default, all fields are compared.
+
     Cost: each mapper shuffles one record a key. Memory follows the budget.
+
+    See also: `TopK` keeps the best record of each key, and `CountDistinct` counts the keys.
 
     SQL: `SELECT DISTINCT ON (user) * FROM votes`
 

@@ -15,14 +15,18 @@ from mrpatterns._common import check_condition
 class Filter(mr.Pattern):
     """The records for which a condition is true, in their order. A null condition is false.
 
-    The condition is an expression or a function of one record. An expression is the faster: it
-    works on whole batches, and the planner can see its fields and move it toward the source.
-
     >>> posts = mr.from_records([{"Score": 7}, {"Score": None}, {"Score": 2}])
     >>> (posts | Filter(mr.field("Score") > 5)).collect()
     [{'Score': 7}]
 
+    Args:
+        condition: An `Expression`, or a function of one record. An expression is the faster: it
+            works on whole batches, and the planner can see its fields and move it toward the
+            source.
+
     Cost: mappers only. Nothing is shuffled or held.
+
+    See also: `Grep` searches text, and `Binning` labels records by several conditions.
 
     SQL: `SELECT * FROM posts WHERE Score > 5`
 

@@ -17,16 +17,21 @@ from mrpatterns._common import check_regex
 
 @dataclass(frozen=True)
 class Grep(mr.Pattern):
-    r"""The records in whose text field `re.search` finds the regex, in their order.
-
-    Null matches nothing. Flags go in the regex, as `(?i)`, or come with a compiled one.
+    r"""The records whose text matches a regular expression, in their order.
 
     >>> posts = mr.from_records([{"Title": "Dry hops"}, {"Title": "Shops"}, {"Title": None}])
     >>> (posts | Grep("Title", r"\bhops?\b")).collect()
     [{'Title': 'Dry hops'}]
 
+    Args:
+        field: A field of text. Null matches nothing.
+        regex: What to look for anywhere in the text, as `re.search` does. Flags go in the regex, as
+            `(?i)`, or come with a compiled one.
+
     Cost: mappers only. Nothing is shuffled or held. It is fastest with a long plain part in the
     regex, and slowest with a lookaround, a backreference or `$`, which only Python can search for.
+
+    See also: `Filter` takes any condition, and `InvertedIndex` lists the records with each word.
 
     SQL: `SELECT * FROM posts WHERE regexp_matches(Title, '\bhops?\b')`
 

@@ -22,24 +22,31 @@ POSITION, PRIORITY = temporary("position"), temporary("priority")
 
 @dataclass(frozen=True)
 class Sample(mr.Pattern):
-    """A `fraction` of the records, or exactly `n`, drawn without replacement.
-
-    With `fraction`, each record is kept or not by its own draw, and the result is in input order.
-    With `n`, the result is in the order drawn, and is the whole input if that is smaller.
-
-    `by` stratifies: each group gives `n` records, or its `fraction` rounded up or down at random.
-    The result then comes group by group, in the order drawn. `weight` is a field that a record's
-    chance is in proportion to, and a record with 0 or null there is never drawn. `key` draws by
-    the value of a field instead of the position, so tables that are sampled with one `seed` and
-    `fraction` keep the same keys, and still join.
+    """A random `fraction` of the records, or exactly `n`, drawn without replacement.
 
     >>> posts = mr.from_records({"Id": n} for n in range(100))
     >>> (posts | Sample(n=3, seed=1)).collect()
     [{'Id': 98}, {'Id': 89}, {'Id': 1}]
 
+    Args:
+        fraction: The share to keep, from 0 to 1. Each record is kept or not by its own draw, and
+            the result is in input order.
+        n: The number to keep, in place of a fraction. The result is in the order drawn, and is the
+            whole input if that is smaller.
+        by: A field to stratify by, or a list of them. Each group gives `n` records, or its
+            `fraction` rounded up or down at random. The result then comes group by group, in the
+            order drawn.
+        weight: A field that a record's chance is in proportion to. A record with 0 or null there is
+            never drawn.
+        key: A field to draw by, or a list of them, in place of the record's position. Tables that
+            are sampled with one `seed` and `fraction` then keep the same keys, and still join.
+        seed: A whole number. The same seed always draws the same sample.
+
     Cost: without `key`, a first pass counts the records. `fraction` then needs only mappers,
     unless `by` makes it shuffle all records. `n` is a top-k by random priority: each mapper
     shuffles at most `n` records a group.
+
+    See also: `Shuffle` puts all the records in random order.
 
     SQL: `SELECT * FROM posts ORDER BY random() LIMIT 3`
 

@@ -18,17 +18,25 @@ MOST_COMBINED = 100_000
 class TopK(mr.Pattern):
     """The `k` whole records of each group with the largest values of a field, or the `smallest`.
 
-    The result comes group by group, best first. With a list of fields, the later ones break ties.
-    Other ties go to the earlier record. NaN is above all numbers, and nulls come last in either
-    direction, so they only fill a group that is short.
+    The result comes group by group, best first. NaN is above all numbers, and nulls come last in
+    either direction, so they only fill a group that is short.
 
     >>> posts = mr.from_records([{"Id": n, "Score": s} for n, s in enumerate([3, 9, None, 3])])
     >>> (posts | TopK(2, "Score")).collect()
     [{'Id': 1, 'Score': 9}, {'Id': 0, 'Score': 3}]
 
+    Args:
+        k: The number of records to keep from each group.
+        field: The field to rank by. With a list of fields, the later ones break ties. Other ties go
+            to the earlier record.
+        by: The field to group by, or a list of them. By default, all records are one group.
+        smallest: Whether to keep the smallest values instead of the largest.
+
     Cost: each mapper keeps its own best, and so shuffles at most `k` records a group. Without
     `by`, one reducer picks among them. A task holds several times `k` records of a group. For a `k`
     over 100,000, all the records are shuffled instead, and memory follows the budget.
+
+    See also: `TotalOrderSort` sorts all the records, and `Rank` numbers them.
 
     SQL: `SELECT * FROM posts ORDER BY Score DESC NULLS LAST LIMIT 2`
 

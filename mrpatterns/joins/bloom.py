@@ -22,19 +22,24 @@ MOST_KEYS = 50_000_000
 
 @dataclass(frozen=True)
 class BloomJoin(EquiJoin):
-    """Trains a Bloom filter on the side with fewer records, and sifts the other side with it.
+    """Joins two datasets of which few records match, and shuffles little besides those.
 
-    What the filter lets through goes to a `ReduceSideJoin`, which finds the false positives. The
-    rest surely has no match. It is dropped or, if `how` keeps it, comes last in the result.
+    It trains a Bloom filter on the side with fewer records, and sifts the other side with it. What
+    the filter lets through goes to a `ReduceSideJoin`, which finds the false positives. The rest
+    surely has no match. It is dropped or, if `how` keeps it, comes last in the result.
 
     >>> comments = mr.from_records({"Id": n, "User": n % 50} for n in range(100))
     >>> experts = mr.from_records([{"User": 7, "Karma": 900}])
     >>> BloomJoin("User")(comments, experts).collect()
     [{'Id': 7, 'User': 7, 'Karma': 900}, {'Id': 57, 'User': 7, 'Karma': 900}]
 
+    The arguments are those of `Join`.
+
     Cost: a pass counts both sides, and another trains the filter, of 10 bits a key. Only the
     smaller side, its matches and 1% of the other records are shuffled. If the larger side's
     unmatched records are kept, it is read once more for them.
+
+    See also: `BloomFiltering` is the sifting alone, and `ReplicatedJoin` suits a small right side.
 
     SQL: `SELECT * FROM comments JOIN experts USING (User)`, with a runtime filter
 

@@ -27,7 +27,13 @@ class Bucket(mr.Pattern):
     >>> [post["Owner"] for post in posts | Bucket("Owner", 2)]
     [1, 2, 3, 3]
 
+    Args:
+        on: The field that later joins will match on, or a list of them.
+        buckets: The number of partitions, up to 10,000. Give both sides of a join the same.
+
     Cost: every record is shuffled. Memory follows the budget. A join runs one task for each bucket.
+
+    See also: `CompositeJoin` joins buckets, and `Partition` divides records by value or range.
 
     SQL: `CREATE TABLE posts (...) CLUSTERED BY (Owner) SORTED BY (Owner) INTO 2 BUCKETS`
 

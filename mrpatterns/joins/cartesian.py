@@ -17,18 +17,24 @@ HUGE = 10**9
 
 @dataclass(frozen=True)
 class CartesianProduct(mr.Pattern):
-    """Every pair of records, or those for which the condition `where` holds.
+    """Every pair of a left and a right record, or those for which the condition `where` holds.
 
-    A right field with the name of a left one gets the `suffix`. The order of the pairs follows the
-    splits. Both sides are counted first, and a billion pairs or more are announced by a warning.
+    The order of the pairs follows the splits. Both sides are counted first, and a billion pairs or
+    more are announced by a warning.
 
     >>> users = mr.from_records([{"Id": 1}, {"Id": 2}, {"Id": 3}])
     >>> pairs = CartesianProduct(where=mr.field("Id") < mr.field("Id_right"))(users, users)
     >>> [(pair["Id"], pair["Id_right"]) for pair in pairs]
     [(1, 2), (1, 3), (2, 3)]
 
+    Args:
+        where: An `Expression`, or a function, of a pair's fields. By default, every pair is kept.
+        suffix: What is added to the name of a right field that the left side has too.
+
     Cost: nothing is shuffled. Each pair of splits is a map task, which applies `where` a batch at
     a time. Memory follows the budget, but time follows the product of the two sizes.
+
+    See also: `Join` is far faster if the records must agree on a field.
 
     SQL: `SELECT * FROM users a CROSS JOIN users b WHERE a.Id < b.Id`
 

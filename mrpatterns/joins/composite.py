@@ -17,10 +17,10 @@ from mrpatterns.joins.reduce_side import ReduceSideJoin
 
 @dataclass(frozen=True)
 class CompositeJoin(EquiJoin):
-    """Merges each left bucket with the same right bucket, in the mappers.
+    """Joins datasets that `Bucket` has arranged on the key, with no shuffle.
 
-    A side that `Bucket` has not arranged on the key is bucketed first. So is the smaller side, if
-    the two differ in their number of buckets.
+    Each mapper merges a left bucket with the same right bucket. A side that is not bucketed on the
+    key is bucketed first. So is the smaller side, if the two differ in their number of buckets.
 
     >>> from mrpatterns.joins import Bucket
     >>> posts = mr.from_records([{"Id": 7, "Owner": 1}]) | Bucket("Owner", 4)
@@ -28,8 +28,12 @@ class CompositeJoin(EquiJoin):
     >>> CompositeJoin("Owner")(posts, users).collect()
     [{'Id': 7, 'Owner': 1, 'Karma': 40}]
 
+    The arguments are those of `Join`.
+
     Cost: stored buckets are read once and not shuffled. Memory follows the budget. Unless
     unmatched right records are kept, the result is bucketed as the left side is.
+
+    See also: `Bucket` prepares the inputs, and `ReduceSideJoin` needs no preparation.
 
     SQL: `SELECT * FROM posts JOIN users USING (Owner)`, as a sort-merge bucket join
 

@@ -23,16 +23,30 @@ LOPSIDED = 16
 
 @dataclass(frozen=True)
 class Join(EquiJoin):
-    """Joins by the strategy that suits the data. `explain()` says which, and why.
+    """Joins two datasets on equal keys, by the strategy that suits the data.
 
-    The pick follows `how`, the buckets of each side, and what the right side decodes to, in all
-    its fields and after its filters. It never follows the machine or the memory budget, so the
-    order of the result does not either. `explain()` runs nothing, so it goes by the sources.
+    Left fields come first in the result, and a key that is named alike on both sides comes once. A
+    null key matches nothing.
+
+    `explain()` says which strategy is picked, and why. It runs nothing, so it goes by the sizes of
+    the sources. The pick itself follows `how`, the buckets of each side, and what the right side
+    decodes to, in all its fields and after its filters. It never follows the machine or the memory
+    budget, so the order of the result does not either.
 
     >>> posts = mr.from_records([{"Id": 7, "Owner": 1}, {"Id": 8, "Owner": 3}])
     >>> users = mr.from_records([{"Id": 1, "Karma": 40}, {"Id": 2, "Karma": 5}])
     >>> Join("Owner", "Id")(posts, users).collect()
     [{'Id': 7, 'Owner': 1, 'Id_right': 1, 'Karma': 40}]
+
+    Args:
+        left_on: The key field of the left dataset, or a list of them.
+        right_on: The key field or fields of the right dataset. By default, they have the same names
+            as on the left.
+        how: Which records to keep. "inner" keeps the pairs that match. "left", "right" and "full"
+            also keep the unmatched records of that side or of both, with nulls for the other side.
+            "semi" keeps the left records that have a match, "anti" those that have none, and
+            "exclusive" the unmatched records of both sides.
+        suffix: What is added to the name of a right field that the left side has too.
 
     Cost: that of the first strategy that applies. `CompositeJoin`, if both sides are bucketed
     alike, or if the larger is bucketed and the right sources are over 32 MB. `ReplicatedJoin`, if
@@ -41,6 +55,8 @@ class Join(EquiJoin):
     32 MB and 16 times the other, and its unmatched records are not kept. Otherwise
     `ReduceSideJoin`. A first pass measures the right side. It stops at 32 MB, but stores all of a
     side that comes from a shuffle or from your Python, so `select` the fields that you need.
+
+    See also: `SkewJoin` is for skewed keys, and `Hierarchy` nests the matches in a list.
 
     SQL: `SELECT * FROM posts JOIN users ON posts.Owner = users.Id`
 

@@ -14,11 +14,7 @@ from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
 
 @dataclass(frozen=True)
 class ReduceSideJoin(EquiJoin):
-    """Shuffles both sides by key, and merges them in the reducers.
-
-    `how` is `inner`, `left`, `right`, `full`, `semi` (left records with a match), `anti` (those
-    with none) or `exclusive` (the unmatched records of both sides). Left fields come first, and a
-    right one of the same name gets the `suffix`. A key named alike on both sides comes once.
+    """Joins two datasets of any size: it shuffles both by key, and merges them in the reducers.
 
     >>> posts = mr.from_records([{"Id": 7, "Owner": 1}, {"Id": 8, "Owner": None}])
     >>> users = mr.from_records([{"Id": 1, "Karma": 40}, {"Id": 2, "Karma": 5}])
@@ -26,8 +22,12 @@ class ReduceSideJoin(EquiJoin):
     [{'Id': 7, 'Owner': 1, 'Id_right': 1, 'Karma': 40},
      {'Id': 8, 'Owner': None, 'Id_right': None, 'Karma': None}]
 
+    The arguments are those of `Join`.
+
     Cost: both sides are shuffled. Memory follows the budget: a key that outgrows it, on one side
     or on both, is joined from disk. One reducer gets all of a key, which `SkewJoin` avoids.
+
+    See also: `ReplicatedJoin` suits a small right side, and `BloomJoin` suits few matches.
 
     SQL: `SELECT * FROM posts LEFT JOIN users ON posts.Owner = users.Id`
 

@@ -13,18 +13,28 @@ from mrpatterns.joins._equi_join import RIGHT, EquiJoin
 
 @dataclass(frozen=True)
 class ReplicatedJoin(EquiJoin):
-    """Looks each left record up in a copy of the right side. The left order is kept.
+    """Joins a large left dataset with a small right one, with no shuffle. The left order is kept.
 
-    `how` is `inner`, `left`, `semi` or `anti`. No mapper can tell that a right record has no match
-    in any other, so `right`, `full` and `exclusive` are refused.
+    Each mapper looks its records up in a copy of the right side. This is also called a broadcast or
+    map-side join.
 
     >>> posts = mr.from_records([{"Id": 7, "Owner": 2}, {"Id": 8, "Owner": 1}])
     >>> users = mr.from_records([{"Owner": 1, "Karma": 40}, {"Owner": 2, "Karma": 5}])
     >>> ReplicatedJoin("Owner")(posts, users).collect()
     [{'Id': 7, 'Owner': 2, 'Karma': 5}, {'Id': 8, 'Owner': 1, 'Karma': 40}]
 
+    Args:
+        how: "inner" keeps the pairs that match, and "left" the unmatched left records too. "semi"
+            keeps the left records that have a match, and "anti" those that have none. No mapper can
+            tell that a right record has no match in any other, so "right", "full" and "exclusive"
+            are refused.
+
+    The other arguments are those of `Join`.
+
     Cost: nothing is shuffled, and several in a row run in one map. Each worker loads and indexes
     the right side once. The fields of it that are used must fit in the memory budget.
+
+    See also: `ReduceSideJoin` and `BloomJoin` take a right side of any size.
 
     SQL: `SELECT /*+ BROADCAST(users) */ * FROM posts JOIN users USING (Owner)`
 

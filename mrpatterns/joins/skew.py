@@ -29,10 +29,11 @@ SAMPLE = 20_000
 
 @dataclass(frozen=True)
 class SkewJoin(EquiJoin):
-    """Finds the hot keys in a sample, and spreads each over several reducers.
+    """Joins skewed data, in which a few hot keys would leave one reducer with most of the work.
 
-    A hot key is cut into cells. Its records on one side go to one cell each, and those on the other
-    side are copied to every cell. The rest is a `ReduceSideJoin` on the key and the cell.
+    It finds the hot keys in a sample, and cuts each into cells, which go to different reducers. A
+    key's records on one side go to one cell each, and those on the other side are copied to every
+    cell. The rest is a `ReduceSideJoin` on the key and the cell.
 
     >>> votes = mr.from_records({"Post": 1 if n < 90 else n} for n in range(100))
     >>> posts = mr.from_records([{"Post": 1, "Title": "Viral"}])
@@ -40,8 +41,12 @@ class SkewJoin(EquiJoin):
     ...     engine.run(SkewJoin("Post")(votes, posts)).stages[-1].loads
     [31, 37, 35]
 
+    The arguments are those of `Join`.
+
     Cost: one pass counts both sides, and another samples their keys. Then both are shuffled, with
     the copies. Memory follows the budget.
+
+    See also: `ReplicatedJoin` has no reducers to overload, if the right side is small.
 
     SQL: `SELECT * FROM votes JOIN posts USING (Post)`, with the key salted
 

@@ -11,7 +11,10 @@ from mrcore import plan
 
 @dataclass(frozen=True, init=False)
 class Chain(mr.Pattern):
-    """Patterns one after another, as one pattern. A function of a dataset may stand among them.
+    """Patterns one after another, as one pattern.
+
+    The engine folds a chain: adjacent maps become one task, a map after a reducer joins it, and
+    filters and projections move toward the source.
 
     >>> from mrpatterns.filtering import Filter
     >>> from mrpatterns.summarization import Count
@@ -19,11 +22,15 @@ class Chain(mr.Pattern):
     >>> (posts | Chain(Count(by="user"), Filter(mr.field("count") > 1))).collect()
     [{'user': 1, 'count': 2}]
 
-    The engine folds a chain: adjacent maps become one task, a map after a reducer joins it, and
-    filters and projections move toward the source. With `fold=False` each pattern is a job of its
-    own, which stores all its output for the next to read. Compare the two in `run.stages`.
+    Args:
+        patterns: The patterns, in the order that they apply. A function from a dataset to a dataset
+            may stand among them.
+        fold: If it is False, each pattern is a job of its own, which stores all its output for the
+            next to read. Compare the two in `run.stages`.
 
     Cost: that of its patterns, less every write and read between them that folding saves.
+
+    See also: `Workflow` keeps each step's output for later runs, and `Iterate` repeats a step.
 
     SQL: `WITH counts AS (SELECT user, COUNT(*) AS count FROM posts GROUP BY user)
     SELECT * FROM counts WHERE count > 1`

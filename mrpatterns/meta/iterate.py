@@ -16,7 +16,7 @@ class Iterate(mr.Pattern):
     """Applies `step(dataset)` to its own result, `rounds` times or till `until(before, after)`.
 
     Both functions run on the driver, once a round, and get stored datasets. They may run actions,
-    and use any other dataset. If `until` never holds, the last result comes with a warning.
+    and use any other dataset.
 
     >>> halve = lambda numbers: numbers.with_fields(n=mr.field("n") // 2)
     >>> (mr.from_records([{"n": 40}]) | Iterate(halve, rounds=3)).collect()
@@ -25,9 +25,17 @@ class Iterate(mr.Pattern):
     >>> (mr.from_records([{"n": 40}]) | Iterate(halve, rounds=20, until=same)).collect()
     [{'n': 0}]
 
+    Args:
+        step: A pattern, or a function from one round's dataset to the next.
+        rounds: The most times to apply it.
+        until: A function of the datasets before and after a round, which returns True to stop. If
+            it never does, the last result comes with a warning.
+
     Cost: that of `step` in each round, whose result is stored until the next has replaced it. A
     dataset that is made outside `step`, such as the edges of a graph, is computed once and stored,
     and so is its shuffle. In a `Workflow`, a run that was killed goes on from its last round.
+
+    See also: `Chain` applies each of several patterns once, and `Workflow` lets a loop resume.
 
     SQL: `WITH RECURSIVE halves(n, round) AS (SELECT n, 0 FROM numbers UNION ALL
     SELECT n / 2, round + 1 FROM halves WHERE round < 3) SELECT n FROM halves WHERE round = 3`

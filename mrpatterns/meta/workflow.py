@@ -30,6 +30,10 @@ class WorkflowRun:
 class Workflow:
     """Named steps, each stored under `folder` and run again only when it may have changed.
 
+    A step is skipped only if its inputs, arguments and code are known to be unchanged, and it
+    replaces only what it made. Steps that do not depend on each other run side by side. After a
+    crash, a step resumes from its last committed task.
+
     >>> import tempfile
     >>> from mrpatterns.summarization import Average, Count
     >>> posts = mr.from_records([{"user": 1}, {"user": 1}, {"user": 2}])
@@ -40,11 +44,13 @@ class Workflow:
     ...     flow.run().ran, flow.run().ran, mean.collect()
     (['counts', 'mean'], [], [{'mean': 1.5, 'count': 2}])
 
-    A step is skipped only if its inputs, arguments and code are known to be unchanged, and it
-    replaces only what it made. Steps that do not depend on each other run side by side. After a
-    crash, a step resumes from its last committed task. A second run on the same folder waits.
+    Args:
+        folder: A local or shared folder, which is made if it is absent. A second run on the same
+            folder waits for the first.
 
     Cost: each step's output is written twice, as a checkpoint and then as Parquet.
+
+    See also: `Chain` stores nothing, and `merge_jobs` shares one scan among jobs.
 
     SQL: `CREATE MATERIALIZED VIEW`, refreshed in order of dependency
 

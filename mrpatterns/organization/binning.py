@@ -20,17 +20,24 @@ from mrpatterns._common import check_condition
 class Binning(mr.Pattern):
     """Each record once for every bin whose condition it meets, with that name in a `bin` field.
 
-    Records keep their order, and the copies of one come in the order of the bins. A record that
-    meets no condition goes to the bin named `default`. Without one, it is left out and counted in
-    `counters["Binning"]["unmatched"]`. Write the result with `partition_by="bin"`.
+    Records keep their order, and the copies of one come in the order of the bins. Write the result
+    with `partition_by="bin"` to get a folder for each bin.
 
     >>> posts = mr.from_records([{"Score": 12}, {"Score": 0}])
     >>> bins = {"good": mr.field("Score") > 0, "great": mr.field("Score") > 9}
     >>> [(post["Score"], post["bin"]) for post in posts | Binning(bins, default="rest")]
     [(12, 'good'), (12, 'great'), (0, 'rest')]
 
+    Args:
+        bins: A dict from the name of each bin to its condition: an `Expression`, or a function of
+            one record.
+        default: The name of a bin for the records that meet no condition. Without one, they are
+            left out and counted in `counters["Binning"]["unmatched"]`.
+
     Cost: mappers only, so nothing is shuffled. The price is many files: each mapper writes one a
     bin, where `Partition` writes one a value.
+
+    See also: `Partition` divides records by value or range, and `Filter` keeps a single bin.
 
     SQL: `SELECT *, 'good' AS bin FROM posts WHERE Score > 0 UNION ALL SELECT *, 'great' ...`
 

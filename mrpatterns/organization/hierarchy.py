@@ -17,17 +17,27 @@ from mrpatterns._common import check_names, directions
 class Hierarchy(mr.Pattern):
     """Each parent with a list field `name` of its whole children, which is empty if it has none.
 
-    A child belongs to every parent whose `parent_key` equals its `child_key`, and null equals
-    nothing. Children come in the order of `order_by`, and else in their own. Orphans are left out
-    and counted in `counters["Hierarchy"]["orphaned <name>"]`. Each partition of the result is
-    sorted by the key. To nest deeper, use the result as the children of another `Hierarchy`.
+    It takes two datasets: the parents, then the children. To nest deeper, use the result as the
+    children of another `Hierarchy`. Each partition of the result is sorted by the key. Children
+    with no parent are left out and counted in `counters["Hierarchy"]["orphaned <name>"]`.
 
     >>> posts = mr.from_records([{"Id": 1}, {"Id": 2}])
     >>> comments = mr.from_records([{"PostId": 1, "Text": "Why?"}, {"PostId": 3, "Text": "Gone"}])
     >>> Hierarchy("comments", "Id", "PostId")(posts, comments).collect()
     [{'Id': 1, 'comments': [{'PostId': 1, 'Text': 'Why?'}]}, {'Id': 2, 'comments': []}]
 
+    Args:
+        name: The name of the new field.
+        parent_key: The field that identifies a parent, or a list of them.
+        child_key: The field or fields in which a child names its parent. It belongs to every parent
+            with an equal key, and null equals nothing.
+        order_by: The field to sort each parent's children by, or a list of them. By default, they
+            keep their input order.
+        descending: Whether the largest come first: one flag, or one for each field of `order_by`.
+
     Cost: both inputs are shuffled. One parent with its children must fit in memory.
+
+    See also: `Join` gives a flat record for each match, and `Collect` lists a single field.
 
     SQL: `SELECT *, ARRAY(SELECT c FROM comments c WHERE c.PostId = p.Id) FROM posts p`
 

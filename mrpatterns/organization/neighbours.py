@@ -38,7 +38,13 @@ class Lag(_Neighbour):
     >>> [record["before"] for record in days | Window({"before": Lag("day")})]
     [None, 1, 4]
 
+    Args:
+        field: The field whose value is fetched.
+        n: How many records to look back.
+
     Cost: `n` values are carried from one piece of a large group to the next.
+
+    See also: `Lead` looks ahead, and `Session` numbers runs of records that are close in time.
 
     SQL: `LAG(day, 1) OVER w`
 
@@ -62,7 +68,13 @@ class Lead(_Neighbour):
     >>> [record["next"] for record in days | Window({"next": Lead("day")})]
     [4, 9, None]
 
+    Args:
+        field: The field whose value is fetched.
+        n: How many records to look ahead.
+
     Cost: a group that outgrows memory is read twice, and `n` values are held for each piece.
+
+    See also: `Lag` looks back.
 
     SQL: `LEAD(day, 1) OVER w`
 

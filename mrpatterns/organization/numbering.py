@@ -29,6 +29,8 @@ class RowNumber(WindowFunction):
 
     Cost: a count is carried from one piece of a large group to the next.
 
+    See also: `Rank` gives ties the same number.
+
     SQL: `ROW_NUMBER() OVER w`
 
     Pig: `Over(bag, 'row_number')`
@@ -48,8 +50,6 @@ class RowNumber(WindowFunction):
 class Rank(WindowFunction):
     """For `Window`: 1 more than the number of records that sort before this one. Ties share it.
 
-    With `dense`, it counts distinct values of `order_by` instead, so it leaves no gaps.
-
     >>> from mrpatterns.organization import Window
     >>> posts = mr.from_records({"Score": n} for n in [9, 9, 2])
     >>> functions = {"rank": Rank(), "dense": Rank(dense=True)}
@@ -57,7 +57,12 @@ class Rank(WindowFunction):
     >>> [(post["rank"], post["dense"]) for post in posts | ranks]
     [(1, 1), (1, 1), (3, 2)]
 
+    Args:
+        dense: Whether to count the distinct values of `order_by` instead, which leaves no gaps.
+
     Cost: two keys are carried from one piece of a large group to the next.
+
+    See also: `RowNumber` breaks ties, and `TopK` finds the best few without sorting them all.
 
     SQL: `RANK() OVER w`, `DENSE_RANK() OVER w`
 
@@ -94,15 +99,20 @@ class Rank(WindowFunction):
 class Session(WindowFunction):
     """For `Window`: a number from 1, which rises where `order_by` jumps by more than `gap`.
 
-    `gap` is a `timedelta` for times, and a number for numbers. Only the first field of `order_by`
-    counts. Records in which it is null come last, and stay in the last session.
+    Only the first field of `order_by` counts. Records in which it is null come last, and stay in
+    the last session.
 
     >>> from mrpatterns.organization import Window
     >>> visits = mr.from_records({"minute": n} for n in [0, 30, 61])
     >>> [visit["n"] for visit in visits | Window({"n": Session(30)}, order_by="minute")]
     [1, 1, 2]
 
+    Args:
+        gap: The longest pause within a session: a `timedelta` for times, or a number for numbers.
+
     Cost: two times are carried from one piece of a large group to the next.
+
+    See also: `Lag` gives the time before, and `MinMaxCount` finds each session's start and end.
 
     SQL: `1 + COUNT(*) FILTER (minute - previous > 30) OVER w`, after `LAG(minute) AS previous`
 

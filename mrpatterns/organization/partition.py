@@ -24,11 +24,8 @@ MOST_VALUES = 512
 class Partition(mr.Pattern):
     """The records, with each value of `by` in one partition, and so in one part file.
 
-    By default each value has a partition to itself, in sorted order. With `partitions`, or with
-    more than 512 values, they are hashed, and so share partitions. With `bounds`, there is one
-    for each range [low, high): the first for all below the first bound, and the last for all from
-    the last bound on, and for null. Times can be given as ISO text. Within a partition, records
-    keep their order.
+    By default each value has a partition to itself, in sorted order. More than 512 values are
+    hashed, and so share partitions. Within a partition, records keep their order.
 
     >>> users = mr.from_records([{"Id": n, "year": y} for n, y in enumerate([2016, 2014, 2015])])
     >>> [user["Id"] for user in users | Partition(by="year")]
@@ -36,8 +33,17 @@ class Partition(mr.Pattern):
     >>> [user["Id"] for user in users | Partition(by="year", bounds=[2015])]
     [1, 0, 2]
 
+    Args:
+        by: The field to divide the records by, or a list of them.
+        bounds: A rising list of values, for a partition for each range [low, high). The first has
+            all below the first bound. The last has all from the last bound on, and null. Times can
+            be given as ISO text.
+        partitions: A number of partitions to hash the values into.
+
     Cost: all records are shuffled, but none is sorted. By default, a first pass finds the values.
     Memory follows the budget.
+
+    See also: `Binning` divides by conditions with no shuffle, and `Bucket` prepares for joins.
 
     SQL: `CREATE TABLE users (...) PARTITION BY RANGE (year)`
 

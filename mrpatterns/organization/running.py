@@ -58,8 +58,6 @@ class _Summary(WindowFunction):
 class Running(_Summary):
     """For `Window`: a field's sum, count, mean, min or max, up to and including this record.
 
-    With `rows`, it covers only that many records, ending with this one. Nulls are skipped.
-
     >>> import mrcore as mr
     >>> from mrpatterns.organization import Window
     >>> votes = mr.from_records({"gain": n} for n in [10, None, 5, -2])
@@ -67,7 +65,15 @@ class Running(_Summary):
     >>> [(vote["total"], vote["recent"]) for vote in votes | Window(functions)]
     [(10, 10.0), (10, 10.0), (15, 5.0), (13, 1.5)]
 
+    Args:
+        field: The field to summarize. Nulls are skipped.
+        how: "sum", "count", "mean", "min" or "max".
+        rows: How many records to cover, ending with this one, as for a moving average. By default,
+            all from the start of the group.
+
     Cost: one state, or `rows` of them, is carried from one piece of a large group to the next.
+
+    See also: `Overall` covers the whole group.
 
     SQL: `SUM(gain) OVER (w ROWS UNBOUNDED PRECEDING)`, `AVG(gain) OVER (w ROWS 1 PRECEDING)`
 
@@ -98,7 +104,13 @@ class Overall(_Summary):
     >>> [vote["all"] for vote in votes | Window({"all": Overall("gain", "sum")})]
     [15, 15, 15]
 
+    Args:
+        field: The field to summarize. Nulls are skipped.
+        how: "sum", "count", "mean", "min" or "max".
+
     Cost: a group that outgrows memory is read twice.
+
+    See also: `Running` stops at each record, and `Summarize` gives one record a group.
 
     SQL: `SUM(gain) OVER (PARTITION BY user)`
 

@@ -17,16 +17,21 @@ POSITION, DRAW = temporary("position"), temporary("draw")
 
 @dataclass(frozen=True)
 class Shuffle(mr.Pattern):
-    """All the records, with every order equally likely. One seed always gives the same order.
+    """All the records in a random order, with every order equally likely.
 
-    Each record draws a number, and the records are sorted by it. The draws are not secret:
-    someone who tries seeds can recover the first order.
+    Each record draws a number, and the records are sorted by it. The draws are not secret: someone
+    who tries seeds can recover the first order.
 
     >>> posts = mr.from_records({"Id": n} for n in range(5))
     >>> [post["Id"] for post in posts | Shuffle(seed=1)]
     [4, 2, 1, 3, 0]
 
+    Args:
+        seed: A whole number. The same seed always gives the same order.
+
     Cost: a first pass counts the records, and then all are shuffled. Memory follows the budget.
+
+    See also: `Sample` keeps only some of the records, and `TotalOrderSort` sorts by a field.
 
     SQL: `SELECT * FROM posts ORDER BY random()`
 

@@ -26,19 +26,23 @@ QUANTILES = 1 << 12
 class TotalOrderSort(mr.Pattern):
     """The records sorted by some fields, across partitions. Ties keep their order.
 
-    `descending` is one flag, or one for each field. Nulls come last in either direction, NaN is
-    above all numbers, and text sorts by code point.
-
-    The analyze phase samples the keys. The order phase cuts them into ranges that hold equally
-    many records, and each reducer sorts one. A record's place in the input breaks ties between
-    ranges, so that a key which most records share is divided among several reducers.
+    The analyze phase samples the keys. The order phase cuts them into ranges that hold equally many
+    records, and each reducer sorts one. A record's place in the input breaks ties between ranges,
+    so that a key which most records share is divided among several reducers.
 
     >>> posts = mr.from_records([{"Id": n, "Score": s} for n, s in enumerate([0, None, 5, 0])])
     >>> [post["Id"] for post in posts | TotalOrderSort("Score", descending=True)]
     [2, 0, 3, 1]
 
+    Args:
+        fields: The field to sort by, or a list of them. Nulls come last in either direction, NaN is
+            above all numbers, and text sorts by code point.
+        descending: Whether the largest come first: one flag, or one for each field.
+
     Cost: a first pass reads only the keys, and then all records are shuffled. Memory follows the
     budget.
+
+    See also: `TopK` is far cheaper for the first few, and `Window` sorts within groups.
 
     SQL: `SELECT * FROM posts ORDER BY Score DESC NULLS LAST`
 

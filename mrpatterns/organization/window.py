@@ -21,13 +21,9 @@ from mrpatterns.organization.total_order_sort import TotalOrderSort
 class Window(mr.Pattern):
     """The records with a field added for each function, and each group in order.
 
-    The functions are `RowNumber`, `Rank`, `Session`, `Lag`, `Lead`, `Running` and `Overall`. Ties
-    keep their input order, and nulls come last. `descending` is one flag, or one for each field
-    of `order_by`.
-
     The shuffle partitions on `by` but sorts on `order_by` too, so a reducer meets each group in
-    order and need only scan it. With `by=None`, all the records are one group. They are sorted
-    into ranges, and each range is scanned beside a short summary of the others.
+    order and need only scan it. With `by=None`, the records are sorted into ranges, and each range
+    is scanned beside a short summary of the others.
 
     >>> from mrpatterns.organization import Lag, Running
     >>> votes = mr.from_records({"user": 7, "day": d, "gain": g} for d, g in [(2, 5), (1, 10)])
@@ -36,8 +32,18 @@ class Window(mr.Pattern):
     [{'user': 7, 'day': 1, 'gain': 10, 'total': 10, 'last_day': None},
      {'user': 7, 'day': 2, 'gain': 5, 'total': 15, 'last_day': 1}]
 
+    Args:
+        functions: A dict from the name of each new field to its function: `RowNumber`, `Rank`,
+            `Session`, `Lag`, `Lead`, `Running` or `Overall`.
+        by: The field to group by, or a list of them. By default, all records are one group.
+        order_by: The field to sort each group by, or a list of them. Ties keep their input order,
+            and nulls come last. By default, each group is in input order.
+        descending: Whether the largest come first: one flag, or one for each field of `order_by`.
+
     Cost: all records are shuffled once, for all the functions. Memory follows the budget, even
     for one huge group, plus the records that `Lag`, `Lead` or `rows=` reach over.
+
+    See also: `Summarize` gives one record a group, and `TopK` keeps the best few of each.
 
     SQL: `SELECT *, SUM(gain) OVER w, LAG(day) OVER w FROM votes
     WINDOW w AS (PARTITION BY user ORDER BY day ROWS UNBOUNDED PRECEDING)`

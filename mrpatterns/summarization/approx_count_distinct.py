@@ -19,15 +19,12 @@ HASH_BITS = 61
 
 @dataclass(frozen=True)
 class ApproxCountDistinct(mr.Aggregator):
-    """An estimate of `CountDistinct`, as `count`. `error` is its relative standard error.
+    """An estimate of the number of different values in each group, as `count`.
 
-    So at least two estimates in three are within `error` of the truth, and 99 in 100 are within
-    three times that. By default, counts of up to a few dozen are nearly always exact.
-
-    Hash each value. One hash in 2**r has its lowest 1 at bit r, its rank, so a greatest rank of r
-    suggests about 2**r different values. A repeat has the same hash, and changes nothing. One
-    such guess is rough, so other bits of the hash share the values among m registers. Each keeps
-    its greatest rank, and their harmonic mean has an error of 1.04 / sqrt(m).
+    It works by hashing each value. One hash in 2ʳ has its lowest 1 at bit r, its rank, so a
+    greatest rank of r suggests about 2ʳ different values. A repeat has the same hash, and changes
+    nothing. One such guess is rough, so other bits of the hash share the values among m registers.
+    Each keeps its greatest rank, and their harmonic mean has an error of 1.04 / sqrt(m).
 
     A maximum is the same in any order, so any split of the input gives the same answer.
 
@@ -36,8 +33,17 @@ class ApproxCountDistinct(mr.Aggregator):
     >>> abs(record["count"] - 5000) < 100
     True
 
+    Args:
+        field: The field whose values are counted. Null is not counted.
+        by: The field to group by, or a list of them. By default, all records are one group.
+        error: The relative standard error. At least two estimates in three are within `error` of
+            the truth, and 99 in 100 are within three times that. By default, counts of up to a few
+            dozen are nearly always exact.
+
     Cost: each mapper shuffles a record for each register that a group has used: at most 16,384 by
     default, and four times as many for half the error.
+
+    See also: `CountDistinct` is exact, and `ApproxQuantiles` is a sketch for percentiles.
 
     SQL: `SELECT APPROX_COUNT_DISTINCT(user) FROM posts`
 

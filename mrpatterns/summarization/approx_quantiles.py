@@ -18,12 +18,12 @@ from mrpatterns.summarization.quantiles import Quantiles
 
 @dataclass(frozen=True)
 class ApproxQuantiles(Quantiles):
-    """An estimate of `Quantiles`, for numbers or durations, to within a share `error` of each.
+    """An estimate of the `quantiles` of each group, such as its percentiles, with its `count`.
 
-    Round each value to the nearest power of a base just over 1, and count each power. That moves
-    no value by more than `error` of itself, and none past another, so it moves no quantile by
-    more. (One that falls between a negative value and a positive one may move by as much as
-    they do.) The powers are few: at 1%, about 116 for each factor of ten that the values span.
+    It rounds each value to the nearest power of a base just over 1, and counts each power. That
+    moves no value by more than `error` of itself, and none past another, so it moves no quantile by
+    more. (One that falls between a negative value and a positive one may move by as much as they
+    do.) The powers are few: at 1%, about 116 for each factor of ten that the values span.
 
     Counts add up the same in any order, so any split of the input gives the same answer. The
     combiner and the reducer are those of `Quantiles`.
@@ -33,7 +33,15 @@ class ApproxQuantiles(Quantiles):
     >>> [round(views) for views in record["quantiles"]]
     [50310, 98971]
 
+    Args:
+        field: A field of numbers or durations. Nulls are skipped.
+        q: A list of shares from 0 to 1. The median is 0.5, and the 99th percentile is 0.99.
+        by: The field to group by, or a list of them. By default, all records are one group.
+        error: How far an estimate may be from the true quantile, as a share of it.
+
     Cost: each mapper shuffles one record for each power that a group has used.
+
+    See also: `Quantiles` and `Median` are exact.
 
     SQL: `SELECT APPROX_QUANTILE(views, [0.5, 0.99]) FROM posts`
 

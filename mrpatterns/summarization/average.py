@@ -21,7 +21,13 @@ class Average(mr.Aggregator):
     >>> (posts | Average("score")).collect()
     [{'mean': 3.0, 'count': 3}]
 
+    Args:
+        field: A field of numbers or times. Nulls are skipped.
+        by: The field to group by, or a list of them. By default, all records are one group.
+
     Cost: each mapper shuffles one record a group. Memory follows the budget.
+
+    See also: `Variance` adds the standard deviation, and `Median` is not swayed by outliers.
 
     SQL: `SELECT AVG(score), COUNT(score) FROM posts`
 

@@ -23,7 +23,14 @@ class Collect(mr.Aggregator):
     >>> (posts | Collect("score", by="user")).collect()
     [{'user': 7, 'values': [5, None, 2]}]
 
+    Args:
+        field: The field whose values are listed.
+        by: The field to group by, or a list of them. By default, all records are one group.
+        name: The name of the result's field.
+
     Cost: every value is shuffled. A group's list is one record, so it must fit in memory.
+
+    See also: `Hierarchy` lists whole records, and `InvertedIndex` lists the records with each word.
 
     SQL: `SELECT user, ARRAY_AGG(score) FROM posts GROUP BY user`
 

@@ -13,13 +13,19 @@ from mrcore.plan import Batch, Groups, field_names
 
 @dataclass(frozen=True)
 class Count(mr.Aggregator):
-    """The `count` of records in each group. `name` gives that field another name.
+    """The `count` of records in each group.
 
     >>> posts = mr.from_records([{"user": 7}, {"user": None}, {"user": 7}])
     >>> (posts | Count(by="user")).collect()
     [{'user': 7, 'count': 2}, {'user': None, 'count': 1}]
 
+    Args:
+        by: The field to group by, or a list of them. By default, all records are one group.
+        name: The name of the result's field.
+
     Cost: each mapper shuffles one record a group. Memory follows the budget.
+
+    See also: `CountDistinct` counts different values, and `Counters` needs no shuffle.
 
     SQL: `SELECT user, COUNT(*) FROM posts GROUP BY user`
 

@@ -23,8 +23,15 @@ class CountDistinct(mr.Aggregator):
     >>> (posts | CountDistinct("user", name="users")).collect()
     [{'users': 2}]
 
+    Args:
+        field: The field whose values are counted.
+        by: The field to group by, or a list of them. By default, all records are one group.
+        name: The name of the result's field.
+
     Cost: each mapper shuffles one record for each distinct value of a group. Memory follows the
-    budget. `ApproxCountDistinct` shuffles less.
+    budget.
+
+    See also: `ApproxCountDistinct` shuffles less, and `Distinct` gives the records themselves.
 
     SQL: `SELECT COUNT(DISTINCT user) AS users FROM posts`
 

@@ -17,9 +17,6 @@ from mrpatterns._common import check_names
 class Counters(mr.Pattern):
     """The records unchanged, and one counter for each value of `by` in `run.counters[group]`.
 
-    `group` defaults to the name of the field. Null is counted as "null", and the values of
-    several fields are joined by ", ". With no `by`, the one counter is "records".
-
     >>> from mrpatterns.stackexchange import us_state
     >>> places = ["Portland, OR", "Salem, Oregon", "here or near me"]
     >>> users = mr.from_records({"Location": place} for place in places)
@@ -27,8 +24,15 @@ class Counters(mr.Pattern):
     >>> mr.Engine(backend="inline").run(states | Counters(by="state")).counters["state"]
     {'OR': 2, 'null': 1}
 
+    Args:
+        by: The field whose values name the counters. Null is counted as "null". With a list of
+            fields, their values are joined by ", ". By default, the one counter is "records".
+        group: The name of the group of counters. By default, it is the name of the field.
+
     Cost: no shuffle and no reducer. Every counter goes to the driver, so more than the engine's
     `max_counters` is an error: use `Count` for many values.
+
+    See also: `Count` gives a dataset, and `mr.increment` counts from inside your own function.
 
     SQL: `SELECT state, COUNT(*) FROM users GROUP BY state`
 

@@ -19,14 +19,24 @@ Method = Literal["schubert-gertz", "chan"]
 class Covariance(mr.Aggregator):
     """The `count` of records with both fields, their `covariance`, and Pearson's `correlation`.
 
-    `weight`, `ddof` and `method` are as in `Variance`, and times count in seconds. The
-    correlation is null where either field is constant.
+    The correlation is null where either field is constant.
 
     >>> posts = mr.from_records([{"views": 10, "score": 1}, {"views": 30, "score": 5}])
     >>> (posts | Covariance("views", "score")).collect()
     [{'count': 2, 'covariance': 40.0, 'correlation': 1.0}]
 
+    Args:
+        x: A field of numbers, or of times, which count in seconds.
+        y: The field to compare it with.
+        by: The field to group by, or a list of them. By default, all records are one group.
+        weight: A field that says how often each record occurs. By default, each occurs once.
+        ddof: What to subtract from the count before dividing by it: 1 for a sample, and 0 for a
+            whole population.
+        method: How the parts are merged: "schubert-gertz" by their sums, or "chan" by their means.
+
     Cost: each mapper shuffles one record a group. Memory follows the budget.
+
+    See also: `Variance` is the same for one field, and explains the formulas.
 
     SQL: `SELECT REGR_COUNT(views, score), COVAR_SAMP(views, score), CORR(views, score) FROM posts`
 

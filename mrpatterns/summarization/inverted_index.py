@@ -17,16 +17,21 @@ from mrpatterns.summarization._terms import Terms, check_terms, find_terms
 class InvertedIndex(mr.Pattern):
     """Each `term` of a text field, with the sorted, distinct `ids` of the records that have it.
 
-    `terms` is a regular expression, as `re.findall` reads it, or a function from a text to its
-    terms, such as `stackexchange.wikipedia_links`. By default, the terms are the words that
-    `WordCount` finds, or the items of a list. A record with no `id` is skipped.
-
     >>> posts = mr.from_records([{"Id": 9, "Body": "Ale, pale ale"}, {"Id": 4, "Body": "ale"}])
     >>> (posts | InvertedIndex("Body")).collect()
     [{'term': 'ale', 'ids': [4, 9]}, {'term': 'pale', 'ids': [9]}]
 
+    Args:
+        field: A field of text, or of lists.
+        id: The field that identifies a record. A record in which it is null is skipped.
+        terms: A regular expression, as `re.findall` reads it, or a function from a text to its
+            terms, such as `wikipedia_links`. By default, the terms are the words that `WordCount`
+            finds, or the items of a list.
+
     Cost: each mapper shuffles a list of ids for each term of a batch. One term's ids must fit in
     memory, as they are one record.
+
+    See also: `WordCount` counts the terms, and `Grep` searches without an index.
 
     SQL: `SELECT term, ARRAY_AGG(DISTINCT Id ORDER BY Id) FROM terms GROUP BY term`
 

@@ -13,17 +13,23 @@ from mrpatterns._common import counted
 
 @dataclass(frozen=True)
 class Median(mr.Aggregator):
-    """The `median` and `count` of numbers or times in each group. NaN is above all numbers.
+    """The `median` and `count` of numbers or times in each group.
 
-    Medians do not merge, but counts of equal values do. So the combiner sends runs, and the
-    values below travel as (1, 1) (2, 4) (3, 3) (4, 1) (5, 1).
+    Medians do not merge, but counts of equal values do. So the combiner sends (value, count) runs,
+    and the values below travel as (1, 1) (2, 4) (3, 3) (4, 1) (5, 1).
 
     >>> posts = mr.from_records({"score": n} for n in [2, 3, 3, 3, 2, 4, 5, 2, 1, 2])
     >>> (posts | Median("score")).collect()
     [{'median': 2.5, 'count': 10}]
 
+    Args:
+        field: A field of numbers or times. Nulls are skipped, and NaN is above all numbers.
+        by: The field to group by, or a list of them. By default, all records are one group.
+
     Cost: each mapper shuffles one record for each distinct value of a group. Memory follows the
     budget: a group that outgrows it is read twice from disk.
+
+    See also: `Quantiles` gives any percentile, and `ApproxQuantiles` shuffles less.
 
     SQL: `SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY score), COUNT(score) FROM posts`
 

@@ -26,8 +26,15 @@ class Quantiles(mr.Aggregator):
     >>> (posts | Quantiles("score", [0.25, 0.5, 1])).collect()
     [{'quantiles': [1.75, 2.5, 10.0], 'count': 4}]
 
+    Args:
+        field: A field of numbers or times. Nulls are skipped.
+        q: A list of shares from 0 to 1. The median is 0.5, and the 99th percentile is 0.99.
+        by: The field to group by, or a list of them. By default, all records are one group.
+
     Cost: each mapper shuffles one record for each distinct value of a group. Memory follows the
     budget: a group that outgrows it is read twice from disk.
+
+    See also: `Median` gives the middle value alone, and `ApproxQuantiles` shuffles less.
 
     SQL: `SELECT PERCENTILE_CONT(ARRAY[0.25, 0.5, 1]) WITHIN GROUP (ORDER BY score) FROM posts`
 

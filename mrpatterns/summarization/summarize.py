@@ -21,8 +21,15 @@ class Summarize(mr.Pattern):
     >>> (posts | Summarize({"posts": Count(), "score": Average("score")}, by="user")).collect()
     [{'user': 1, 'posts_count': 2, 'score_mean': 3.5, 'score_count': 2}]
 
+    Args:
+        summaries: A dict from names to aggregators, such as `Count` or `Average`. Each name becomes
+            the prefix of its aggregator's fields.
+        by: The field to group by, or a list of them. By default, all records are one group.
+
     Cost: the input is read once, and the summaries share one state and one shuffle. A summary whose
     state is many records, such as `Median`, has a shuffle of its own to the same reducers.
+
+    See also: `merge_jobs` shares one scan among jobs with different keys.
 
     SQL: `SELECT user, COUNT(*), AVG(score), COUNT(score) FROM posts GROUP BY user`
 

@@ -18,21 +18,30 @@ Floats: TypeAlias = npt.NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Variance(mr.Aggregator):
-    """The `count`, `mean`, `variance` and `std` of a field in each group.
+    """The `count`, `mean`, `variance` and standard deviation `std` of a field in each group.
 
-    The variance is Σw(x − mean)² / (Σw − ddof), or null unless that divisor is positive. So a
-    `weight` says how often its record occurs, and `ddof=0` gives the population's figure. For
-    times, `std` is a duration and `variance` is in seconds squared.
-
-    The `method` "schubert-gertz" merges the parts' sums, and "chan" their means. With "two-pass",
-    the reducer reads the values once for the mean and again for the deviations.
+    The variance is Σw(x − mean)² / (Σw − ddof), where w is each record's weight. It is null unless
+    that divisor is positive.
 
     >>> posts = mr.from_records([{"score": 2}, {"score": 4}, {"score": 6}], splits=2)
     >>> (posts | Variance("score")).collect()
     [{'count': 3, 'mean': 4.0, 'variance': 4.0, 'std': 2.0}]
 
+    Args:
+        field: A field of numbers or times. Nulls are skipped. For times, `std` is a duration and
+            `variance` is in seconds squared.
+        by: The field to group by, or a list of them. By default, all records are one group.
+        weight: A field that says how often each record occurs. By default, each occurs once.
+        ddof: What to subtract from the count before dividing by it: 1 for a sample, and 0 for a
+            whole population.
+        method: How the parts are merged: "schubert-gertz" by their sums, or "chan" by their means.
+            With "two-pass", the reducer reads the values once for the mean and again for the
+            deviations.
+
     Cost: each mapper shuffles one record a group, or with "two-pass" one for each distinct value
     of a group. Memory follows the budget.
+
+    See also: `Average` gives the mean alone, and `Covariance` compares two fields.
 
     SQL: `SELECT COUNT(score), AVG(score), VAR_SAMP(score), STDDEV_SAMP(score) FROM posts`
 

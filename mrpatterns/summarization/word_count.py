@@ -14,15 +14,22 @@ from mrpatterns.summarization._terms import Terms, check_terms, find_terms
 class WordCount(mr.Pattern):
     r"""Each `word` of a text field, with its `count`.
 
-    A word is what Python's `\w+` finds, put in lower case. `terms` replaces that rule, as in
-    `InvertedIndex`. Give it for text with combining marks, such as Hindi or Arabic with its vowels,
-    since `\w` ends a word at each of them: `terms=str.split` keeps such words whole.
+    A word is what Python's `\w+` finds, put in lower case.
 
     >>> comments = mr.from_records([{"text": "Hops, more hops!"}])
     >>> (comments | WordCount("text")).collect()
     [{'word': 'hops', 'count': 2}, {'word': 'more', 'count': 1}]
 
+    Args:
+        field: A field of text, or of lists, whose items are then the words.
+        terms: Another rule for finding words: a regular expression, as `re.findall` reads it, or a
+            function from a text to its words. Give one for text with combining marks, such as Hindi
+            or Arabic with its vowels, since `\w` ends a word at each of them: `terms=str.split`
+            keeps such words whole.
+
     Cost: each mapper shuffles one record for each distinct word. Memory follows the budget.
+
+    See also: `InvertedIndex` says which records have each word, and `TopK` picks the commonest.
 
     SQL: `SELECT word, COUNT(*) FROM comments, UNNEST(regexp_extract_all(lower(text), '\w+'))
     AS words(word) GROUP BY word`
