@@ -132,7 +132,8 @@ def _job_cases(job: Job, rows: list[Record]) -> Iterator[_Case]:
         results = task.reduce(task.group_key(key), iter(copy.deepcopy(values)))
         return [*(results or ()), *(task.teardown() or ())]
 
-    mapper, groups = copy.deepcopy(job), dict[bytes, tuple[Any, list[Any]]]()
+    groups: dict[bytes, tuple[Any, list[Any]]] = {}
+    mapper = copy.deepcopy(job)
     mapper.setup()
     pairs = [pair for row in copy.deepcopy(rows) for pair in mapper.map(row) or ()]
     for key, value in [*pairs, *(mapper.teardown() or ())]:

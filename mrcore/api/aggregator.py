@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -68,7 +67,7 @@ class Aggregator(Pattern):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        # A parent's shortcut stands for the parent's own phases.
+        # A parent's `map_groups` would bypass a subclass's own `map` or `combine`.
         if "map_groups" not in vars(cls) and vars(cls).keys() & {"map", "combine"}:
             cls.map_groups = Aggregator.map_groups  # type: ignore[method-assign]
 
@@ -151,11 +150,14 @@ class Aggregator(Pattern):
             return
 
     def _states(self, batch: Batch) -> Batches:
-        # An empty batch shows what the state is like, but may lack the fields that `map` reads.
-        with contextlib.suppress(*() if len(batch) else [KeyError]):
+        try:
             keys = {key: batch[name] for key, name in self._keys().items()}
             states = self.map(self._readable(batch))
             yield self._widened(self._batch("map", keys, states, len(batch)))
+        except KeyError:
+            # An empty batch shows what the state is like, but may lack the fields that `map` reads.
+            if len(batch):
+                raise
 
     def _readable(self, batch: Batch) -> Batch:
         """A field that is only a key stays a dictionary if it is one, as it groups faster so."""

@@ -120,7 +120,8 @@ def shuffle(
     """
     keys, fields = field_names(by), field_names(by) + field_names(order_by)
     check_counts(partitions=partitions, optional=True)
-    partitions = partitions or (0 if keys or partitioner else 1)
+    if partitions is None:
+        partitions = 0 if keys or partitioner else 1  # 0 leaves the number to the planner
     partitioner = partitioner or HashPartitioner(keys)
     built_in = isinstance(partitioner, HashPartitioner | RangePartitioner)
     plain = built_in and combine is None
@@ -137,7 +138,8 @@ def shuffle(
     node = apply(Step(reads=(used,)), dataset)._node
     known = frozenset(used) if plain or reads is not None else None
     size = sum(map(source_size, sized_by or [dataset]))
-    size //= 4 if combine and reads is None else 1  # a summary is far smaller than its source
+    if combine and reads is None:  # a summary is far smaller than its source
+        size //= 4
     return Dataset(Shuffle(exchange, known, partitions_for(size), inputs=(node,)))
 
 

@@ -177,7 +177,8 @@ class Dataset:
         for name, column in zip(table.column_names, table.columns, strict=True):
             if pa.types.is_integer(column.type) and column.null_count:
                 exact = column.to_pandas(integer_object_nulls=True)
-                frame[name] = exact.astype(str(column.type).replace("u", "U").replace("i", "I"))
+                kind = "UInt" if pa.types.is_unsigned_integer(column.type) else "Int"
+                frame[name] = exact.astype(f"{kind}{column.type.bit_width}")
         return frame
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
@@ -326,10 +327,11 @@ def apply(step: Step, *datasets: Dataset) -> Dataset:
     to the run, unless the name is so near a declared one that it is likely to be misspelt.
     """
     node = Map(step, inputs=nodes_of(datasets))
-    for child, name in node.undeclared_reads() if node.schema is None else ():
-        if child.schema is not None and near_miss(name, child.schema.names):
-            Engine.current()._infer_schema(node)
-            break
+    if node.schema is None and any(
+        child.schema is not None and near_miss(name, child.schema.names)
+        for child, name in node.undeclared_reads()
+    ):
+        Engine.current()._infer_schema(node)
     return Dataset(node)
 
 
@@ -340,7 +342,8 @@ def cached(*datasets: Dataset) -> list[Dataset]:
 
 
 def nodes_of(datasets: Iterable[Dataset]) -> tuple[Node, ...]:
-    for dataset in (datasets := list(datasets)):
+    datasets = list(datasets)
+    for dataset in datasets:
         if not isinstance(dataset, Dataset):
             kind = type(dataset).__name__
             raise TypeError(
@@ -351,7 +354,9 @@ def nodes_of(datasets: Iterable[Dataset]) -> tuple[Node, ...]:
 
 def field_names(names: str | Sequence[str] | None) -> tuple[str, ...]:
     """One name, several, or none, as a tuple."""
-    listed = () if names is None else names if isinstance(names, list | tuple) else (names,)
+    if names is None:
+        return ()
+    listed = names if isinstance(names, list | tuple) else (names,)
     for name in listed:
         if isinstance(name, Dataset):
             raise TypeError(

@@ -46,8 +46,8 @@ _HOW = {
 class Matcher:
     """Matches the two sides of a join, 0 for the left and 1 for the right, and makes its records.
 
-    `on` is the key fields of each side. `how` and `suffix` are as in `ReduceSideJoin`. With no
-    key fields, every record matches every other.
+    `on` is the key fields of each side. `how` and `suffix` are as in `Join`. With no key
+    fields, every record matches every other.
 
     >>> import pyarrow as pa
     >>> matcher = Matcher((["Owner"], ["Id"]), how="left")
@@ -168,7 +168,9 @@ class Matcher:
         keeps, lefts = _HOW[self.how], np.arange(len(counts))
         if self.how in ("inner", "right"):
             return Pairs(lefts, firsts, counts)
-        if_matched = (counts if keeps.right_fields else 1) if keeps.matched else 0
+        if_matched: Indices | int = 0
+        if keeps.matched:
+            if_matched = counts if keeps.right_fields else 1
         kept = np.where(counts > 0, if_matched, int(keeps.unmatched[LEFT]))
         return Pairs(lefts, np.where(counts > 0, firsts, ABSENT), kept)
 
@@ -207,7 +209,8 @@ def _no_records(task: Task, batches: Batches) -> Batches:
 def _with_right_keys(left: Batch, right: Batch, shared: list[str], rows: Indices) -> Batch:
     """A key named alike on both sides comes once: from the right, where there is no left record."""
     both = concat([left.select(shared), right.select(shared)])
-    keys = take(both, np.arange(len(left)) + (rows == ABSENT) * len(left))
+    places = np.arange(len(left))
+    keys = take(both, np.where(rows == ABSENT, places + len(left), places))
     return with_columns(left, {name: keys[name] for name in shared})
 
 

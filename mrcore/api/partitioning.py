@@ -26,7 +26,8 @@ def partition_pairs(job: Job, batch: Batch, partitions: int) -> Indices:
     targets, sent = [], dict[bytes, int]()
     for group, pickled in zip(batch["group"].to_pylist(), batch["key"].to_pylist(), strict=True):
         key = pickle.loads(pickled)
-        targets.append(target := operator.index(partition(key, partitions)))
+        target = operator.index(partition(key, partitions))
+        targets.append(target)
         if sent.setdefault(group, target) != target:
             raise _split(job, key, sent[group], target)
     return np.array(targets, np.int64)

@@ -56,7 +56,8 @@ class Fingerprint:
     """
 
     def __init__(self, value: Any, vouched: bool = False, inside: tuple[Any, ...] = ()) -> None:
-        self.vouched, self.doubts, self._inside = vouched, list[str](), inside
+        self.vouched, self._inside = vouched, inside
+        self.doubts: list[str] = []
         self.has_stored_results = False  # whose digest is new each time that they are computed
         # Digests by id. Holding each value keeps its id from going to another.
         self._known = {id(owner): (owner, b"") for owner in inside}
@@ -78,7 +79,7 @@ class Fingerprint:
             self.doubts.append(reason)
 
     def _undoubted(self, owner: Any, value: Any) -> str:
-        """The digest of code or state that belongs to an object which answers for what it reads."""
+        """A digest without its doubts, for an owner that has a version or a `__fingerprint__`."""
         return Fingerprint(value, self.vouched, (*self._inside, owner)).digest
 
     def _member(self, library: str, attribute: str) -> bytes:
@@ -103,7 +104,7 @@ class Fingerprint:
                 elif id(part) in self._known:
                     total.update(self._known[id(part)][1])
                 else:
-                    # A value that holds itself finds there its depth on the stack.
+                    # Until it is done, a value that holds itself is known by its depth on the stack.
                     self._known[id(part)] = part, b"@%d;" % len(stack)
                     start = hashlib.sha256(type(part).__qualname__.encode())
                     stack.append((part, start, iter(self._parts(part))))
@@ -116,7 +117,7 @@ class Fingerprint:
                 stack[-1][1].update(total.digest())
 
     def _parts(self, value: Any) -> Any:
-        """The values that make a value what it is."""
+        """The values to digest in place of this one: its items, its code or its state."""
         if type(value) in (list, tuple):
             return value
         if type(value) in (dict, types.MappingProxyType):

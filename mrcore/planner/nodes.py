@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -85,7 +86,9 @@ class Node:
         return None
 
     def _find_cost(self) -> int:
-        return 1 + max((node.cost for node in self.inputs), default=0) if self.pure else _COSTLY
+        if not self.pure:
+            return _COSTLY
+        return 1 + max((node.cost for node in self.inputs), default=0)
 
     def _find_sources(self) -> Mapping[Hashable, int]:
         if len(self.inputs) == 1:
@@ -147,10 +150,11 @@ class Map(Node):
         schemas = [node.schema for node in self.inputs]
         if undeclared or not self.step.infer or any(schema is None for schema in schemas):
             return None
-        tried = _tried.get(self.step)
-        if tried is None or tried[0] != schemas:
-            tried = _tried[self.step] = schemas, _try_on_no_records(self.step, schemas)
-        return tried[1]
+        given, found = _tried.get(self.step, (None, None))
+        if given != schemas:
+            found = _try_on_no_records(self.step, schemas)
+            _tried[self.step] = schemas, found
+        return found
 
     def _find_open(self) -> bool:
         inputs = enumerate(self.inputs)
@@ -239,7 +243,7 @@ def only(schema: pa.Schema, fields: Fields) -> pa.Schema:
 
 
 def partitions_for(size: int) -> int:
-    return min(max(-(-size // PARTITION_BYTES), 1), MAX_PARTITIONS)
+    return min(max(math.ceil(size / PARTITION_BYTES), 1), MAX_PARTITIONS)
 
 
 def walk(

@@ -94,7 +94,8 @@ class Reuse:
         if isinstance(node, Scan | Stored):
             return node.token, node.fields
         names = None if node.schema is None else tuple(node.schema.names)
-        return node.token, names, (node.step.name, node.step.reads) if isinstance(node, Map) else ()
+        step = (node.step.name, node.step.reads) if isinstance(node, Map) else ()
+        return node.token, names, step
 
     @staticmethod
     def _fingerprint(node: Node) -> str | None:

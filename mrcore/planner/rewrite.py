@@ -63,7 +63,7 @@ def _movable(node: Node) -> Where | None:
 
 
 def _moved(node: Node, step: Where) -> dict[int, Where]:
-    """The filters on a node's inputs, by index, that do what `step` does on its output."""
+    """The filter as it would be on each input, by index. Empty if it cannot pass the node."""
     names, schema = step.condition.fields or frozenset(), node.schema
     if schema is None:
         return {}
@@ -133,7 +133,7 @@ def _narrowed(node: Map, wanted: Fields) -> Step:
 
 
 def _needs(node: Node, wanted: Fields) -> list[Fields]:
-    """What it takes of each input to give the `wanted` fields of a node."""
+    """The fields that a node needs of each input, to give the `wanted` ones."""
     if isinstance(node, Shuffle):
         return [_both(wanted, node.reads)]
     if not isinstance(node, Map):
@@ -161,4 +161,4 @@ def _trimmed(node: Node, fields: Fields, token: Hashable) -> Node:
 def _both(some: Fields, more: Fields) -> Fields:
     if some is None or more is None:
         return None
-    return some | more if some else more
+    return some | more if some else more  # no copy, as most nodes have one reader

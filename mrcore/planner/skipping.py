@@ -11,9 +11,10 @@ from mrcore.base.source import Combined, Source
 from mrcore.records import expression
 from mrcore.records.batches import Batch, batch_of
 from mrcore.records.expression import Expression
+from mrcore.records.expression.operators import COMPARISONS
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-_COMPARISONS = {f"{{}} {symbol} {{}}": symbol for symbol in _MIRRORED}
+_SYMBOL_OF_FORM = {f"{{}} {symbol} {{}}": symbol for symbol in _MIRRORED}
 _FIELD: Any = type(expression.field(""))
 _MOST_MEMBERS = 64
 """An `isin` of more constants than this is not compared with ranges."""
@@ -48,8 +49,8 @@ def _may_hold(condition: Any, constants: Batch | None, ranges: Mapping[str, pa.A
     if form in ("{} & {}", "{} | {}"):
         each = (_may_hold(operand, constants, ranges) for operand in condition.operands)
         return all(each) if form == "{} & {}" else any(each)
-    if form in _COMPARISONS:
-        (left, right), symbol = condition.operands, _COMPARISONS[form]
+    if form in _SYMBOL_OF_FORM:
+        (left, right), symbol = condition.operands, _SYMBOL_OF_FORM[form]
         if right.fields == frozenset():
             return _may_compare(left, symbol, right, ranges)
         if left.fields == frozenset():
@@ -73,15 +74,7 @@ def _may_compare(field: Any, symbol: str, constant: Any, ranges: Mapping[str, pa
     def at_either_end(comparison: Expression) -> bool:
         return bool(comparison.mask(batch).true_count)
 
-    match symbol:
-        case "==":
-            return at_either_end(field <= constant) and at_either_end(field >= constant)
-        case "!=":
-            return at_either_end(field != constant)
-        case "<":
-            return at_either_end(field < constant)
-        case "<=":
-            return at_either_end(field <= constant)
-        case ">":
-            return at_either_end(field > constant)
-    return at_either_end(field >= constant)
+    if symbol == "==":
+        return at_either_end(field <= constant) and at_either_end(field >= constant)
+    compare, _ = COMPARISONS[symbol]
+    return at_either_end(compare(field, constant))

@@ -93,7 +93,7 @@ class Step:
         return batch
 
     def needs(self, wanted: Fields, index: int) -> Fields:
-        """The fields of an input that it takes to give the `wanted` fields of the output."""
+        """The fields that it needs of an input, to give the `wanted` fields of its output."""
         reads = self.reads[index]
         return None if wanted is None or reads is None else wanted.union(reads)
 
@@ -265,9 +265,9 @@ class Explode(Step):
         if len(rows) > len(items):
             real = lengths[rows] > 0
             items = items.take(pa.array(np.cumsum(real) - 1, mask=~real))
-        return with_columns(
-            take(with_columns(batch, {self.field: array(lengths)}), rows), {self.field: items}
-        )
+        # The lengths hold the field's place, so that no list is copied for each of its items.
+        repeated = take(with_columns(batch, {self.field: array(lengths)}), rows)
+        return with_columns(repeated, {self.field: items})
 
     def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
         for batch in inputs[0]:

@@ -38,11 +38,17 @@ def warn_if_rounded(texts: pa.Array, floats: pa.Array, name: str, file: object) 
     unusual = pc.not_equal(texts, floats.cast(pa.string()))
     for text, value in zip(*(c.filter(unusual).to_pylist() for c in (texts, floats)), strict=True):
         digits = "".join(filter(str.isdigit, text)).strip("0")
-        printed = f"{abs(value):.{max(len(digits), 1) - 1}e}".partition("e")[0].replace(".", "")
-        if digits not in (printed, repr(abs(value)).partition("e")[0].replace(".", "").strip("0")):
+        as_long = _digits_of(f"{abs(value):.{max(len(digits), 1) - 1}e}")
+        shortest = _digits_of(repr(abs(value))).strip("0")
+        if digits not in (as_long, shortest):
             current().note(
                 f"{file}: field {name!r} has numbers with more digits than a float holds, so "
                 "some that differ may become equal. To keep them, give it the type str, or a "
                 "pyarrow.decimal128, in types=. To accept that, give it the type float."
             )
             return
+
+
+def _digits_of(number: str) -> str:
+    """Without the point and the exponent."""
+    return number.partition("e")[0].replace(".", "")

@@ -135,7 +135,8 @@ def _numbers(texts: pa.Array, kind: pa.DataType, decimal: str | None) -> pa.Arra
         except pa.ArrowInvalid:
             pass
     texts = pc.replace_substring(pc.utf8_trim(texts, SPACES), "−", "-")
-    group = f"[{GROUPERS}{'.' if decimal == ',' else ',' if decimal else ''}]"
+    other_mark = {".": ",", ",": ".", None: ""}[decimal]
+    group = f"[{GROUPERS}{other_mark}]"
     digits = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)"
     mark = re.escape(decimal or ".")
     number = rf"({digits}({mark}\d*)?|{mark}\d+)([eE][+-]?\d+)?"

@@ -99,15 +99,12 @@ class InferredSource(EncodedSource):
 
         def keep(batch: Batch | None) -> None:
             nonlocal kept
-            if (
-                kept is not None
-                and parsed
-                and batch is not None
-                and parsed.reserve(batch, attempt.memory // 2)
-            ):
+            if kept is None or parsed is None:
+                return
+            if batch is not None and parsed.reserve(batch, attempt.memory // 2):
                 kept.append(batch)
             else:
-                kept = None
+                kept = None  # a split is kept whole or not at all
 
         with attempt.running():
             finding = self.examine(split, keep)
@@ -219,11 +216,11 @@ def map_leaves(
 ) -> pa.DataType:
     """The type with each simple type in it changed, given that and its dotted name."""
     if pa.types.is_struct(kind):
-        prefix = name and name + "."
+        prefix = f"{name}." if name else ""
         return pa.struct([(f.name, map_leaves(f.type, change, prefix + f.name)) for f in kind])
-    return (
-        pa.list_(map_leaves(kind.value_type, change, name)) if is_list(kind) else change(kind, name)
-    )
+    if is_list(kind):
+        return pa.list_(map_leaves(kind.value_type, change, name))
+    return change(kind, name)
 
 
 def count_fields(fields: Iterable[pa.Field]) -> int:

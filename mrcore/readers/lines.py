@@ -124,7 +124,8 @@ class EncodedSource(FileSource):
 
 
 def codec_name(encoding: str) -> str:
-    """
+    """Python's own name for an encoding, so that two spellings of one compare equal.
+
     >>> codec_name("UTF8"), codec_name("utf-8-sig"), codec_name("Windows-1252")
     ('utf-8', 'utf-8', 'cp1252')
     """
@@ -169,7 +170,8 @@ def line_blocks(
 
     Both ends of a split move on to the first line end at or after the byte before them, so the
     reader of one split stops exactly where the reader of the next one starts. A split that
-    is known to start a `line` needs no such search. A caller that may stop early reads not `ahead`.
+    is known to start a `line` needs no such search. With `ahead=False`, a store is not asked for
+    more than is read, which suits a caller that may stop early.
     """
     line = line if split.start else 1
     start = split.start - 1 if line is None else split.start
@@ -219,8 +221,8 @@ def _has_line_end(data: bytes, stop: int) -> bool:
 
 def _lone_returns(data: bytes) -> Indices:
     view = np.frombuffer(data, np.uint8)
-    returns = np.flatnonzero(view == 13)
-    return returns.compress(view.take(returns + 1, mode="clip") != 10)
+    returns = np.flatnonzero(view == ord("\r"))
+    return returns.compress(view.take(returns + 1, mode="clip") != ord("\n"))
 
 
 def line_bounds(data: bytes) -> Indices:

@@ -53,7 +53,7 @@ def warn_if_managed(folder: Location) -> None:
 
 def _top_of(folder: Location) -> list[str]:
     names = []
-    with contextlib.suppress(OSError):  # leave to read some files need not be leave to list others
+    with contextlib.suppress(OSError):  # a store may allow reading these files and no listing
         names = folder.names()
         for inner in {"metadata/", "snapshot/"}.intersection(names):
             names += [inner + name for name in (folder / inner).names()]

@@ -36,7 +36,9 @@ class Place:
             for start in range(0, self.byte, BATCH_BYTES):
                 current().tick()
                 data = stream.read(min(BATCH_BYTES, self.byte - start))
-                line += count_lines(data) - (last + data[:1] == b"\r\n")
+                line += count_lines(data)
+                if last + data[:1] == b"\r\n":  # one line end, which both reads have counted
+                    line -= 1
                 last = data[-1:]
         return Place(self.file, line)
 

@@ -117,7 +117,10 @@ class Shapes:
         self.present |= column.null_count < len(column)
         plain = None if formats else _plain_numbers(column)
         shape = "point" if plain is not None and plain.type == pa.float64() else "integer"
-        done = len(column) if plain is None else 0 if shape in self.first else _FIRST_VALUES
+        # Plain numbers are sorted by shape only until their shape has an example.
+        done = len(column)
+        if plain is not None:
+            done = 0 if shape in self.first else _FIRST_VALUES
         self._sort_by_shape(column[:done], formats, place)
         rest = column[done:]
         if plain is not None and shape in self.first and not self.serial:
@@ -196,10 +199,9 @@ class Shapes:
                 advice = 'Pass decimal="," or decimal="." to say which is the decimal mark'
                 raise self._error(name, max(unsure), "can be read in two ways", advice)
             mark = "," if commas else "."
-        elif commas if mark == "." else points:
+        elif against := commas if mark == "." else points:
             advice = f"Check decimal={mark!r}"
-            shape = max(commas if mark == "." else points)
-            raise self._error(name, shape, "has another decimal mark", advice)
+            raise self._error(name, max(against), "has another decimal mark", advice)
         whole = not shapes & {"point", "comma", "float", f"1{mark}234"}
         if not whole and "long" in shapes:
             return None

@@ -78,7 +78,8 @@ def _deeper(value: Any, levels: int) -> bool:
 
 
 def dump(value: Any) -> str:
-    """
+    """The JSON text of what `load` gave, with its numbers as they were written.
+
     >>> dump(load('{"a": [1.10, true, "é"]}'))
     '{"a":[1.10,true,"é"]}'
     """
@@ -86,9 +87,9 @@ def dump(value: Any) -> str:
         return "{" + ",".join(f"{dump(key)}:{dump(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ",".join(map(dump, value)) + "]"
-    return (
-        str(value) if isinstance(value, Integer | Float) else json.dumps(value, ensure_ascii=False)
-    )
+    if isinstance(value, Integer | Float):
+        return str(value)
+    return json.dumps(value, ensure_ascii=False)
 
 
 def fit(

@@ -1,1 +1,1 @@
-"""Records in Arrow batches: their types, keys, groups and expressions."""
+"""Records in Arrow batches: their types, their values in Python, and expressions."""

@@ -191,8 +191,7 @@ def _one_family(families: set[str], name: str) -> str:
         families = families - {"integer"}
     first, *others = sorted(families)
     if others:
-        a, b = ("number" if f in ("integer", "float") else f for f in (first, others[0]))
-        a, b = sorted([a, b])
+        a, b = sorted("number" if f in ("integer", "float") else f for f in (first, others[0]))
         raise Error(f"Field {name!r} is {a} in some records and {b} in others. Give it one type.")
     return first
 

@@ -63,8 +63,9 @@ def as_type(kind: Any) -> pa.DataType:
 
 
 def as_schema(types: Types) -> pa.Schema:
-    pairs = zip(types.names, types.types, strict=True) if isinstance(types, pa.Schema) else None
-    return pa.schema([(name, as_type(kind)) for name, kind in pairs or dict(types).items()])
+    if isinstance(types, pa.Schema):
+        return pa.schema([(field.name, plain(field.type)) for field in types])
+    return pa.schema([(name, as_type(kind)) for name, kind in dict(types).items()])
 
 
 def is_list(kind: pa.DataType) -> bool:
@@ -169,4 +170,4 @@ def _digits(kind: pa.DataType) -> tuple[int, int]:
     """How many digits a decimal or an integer may have before the point, and after it."""
     if pa.types.is_decimal(kind):
         return kind.precision - kind.scale, kind.scale
-    return 20 if pa.types.is_uint64(kind) else 19, 0
+    return (20, 0) if pa.types.is_uint64(kind) else (19, 0)

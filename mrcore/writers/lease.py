@@ -55,7 +55,8 @@ class Lease:
         old.remove()
 
     def _leave_marker(self) -> Location:
-        (marker := self._markers / token()).write(b"")
+        marker = self._markers / token()
+        marker.write(b"")
         return marker
 
     def _names(self) -> set[str]:

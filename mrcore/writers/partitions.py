@@ -36,7 +36,7 @@ def check_keys(schema: pa.Schema, keys: Sequence[str]) -> None:
         if key not in schema.names:
             raise no_such_field(key, schema.names)
         kind = schema.field(key).type
-        if pa.types.is_nested(kind) or str(kind).startswith(("time3", "time6", "duration")):
+        if pa.types.is_nested(kind) or pa.types.is_time(kind) or pa.types.is_duration(kind):
             way = "Explode it first." if pa.types.is_list(kind) else "Derive a field from it."
             raise Error(f"Field {key!r} is {kind}, which cannot name a folder. {way}")
         if "binary" in str(kind):

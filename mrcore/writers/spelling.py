@@ -20,7 +20,7 @@ _JSON_ESCAPES |= {
     for code in [*range(32), 0x85, 0x2028, 0x2029]
     if chr(code) not in _JSON_ESCAPES
 }
-_PER_SECOND = {"s": 0, "ms": 3, "us": 6, "ns": 9}
+_DECIMAL_PLACES = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 
 
 def texts(*values: str) -> pa.Array:
@@ -106,13 +106,15 @@ def as_text(column: pa.Array) -> pa.Array:
 
 
 def _duration(ticks: int, unit: str) -> str:
-    """
+    """A duration in ISO 8601.
+
     >>> _duration(90_500, "ms"), _duration(-60, "s")
     ('PT90.5S', '-PT60S')
     """
-    seconds, rest = divmod(abs(ticks), 10 ** _PER_SECOND[unit])
-    fraction = f".{rest:0{_PER_SECOND[unit]}}".rstrip("0.") if rest else ""
-    return f"{'-' * (ticks < 0)}PT{seconds}{fraction}S"
+    seconds, rest = divmod(abs(ticks), 10 ** _DECIMAL_PLACES[unit])
+    fraction = f".{rest:0{_DECIMAL_PLACES[unit]}}".rstrip("0.") if rest else ""
+    sign = "-" if ticks < 0 else ""
+    return f"{sign}PT{seconds}{fraction}S"
 
 
 def as_json(column: pa.Array) -> pa.Array:

@@ -99,7 +99,7 @@ class Xml(TextFormat):
     def _text(self, name: str, column: pa.Array) -> pa.Array:
         column = as_text(column)
         text = escaped(column, _ESCAPES | _CONTROLS[self.controls])
-        if self.controls == "raise" and 0 in content(text).to_pybytes():
+        if self.controls == "raise" and b"\0" in content(text).to_pybytes():
             value = column.filter(pc.match_substring(text, "\0"))[0].as_py()
             code = next(ord(character) for character in value if character in _FORBIDDEN)
             raise Error(

@@ -69,7 +69,7 @@ class BloomFilter:
         if shape.bits > 1 << 37 or shape.hashes > 256:
             raise ValueError(f"A filter has at most 2**37 bits and 256 hashes, not {shape}.")
         self.capacity, self._shape, self._bits = int(capacity), shape, shape.empty()
-        self._room = 0.0
+        self._room = 0.0  # how many more bits may be written before the set ones are counted
 
     @classmethod
     def from_dataset(
@@ -90,9 +90,8 @@ class BloomFilter:
             keys = keys.cache()
             capacity = max(keys.count(), 1)
         bloom = cls(capacity, error_rate, bits=bits, hashes=hashes)
-        bloom._bits = bloom._shape.assemble(
-            bloom._shape.train(keys, fields).to_arrow().to_batches()
-        )
+        ranges = bloom._shape.train(keys, fields)
+        bloom._bits = bloom._shape.assemble(ranges.to_arrow().to_batches())
         bloom._check_fill(bloom.bits)
         return bloom
 
@@ -139,8 +138,9 @@ class BloomFilter:
         return merged
 
     def __eq__(self, other: object) -> bool:
-        alike = isinstance(other, BloomFilter) and self._shape == other._shape
-        return alike and self._bits == other._bits  # type: ignore[attr-defined]
+        if not isinstance(other, BloomFilter):
+            return False
+        return self._shape == other._shape and self._bits == other._bits
 
     def __repr__(self) -> str:
         return f"BloomFilter(bits={self.bits}, hashes={self.hashes})"

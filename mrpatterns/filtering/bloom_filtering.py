@@ -56,7 +56,7 @@ class BloomFiltering(mr.Pattern):
         bloom = self.bloom if isinstance(self.bloom, BloomFilter) else BloomFilter.load(self.bloom)
         fields, shape, bits = plan.field_names(self.field), bloom._shape, bloom._bits.copy()
         name = f"BloomFiltering({', '.join(fields)})"
-        # The test is no method, since that would put the whole filter into every task.
+        # A method as the test would carry `self`, and so the whole filter, into every task.
         test = functools.partial(_may_hold, shape, fields)
         if bits.nbytes <= RANGE:
             return plan.keep(dataset, functools.partial(test, bits=bits), reads=fields, name=name)

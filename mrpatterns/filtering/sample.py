@@ -71,7 +71,8 @@ class Sample(mr.Pattern):
         check_whole("seed", self.seed)
         check_names("by", self.by, required=False)
         check_names("key", self.key, required=self.key is not None)
-        plan.field_names(None if self.weight is None else [self.weight])
+        if self.weight is not None:
+            plan.field_names([self.weight])
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         by = plan.field_names(self.by)

@@ -62,5 +62,6 @@ def buckets_of(dataset: mr.Dataset, on: Sequence[str]) -> int:
     """The number of buckets that a dataset claims to have on this key, or 0."""
     claim = plan.layout_of(dataset) or {}
     buckets = claim.get("buckets")
-    known = isinstance(buckets, int) and claim == layout(on, buckets)
-    return claim["buckets"] if known and 1 <= claim["buckets"] <= MAX_BUCKETS else 0
+    if isinstance(buckets, int) and 1 <= buckets <= MAX_BUCKETS and claim == layout(on, buckets):
+        return buckets
+    return 0

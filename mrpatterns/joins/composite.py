@@ -46,8 +46,8 @@ class CompositeJoin(EquiJoin):
         shuffling = ReduceSideJoin(*self._on, how=self.how, suffix=self.suffix)
         if not any(counts):
             return shuffling(left, right)
-        larger = max(LEFT, RIGHT, key=lambda at: (counts[at] > 0, plan.source_size(sides[at])))
-        buckets = counts[larger]
+        bucketed = [side for side in (LEFT, RIGHT) if counts[side]]
+        buckets = counts[max(bucketed, key=lambda side: plan.source_size(sides[side]))]
         for side, dataset in enumerate(sides):
             if counts[side] == buckets:
                 sides[side] = plan.map_partitions(
@@ -87,7 +87,8 @@ class CompositeJoin(EquiJoin):
 
 
 def _altered(side: int, fault: str) -> mr.Error:
+    name = "left" if side == LEFT else "right"
     return mr.Error(
-        f"The {('left', 'right')[side]} side's buckets are not as Bucket left them: {fault}. "
+        f"The {name} side's buckets are not as Bucket left them: {fault}. "
         "Write them again, or use ReduceSideJoin."
     )

@@ -91,7 +91,8 @@ class Join(EquiJoin):
         """The strategy for sides of these sizes, and why. A size of 0 is one that is not known."""
         keeps_unmatched = self._matcher.unmatched
         larger, smaller = (LEFT, RIGHT) if sizes[LEFT] >= sizes[RIGHT] else (RIGHT, LEFT)
-        shown = "there is {} on the left and {} on the right".format(*map(plan.format_size, sizes))
+        left_size, right_size = map(plan.format_size, sizes)
+        shown = f"there is {left_size} on the left and {right_size} on the right"
         if buckets[LEFT] == buckets[RIGHT] > 0:
             return CompositeJoin, f"both sides are in {buckets[LEFT]} buckets on the key"
         if 0 < sizes[RIGHT] <= SMALL and not keeps_unmatched[RIGHT]:

@@ -59,7 +59,8 @@ class ReplicatedJoin(EquiJoin):
 
     def setup(self, right: Batches) -> plan.Index:
         """Load the right side, once on each worker."""
-        limit, held, size = max(Task().memory, self._allowance), [], 0
+        limit = max(Task().memory, self._allowance)
+        held, size = [], 0
         for batch in right:
             held.append(batch)
             size += batch.nbytes

@@ -131,7 +131,8 @@ class SkewJoin(EquiJoin):
     def _join(self, sides: list[mr.Dataset], tables: list[Index]) -> mr.Dataset:
         """A reduce-side join on the key and the cell."""
         on = [*self._on[LEFT], CELL], [*self._on[RIGHT], CELL]
-        join, sent = ReduceSideJoin(*on, how=self.how, suffix=self.suffix), []
+        join = ReduceSideJoin(*on, how=self.how, suffix=self.suffix)
+        sent = []
         for side, dataset in enumerate(sides):
             cells, reads = partial(self.cells, tables, side), [*self._on[side], ROW]
             salted = plan.tag(dataset, CELL, cells, reads=reads, name="spread hot keys").drop(ROW)

@@ -78,8 +78,9 @@ class Step(ABC):
         _inputs.set(inputs)
         fingerprint = plan.fingerprint(self.dataset, version=self.version, name=title)
         # A step with no fingerprint runs every time, and so does each step that follows from it.
-        causes = (step._load_state().get("rerun_by") for step in inputs)
-        rerun_by = next(filter(None, causes), None) if fingerprint else self.name
+        # `rerun_by` is the name of the step that starts such a chain.
+        inherited = (step._load_state().get("rerun_by") for step in inputs)
+        rerun_by = next(filter(None, inherited), None) if fingerprint else self.name
         state = self._load_state()
         if fingerprint and state.get("plan") == fingerprint and self._is_intact(state):
             return None
@@ -113,9 +114,9 @@ class Step(ABC):
         return mr.Engine.current().run(
             self.dataset,
             priority=self.priority,
-            checkpoint=fingerprint and self._work / fingerprint,
+            checkpoint=self._work / fingerprint if fingerprint else None,
             cancel=cancel,
-            run_id=fingerprint and f"{self.name} {fingerprint}",
+            run_id=f"{self.name} {fingerprint}" if fingerprint else None,
         )
 
     def _stored(self) -> str | None:

@@ -60,13 +60,16 @@ class WindowFunction(ABC):
         `before` and `after` stand in for the parts of a single group that other reducers have.
         """
         # A first pass finds what stands in for all that follows each piece, from last to first.
-        following = [self.stand_in(after)] if self.looks_ahead else []
+        following = []
         if self.looks_ahead:
             rest = itertools.islice(groups.pieces(), 1, None)
-            for states in [self.combine(self.map(piece.records, order_by)) for piece in rest][::-1]:
+            of_each_piece = [self.combine(self.map(piece.records, order_by)) for piece in rest]
+            following.append(self.stand_in(after))
+            for states in reversed(of_each_piece):
                 following.append(self.stand_in([states, *following[-1]]))
         for piece in groups.pieces():
-            before, after = self.stand_in(before), following.pop() if following else []
+            before = self.stand_in(before)
+            after = following.pop() if self.looks_ahead else []
             own = self.map(piece.records, order_by)
             states = concat([*before, own, *after])
             segments = one_group(states) if before or after else Segments(piece.sizes)

@@ -57,7 +57,7 @@ class Binning(mr.Pattern):
             if not isinstance(name, str):
                 raise TypeError(f"The name of a bin must be text, not {name!r}.")
         object.__setattr__(self, "bins", dict(self.bins))  # the caller's dict may change later
-        self._conditions()
+        self._conditions()  # it checks them
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         conditions = self._conditions()
@@ -93,7 +93,7 @@ class Binning(mr.Pattern):
         return rows, names.take(plan.array(bins))
 
     def _names(self) -> list[str]:
-        return [*self.bins, *([] if self.default is None else [self.default])]
+        return list(self.bins) if self.default is None else [*self.bins, self.default]
 
     def _conditions(self) -> list[mr.Expression]:
         return [check_condition(condition) for condition in self.bins.values()]

@@ -135,8 +135,9 @@ class Session(WindowFunction):
         if pa.types.is_date(kind):
             times = times.cast(pa.timestamp("s"))
         is_time = pa.types.is_timestamp(times.type) or pa.types.is_duration(kind)
-        is_number = pa.types.is_integer(kind) or pa.types.is_floating(kind)
-        is_number = is_number or pa.types.is_decimal(kind)
+        is_number = (
+            pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+        )
         fits = is_time if isinstance(self.gap, timedelta) else is_number
         if not fits and not pa.types.is_null(kind):
             raise mr.Error(

@@ -106,7 +106,8 @@ class Partition(mr.Pattern):
 
     def by_range(self, batch: Batch, partitions: int) -> npt.NDArray[np.int64]:
         (name,) = plan.field_names(self.by)
-        values, bounds = batch[name], pa.array(list(() if self.bounds is None else self.bounds))
+        assert self.bounds is not None
+        values, bounds = batch[name], pa.array(list(self.bounds))
         if pa.types.is_date(values.type) or pa.types.is_timestamp(values.type):
             # A comparison reads ISO text, and takes a date for its midnight.
             below = [(mr.field(name) < bound).mask(batch) for bound in bounds.to_pylist()]

@@ -68,7 +68,8 @@ class Window(mr.Pattern):
         object.__setattr__(self, "functions", dict(self.functions))
         order_by = plan.field_names(self.order_by)
         check_names("by with order_by", plan.field_names(self.by) + order_by, required=False)
-        if any(directions(self.descending, order_by or ["input order"])) and not order_by:
+        flags = directions(self.descending, order_by or ["input order"])
+        if any(flags) and not order_by:
             raise ValueError("descending needs order_by.")
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:

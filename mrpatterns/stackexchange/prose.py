@@ -150,5 +150,6 @@ class Prose:
         return {tag: [escape(self._sentence(forms, tag)) for _ in range(300)] for tag in TOPICS}
 
     def _sentence(self, forms: list[str], tag: str) -> str:
+        """In a form, t is the tag, n and m are nouns, v a verb, a an adjective and k a number."""
         n, m, v, a = map(self.common, (self.nouns, self.nouns, self.verbs, self.adjectives))
         return self.any(forms).format(t=tag, n=n, m=m, v=v, a=a, k=self.any("1235") + "000")

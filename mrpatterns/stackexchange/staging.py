@@ -19,9 +19,8 @@ def staged(folder: Path, suffix: str, overwrite: bool) -> Iterator[Path]:
     they may be the input.
     """
     try:
-        old = (
-            sorted(p for p in folder.iterdir() if table_of_file(p.name)) if folder.exists() else []
-        )
+        present = sorted(folder.iterdir()) if folder.exists() else []
+        old = [path for path in present if table_of_file(path.name)]
         for path in old:
             if path.name.lower().partition(".")[2] != suffix:
                 raise mr.Error(f"{folder} already holds {path.name}. Choose another folder.")

@@ -89,7 +89,7 @@ class ApproxCountDistinct(mr.Aggregator):
             rank = numbers(piece["rank"].cast("int64"))
             used += numbers(piece.total(rank > 0))
             # The sum of 2**-rank, scaled to integers so that it too is the same in any order.
-            total += numbers(piece.total((rank > 0) << (top_rank - rank)))
+            total += numbers(piece.total(np.where(rank > 0, 1 << (top_rank - rank), 0)))
         inverses = total / 2**top_rank + m * _weight_of_empty(1 - used / m)
         estimate = m**2 / (2 * math.log(2) * inverses)
         return {"count": np.where(used > 0, np.rint(estimate), 0).astype(np.int64)}

@@ -58,11 +58,11 @@ class InvertedIndex(mr.Pattern):
 
     def map(self, task: Task, batches: Batches) -> Batches:
         for batch in batches:
-            batch = batch.filter(batch[self.id].is_valid()) if batch[self.id].null_count else batch
+            if batch[self.id].null_count:
+                batch = batch.filter(batch[self.id].is_valid())
             rows, codes, terms = find_terms(batch, self.field, self.terms).occurrences()
-            index = _index(
-                plan.batch_of({"term": codes, "id": batch[self.id].take(plan.array(rows))})
-            )
+            ids = batch[self.id].take(plan.array(rows))
+            index = _index(plan.batch_of({"term": codes, "id": ids}))
             yield plan.with_columns(index, {"term": terms.take(index["term"])})
 
     def reduce(self, task: Task, batches: Batches) -> Batches:
@@ -76,5 +76,6 @@ def _index(pairs: Batch) -> Batch:
     """From (term, id) pairs to each term with its sorted, distinct ids."""
     codes = plan.key_codes(pairs, ["term", "id"])
     order = plan.sort_order(codes)
-    groups = Groups(plan.take(pairs, order[np.diff(codes[order], prepend=-1) != 0]), ["term"])
+    is_new_pair = np.diff(codes[order], prepend=-1) != 0
+    groups = Groups(plan.take(pairs, order[is_new_pair]), ["term"])
     return plan.with_columns(groups.keys, {"ids": groups.lists("id")})

@@ -54,8 +54,11 @@ class Summarize(mr.Pattern):
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         together, apart = self._divided()
-        shortcuts = [type(summary).map_groups for summary in together.values()]
-        composed = Summaries if mr.Aggregator.map_groups in shortcuts else GroupSummaries
+        all_map_groups = all(
+            type(summary).map_groups is not mr.Aggregator.map_groups
+            for summary in together.values()
+        )
+        composed = GroupSummaries if all_map_groups else Summaries
         results = [dataset | composed(together, by=self.by)] if together else []
         # Under another name, a key such as "count" cannot clash with a summary's own field.
         keys = {f"by {name}": mr.field(name) for name in field_names(self.by)}

@@ -44,25 +44,31 @@ class Dialect:
         return text
 
     @cached_property
-    def _patterns(self) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
-        """Of a row, and of a cell with the delimiter before it."""
-        delimiter, pad = re.escape(self.delimiter), b" *+" if self.padded else b""
-        row = rb"(%b%b(?:%b%b%b)*+)" % (pad, self._cell, delimiter, pad, self._cell)
+    def _padding(self) -> bytes:
+        return b" *+" if self.padded else b""
+
+    @cached_property
+    def _row(self) -> re.Pattern[bytes]:
+        cell = self._padding + self._cell
+        row = rb"(%b(?:%b%b)*+)" % (cell, re.escape(self.delimiter), cell)
         if self.comment:
             row = rb"(?:%b[^\r\n]*+|%b)" % (re.escape(self.comment), row)
-        cell = rb"%b%b(%b)" % (delimiter, pad, self._cell)
-        return re.compile(row + rb"(?:\r\n?|\n|\Z)"), re.compile(cell)
+        return re.compile(row + rb"(?:\r\n?|\n|\Z)")
+
+    @cached_property
+    def _delimiter_and_cell(self) -> re.Pattern[bytes]:
+        return re.compile(rb"%b%b(%b)" % (re.escape(self.delimiter), self._padding, self._cell))
 
     def rows(self, data: bytes) -> Iterator[re.Match[bytes]]:
         """Each row until the end, or a quote that is never closed. A comment has no group 1."""
         at = 0
-        while at < len(data) and (row := self._patterns[0].match(data, at)):
+        while at < len(data) and (row := self._row.match(data, at)):
             yield row
             at = row.end()
 
     def cells(self, row: bytes) -> list[bytes]:
         """The cells of a row, still quoted."""
-        return self._patterns[1].findall(self.delimiter + row)
+        return self._delimiter_and_cell.findall(self.delimiter + row)
 
     def unquoted(self, cell: bytes) -> bytes | None:
         """What a cell says. None if something follows its closing quote."""

@@ -146,10 +146,10 @@ def _top(
             skipped = min(skip_rows, len(block.bounds) - 1)
             block, skip_rows = block.cut(int(block.bounds[skipped])), skip_rows - skipped
         top = top.plus(block.data) if top and matters(top) else block
-        if comment and (
-            above := re.match(rb"(?:%b[^\r\n]*+(?:\r\n?|\n|\Z))+" % re.escape(comment), top.data)
-        ):
-            top = top.cut(above.end())
+        if comment:
+            comment_lines = rb"(?:%b[^\r\n]*+(?:\r\n?|\n|\Z))+" % re.escape(comment)
+            if above := re.match(comment_lines, top.data):
+                top = top.cut(above.end())
         if len(top.data) >= SAMPLE_BYTES and matters(top):
             break
     return top

@@ -52,10 +52,8 @@ class Rows:
         if self._cells is None:
             rows = dict(self._by_python())
             self._starts, self._cells = list(rows), list(rows.values())
-        indices, text = (
-            {name: at for at, name in enumerate(self.header.names)},
-            self.dialect.unquoted,
-        )
+        indices = {name: at for at, name in enumerate(self.header.names)}
+        text = self.dialect.unquoted
         columns = {
             name: [text(cell) if (cell := row[indices[name]]) else None for row in self._cells]
             for name in names
@@ -65,11 +63,10 @@ class Rows:
     def warn_if_swallowed(self, count: int) -> None:
         """Warn of a row of several lines that each look like a whole row, given how many rows."""
         data, dialect = self.block.data, self.dialect
-        if (
-            not dialect.quote
-            or dialect.quote not in data
-            or count_lines(data) < count + (data[-1:] in b"\r\n")
-        ):
+        if not dialect.quote or dialect.quote not in data:
+            return
+        lines_in_all = count_lines(data) + (0 if data.endswith((b"\r", b"\n")) else 1)
+        if lines_in_all <= count:
             return
         bounds = self.block.bounds
         if self.regular:

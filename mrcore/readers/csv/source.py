@@ -174,7 +174,10 @@ class CsvSource(InferredSource):
             if header and bodies and (not body or size >= self.block_size):
                 yield from self._joined_rows(bodies, header)
                 bodies, size = [], 0
-            if not body and (header := (yield from self._piece_rows(piece))):
+            if body:
+                continue
+            header = yield from self._piece_rows(piece)
+            if header:
                 headers[header] = None
                 if piece.start == 0:
                     self._check_top(piece.file, header, first_header)
@@ -189,8 +192,9 @@ class CsvSource(InferredSource):
             return None
         header, body = top
         if not self.settled and len(self.files) == 1:
-            for name in self.types.keys() - header.names:
-                raise no_such_field(name, header.names)
+            for name in self.types:
+                if name not in header.names:
+                    raise no_such_field(name, header.names)
         if in_one_pass:
             lines = itertools.chain([body], lines)
         elif piece.start <= body.offset:
@@ -228,8 +232,9 @@ class CsvSource(InferredSource):
 
     def _check_top(self, file: File, header: Header, first: Callable[[], Header | None]) -> None:
         def other() -> tuple[File, Header] | None:
-            found = self.first_files and file != self.first_files[0] and first()
-            return (self.first_files[0], found) if found else None
+            if not self.first_files or file == self.first_files[0]:
+                return None
+            return (self.first_files[0], found) if (found := first()) else None
 
         if "delimiter" not in self.given:
             warnings.check_delimiter(file, header)

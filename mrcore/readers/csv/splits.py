@@ -35,7 +35,9 @@ def starts_inside_quotes(file: File, line_start: int, body_start: int, dialect: 
             stream.seek(start)
             data = stream.read(stop - start) + partial_line
             first_end = LINE_END.search(data)
-            cut = 0 if start == body_start else first_end.end() if first_end else len(data)
+            cut = 0
+            if start > body_start:  # the window begins inside a line, which the next one completes
+                cut = first_end.end() if first_end else len(data)
             stop, size, partial_line = start, min(size * 4, BATCH_BYTES), data[:cut]
             if data.find(dialect.quote, cut) < 0:
                 longest_cell += len(data) - cut

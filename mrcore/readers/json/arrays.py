@@ -32,7 +32,7 @@ def array_blocks(
                 if not held.data:
                     continue
                 array = _opens_array(held)
-                held = held.cut(array)
+                held = held.cut(1 if array else 0)
             if not closed:
                 ends, closed = _ends(held.data, array)
                 if (int(ends[0]) if len(ends) else len(held.data)) > MAX_RECORD + 1:
@@ -86,9 +86,10 @@ def _ends(data: bytes, array: bool) -> tuple[Indices, bool]:
     if not array:
         return places[(depths <= 0) & (steps < 0)] + 1, False
     ends = (depths == 0) & outside & (marks == ord(","))
-    if closed := bool((depths < 0).any()):
+    closed = False
+    if (depths < 0).any():
         last = int((depths < 0).argmax())
-        if closed := bool(marks[last] == ord("]")):
-            ends[last] = True
+        closed = bool(marks[last] == ord("]"))
+        ends[last] = closed
         ends[last + 1 :] = False
     return places[ends] + 1, closed

@@ -56,7 +56,8 @@ class JsonLinesSource(InferredSource):
         for records in self._records(found.split, self.block_size):
             if may_ignore and not found.kind.num_fields:
                 self._infer(records.head(), found)
-            keep(batch := self._as_expected(records, found) if may_ignore else None)
+            batch = self._as_expected(records, found) if may_ignore else None
+            keep(batch)
             if batch is None:
                 self._infer(records, found)
         return found
@@ -126,9 +127,8 @@ class JsonLinesSource(InferredSource):
                 kind = unify_types(kind, found.kind, "")
             except Error:  # going over the split again raises it with the line
                 kind = self._examine(_Finding(found.split, kind), lambda batch: None).kind
-            check_width(
-                count_fields(kind), functools.partial(Place, pieces_of(found.split)[0].file)
-            )
+            file = pieces_of(found.split)[0].file
+            check_width(count_fields(kind), functools.partial(Place, file))
 
         def widened(leaf: pa.DataType, name: str) -> pa.DataType:
             return pa.decimal128(38, 0) if name in big and leaf == pa.int64() else leaf

@@ -39,6 +39,8 @@ _NESTED = (
 
 _PROLOG = rb"(?s)(?:\xef\xbb\xbf)?(?:%b++|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^<>\[]*+>)*+" % SPACE
 _START_TAG = rb"<(%b)(?:%b)*+%b*+>" % (NAME, ATTRIBUTE, SPACE)
+_BROKEN_OFF = rb"(?s)(?:[^<]*+|\s*+>\s*+<(?:/[^<>]*+)?)(?<!/>)(?<!/>\n)(?<!/>\r\n)"
+"""The rest of a row that the file ends in: inside its attributes, or inside its end tag."""
 _EMPTY_ROOT = rb"<%b(?:(?=%b++(?:xmlns|xsi:))%b)*+%b*+/>" % (NAME, SPACE, ATTRIBUTE, SPACE)
 
 
@@ -73,12 +75,11 @@ def encoding_of(top: bytes, path: str) -> str | None:
     # Having read it as ASCII, we know that it is not UTF-16, whatever it says.
     if not declared or re.match(rb"(?i)utf-?\d", declared[1]):
         return None
+    encoding = declared[1].decode()
     try:
-        b"<".decode(
-            encoding := declared[1].decode(), "ignore"
-        )  # refuses codecs that are not for text
+        b"<".decode(encoding, "ignore")  # refuses codecs that are not for text
     except (LookupError, UnicodeError):
-        cause = f"the encoding {declared[1].decode()!r} is unknown"
+        cause = f"the encoding {encoding!r} is unknown"
         raise InputError(path, cause, line=1, advice="Save the file as UTF-8") from None
     return encoding
 
@@ -163,9 +164,7 @@ class Walk:
         seen = seen[: _length(rb"(?:<[^<]*+){1,2}<?", seen)]
         good = _length(rb"<%b(?:%b){0,%d}" % (NAME, ATTRIBUTE, MAX_FIELDS), seen)
         rest = seen[good:]
-        if re.fullmatch(
-            rb"(?s)(?:[^<]*+|\s*+>\s*+<(?:/[^<>]*+)?)(?<!/>)(?<!/>\n)(?<!/>\r\n)", rest
-        ):
+        if re.fullmatch(_BROKEN_OFF, rest):
             return self._cut(at)
         if re.match(SPACE + b"*+>", rest):
             return self._skip(at, f"this <{self.row}> holds text or other elements", _NESTED)
@@ -218,4 +217,5 @@ def _length(pattern: bytes, data: memoryview) -> int:
 def excerpt(data: bytes | memoryview) -> str:
     """The start of some input, safe to print."""
     line, *_ = codecs.decode(data[:60], "utf-8", "replace").strip().splitlines() or [""]
-    return repr(line + "..." * (len(data) > 60 and len(line) > 50))
+    is_cut = len(data) > 60 and len(line) > 50
+    return repr(line + "..." if is_cut else line)

@@ -165,7 +165,8 @@ class RowXmlSource(FileSource):
             if isinstance(split, RowSplit) and (head := split.head):
                 window = Window(stream, max(split.start - MAX_COMMENT, head.size))
             else:
-                head = read_head(window := Window(stream), self.row, str(split.file))
+                window = Window(stream)
+                head = read_head(window, self.row, str(split.file))
             yield from Walk(window, head, self.row, split, fail).steps(scan, step)
         yield
 
@@ -211,7 +212,8 @@ class RowXmlSource(FileSource):
 
     def _line(self, file: File, byte: int) -> int:
         with file.open() as stream:
-            read_head(window := Window(stream), self.row, str(file))
+            window = Window(stream)
+            read_head(window, self.row, str(file))  # which finds the encoding
             blocks = (window.peek(at, min(BLOCK, byte - at)) for at in range(0, byte, BLOCK))
             return 1 + sum(bytes(block).count(b"\n") for block in blocks)
 

@@ -36,7 +36,8 @@ _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 
 def row_pattern(row: str) -> re.Pattern[bytes]:
     """A whole row, with its attributes as the first group."""
-    end = rb"_*+(?:/>|>_*+</%b_*+>)".replace(b"_", SPACE) % (tag := re.escape(row.encode()))
+    tag, spaces = re.escape(row.encode()), SPACE + b"*+"
+    end = rb"%b(?:/>|>%b</%b%b>)" % (spaces, spaces, tag, spaces)
     return re.compile(rb"<%b((?:%b){0,%d})%b" % (tag, ATTRIBUTE, MAX_FIELDS, end))
 
 
@@ -145,7 +146,8 @@ def _parse(text: str, kind: int) -> Any:
     if kind == LIST:
         if not re.fullmatch(r"(?:<[^<>]++>)*+|\|(?:[^|]++\|)*+", text):
             raise ValueError("is not a list like <a><b> or |a|b|")
-        return text[1:-1].split("|" if text[0] == "|" else "><") if len(text) > 1 else []
+        separator = "|" if text.startswith("|") else "><"
+        return text[1:-1].split(separator) if len(text) > 1 else []
     if not text or kind == WORD:
         return text or None
     if kind == BOOL:
@@ -168,7 +170,7 @@ def _possible_types(text: str) -> int:
     """The types that hold this value with nothing lost: `007` and `+1` are not numbers."""
     if number := re.fullmatch(_NUMBER, text):
         whole = not number[2] and len(text) <= 20 and -(2**63) <= int(text) < 2**63
-        return CAN_BE_INT * whole | CAN_BE_FLOAT * (len(number[1]) <= 15)
+        return (CAN_BE_INT if whole else 0) | (CAN_BE_FLOAT if len(number[1]) <= 15 else 0)
     if text.lower() in _BOOLS:
         return CAN_BE_BOOL
     try:

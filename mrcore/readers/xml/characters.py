@@ -27,9 +27,9 @@ def _disguise(found: re.Match[bytes]) -> bytes:
     if not text.startswith("&"):
         return f"\ufdd0#{ord(text)};.".encode()
     references = text.replace("&", "")
-    return (
-        f"&#xFDD0;{references}.".encode() if _FORBIDDEN.search(_meaning(references)) else found[0]
-    )
+    if _FORBIDDEN.search(_meaning(references)):
+        return f"&#xFDD0;{references}.".encode()
+    return found[0]
 
 
 def _meaning(references: str) -> str:

@@ -123,17 +123,20 @@ def _events(
         remove_pis=True,
     )
     parser.resolvers.add(_NamedCharacters())
-    root: Any = None
+    root: str | None = None
     tail = b""
     try:
         for chunk in _chunks(file, size, source):
             if source.on_error == "skip" and not is_utf8(chunk):  # or the parser gives the line
                 chunk = source.repaired(chunk, Place(file))
             tail = (tail + chunk)[-1024:]
-            parser.feed(accepted := disguised(chunk))
+            accepted = disguised(chunk)
+            parser.feed(accepted)
             _raise_logged(parser)
             events = list(parser.read_events())
-            root = root or (events and local(events[0][1].tag))
+            if root is None and events:
+                _, first_element = events[0]
+                root = local(first_element.tag)
             yield len(chunk), accepted != chunk, events
     except SyntaxError as error:
         raise _fault(file, error) from None

@@ -195,7 +195,7 @@ def _reader(
 ) -> Callable[[Element | str], Any]:
     """A function from an element or attribute to a value of `as_text(kind)`."""
     if pa.types.is_struct(kind):
-        prefix = name and name + "."
+        prefix = f"{name}." if name else ""
         readers = {f.name: _field_reader(f.type, prefix + f.name, repeated, misfit) for f in kind}
     elif pa.types.is_list(kind):
         item = _reader(kind.value_type, name, repeated, misfit)

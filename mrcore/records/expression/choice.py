@@ -39,11 +39,11 @@ class _Choice(Compound):
     def _joined(self, *columns: pa.Array) -> pa.Array:
         """The values of all the cases, end to end, in one type."""
         time = next((column.type for column in columns if is_moment(column.type)), pa.null())
+        values = [*self.operands[1::2], self.operands[-1]]
+        # ISO text becomes a time if another case gives one.
         alike = [
             value.beside(pa.nulls(len(column), time)) if isinstance(value, Constant) else column
-            for value, column in zip(
-                [*self.operands[1::2], self.operands[-1]], columns, strict=True
-            )
+            for value, column in zip(values, columns, strict=True)
         ]
         return operators.concatenate(alike)
 

@@ -100,15 +100,16 @@ def calculate(symbol: str, a: Column, b: Column) -> Column:
         return _calculate_numbers(symbol, a, b)
     if is_text(a.type) and is_text(b.type) and symbol == "+":
         return pc.binary_join_element_wise(a, b, scalar(""))
-    if all(pa.types.is_decimal(c.type) or is_integer(c.type) for c in (a, b)) and symbol in "+-*":
+    exact = all(pa.types.is_decimal(c.type) or is_integer(c.type) for c in (a, b))
+    if exact and symbol in ("+", "-", "*"):
         return pc.call_function(kernel, [a, b])
     try:
         if is_text(a.type) and symbol == "%":
-            raise TypeError  # formatting is no arithmetic
+            raise TypeError  # Python would format the text
         kind = as_type(type(meaning(_example(a.type), _example(b.type))))
     except TypeError:
         raise mismatch(f"use {symbol} on", a, b) from None
-    if symbol in "+-" and not (pa.types.is_date(a.type) or pa.types.is_date(b.type)):
+    if symbol in ("+", "-") and not (pa.types.is_date(a.type) or pa.types.is_date(b.type)):
         return pc.call_function(kernel, [a, b])
     return by_value(meaning, kind, a, b)
 
@@ -120,7 +121,7 @@ def _calculate_numbers(symbol: str, a: Column, b: Column) -> Column:
         return by_value(meaning, pa.float64(), a, b)
     if symbol == "/" or not whole:
         a, b = a.cast(pa.float64(), safe=False), b.cast(pa.float64(), safe=False)
-    if symbol in "+-*/":
+    if symbol in ("+", "-", "*", "/"):
         return pc.call_function(kernel, [a, b])
     valid = pc.and_(a.is_valid(), b.is_valid())
     if symbol in ("//", "%"):  # Arrow rounds towards zero; NumPy rounds down, as Python does

@@ -129,7 +129,8 @@ class DeltaSink(PartsSink):
             self._note_repeat()
 
     def _move_in(self, file: NewFile) -> NewFile:
-        self.moved.append(path := folder_for(self.keys, file.values) + file.path)
+        path = folder_for(self.keys, file.values) + file.path
+        self.moved.append(path)
         move(self.staging.folder / file.path, self.target / path)
         return file._replace(path=path)
 
