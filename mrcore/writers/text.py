@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import pyarrow as pa
@@ -11,6 +12,7 @@ from mrcore.records.batches import Batch
 from mrcore.writers.format import TextFormat, need_fields
 from mrcore.writers.spelling import as_text, content, joined
 
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 _WAY_OUT = "or write JSON Lines, CSV or Parquet."
 
 
@@ -30,10 +32,13 @@ class Lines(TextFormat):
         lines = column.view(pa.string()) if column.type == pa.binary() else as_text(column)
         if lines.null_count:
             raise Error(f"Field {name!r} has a null, which is no line. Use fill_null, {_WAY_OUT}")
-        if b"\n" in content(lines).to_pybytes():
-            raise Error(f"Field {name!r} has a line break, which would make two records. "
-                        f"Replace it, {_WAY_OUT}")  # fmt: skip
-        return content(joined(lines, "\n"))
+        text = content(joined(lines, "\n"))
+        # A reader ends a line at a lone CR too. Bytes keep theirs, as they do in Hadoop.
+        lone_return = column.type != pa.binary() and _LONE_RETURN.search(memoryview(text))
+        if lone_return or b"\n" in content(lines).to_pybytes():
+            cause = f"Field {name!r} has a line break, which would make two records."
+            raise Error(f"{cause} Replace it, {_WAY_OUT}")
+        return text
 
     def reader(self, schema: pa.Schema) -> tuple[str, dict[str, Any]]:
         return "text", {}

@@ -181,6 +181,7 @@ def test_characters_that_xml_forbids_are_refused_kept_or_replaced(tmp_path):
         ("a.xml", {"xmlns": ["a"]}, "'xmlns'"),
         ("a.txt", {"line": ["a"], "n": [1]}, "Select one"),
         ("a.txt", {"line": ["a\nb"]}, "line break"),
+        ("a.txt", {"line": ["a\rb"]}, "line break"),
         ("a.txt", {"line": ["a", None]}, "has a null"),
         ("a.parquet", {"s": [{}]}, "cannot hold field 's'"),
         ("a.parquet", pa.table({"n": [1]}).select([]), "no fields"),
