@@ -104,7 +104,7 @@ class Fingerprint:
                 elif id(part) in self._known:
                     total.update(self._known[id(part)][1])
                 else:
-                    # Until it is done, a value that holds itself is known by its depth on the stack.
+                    # A value that holds itself is known there by its depth on the stack.
                     self._known[id(part)] = part, b"@%d;" % len(stack)
                     start = hashlib.sha256(type(part).__qualname__.encode())
                     stack.append((part, start, iter(self._parts(part))))

@@ -190,8 +190,10 @@ class Rename(Step):
         return batch_of(dict(zip(map(str, names), batch.columns, strict=True)), len(batch))
 
     def needs(self, wanted: Fields, index: int) -> Fields:
-        origins = wanted and frozenset(filter(None, (self.origin(name, 0) for name in wanted)))
-        return super().needs(origins, index)
+        if wanted is None:
+            return None
+        origins = (self.origin(name, 0) for name in wanted)
+        return super().needs(frozenset(name for name in origins if name is not None), index)
 
     def narrowed(self, wanted: frozenset[str]) -> Step:
         reads = (tuple(old for old, new in self.names.items() if new in wanted),)

@@ -42,6 +42,10 @@ def test_select_drop_and_rename():
         posts.rename({"Id": "x"})
 
 
+def test_a_field_with_an_empty_name_is_read_past_a_rename():
+    assert mr.from_records([{"": 1, "a": 2}]).rename({"a": "b"}).select("").collect() == [{"": 1}]
+
+
 @pytest.mark.parametrize(("keep_empty", "more"), [(False, []), (True, [(2, None), (3, None)])])
 def test_explode(keep_empty, more):
     result = mr.from_records(POSTS).explode("Tags", keep_empty)
