@@ -8,9 +8,8 @@ validation:
   anchors: warn
 plugins:
   - search:
-      # Quotes and brackets end a word, and "skewed" finds "skew".
+      # Quotes and brackets end a word. Search matches the beginnings of words: no stemmer.
       separator: '[\s\-,:!=\[\]()"''`/.]+'
-      pipeline: [stemmer, stopWordFilter, trimmer]
 theme:
   name: material
   font: false

@@ -38,7 +38,9 @@ def linked(text: str, folder: str) -> str:
     """The text with a link to the entry of each class or function that it names in backticks."""
     for module in MODULES[:-1]:
         for name in importlib.import_module(module).__all__:
-            if name[0].isupper() or "_" in name:  # a plain word, such as `field`, may be an argument
+            if (
+                name[0].isupper() or "_" in name
+            ):  # a plain word, such as `field`, may be an argument
                 link = f"[`{name}`]({folder}{file_of(module)}#{name.lower()})"
                 text = re.sub(rf"(?<!\[)`{name}`", link, text)
     return text
@@ -127,7 +129,7 @@ def script(session: str, module: str) -> str:
         if source.startswith(("import ", "from ")):
             imports.append(source)
         elif example.want:
-            steps += [printing(source), textwrap.indent(example.want.rstrip(), "# ")]
+            steps += [printing(source, example.want), textwrap.indent(example.want.rstrip(), "# ")]
         else:
             steps.append(source)
     imports += imports_for("\n".join(imports + steps), module)
@@ -135,15 +137,17 @@ def script(session: str, module: str) -> str:
     return "\n".join([*imports, "", *steps]).strip()
 
 
-def printing(source: str) -> str:
-    """The statement, made to print the last value that the interactive prompt would show."""
+def printing(source: str, output: str) -> str:
+    """The statement, made to print what the interactive prompt shows of its last value."""
     last = ast.parse(source).body[-1]
     while hasattr(last, "body"):
         last = last.body[-1]
     shown = ast.get_source_segment(source, last) or ""
     if shown.startswith("print(") or shown.endswith(".show()"):
         return source
-    return source.removesuffix(shown) + f"print({shown})"
+    value = f"({shown})" if isinstance(getattr(last, "value", None), ast.Tuple) else shown
+    value = f"repr({value})" if output.startswith(("'", '"')) else value
+    return source.removesuffix(shown) + f"print({value})"
 
 
 def imports_for(code: str, module: str) -> list[str]:

@@ -20,7 +20,8 @@ from mrpatterns._common import counted
 class Quantiles(mr.Aggregator):
     """A list of `quantiles`, one for each share in `q`, and the `count` of values in each group.
 
-    They are interpolated linearly, as in `numpy.quantile`, from the runs that `Median` uses.
+    These are exact percentiles, interpolated linearly as in `numpy.quantile`, from the runs that
+    `Median` uses.
 
     >>> posts = mr.from_records({"score": n} for n in [1, 2, 3, 10])
     >>> (posts | Quantiles("score", [0.25, 0.5, 1])).collect()
