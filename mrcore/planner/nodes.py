@@ -224,6 +224,8 @@ class Stored(Node):
 
     output: Output
     fields: Fields = None
+    first: int | None = None
+    """For a limit: how many of the partitions it needs. The others then cost no task."""
 
     def _find_schema(self) -> pa.Schema | None:
         output = self.output

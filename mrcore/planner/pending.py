@@ -99,8 +99,12 @@ class Limit(Pending):
         output = results[0].output
         counts = (output.records_in(range(at, at + 1)) for at in range(output.partitions))
         quotas = [max(self.count - before, 0) for before in itertools.accumulate(counts, initial=0)]
+        stored = results[0]
+        if output.layout is None:  # buckets keep their number
+            quotas = [quota for quota in quotas if quota] or [0]
+            stored = Stored(output, stored.fields, first=len(quotas))
         step = Function(functools.partial(_head, quotas), name=f"limit({self.count})", passes=True)
-        return Map(step, inputs=(results[0],))
+        return Map(step, inputs=(stored,))
 
     def stand_in(self) -> Node:
         return self.inputs[0]

@@ -103,7 +103,7 @@ class Cut:
         if isinstance(node, Scan):
             return self._read(node)
         if isinstance(node, Stored):
-            return self._loaded(node, node.output, node.fields)
+            return self._loaded(node, node.output, node.fields)[: node.first]
         if isinstance(node, Shuffle):
             return self._shuffled(node)
         if isinstance(node, Map):

@@ -9,6 +9,9 @@ from mrcore.base.storage import Location
 
 LARGEST_SPLIT = 64 << 20
 SMALLEST_SPLIT = 1 << 20
+WORKERS_A_STEP, MOST_STEPS = 25, 4
+"""On a cluster, the largest split is twice as large from 50 workers, up to four times from 100."""
+
 _QUOTAS = ["/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us"]
 
 
@@ -24,12 +27,15 @@ class Settings:
     max_failed_maps: float
     max_counters: int
     rewrite: bool
+    on_cluster: bool
 
     def split_size_for(self, size: int, workers: int) -> int:
         """Splits that one buffer holds, and that give every worker the same number of them."""
         if self.split_size:
             return self.split_size
         largest = max(min(LARGEST_SPLIT, self.memory // 4), SMALLEST_SPLIT)
+        if self.on_cluster:  # the driver starts tasks one by one, so many workers need longer ones
+            largest *= min(max(workers // WORKERS_A_STEP, 1), MOST_STEPS)
         rounds = max(-(-size // (largest * workers)), 2 if workers > 1 else 1)
         return max(-(-size // (rounds * workers)), SMALLEST_SPLIT)
 

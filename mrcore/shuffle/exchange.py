@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from mrcore.base.attempt import tally
+from mrcore.base.attempt import current, tally
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location
 from mrcore.kernels.gather import take
@@ -66,6 +66,9 @@ class Exchange:
             stream = combined_early(stream, self.by, self.order, self.combiner)
             stream = self._counted("COMBINE_OUTPUT_RECORDS", stream)
         stream = self._counted("SHUFFLED_RECORDS", map(decoded, stream))
+
+        if self.partitioner is unpartitioned and not current().keeps_in_memory:
+            return write_file(location, [gathered(stream, frame_size())])
 
         buffers: list[list[Batch]] = [[] for _ in range(self.partitions)]
         spills: list[Written] = []

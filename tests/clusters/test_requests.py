@@ -16,6 +16,7 @@ import pytest
 from fsspec.implementations.memory import MemoryFileSystem
 
 import mrcore as mr
+from mrcore import plan
 from mrcore.planner import stages
 from mrcore.runtime import signals
 from mrpatterns.summarization import Count
@@ -118,6 +119,41 @@ def test_the_plan_for_2000_maps_and_500_reduces_has_a_gather_stage():
     goal = (mr.read(Keys(2000, 1)) | Count(by="key"))._goal()
     planned = stages.Cut([goal], lambda size: 1, 500).stages
     assert [len(stage.tasks) for stage in planned] == [2000, 46, 500]
+
+
+def test_the_driver_holds_no_offset_for_each_mapper_and_reducer(monkeypatch):
+    monkeypatch.setattr(stages, "MAX_SEGMENTS", 1000)
+    with ThreadPoolExecutor(2) as threads:
+        engine = mr.Engine(backend=threads, partitions=20, memory=30_000)
+        driver, _ = engine._drive([plan.shuffle(mr.read(Keys(70, 1500)), "key")._goal()])
+    mappers = [task for task in driver.scheduler.tasks if task.plan.splits]
+    assert [len(task.files()[0].offsets) for task in mappers] == [2] * 70
+    assert not any(task.outcome.built_in["SPILLED_RECORDS"] for task in mappers)
+
+
+@pytest.mark.parametrize(("count", "tasks"), [(0, 1), (3, 1), (4, 2), (1000, 200)])
+def test_a_limit_has_no_task_for_a_partition_beyond_its_end(count, tasks):
+    run = mr.Engine(backend="inline").run(mr.read(Keys(200, 3)).limit(count))
+    assert [record["key"] for record in run.outputs[0]] == ([0, 1, 2] * 200)[:count]
+    assert run.stages[-1].tasks == tasks
+
+
+@pytest.mark.parametrize(("workers", "maps"), [(8, 14_904), (50, 7_500), (100, 3_800)])
+def test_a_larger_cluster_gets_larger_splits(workers, maps):
+    settings = mr.Engine(backend=ThreadPoolExecutor(1))._settings
+    assert -(-(10**12) // settings.split_size_for(10**12, workers)) == maps
+    assert mr.Engine()._settings.split_size_for(10**12, workers) <= 64 << 20
+
+
+def test_a_store_is_asked_for_small_results_side_by_side(monkeypatch):
+    def in_company(self, *arguments, **options):
+        company.wait(timeout=30)
+        return MemoryFileSystem.cat_file(self, *arguments, **options)
+
+    results = requests_of(mr.read(Keys(8, 2)))[0].outputs[0]
+    company = threading.Barrier(8)
+    monkeypatch.setattr(Counting, "cat_file", in_company)
+    assert [record["key"] for record in results] == [0, 1] * 8
 
 
 def test_a_long_task_listens_often_and_writes_seldom(monkeypatch):

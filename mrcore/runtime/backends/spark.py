@@ -27,6 +27,8 @@ class Spark(Cluster):
         self._context = session.sparkContext
         self._cpus = int(self._context.getConf().get("spark.task.cpus", "1"))
         self._groups: weakref.WeakKeyDictionary[Future[Any], str] = weakref.WeakKeyDictionary()
+        self._located: dict[tuple[str, ...], Any] = {}
+        """By hosts, an RDD in the JVM whose one partition prefers them."""
 
     def measure(self) -> int:
         return max(int(self._context.defaultParallelism) // self._cpus, 1)
@@ -59,10 +61,12 @@ class Spark(Cluster):
 
         Only Scala's `makeRDD` takes hosts, and a call sent that way would show in Py4J's debug log.
         """
-        jvm = self._context._jvm
-        located = jvm.PythonUtils.toSeq([jvm.scala.Tuple2(0, jvm.PythonUtils.toSeq(list(hosts)))])
-        marker = self._context._jsc.sc().makeRDD(located, jvm.scala.reflect.ClassTag.Object())
-        zipped = rdd._jrdd.zip(marker.toJavaRDD()).keys()
+        if (hosts := tuple(hosts)) not in self._located:
+            jvm = self._context._jvm
+            partition = jvm.scala.Tuple2(0, jvm.PythonUtils.toSeq(list(hosts)))
+            arguments = jvm.PythonUtils.toSeq([partition]), jvm.scala.reflect.ClassTag.Object()
+            self._located[hosts] = self._context._jsc.sc().makeRDD(*arguments).toJavaRDD()
+        zipped = rdd._jrdd.zip(self._located[hosts]).keys()
         return type(rdd)(zipped, self._context, rdd._jrdd_deserializer)
 
     def interrupt(self, future: Future[Any]) -> None:
