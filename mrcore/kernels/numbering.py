@@ -43,6 +43,8 @@ def number_keys(batch: Batch, by: Sequence[str]) -> tuple[Indices, Indices]:
 
 def number_texts(texts: pa.Array) -> tuple[Indices, Indices]:
     """The `ids` and `firsts` of texts with no nulls: those of their hashes, once checked."""
+    if (words := loops.short_texts(texts)) is not None:  # these need no hash, and no check
+        return loops.number_words(words)
     ids, firsts = loops.number_words(loops.hash_texts(texts, 0, 1)[0])
     if len(firsts) == len(texts) or loops.same_texts(texts, take_values(texts, firsts), ids).all():
         return ids, firsts

@@ -21,6 +21,9 @@ from mrcore.kernels.loops import loops
 from mrcore.kernels.numbering import WIDEST, number_texts
 from mrcore.records.batches import Batch, Flags, Indices, Words, array, numbers, present
 
+_CACHED = 1 << 16
+"""Arithmetic on so many words at a time stays in a core's cache."""
+
 
 class Ranks(NamedTuple):
     """Integers from 0 that sort as a column does, perhaps with gaps. All are below `width`."""
@@ -103,8 +106,9 @@ def sort_ranks(fields: Iterator[Ranks], length: int) -> Indices:
         left_out = max(ranks.bits - room, 0)
         room -= ranks.bits - left_out
         if ranks.bits > left_out:
-            leading = ranks.words >> left_out if left_out else ranks.words
-            packed |= leading << (row_bits + room)
+            for start in range(0, length, _CACHED):
+                block = slice(start, start + _CACHED)
+                packed[block] |= ranks.words[block] >> left_out << (row_bits + room)
         if left_out:
             rest = ranks.words, 1 << left_out
             break

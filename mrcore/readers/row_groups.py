@@ -8,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from mrcore.kernels.keys import is_fixed
 from mrcore.readers.files import BATCH_BYTES
 from mrcore.records.batches import Batch, Batches, batch_of, decoded, filled
 from mrcore.records.types import ENCODED_TEXT
 
-_FIRST_ROWS, _MOST_ROWS = 64, 1 << 19
+_FEW_ROWS, _MOST_ROWS = 64, 1 << 19
 
 _LARGEST_DICTIONARY = 1 << 16
 """Arrow builds a dictionary again for every batch, so a larger one costs more than it saves."""
@@ -22,7 +23,7 @@ _LONGEST_ENTRY = 64
 
 
 def read_groups(parquet: pq.ParquetFile, groups: Sequence[int], names: list[str]) -> Batches:
-    in_file = set(parquet.schema_arrow.names)
+    in_file = {field.name: field.type for field in parquet.schema_arrow}
     present = [name for name in names if name in in_file]
     if not present:
         for group in groups:
@@ -30,14 +31,23 @@ def read_groups(parquet: pq.ParquetFile, groups: Sequence[int], names: list[str]
             for start in range(0, count, _MOST_ROWS):
                 yield batch_of({}, min(count - start, _MOST_ROWS))
     elif groups:
+        first = _first_rows([in_file[name] for name in present])
         # A footer does not tell how large repeated values become, so each batch sizes the next.
-        for batch in parquet.iter_batches(_FIRST_ROWS, list(groups), present, use_threads=False):
+        for batch in parquet.iter_batches(first, list(groups), present, use_threads=False):
             longest = _longest_entries(batch)
             size = batch.nbytes + len(batch) * sum(longest.values())
-            fitting = len(batch) * BATCH_BYTES // max(size, 1)
-            parquet.reader.set_batch_size(max(min(fitting, len(batch) * 128, _MOST_ROWS), 1))
+            fitting = max(len(batch) * BATCH_BYTES // max(size, 1), 1)
+            parquet.reader.set_batch_size(min(fitting, max(len(batch) * 128, first), _MOST_ROWS))
             short = [name for name, length in longest.items() if length <= _LONGEST_ENTRY]
-            yield decoded(batch, keep=short)
+            for start in range(0, len(batch), 2 * fitting):
+                yield decoded(batch[start : start + 2 * fitting], keep=short)
+
+
+def _first_rows(kinds: Sequence[pa.DataType]) -> int:
+    """A whole batch if every value is of one size, as a dictionary's codes are. Else only a few."""
+    if all(is_fixed(kind) or pa.types.is_dictionary(kind) for kind in kinds):
+        return max(BATCH_BYTES // (16 * len(kinds)), 1)
+    return _FEW_ROWS
 
 
 def repetitive_fields(

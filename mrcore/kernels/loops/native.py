@@ -121,6 +121,11 @@ def text_prefixes(texts: pa.Array) -> Words:
     return prefixes
 
 
+def short_texts(texts: pa.Array) -> Words | None:
+    words = _new(len(texts), np.uint64)
+    return words if _loops.text_prefixes(*_buffers(texts), words, True) else None
+
+
 def find_literal(texts: pa.Array, literal: bytes) -> Flags:
     found = _new(len(texts), np.bool_)
     _loops.find_literal(*_buffers(texts), literal, found)

@@ -30,25 +30,39 @@ static int64_t same_texts(const Array *arrays, int64_t unused) {
     return 0;
 }
 
-/* texts -> the eight bytes after the start that they all share, as words that sort as they do */
-static int64_t text_prefixes(const Array *arrays, int64_t unused) {
+/* How many bytes two texts begin with alike, up to `most`, which neither is shorter than. */
+static inline int64_t shared_start(const uint8_t *a, const uint8_t *b, int64_t most,
+                                   const uint8_t *end) {
+    for (int64_t same = 0; same < most; same += 8) {
+        uint64_t differ = load(a + same, most - same, end) ^ load(b + same, most - same, end);
+        if (differ) return same + __builtin_ctzll(differ) / 8;
+    }
+    return most;
+}
+
+/* texts -> the eight bytes after the start that they all share, as words that sort as they do
+ *
+ * With `only_whole`, it gives up and returns 0 unless those words tell all of every text. */
+static int64_t text_prefixes(const Array *arrays, int64_t only_whole) {
     Texts texts = texts_of(arrays[0], arrays[1]);
+    const uint8_t *end = texts.data + texts.size;
     uint64_t *prefixes = arrays[2].data;
-    int64_t shared = INT64_MAX;
+    int64_t shared = INT64_MAX, longest = 0;
     REQUIRE(arrays[2].length >= texts.count);
     for (int64_t i = 0; i < texts.count; i++) {
-        int64_t length = text_length(texts, i), same = 0;
+        int64_t length = text_length(texts, i);
         REQUIRE(length >= 0);
         const uint8_t *first = texts.data + texts.offsets[0], *text = texts.data + texts.offsets[i];
-        while (same < shared && same < length && text[same] == first[same]) same++;
-        shared = same;
+        shared = shared_start(first, text, length < shared ? length : shared, end);
+        longest = length > longest ? length : longest;
+        /* A zero byte at the end would look like a word's padding. */
+        if (only_whole && (longest - shared > 8 || (length && !text[length - 1]))) return 0;
     }
     for (int64_t i = 0; i < texts.count; i++) {
         const uint8_t *rest = texts.data + texts.offsets[i] + shared;
-        uint64_t word = load(rest, text_length(texts, i) - shared, texts.data + texts.size);
-        prefixes[i] = __builtin_bswap64(word);
+        prefixes[i] = __builtin_bswap64(load(rest, text_length(texts, i) - shared, end));
     }
-    return 0;
+    return 1;
 }
 
 /* texts, a literal -> whether each holds it */

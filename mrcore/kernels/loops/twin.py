@@ -129,14 +129,29 @@ def same_texts(texts: pa.Array, others: pa.Array, rows: Indices) -> Flags:
     return same
 
 
-def text_prefixes(texts: pa.Array) -> Words:
-    """The eight bytes after the start that all the texts share. They sort as the texts do."""
-    values = _bytes(texts)
+def _shared_start(values: Sequence[bytes]) -> int:
+    """How many bytes at the start are the same in all the values."""
     least, greatest, shared = min(values, default=b""), max(values, default=b""), 0
     while shared < len(least) and least[shared] == greatest[shared]:
         shared += 1
+    return shared
+
+
+def text_prefixes(texts: pa.Array) -> Words:
+    """The eight bytes after the start that all the texts share. They sort as the texts do."""
+    values = _bytes(texts)
+    shared = _shared_start(values)
     prefixes = b"".join([text[shared : shared + 8].ljust(8, b"\0") for text in values])
     return np.frombuffer(prefixes, ">u8").astype(np.uint64)
+
+
+def short_texts(texts: pa.Array) -> Words | None:
+    """`text_prefixes`, if those tell all of every text, as they do for most codes and ids."""
+    values = _bytes(texts)
+    shared = _shared_start(values)
+    if any(len(text) > shared + 8 or text.endswith(b"\0") for text in values):
+        return None
+    return text_prefixes(texts)
 
 
 def find_literal(texts: pa.Array, literal: bytes) -> Flags:

@@ -137,6 +137,7 @@ ARGUMENTS = {
     "take_texts": lambda rng: rows_of(rng, texts(rng, length(rng) + 1)),
     "same_texts": compared,
     "text_prefixes": lambda rng: (texts(rng, length(rng)),),
+    "short_texts": lambda rng: (texts(rng, length(rng)),),
     "find_literal": lambda rng: (
         texts(rng, length(rng)),
         "".join(PIECES[at] for at in rng.integers(1, len(PIECES), rng.integers(1, 3))).encode(),

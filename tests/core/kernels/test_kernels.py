@@ -57,11 +57,19 @@ def test_a_dictionary_may_repeat_an_entry():
     assert number_keys(pa.record_batch({"k": column}), ["k"])[0].tolist() == [0, 0, 1, 2]
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [["a", "a\0", "a"], ["", "\0", ""], ["id12345678", "id", "id12345678"], ["x" * 9, "", "x" * 9]],
+)
+def test_short_texts_that_differ_only_in_length_stay_apart(texts):
+    assert number_keys(pa.record_batch({"k": texts}), ["k"])[0].tolist() == [0, 1, 0]
+
+
 def test_texts_that_share_a_hash_stay_apart(colliding):
-    batch = pa.record_batch({"k": ["b", "a", "b", "c"]})
+    batch = pa.record_batch({"k": [letter * 20 for letter in "babc"]})
     assert number_keys(batch, ["k"])[0].tolist() == [0, 1, 0, 2]
     assert sorting.sort_rows(batch, ["k"]).tolist() == [1, 0, 2, 3]
-    probes = pa.record_batch({"k": ["c", "d", "b"]})
+    probes = pa.record_batch({"k": [letter * 20 for letter in "cdb"]})
     assert plan.Index(batch, ["k"]).find(probes, ["k"]).counts.tolist() == [1, 0, 2]
     assert plan.Index(batch[:1], ["k"]).find(probes, ["k"]).counts.tolist() == [0, 0, 1]
 
