@@ -12,6 +12,8 @@ from mrcore.kernels.sorting import sort_rows
 from mrcore.records.batches import Batch, Batches, Indices, concat
 from mrcore.shuffle.files import FAN_IN, Segment, buffer_size, frame_size, spill
 
+_STRIDE = 128
+
 
 @dataclass(frozen=True)
 class Order:
@@ -67,23 +69,15 @@ def _merge(streams: Sequence[Batches], order: Order) -> Batches:
     """Hold a frame or so of each sorted stream, and send on all that no later frame can precede."""
     heads = {stream: head for stream in streams if (head := next(stream, None)) is not None}
     while len(heads) > 1:
-        # The head whose last record comes first sets the limit. Some heads begin only after it.
-        ends = concat([end for head in heads.values() for end in (head[:1], head[-1:])])
-        in_order = order.sort(ends).tolist()
-        limit = next(place for place, end in enumerate(in_order) if end % 2)
-        listed = list(heads)
-        limiting = listed[in_order[limit] // 2]
-        begun = [listed[end // 2] for end in sorted(in_order[:limit])]
-
-        records = concat([heads[stream] for stream in begun])
-        stops = np.cumsum([len(heads[stream]) for stream in begun])
+        limiting, lengths = _up_to_limit(list(heads.values()), order)
+        records = concat([head[:n] for head, n in zip(heads.values(), lengths, strict=True)])
+        stops = np.cumsum(lengths)
         rows = order.sort(records)
-        last_row = stops[begun.index(limiting)] - 1
-        ready = rows[: int(np.argmax(rows == last_row)) + 1]
+        ready = rows[: int(np.argmax(rows == stops[limiting] - 1)) + 1]
         yield from _in_frames(records, ready)
 
-        sent = np.bincount(np.searchsorted(stops, ready, "right"), minlength=len(begun))
-        for stream, count in zip(begun, sent.tolist(), strict=True):
+        sent = np.bincount(np.searchsorted(stops, ready, "right"), minlength=len(heads))
+        for stream, count in zip(list(heads), sent.tolist(), strict=True):
             rest = heads[stream][count:]
             if len(rest) < count and (more := next(stream, None)) is not None:
                 rest = concat([rest, more])
@@ -93,3 +87,20 @@ def _merge(streams: Sequence[Batches], order: Order) -> Batches:
     for stream, head in heads.items():
         yield head
         yield from stream
+
+
+def _up_to_limit(heads: Sequence[Batch], order: Order) -> tuple[int, list[int]]:
+    """Which head ends first, and how many records of each head may come no later than that end.
+
+    Only a sample of each head is sorted, so a count may be too high by less than `_STRIDE`.
+    """
+    sampled = [np.append(np.arange(0, len(head) - 1, _STRIDE), len(head) - 1) for head in heads]
+    samples = concat([take(head, rows) for head, rows in zip(heads, sampled, strict=True)])
+    ends = np.cumsum([len(rows) for rows in sampled])
+    places = np.split(np.argsort(order.sort(samples)), ends[:-1])
+    limiting = int(np.argmin([of_head[-1] for of_head in places]))
+    lengths = []
+    for head, rows, of_head in zip(heads, sampled, places, strict=True):
+        later = rows[of_head > places[limiting][-1]]
+        lengths.append(int(later[0]) if len(later) else len(head))
+    return limiting, lengths
