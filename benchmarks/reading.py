@@ -61,23 +61,23 @@ def reading(data: Data, options: Namespace) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     csv, lines = orders(folder, "orders.csv", CSV_ROWS), orders(folder, "orders.jsonl", JSON_ROWS)
     races = [
-        (f"Sum and mean by key, {_megabytes(csv)} of CSV", "sum", csv, 1.5),
-        (f"The same, {_megabytes(lines)} of JSON Lines", "sum", lines, 2),
-        (f"Count by key, {SMALL_FILES:,} small CSV files", "count", small_files(folder), 5),
+        (f"Sum and mean by key, {_megabytes(csv)} of CSV", "sum", csv),
+        (f"The same, {_megabytes(lines)} of JSON Lines", "sum", lines),
+        (f"Count by key, {SMALL_FILES:,} small CSV files", "count", small_files(folder)),
     ]
 
     def rows() -> Iterable[list[Any]]:
-        for name, job, path, target in races:
+        for name, job, path in races:
             programs = [
                 Program(label, "reading", f"{label.lower()}_{job}", path)
                 for label in ("mrpatterns", "DuckDB", "Polars")
             ]
             race(programs, data.folder, min(options.runs, 3))
-            yield standings(name, programs, target)
+            yield standings(name, programs)
         if seven_zip := shutil.which("7zz") or shutil.which("7z"):
             yield _first_run(archived_site(folder, seven_zip), seven_zip, data, options.runs)
         else:
-            yield ["The first run on a .7z needs 7-Zip (`7zz` or `7z`)", "", "", "", ""]
+            yield ["The first run on a .7z needs 7-Zip (`7zz` or `7z`)", "", "", ""]
 
     table("Reading files", STANDINGS, rows())
 
@@ -100,7 +100,7 @@ def _first_run(archive: Path, seven_zip: str, data: Data, runs: int) -> list[Any
     name = f"MinMaxCount's first run on a {_megabytes(*site.iterdir())} site in a BZip2 .7z"
     peer = sorted(theirs)[len(theirs) // 2]
     figures = [f"{ours.seconds:.2f} s", f"7-Zip, only unpacking, {peer:.2f} s"]
-    return [name, *figures, ours.seconds / peer, 0.85]
+    return [name, *figures, ours.seconds / peer]
 
 
 def _megabytes(*files: Path) -> str:

@@ -25,18 +25,13 @@ LABELS = {
     "iterparse": "lxml iterparse",
     "by_hand": "plain Python on one core",
 }
-# The job, its target over the fastest peer, the close peers, and those that are run only once.
+# The job, the close peers, and those that are run only once.
 RACES = {
-    "MinMaxCount": (
-        "min_max_count",
-        0.9,
-        ["duck", "polar"],
-        ["iterparse", "bag", "spark", "mr_job"],
-    ),
-    "Join": ("join", 0.7, ["duck", "polar"], []),
-    "TotalOrderSort": ("sort", 0.6, ["duck", "polar"], []),
-    "Word count in Python": ("words", 0.5, ["bag"], ["spark", "mr_job"]),
-    "Word count, a Counter in each mapper": ("counted_words", None, ["bag"], []),
+    "MinMaxCount": ("min_max_count", ["duck", "polar"], ["iterparse", "bag", "spark", "mr_job"]),
+    "Join": ("join", ["duck", "polar"], []),
+    "TotalOrderSort": ("sort", ["duck", "polar"], []),
+    "Word count in Python": ("words", ["bag"], ["spark", "mr_job"]),
+    "Word count, a Counter in each mapper": ("counted_words", ["bag"], []),
 }
 
 
@@ -51,26 +46,26 @@ def megabytes(program: Program) -> int:
     return round(program.peak / 1e6)
 
 
-def standings(name: str, programs: list[Program], target: float | None) -> list[Any]:
+def standings(name: str, programs: list[Program]) -> list[Any]:
     ours, *others = programs
     others.sort(key=lambda program: program.seconds)
     figures = [f"{p.seconds:.2f} s, {megabytes(p)} MB" for p in [ours, *others]]
     theirs = "; ".join(f"{p.label} {text}" for p, text in zip(others, figures[1:], strict=True))
-    return [name, figures[0], theirs, ours.seconds / others[0].seconds, target or ""]
+    return [name, figures[0], theirs, ours.seconds / others[0].seconds]
 
 
-STANDINGS = ["Job", "mrpatterns", "Peers", "Ours over the fastest", "Target"]
+STANDINGS = ["Job", "mrpatterns", "Peers", "Ours over the fastest"]
 
 
 def peers(data: Data, options: Namespace) -> None:
     races: dict[str, list[Program]] = {}
 
     def rows() -> Iterable[list[Any]]:
-        for name, (job, target, close, slow) in RACES.items():
+        for name, (job, close, slow) in RACES.items():
             modules = ["ours", *close, *([] if options.quick else slow)]
             races[name] = [Program(LABELS[m], m, job, data.site(), once=m in slow) for m in modules]
             race(races[name], data.folder, options.runs)
-            yield standings(name, races[name], target)
+            yield standings(name, races[name])
 
     table(f"Beside the peers, with {data.gigabytes():.2f} GB of posts", STANDINGS, rows())
     if options.chart:
@@ -82,7 +77,7 @@ def peers(data: Data, options: Namespace) -> None:
 def python(data: Data, options: Namespace) -> None:
     programs = [Program(LABELS[m], m, "secondary_sort", data.site()) for m in ("ours", "by_hand")]
     race(programs, data.folder, options.runs)
-    table("A secondary sort of the comments", STANDINGS, [standings("Job", programs, 1.0)])
+    table("A secondary sort of the comments", STANDINGS, [standings("Job", programs)])
 
 
 def startup(data: Data, options: Namespace) -> None:
@@ -166,11 +161,7 @@ def large(data: Data, options: Namespace) -> None:
         Program(LABELS[m], m, "min_max_count", data.site(4)) for m in ("ours", "duck", "polar")
     ]
     race(programs, data.folder, options.runs)
-    table(
-        f"{data.gigabytes(4):.1f} GB of posts",
-        STANDINGS,
-        [standings("MinMaxCount", programs, 0.65)],
-    )
+    table(f"{data.gigabytes(4):.1f} GB of posts", STANDINGS, [standings("MinMaxCount", programs)])
 
     def rows() -> Iterable[list[Any]]:
         for times in 1, 10:
