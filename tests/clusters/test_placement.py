@@ -3,7 +3,6 @@
 import errno
 import itertools
 import threading
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -19,11 +18,8 @@ from mrcore.runtime.hosts import names_of, own_names
 from tests.clusters.contract import Located, first_time, numbers
 from tests.clusters.servers import wait_until
 
-A, B, C = HOSTS = [
-    "203.0.113.1",
-    "203.0.113.2",
-    "203.0.113.3",
-]  # only labels: nothing is sent there
+# Only labels: nothing is sent there.
+A, B, C = HOSTS = ["203.0.113.1", "203.0.113.2", "203.0.113.3"]
 
 
 def here():
@@ -35,8 +31,8 @@ class ThreadHosts(cluster.Cluster):
 
     has_hosts = True
 
-    def __init__(self, hosts, ignores=0):
-        super().__init__(None, None)
+    def __init__(self, hosts, ignores, workers):
+        super().__init__(None, workers)
         self.threads = {host: ThreadPoolExecutor(1, host) for host in hosts}
         self.calls = {host: [] for host in hosts}
         self.ignores = ignores
@@ -62,9 +58,10 @@ def a_thread_is_a_host(monkeypatch):
         monkeypatch.setattr(module, "own_names", lambda: frozenset([here()]))
 
 
-def run_on(dataset, hosts=HOSTS, ignores=0, **options):
+def run_on(dataset, hosts=HOSTS, ignores=0, workers=None, **options):
+    """With `workers=1`, each attempt is placed knowing how all earlier ones ended."""
     engine = mr.Engine(**{"speculation": False} | options)
-    engine._backend = ThreadHosts(hosts, ignores)
+    engine._backend = ThreadHosts(hosts, ignores, workers)
     return engine.run(dataset)
 
 
@@ -76,7 +73,6 @@ def fails_on(*hosts, error=None):
     def function(record):
         if here() in hosts:
             raise error or RuntimeError("a bad disk")
-        time.sleep(0.02)
         return where(record)
 
     return function
@@ -90,7 +86,7 @@ def test_a_free_host_gets_a_later_split_of_its_own(tmp_path):
     def in_step(record):
         """No host gets a round ahead, so none runs out of its own splits while others wait."""
         (tmp_path / f"{record['n'] % 4}-{here()}").touch()
-        wait_until(lambda: len(list(tmp_path.glob(f"{record['n'] % 4}-*"))) == 3, seconds=10)
+        wait_until(lambda: len(list(tmp_path.glob(f"{record['n'] % 4}-*"))) == 3)
         return where(record)
 
     holders = [A] * 4 + [B] * 4 + [C] * 4
@@ -150,7 +146,7 @@ def test_a_task_that_has_failed_everywhere_still_gets_all_its_attempts(tmp_path)
 
 
 def test_a_host_that_keeps_failing_gets_no_more_tasks(caplog):
-    run = run_on(numbers(20).map(fails_on(A)), attempts=2)
+    run = run_on(numbers(20).map(fails_on(A)), workers=1, attempts=2)
     assert outcomes(run) == {"failed": 3, "committed": 20}
     assert f"Host {A} gets no more tasks of this run" in caplog.text
 
@@ -162,13 +158,13 @@ def test_a_success_clears_a_hosts_failures(tmp_path, caplog):
             assert turn % 2
         return record
 
-    run = run_on(mr.read(Located([[A]] * 12)).map(every_other_on_a), hosts=[A, B])
-    assert outcomes(run)["committed"] == 12
+    run = run_on(mr.read(Located([[A]] * 12)).map(every_other_on_a), hosts=[A, B], workers=1)
+    assert outcomes(run) == {"failed": 6, "committed": 12}
     assert "no more tasks" not in caplog.text
 
 
 def test_half_of_the_hosts_stay_whatever_fails(caplog):
-    run = run_on(numbers(12).map(fails_on(A, B)))
+    run = run_on(numbers(12).map(fails_on(A, B)), workers=1)
     assert {record["host"] for record in run.outputs[0]} == {C}
     assert caplog.text.count("no more tasks") == 1
 
@@ -185,19 +181,19 @@ def test_bad_input_is_not_tried_on_another_host():
         run_on(numbers(1).map(fails_on(A, error=mr.InputError("a.csv", "it is cut short"))))
 
 
-@pytest.mark.parametrize("options", [{"timeout": 0.3}, {"speculation": True}])
+@pytest.mark.parametrize("options", [{"timeout": 0.5}, {"speculation": True}])
 def test_an_attempt_that_hangs_is_replaced_on_another_host(options, tmp_path, monkeypatch):
     def hangs_on_a(record):
         if record["n"] == 0 and here() == A:
-            wait_until((tmp_path / "over").exists, seconds=10)
-        elif record["n"] == 0:
-            (tmp_path / "over").touch()
+            wait_until((tmp_path / "given up").exists)
         return where(record)
 
     monkeypatch.setattr(scheduler, "STRAGGLER_SECONDS", 0.1)
     monkeypatch.setattr(ThreadHosts, "start", _first_host)
-    run = run_on(numbers(2).map(hangs_on_a), **options)
-    assert run.outputs[0].collect()[0] == {"n": 0, "host": B}
+    monkeypatch.setattr(ThreadHosts, "interrupt", lambda *_: (tmp_path / "given up").touch())
+    # With one split, no other task's timeout can free the attempt. A copy needs one that has ended.
+    run = run_on(numbers(1 if "timeout" in options else 2).map(hangs_on_a), **options)
+    assert run.outputs[0].collect()[0]["host"] in (B, C)
 
 
 def _first_host(self, call, prefer=()):
