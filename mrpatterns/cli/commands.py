@@ -39,12 +39,15 @@ def dispatch(tokens: list[str]) -> None:
     if tokens[:1] == ["run"] and tokens[1:] and not tokens[1].startswith("-"):
         tokens = ["run", *add_pattern(runner, tokens[1], tokens[2:])]
     else:
+        from mrpatterns.cli.pig import add_pig
         from mrpatterns.cli.streaming import add_streaming
 
-        if tokens[:1] == ["streaming"]:
-            tokens = ["streaming", *add_streaming(app, tokens[1:])]
-        else:
-            add_streaming(app, [])
+        # These two have another program's flags, and take them out before Cyclopts looks.
+        for name, add in [("streaming", add_streaming), ("pig", add_pig)]:
+            if tokens[:1] == [name]:
+                tokens = [name, *add(app, tokens[1:])]
+            else:
+                add(app, [])
         cache = App("cache", help="Show or clear the unpacked archives.", default_command=show)
         cache.command(show)
         cache.command(clear)

@@ -1,0 +1,142 @@
+"""`mrpatterns pig`: the command line of Apache Pig."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from cyclopts import App
+
+from mrpatterns.cli.engines import Running
+from mrpatterns.cli.messages import say
+from mrpatterns.cli.options import gather, section, with_parameters
+from mrpatterns.cli.outputs import report
+
+HELP = """Run a Pig Latin script, with Pig's own flags.
+
+  SCRIPT, -f SCRIPT         The file. With none, standard input.
+  -e STATEMENTS             Run these instead of a file.
+  -p, -param NAME=VALUE     A value for $NAME. Repeatable.
+  -m, -param_file FILE      Lines of NAME=VALUE. Repeatable.
+  -c, -check                Look for mistakes, and run nothing.
+  -x local                  Accepted. For a cluster, give --backend."""
+USAGE = "Usage: mrpatterns pig SCRIPT [-p NAME=VALUE]... [OPTIONS]"
+
+_WITH_A_VALUE = {
+    **dict.fromkeys(["f", "file"], "file"),
+    **dict.fromkeys(["e", "execute"], "execute"),
+    **dict.fromkeys(["p", "param"], "param"),
+    **dict.fromkeys(["m", "param_file"], "param_file"),
+    **dict.fromkeys(["x", "exectype"], "exectype"),
+    # These are about Pig's logs and its optimizer, and do not change a result.
+    **dict.fromkeys(["4", "log4jconf", "d", "debug", "l", "logfile", "t", "optimizer_off"], ""),
+}
+_WITH_NO_EFFECT = [
+    *["b", "brief", "v", "verbose", "w", "warning", "F", "stop_on_failure"],
+    *["M", "no_multiquery", "N", "no_fetch"],
+]
+
+
+@dataclass
+class _Flags:
+    values: dict[str, list[str]] = field(default_factory=dict)
+    check: bool = False
+
+    def all(self, name: str) -> list[str]:
+        return self.values.get(name, [])
+
+
+def add_pig(app: App, tokens: list[str]) -> list[str]:
+    """Give the app the command, and return the tokens that are not Pig's, for it to read."""
+    flags, others = _sort_out(tokens)
+
+    def pig(*script: str, quiet: bool = False, counters: bool = False, **engine: Any) -> None:
+        """
+        Args:
+            script: A file of Pig Latin.
+            quiet: Do not say which patterns the statements became.
+            counters: Also report the counters and the stages of each job.
+        """
+        from mrpatterns.pig.physical.session import Session
+
+        running = gather(Running, engine, "engine")
+        planned = _planned([*script, *flags.all("file")], flags)
+        if flags.check:
+            say("The script has no mistakes.")
+            return
+        session = Session()
+        with contextlib.nullcontext() if quiet else _saying_patterns(), running.engine():
+            session.carry_out(planned.actions)
+        sys.stdout.flush()
+        for run in session.runs if counters else ():
+            report(run, True)
+
+    app.command(with_parameters(pig, section(Running, "engine")), help=HELP, usage=USAGE)
+    return others
+
+
+def _sort_out(tokens: list[str]) -> tuple[_Flags, list[str]]:
+    """Pig's flags have one dash, which Cyclopts would take for a row of short options."""
+    flags, others, rest = _Flags(), [], tokens[::-1]
+    while rest:
+        token = rest.pop()
+        name = token.lstrip("-") if token.startswith("-") else None
+        if name in _WITH_A_VALUE:
+            if not rest:
+                raise ValueError(f"{token} needs a value.")
+            flags.values.setdefault(_WITH_A_VALUE[name], []).append(rest.pop())
+        elif name in ("c", "check"):
+            flags.check = True
+        elif name in ("h", "help"):
+            others.append("--help")
+        elif name in _WITH_NO_EFFECT or token == "-":
+            continue
+        elif re.match("-[a-zA-Z]", token):
+            raise ValueError(f"The flag {token} is not supported.")
+        else:
+            others.append(token)
+    return flags, others
+
+
+def _planned(paths: list[str], flags: _Flags) -> Any:
+    from mrpatterns.pig.logical.script import Script
+    from mrpatterns.pig.syntax import parameters
+    from mrpatterns.pig.syntax.text import Text
+
+    if modes := [mode for mode in flags.all("exectype") if not mode.lower().endswith("local")]:
+        raise ValueError(f"-x {modes[0]} is not supported. For a cluster, give --backend.")
+    typed = flags.all("execute")
+    if len(paths) + len(typed) > 1:
+        raise ValueError("Give one script, or -e with all its statements in one pair of quotes.")
+    if not (paths or typed) and sys.stdin.isatty():
+        raise ValueError("Give a script, or -e with some statements. There is no Grunt shell.")
+    values: dict[str, str] = {}
+    for path in flags.all("param_file"):
+        parameters.assign_from_file(path, values)
+    for setting in flags.all("param"):
+        parameters.assign(Text.of(setting, "-param"), values)
+    if paths:
+        return Script(Text.read(paths[0]), values)
+    return Script(Text.of(typed[0], "-e") if typed else Text.of(sys.stdin.read(), "-"), values)
+
+
+class _Say(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+@contextlib.contextmanager
+def _saying_patterns() -> Iterator[None]:
+    logger, handler = logging.getLogger("mrpatterns.pig"), _Say()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(logging.NOTSET)

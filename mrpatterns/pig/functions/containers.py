@@ -1,0 +1,200 @@
+"""Functions that make or take apart tuples, bags and maps."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from mrcore import plan
+from mrpatterns.pig.errors import Mistake
+from mrpatterns.pig.functions import regexes
+from mrpatterns.pig.terms import core
+from mrpatterns.pig.terms.core import Call, Term, by_value, cast, folded
+from mrpatterns.pig.values import arrays
+from mrpatterns.pig.values.ordering import ordered
+from mrpatterns.pig.values.types import (
+    BYTEARRAY,
+    CHARARRAY,
+    NULL,
+    Field,
+    Type,
+    bag_of,
+    map_of,
+    tuple_of,
+)
+from mrpatterns.pig.values.writing import java_order, text_of
+
+Bag = list[tuple[Any, ...]]
+
+
+def size(column: pa.Array) -> pa.Array:
+    """Of a bag, a map or a tuple."""
+    if pa.types.is_struct(column.type):
+        counts = np.full(len(column), column.type.num_fields)
+    else:
+        counts = arrays.sizes(arrays.entries(column) if pa.types.is_map(column.type) else column)
+    return arrays.only(arrays.present(column), counts)
+
+
+def one(column: pa.Array) -> pa.Array:
+    return arrays.only(arrays.present(column), np.ones(len(column), np.int64))
+
+
+def is_empty(column: pa.Array) -> pa.Array:
+    return arrays.only(arrays.present(column), plan.numbers(size(column)) == 0)
+
+
+def _shared(types: Sequence[Type]) -> Type:
+    """The type that all have, apart from the names in it. If they differ, it is a bytearray."""
+    first, *others = [type for type in types if type != NULL] or [BYTEARRAY]
+    return first if all(_unnamed(other) == _unnamed(first) for other in others) else BYTEARRAY
+
+
+def _unnamed(type: Type) -> Type:
+    fields = tuple(Field(None, _unnamed(field.type)) for field in type.fields)
+    return Type(type.kind, fields, type.values)
+
+
+def to_tuple(name: str, terms: Sequence[Term]) -> Term:
+    return core.make_tuple(terms)
+
+
+def to_bag(name: str, terms: Sequence[Term]) -> Term:
+    if not terms:
+        return core.Literal([], bag_of())
+    tuples = [t if t.type.kind == "tuple" else core.make_tuple([t.called(None)]) for t in terms]
+    types = [each.type for each in tuples]
+    if len({len(type.fields) for type in types}) > 1:
+        item = tuple_of()
+    else:
+        by_position = zip(*(type.fields for type in types), strict=True)
+        item = tuple_of(Field(all[0].name, _shared([f.type for f in all])) for all in by_position)
+    return folded(Call(name, _side_by_side, bag_of(item.fields), *(cast(t, item) for t in tuples)))
+
+
+def _side_by_side(*tuples: pa.Array) -> pa.Array:
+    rows = np.arange(len(tuples) * len(tuples[0])).reshape(len(tuples), -1).T.ravel()
+    items = pa.concat_arrays(list(tuples)).take(plan.array(rows))
+    return arrays.lists_of(items, np.full(len(tuples[0]), len(tuples)))
+
+
+def to_map(name: str, terms: Sequence[Term]) -> Term:
+    if len(terms) == 1 and terms[0].type.kind == "bag" and len(terms[0].type.fields) in (0, 2):
+        return by_value(name, _map_of_pairs, map_of(terms[0].type.field_at(1).type), *terms)
+    if len(terms) % 2:
+        raise Mistake(f"{name} takes a key and a value for each entry, or one bag of such pairs.")
+    type = map_of(_shared([term.type for term in terms[1::2]]))
+    if not terms:
+        return core.Literal({}, type)
+    return folded(by_value(name, _map_of_arguments, type, *terms, nulls=True))
+
+
+def _map_of_pairs(pairs: Any) -> dict[str, Any]:
+    return {"null" if key is None else text_of(key): value for key, value in pairs}
+
+
+def _map_of_arguments(*arguments: Any) -> dict[str, Any]:
+    return _map_of_pairs(zip(arguments[::2], arguments[1::2], strict=True))
+
+
+def keys(entries: dict[str, Any]) -> Bag:
+    return [(key,) for key in java_order(entries)]
+
+
+def map_values(name: str, terms: Sequence[Term]) -> Term:
+    """VALUELIST, or VALUESET, which has each value once."""
+
+    def values(entries: dict[str, Any]) -> Bag:
+        bag = [(entries[key],) for key in java_order(entries)]
+        return _unique(bag) if name == "VALUESET" else bag
+
+    return by_value(name, values, bag_of([Field(None, terms[0].type.item)]), *terms)
+
+
+def inverse(entries: dict[str, Any]) -> dict[str, Bag]:
+    inverted: dict[str, Bag] = {}
+    for key in java_order(entries):
+        inverted.setdefault(text_of(entries[key]), []).append((key,))
+    return inverted
+
+
+def flattened_map(maps: Term) -> Term:
+    """A bag with a tuple for each entry."""
+    type = bag_of([Field("key", CHARARRAY), Field("value", maps.type.item)])
+    return Call("FLATTEN", arrays.entries, type, maps).called(maps.alias)
+
+
+def bag_to_string(bag: Bag, delimiter: str = "_") -> str:
+    fields = itertools.chain.from_iterable(bag)
+    return delimiter.join("null" if field is None else text_of(field) for field in fields)
+
+
+def bag_to_tuple(bag: Bag) -> tuple[Any, ...]:
+    return tuple(itertools.chain.from_iterable(bag))
+
+
+def _unique(bag: Bag) -> Bag:
+    return list({ordered(item): item for item in bag}.values())
+
+
+def _without(bag: Bag | None, other: Bag | None) -> Bag:
+    unwanted = set(map(ordered, other or []))
+    return [item for item in _unique(bag or []) if ordered(item) not in unwanted]
+
+
+def subtract(name: str, terms: Sequence[Term]) -> Term:
+    return by_value(name, _without, terms[0].type, *terms, nulls=True)
+
+
+def diff(name: str, terms: Sequence[Term]) -> Term:
+    """The tuples that only one of two bags has. Of other values: both, if they differ."""
+
+    def differences(one: Any, other: Any) -> Bag:
+        if isinstance(one, list):
+            return _without(one, other) + _without(other, one)
+        return [] if ordered(one) == ordered(other) else [(one,), (other,)]
+
+    type = _shared([term.type for term in terms])
+    return by_value(name, differences, type if type.kind == "bag" else bag_of(), *terms)
+
+
+def top(name: str, terms: Sequence[Term], order: str = "desc") -> Term:
+    def best(count: int, position: int, bag: Bag) -> Bag:
+        largest_first = order.lower() != "asc"
+        return sorted(bag, key=lambda item: ordered(item[position]), reverse=largest_first)[:count]
+
+    return by_value(name, best, terms[2].type, *terms).called(terms[2].alias)
+
+
+def pluck(name: str, terms: Sequence[Term], prefix: str = "", wanted: str = "true") -> Term:
+    """PluckTuple: the fields whose names begin with a prefix or match it, or else the others."""
+
+    def is_chosen(alias: str) -> bool:
+        return (alias.startswith(prefix) or regexes.matches(alias, prefix)) == (wanted == "true")
+
+    chosen = [term for term in terms if is_chosen(term.alias or "")]
+    return core.make_tuple(chosen).called("plucked")
+
+
+def cross(bags: Sequence[Term]) -> Term:
+    """The CROSS of a nested FOREACH."""
+
+    def product(*values: Bag) -> Bag:
+        return [sum(tuples, ()) for tuples in itertools.product(*values)]
+
+    fields = [field for bag in bags for field in bag.type.prefixed(bag.alias)]
+    known = all(bag.type.fields for bag in bags)
+    return by_value("CROSS", product, bag_of(fields if known else ()), *bags)
+
+
+def spliced(parts: Sequence[Term]) -> Term:
+    """One tuple with no schema, of the fields of several tuples. A null tuple is a null field."""
+    return by_value("FLATTEN", _spliced, tuple_of(), *parts, nulls=True)
+
+
+def _spliced(*tuples: tuple[Any, ...] | None) -> tuple[Any, ...]:
+    return tuple(field for part in tuples for field in ((None,) if part is None else part))

@@ -1,0 +1,82 @@
+"""Functions of datetimes."""
+
+from __future__ import annotations
+
+import calendar
+import re
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore import plan
+from mrpatterns.pig.values import arrays, times
+
+_DURATION = re.compile(
+    r"P(?:(-?\d+)Y)?(?:(-?\d+)M)?(?:(-?\d+)W)?(?:(-?\d+)D)?"
+    r"(?:T(?:(-?\d+)H)?(?:(-?\d+)M)?(?:(-?\d+(?:\.\d+)?)S)?)?",
+    re.IGNORECASE,
+)
+
+
+def _instants(column: pa.Array) -> arrays.Numbers:
+    """The milliseconds since 1970."""
+    return np.asarray(plan.numbers(column) >> times.OFFSET_BITS)
+
+
+def _quotients(milliseconds: arrays.Numbers, unit: int) -> arrays.Numbers:
+    """Division toward zero, as in Java."""
+    quotients: arrays.Numbers = np.sign(milliseconds) * (np.abs(milliseconds) // unit)
+    return quotients
+
+
+def part(name: str, column: pa.Array) -> pa.Array:
+    """A part, by Arrow's name for it, on the clock of each datetime's own zone."""
+    offsets = plan.numbers(column) % (1 << times.OFFSET_BITS) - times.NO_OFFSET
+    clocks = arrays.only(arrays.present(column), _instants(column) + offsets * 60_000)
+    return getattr(pc, name)(clocks.view(pa.timestamp("ms"))).cast(pa.int32())
+
+
+def since_1970(unit: int, column: pa.Array) -> pa.Array:
+    return arrays.only(arrays.present(column), _quotients(_instants(column), unit))
+
+
+def from_milliseconds(column: pa.Array) -> pa.Array:
+    packed = (plan.numbers(column) << times.OFFSET_BITS) + times.NO_OFFSET
+    return arrays.only(arrays.present(column), packed)
+
+
+def between(unit: int, later: pa.Array, earlier: pa.Array) -> pa.Array:
+    valid = arrays.present(later) & arrays.present(earlier)
+    return arrays.only(valid, _quotients(_instants(later) - _instants(earlier), unit))
+
+
+def months_between(later: datetime, earlier: datetime) -> int:
+    """Whole months. From January 31 to February 28 is one."""
+    later = later.astimezone(earlier.tzinfo)
+    if later < earlier:
+        return -months_between(earlier, later)
+    months = (later.year - earlier.year) * 12 + later.month - earlier.month
+    return months - (_plus_months(earlier, months) > later)
+
+
+def years_between(later: datetime, earlier: datetime) -> int:
+    return int(months_between(later, earlier) / 12)
+
+
+def shifted(sign: int, time: datetime, duration: str) -> datetime:
+    """A time plus or minus an ISO 8601 duration."""
+    if not (found := _DURATION.fullmatch(duration)):
+        raise ValueError("a duration is written as in P1Y2M3D or PT4H30M")
+    years, months, weeks, days, hours, minutes = (sign * int(n or 0) for n in found.groups()[:6])
+    thousandths = sign * int(Decimal(found[7] or 0) * 1000)
+    rest = timedelta(days, 0, 0, thousandths, minutes, hours, weeks)
+    return _plus_months(_plus_months(time, 12 * years), months) + rest
+
+
+def _plus_months(time: datetime, months: int) -> datetime:
+    year, month = divmod(time.year * 12 + time.month - 1 + months, 12)
+    last_day = calendar.monthrange(year, month + 1)[1]
+    return time.replace(year=year, month=month + 1, day=min(time.day, last_day))

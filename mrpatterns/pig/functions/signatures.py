@@ -1,0 +1,102 @@
+"""How the table of functions is written, and how a call picks its signature."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from mrpatterns.pig.errors import Mistake
+from mrpatterns.pig.terms.core import Call, Kernel, Literal, Term, by_value, cast, folded
+from mrpatterns.pig.values.types import BYTEARRAY, NULL, NUMBERS, Type, map_of
+
+Function = Callable[[str, Sequence[Term]], Term]
+"""From a function's name and its arguments to the term for the call."""
+
+Shortcut = Callable[..., Kernel | None]
+"""From the constants that follow a function's first argument to a kernel for that argument.
+
+It gives None if Arrow cannot do the work for these constants. So does the kernel, for a batch.
+"""
+
+
+@dataclass(frozen=True)
+class Signature:
+    parameters: Sequence[str]
+    """The name of a type, `any`, or `tuple`, `bag` or `map` with any contents."""
+    make: Function
+
+    def cost(self, arguments: Sequence[Term]) -> float:
+        """How far the arguments are from fitting. It is infinite if they do not."""
+        if len(arguments) != len(self.parameters):
+            return float("inf")
+        return sum(map(_cost, (argument.type for argument in arguments), self.parameters))
+
+    def call(self, name: str, arguments: Sequence[Term]) -> Term:
+        return self.make(name, list(map(_fitted, arguments, self.parameters)))
+
+
+def _cost(given: Type, wanted: str) -> float:
+    if wanted in ("any", given.kind):
+        return 0
+    if given in (BYTEARRAY, NULL):
+        return 1
+    if given in NUMBERS and Type(wanted) in NUMBERS[NUMBERS.index(given) :]:
+        return NUMBERS.index(Type(wanted)) - NUMBERS.index(given)
+    return float("inf")
+
+
+def _fitted(argument: Term, wanted: str) -> Term:
+    if wanted in ("any", argument.type.kind):
+        return argument
+    return cast(argument, map_of() if wanted == "map" else Type(wanted))
+
+
+def one_of(*signatures: Signature) -> Function:
+    """The signature that fits best. Among equals, as for a bytearray, it is the first."""
+
+    def call(name: str, arguments: Sequence[Term]) -> Term:
+        best = min(signatures, key=lambda signature: signature.cost(arguments))
+        if best.cost(arguments) == float("inf"):
+            wanted = " or ".join(f"({', '.join(each.parameters)})" for each in signatures)
+            given = ", ".join(argument.type.kind for argument in arguments)
+            raise Mistake(f"{name} takes {wanted}, and is given ({given}).")
+        return best.call(name, arguments)
+
+    return call
+
+
+def typed(parameters: str, make: Function) -> Signature:
+    """A function that works out its own result, as one whose type follows its arguments must."""
+    return Signature(parameters.split(), make)
+
+
+def on_batches(parameters: str, result: Type, kernel: Kernel) -> Signature:
+    """A function of whole columns."""
+    return typed(parameters, lambda name, terms: folded(Call(name, kernel, result, *terms)))
+
+
+def on_values(
+    parameters: str, result: Type, function: Callable[..., Any], shortcut: Shortcut | None = None
+) -> Signature:
+    """A Python function, for which any null gives null. A `shortcut` must give the same results."""
+
+    def make(name: str, terms: Sequence[Term]) -> Term:
+        slow = by_value(name, function, result, *terms)
+        constants = [term.value for term in terms[1:] if isinstance(term, Literal)]
+        usable = len(constants) == len(terms) - 1 and None not in constants
+        if not (shortcut and usable and (kernel := shortcut(*constants))):
+            return folded(slow)
+        return folded(
+            Call(name, functools.partial(_first_try, kernel, slow.kernel), result, *terms)
+        )
+
+    return typed(parameters, make)
+
+
+def _first_try(fast: Kernel, slow: Kernel, *columns: pa.Array) -> pa.Array:
+    result = fast(columns[0])
+    return slow(*columns) if result is None else result

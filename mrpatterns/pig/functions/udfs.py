@@ -1,0 +1,104 @@
+"""The user's functions, from a file of Python that REGISTER names."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sys
+import traceback
+import types
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import mrcore as mr
+from mrpatterns.pig.errors import Mistake
+from mrpatterns.pig.values.casts import converted
+from mrpatterns.pig.values.python import Float
+from mrpatterns.pig.values.types import Type
+
+
+def _marking(attribute: str) -> Callable[[str], Callable[[Any], Any]]:
+    def decorator(value: str) -> Callable[[Any], Any]:
+        def mark(function: Any) -> Any:
+            setattr(function, attribute, value)
+            return function
+
+        return mark
+
+    return decorator
+
+
+_DECORATORS = {
+    name: _marking(name) for name in ["outputSchema", "outputSchemaFunction", "schemaFunction"]
+}
+
+
+@dataclass(frozen=True)
+class Module:
+    """It travels to the workers as source, so they need not see the file."""
+
+    path: str
+    source: str
+
+    @functools.cache  # noqa: B019 (once a process, for each distinct source)
+    def functions(self) -> dict[str, Any]:
+        # Jython's scripts find the decorators in their globals, and CPython's import them.
+        helpers = sys.modules.setdefault("pig_util", types.ModuleType("pig_util"))
+        vars(helpers).update(_DECORATORS)
+        names: dict[str, Any] = {"__name__": "__lib__", "__file__": self.path, **_DECORATORS}
+        sys.path.insert(0, folder := os.path.dirname(self.path))
+        try:
+            exec(compile(self.source, self.path, "exec"), names)
+        except Exception as error:
+            raise Mistake(f"{self.describe(error)} It is run as Python 3.") from error
+        finally:
+            sys.path.remove(folder)
+        return {
+            name: value
+            for name, value in names.items()
+            if isinstance(value, types.FunctionType) and name not in _DECORATORS
+        }
+
+    def describe(self, error: Exception) -> str:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == self.path]
+        if isinstance(error, SyntaxError):
+            return f"{self.path}, line {error.lineno}: SyntaxError: {error.msg}."
+        place = f"{self.path}, line {lines[-1]}" if lines else self.path
+        return f"{place}: {type(error).__name__}: {error}."
+
+    def schema_of(self, name: str, arguments: str) -> str | None:
+        """What a function's decorator says of its result, given the schema of its arguments."""
+        function = self.functions()[name]
+        if (wanted := getattr(function, "outputSchemaFunction", None)) is None:
+            return getattr(function, "outputSchema", None)
+        for each in self.functions().values():
+            if getattr(each, "schemaFunction", each.__name__) == wanted:
+                return str(each(arguments))
+        raise Mistake(f"{self.path} has no schemaFunction {wanted!r}.")
+
+    def call(self, name: str, result: Type, *arguments: Any) -> Any:
+        given = list(map(_plain, arguments))
+        try:
+            return converted(self.functions()[name](*given), result)
+        except Exception as error:
+            shown = ", ".join(repr(argument)[:100] for argument in given)
+            raise mr.Error(f"{name}({shown}) failed. {self.describe(error)}") from error
+
+
+def _plain(value: Any) -> Any:
+    """A bytearray is given as text, if it is that."""
+    match value:
+        case bytes():
+            try:
+                return value.decode()
+            except UnicodeDecodeError:
+                return value
+        case Float():
+            return float(value)
+        case tuple() | list():
+            return type(value)(map(_plain, value))
+        case dict():
+            return {key: _plain(item) for key, item in value.items()}
+    return value

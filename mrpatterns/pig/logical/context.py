@@ -1,0 +1,62 @@
+"""What the statements so far have defined."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from mrpatterns.pig.errors import Mistake, suggestion
+from mrpatterns.pig.logical.nodes import Program, Relation
+
+if TYPE_CHECKING:
+    from mrpatterns.pig.functions.udfs import Module
+
+
+@dataclass
+class Context:
+    relations: dict[str, Relation] = field(default_factory=dict)
+    last: str | None = None
+    """The alias that `@` stands for."""
+    definitions: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
+    """For each name that DEFINE gave: the function, and its settings."""
+    programs: dict[str, Program] = field(default_factory=dict)
+    udfs: dict[str, tuple[Module, str]] = field(default_factory=dict)
+    jars: list[str] = field(default_factory=list)
+    folder: str = field(default_factory=os.getcwd)
+    """Where relative paths begin. `cd` changes it."""
+    began: datetime = field(default_factory=lambda: datetime.now(UTC))
+    seed: int = 0
+    numbers: Iterator[int] = field(default_factory=itertools.count)
+    """For what must differ each time that it is written: a scalar's name, or a seed."""
+
+    def relation(self, alias: str) -> Relation:
+        if alias not in self.relations:
+            advice = suggestion(alias, self.relations, "aliases")
+            raise Mistake(f"There is no alias {alias}. {advice}", alias)
+        return self.relations[alias]
+
+    def alias(self, written: str) -> str:
+        if written == "@" and self.last is None:
+            raise Mistake("@ is the last relation, and there is none yet.", written)
+        return written if written != "@" or self.last is None else self.last
+
+    def assign(self, alias: str, relation: Relation) -> None:
+        self.relations[str(alias)], self.last = relation, str(alias)
+
+    def next_seed(self) -> int:
+        return (self.seed * 1_000_003 + next(self.numbers)) % 2**32
+
+    def path(self, written: str) -> str:
+        """A path or URL that does not depend on the working folder."""
+        if not written:
+            raise Mistake("The path is empty.")
+        written = re.sub(r"^file:/+", "/", written)
+        if "://" in written:
+            return written
+        path = os.path.join(self.folder, written)
+        return path if "://" in path else os.path.normpath(path)

@@ -1,0 +1,86 @@
+"""What USING says in a LOAD, a STORE or the DEFINE of a command."""
+
+from __future__ import annotations
+
+import re
+
+from mrpatterns.pig.errors import Mistake, suggestion
+from mrpatterns.pig.logical.calls import resolved
+from mrpatterns.pig.logical.context import Context
+from mrpatterns.pig.logical.nodes import Storage
+from mrpatterns.pig.syntax.parser import Node, blamed
+from mrpatterns.pig.syntax.statements import string
+
+_PIGGYBANK = "org.apache.pig.piggybank.storage."
+LOADERS = ["PigStorage", "TextLoader", "JsonLoader", "CSVExcelStorage", "CSVLoader"]
+STORERS = ["PigStorage", "JsonStorage", "CSVExcelStorage"]
+STREAMERS = ["PigStreaming", "PigStorage"]
+
+_CSV_OPTIONS = [
+    *["YES_MULTILINE", "NO_MULTILINE", "UNIX", "WINDOWS", "NOCHANGE", "DEFAULT"],
+    *["SKIP_INPUT_HEADER", "READ_INPUT_HEADER", "WRITE_OUTPUT_HEADER", "SKIP_OUTPUT_HEADER"],
+]
+
+
+def function_named(context: Context, function: Node) -> tuple[str, list[str]]:
+    """The name and the settings of what a USING or a DEFINE gives."""
+    dotted, strings = function.children
+    settings = [string(token) for token in strings.children] if strings else []
+    name, settings = resolved(context, ".".join(dotted.children), settings)
+    return name.removeprefix(_PIGGYBANK), settings
+
+
+def storage_of(context: Context, using: Node | None, allowed: list[str]) -> Storage:
+    if using is None:
+        return Storage()
+    with blamed(using.children[0]):
+        name, settings = function_named(context, using.children[0])
+        if name not in allowed:
+            advice = suggestion(name.rpartition(".")[2], allowed, "choices")
+            if advice.startswith("Did") and "Case" not in advice:
+                advice = f"The choices are: {', '.join(allowed)}."
+            raise Mistake(f"{name} is not supported here. {advice}")
+        if name == "TextLoader":
+            return Storage("text")
+        if name.startswith("Json"):
+            return Storage("json")
+        if name.startswith("CSV"):
+            options = _options(name, settings[1:], _CSV_OPTIONS)
+            return Storage("csv", _delimiter(settings[0] if settings else ","), options)
+        words = " ".join(settings[1:]).split()
+        options = _options(name, words, ["-tagFile", "-tagPath", "-tagsource", "-noschema"])
+        return Storage("delimited", _delimiter(settings[0] if settings else "\t"), options)
+
+
+def _options(name: str, given: list[str], known: list[str]) -> frozenset[str]:
+    """In lower case."""
+    for option in given:
+        if option.lower() not in map(str.lower, known):
+            raise Mistake(f"{name}'s option {option} is not supported. It has {', '.join(known)}.")
+    return frozenset(map(str.lower, given))
+
+
+def _delimiter(written: str) -> str:
+    """One character, which may still be an escape, since scripts often double the backslash."""
+    if code := re.fullmatch(r"\\[ux]([0-9a-fA-F]+)", written):
+        written = chr(min(int(code[1], 16), 255))
+    delimiter = "\t" if written == "\\t" else written
+    if len(delimiter) != 1 or not delimiter.isascii():
+        raise Mistake(
+            f"A delimiter is one ASCII character, and not {written!r}. For more, LOAD each line "
+            "USING TextLoader, and STRSPLIT it."
+        )
+    return delimiter
+
+
+def paths_of(context: Context, written: str) -> list[str]:
+    """The paths of a LOAD. Commas divide them, and `{a,b}` is either `a` or `b`."""
+    waiting, paths = re.split(r",(?![^{]*\})", written), []
+    while waiting:
+        path = waiting.pop(0)
+        if found := re.search(r"\{([^{}]*)\}", path):
+            before, after = path[: found.start()], path[found.end() :]
+            waiting[:0] = [before + choice + after for choice in found[1].split(",")]
+        else:
+            paths.append(context.path(path.strip()))
+    return paths

@@ -1,0 +1,203 @@
+"""The formats of LOAD and STORE. The engine reads and writes lines, and these do the rest."""
+
+from __future__ import annotations
+
+import codecs
+import csv
+import functools
+import json
+import math
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+import mrcore as mr
+from mrcore import plan
+from mrpatterns.pig.logical.nodes import Storage
+from mrpatterns.pig.physical import lines
+from mrpatterns.pig.physical.lines import LINE
+from mrpatterns.pig.terms.core import (
+    Call,
+    Column,
+    Literal,
+    Term,
+    by_value,
+    cast,
+    spread,
+    whole_record,
+)
+from mrpatterns.pig.values import arrays
+from mrpatterns.pig.values.casts import converted
+from mrpatterns.pig.values.python import as_records, to_column
+from mrpatterns.pig.values.types import BYTEARRAY, CHARARRAY, Type
+from mrpatterns.pig.values.writing import java_order, text_of
+
+FILE = Column("file", CHARARRAY)
+TAGS = {"-tagfile", "-tagsource", "-tagpath"}
+
+
+def load(paths: Sequence[str], storage: Storage, type: Type) -> mr.Dataset:
+    by_file = storage.options & {*TAGS, "yes_multiline"}
+    options = {"filename": FILE.name} if by_file else {}
+    text = mr.read(list(paths), "text", {"line": bytes}, **options)
+    text = text.with_fields(line=Call("line", _without_byte_order_mark, BYTEARRAY, LINE))
+    if storage.options & TAGS:
+        tag = functools.partial(_tagged, storage)
+        text = text.with_fields(line=Call("tagged", tag, BYTEARRAY, FILE, LINE))
+    return records(text, storage, type)
+
+
+def records(text: mr.Dataset, storage: Storage, type: Type) -> mr.Dataset:
+    """The relation in a dataset of lines."""
+    if storage.format == "delimited":
+        return lines.cut(text, storage.delimiter, type)
+    if storage.format == "text":
+        return _whole_lines(text, type)
+    if storage.format == "json":
+        step = functools.partial(_read_json, type)
+        return plan.map_partitions(step, text, name="JsonLoader", infer=True, python=is_large(text))
+    header = text.limit(1 if "skip_input_header" in storage.options else 0).select("line")
+    if "yes_multiline" in storage.options:  # a quote may have opened anywhere earlier in the file
+        text = plan.shuffle(text, FILE.name)
+    step = functools.partial(_read_csv, storage, type)
+    return plan.map_partitions(
+        step, text, sides=[header], name="CSVExcelStorage", infer=True, python=is_large(text)
+    )
+
+
+def is_large(dataset: mr.Dataset) -> bool:
+    """Whether Python on each record is worth the time that worker processes take to start."""
+    return plan.source_size(dataset) > 4 << 20
+
+
+def _without_byte_order_mark(column: pa.Array) -> pa.Array:
+    if not len(column) or not (first := column[0].as_py()).startswith(codecs.BOM_UTF8):
+        return column
+    return pa.concat_arrays([arrays.binary([first.removeprefix(codecs.BOM_UTF8)]), column[1:]])
+
+
+def _tagged(storage: Storage, files: pa.Array, text: pa.Array) -> pa.Array:
+    """Each line with its file as a first field."""
+    if "-tagpath" in storage.options:
+        files = pc.replace_substring_regex(files, "^/", "file:/")
+    else:
+        files = pc.replace_substring_regex(files, ".*/", "")
+    delimiter = arrays.constant(storage.delimiter, text)
+    return pc.binary_join_element_wise(files.view(pa.binary()), text, delimiter)
+
+
+def _whole_lines(text: mr.Dataset, type: Type) -> mr.Dataset:
+    """TextLoader: each line is one field, which is empty and not null for an empty line."""
+    if not type.fields:
+        return lines.selected(text, spread(Call("line", arrays.singletons, type, LINE)))
+    first, *others = type.fields
+    terms = [cast(LINE, first.type), *(Literal(None, field.type) for field in others)]
+    return lines.selected(text, dict(zip(type.columns, terms, strict=True)))
+
+
+def _batch(rows: Iterable[Any], type: Type) -> plan.Batch:
+    return as_records(to_column([converted(row, type) for row in rows], type), type)
+
+
+def _read_csv(
+    storage: Storage, type: Type, task: plan.Task, batches: plan.Batches, first: list[plan.Batch]
+) -> plan.Batches:
+    """As in Pig, any line that equals the header is skipped, and an empty cell is empty text."""
+    headers = {line for batch in first for line in batch["line"].to_pylist()}
+    multiline, pending = "yes_multiline" in storage.options, ""
+    for batch in batches:
+        rows = []
+        for line in batch["line"].to_pylist():
+            if line in headers:
+                continue
+            pending += line.decode(errors="replace")
+            if multiline and pending.count('"') % 2:
+                pending += "\n"
+            else:
+                rows.append(_cells(pending, storage.delimiter))
+                pending = ""
+        yield _batch(rows, type)
+    if pending:
+        raise mr.Error(f"A quote is never closed, in the record that begins {pending[:60]!r}.")
+
+
+def _cells(record: str, delimiter: str) -> list[str]:
+    if '"' not in record:
+        return record.split(delimiter)
+    csv.field_size_limit(max(csv.field_size_limit(), len(record)))
+    return next(csv.reader([record], delimiter=delimiter))
+
+
+def _read_json(type: Type, task: plan.Task, batches: plan.Batches) -> plan.Batches:
+    """A line that is not a JSON object gives a record of nulls."""
+    for batch in batches:
+        rows = []
+        for line in batch["line"].to_pylist():
+            try:
+                rows.append(_from_json(json.loads(line, parse_float=Decimal), type))
+            except ValueError:
+                rows.append(None)
+        yield _batch((row if isinstance(row, tuple) else () for row in rows), type)
+
+
+def _from_json(value: Any, type: Type) -> Any:
+    """An object's members are taken by name if it has any of the names, and else in order."""
+    if isinstance(value, dict) and type.kind == "tuple" and type.fields:
+        by_name = any(field.name in value for field in type.fields)
+        members = [value.get(f.name) for f in type.fields] if by_name else value.values()
+        return tuple(map(_from_json, members, (field.type for field in type.fields)))
+    if isinstance(value, list) and type.kind == "bag":
+        return [_from_json(item, type.item) for item in value]
+    return value
+
+
+def stored(storage: Storage, type: Type) -> Term:
+    """Each record of a relation as the line that STORE writes."""
+    if storage.format == "delimited":
+        return lines.line_of(type, storage.delimiter)
+    is_csv = storage.format == "csv"
+    write = functools.partial(_as_csv, storage) if is_csv else functools.partial(_json_of, type)
+    text = by_value("line", write, CHARARRAY, whole_record(type))
+    return Call("line", lambda column: column.view(pa.binary()), BYTEARRAY, text)
+
+
+def header(storage: Storage, type: Type) -> bytes | None:
+    if "write_output_header" not in storage.options:
+        return None
+    return _as_csv(storage, [field.name for field in type.fields]).encode()
+
+
+def _as_csv(storage: Storage, record: Sequence[Any]) -> str:
+    marks = ['"', storage.delimiter, *(["\n"] if "yes_multiline" in storage.options else [])]
+    cells = [
+        '"' + text.replace('"', '""') + '"' if any(mark in text for mark in marks) else text
+        for text in map(text_of, record)
+    ]
+    return storage.delimiter.join(cells) + ("\r" if "windows" in storage.options else "")
+
+
+def _json_of(type: Type, value: Any) -> str:
+    if value is None:
+        return "null"
+    if type.kind == "bag":
+        return "[" + ",".join(_json_of(type.item, item) for item in value) + "]"
+    if type.kind == "tuple":
+        fields = [type.field_at(at) for at in range(len(value))]
+        names = [field.name or f"val_{at}" for at, field in enumerate(fields)]
+        members = zip(names, map(_json_of, (field.type for field in fields), value), strict=True)
+    elif type.kind == "map":
+        members = zip(
+            keys := java_order(value), (_json_of(CHARARRAY, value[k]) for k in keys), strict=True
+        )
+    elif (
+        type.kind in ("chararray", "bytearray", "datetime")
+        or value in (math.inf, -math.inf)
+        or value != value
+    ):
+        return json.dumps(text_of(value), ensure_ascii=False)
+    else:
+        return text_of(value)
+    return "{" + ",".join(f"{_json_of(CHARARRAY, name)}:{text}" for name, text in members) + "}"

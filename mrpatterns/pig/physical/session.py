@@ -1,0 +1,154 @@
+"""Carrying out a script's actions. STOREs wait, so that those in a row run as one job."""
+
+from __future__ import annotations
+
+import fnmatch
+import functools
+import logging
+import sys
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+import mrcore as mr
+from mrcore import plan
+from mrpatterns.pig.logical import nodes
+from mrpatterns.pig.physical import files, formats, lines, translation
+from mrpatterns.pig.physical.translation import Translation
+from mrpatterns.pig.values import arrays
+
+log = logging.getLogger("mrpatterns.pig")
+
+_COMPRESSIONS = {"gz": "gzip", "bz2": "bzip2", "bz": "bzip2"}
+
+
+class Session:
+    def __init__(self) -> None:
+        self.runs: list[mr.Run] = []
+        self._waiting: list[nodes.Store] = []
+        self._translation = Translation()
+        self._logged: set[nodes.Relation] = set()
+
+    def carry_out(self, actions: Sequence[nodes.Action]) -> None:
+        _check_outputs(actions)
+        for action in actions:
+            if isinstance(action, nodes.Store):
+                if any(_reads(action.relation, store.path) for store in self._waiting):
+                    self._store()
+                self._waiting.append(action)
+                continue
+            if not (isinstance(action, nodes.Show) and action.verb == "describe"):
+                self._store()
+            with action.statement.blamed():
+                if isinstance(action, nodes.Show):
+                    getattr(self, f"_{action.verb}")(action.alias, action.relation)
+                elif isinstance(action, nodes.Command):
+                    files.carry_out(action)
+                    self._translation = Translation()  # a LOAD may now find other files
+        self._store()
+
+    def _dataset(self, relation: nodes.Relation) -> mr.Dataset:
+        dataset = self._translation.dataset(relation)
+        for each, pattern in self._translation.patterns_of(relation).items():
+            if each not in self._logged:
+                self._logged.add(each)
+                log.info(_became(each, pattern))
+        return dataset
+
+    def _store(self) -> None:
+        sinks = []
+        for store in self._waiting:
+            with store.statement.blamed():
+                _check_free(store)
+                text = self._lines(store.relation, store.storage)
+                if header := formats.header(store.storage, store.relation.type):
+                    step = functools.partial(_with_header, header)
+                    text = plan.map_partitions(step, text, name="header", python=False)
+                compression = _COMPRESSIONS.get(store.path.rpartition(".")[2])
+                text = lines.broken_at_line_feeds(text)
+                sinks.append(text.sink(store.path, hadoop=True, compression=compression))
+        if sinks:
+            self.runs.append(mr.Engine.current().run(*sinks))
+            self._waiting, self._translation = [], Translation()
+
+    def _lines(self, relation: nodes.Relation, storage: nodes.Storage) -> mr.Dataset:
+        line = formats.stored(storage, relation.type)
+        return self._translation.evaluator.select(self._dataset(relation), {"line": line})
+
+    def _dump(self, alias: str, relation: nodes.Relation) -> None:
+        run = mr.Engine.current().run(self._lines(relation, nodes.Storage(delimiter=",")))
+        self.runs.append(run)
+        for batch in pa.RecordBatchReader.from_stream(run.outputs[0]):
+            texts = (line.decode(errors="replace") for line in batch["line"].to_pylist())
+            sys.stdout.writelines(f"({text})\n" for text in texts)
+
+    def _describe(self, alias: str, relation: nodes.Relation) -> None:
+        fields = ",".join(map(str, relation.type.fields))
+        print(f"{alias}: {{{fields}}}" if fields else f"Schema for {alias} unknown.")
+
+    def _explain(self, alias: str, relation: nodes.Relation) -> None:
+        dataset = self._translation.dataset(relation)
+        for each, pattern in self._translation.patterns_of(relation).items():
+            print(_became(each, pattern))
+        print(dataset.explain())
+
+    def _illustrate(self, alias: str, relation: nodes.Relation) -> None:
+        loads = [each for each in nodes.lineage(relation) if isinstance(each, nodes.Load)]
+        inputs = []
+        for load in loads:
+            with (load.statement or relation.statement).blamed():  # type: ignore[union-attr]
+                inputs.append(translation.read(load))
+
+        def job(*small: mr.Dataset) -> mr.Dataset:
+            return Translation(dict(zip(loads, small, strict=True)).__getitem__).dataset(relation)
+
+        print(mr.trace(job, *inputs))
+
+
+def _became(relation: nodes.Relation, pattern: str) -> str:
+    if relation.statement is None:
+        return pattern
+    words = " ".join(relation.statement.content.split()).rstrip(";")
+    shown = words if len(words) <= 60 else words[:57] + "..."
+    return f"line {relation.statement.line}: {shown}  ->  {pattern}"
+
+
+def _with_header(header: bytes, task: plan.Task, batches: plan.Batches) -> plan.Batches:
+    yield plan.batch_of({"line": arrays.binary([header])})
+    yield from batches
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether one path is the other or is inside it. The first may be a glob."""
+    parts = zip(one.rstrip("/").split("/"), other.rstrip("/").split("/"), strict=False)
+    return all(ours == theirs or fnmatch.fnmatchcase(theirs, ours) for ours, theirs in parts)
+
+
+def _reads(relation: nodes.Relation, path: str) -> bool:
+    loads = [each for each in nodes.lineage(relation) if isinstance(each, nodes.Load)]
+    return any(_overlap(read, path) for load in loads for read in load.paths)
+
+
+def _check_free(store: nodes.Store) -> None:
+    if files.exists(store.path):
+        raise mr.Error(
+            f"{store.path} exists, and STORE never replaces it. Choose another folder, or remove "
+            "it first with rmf."
+        )
+
+
+def _check_outputs(actions: Sequence[nodes.Action]) -> None:
+    """Refuse at once any STORE that is bound to fail, as no command before it frees its folder."""
+    stored: list[str] = []
+    freed: list[str] = []
+    for action in actions:
+        if isinstance(action, nodes.Command) and action.name == "sh":
+            return
+        if isinstance(action, nodes.Command) and action.name in ("rm", "mv"):
+            freed += action.arguments
+        if isinstance(action, nodes.Store) and not any(_overlap(p, action.path) for p in freed):
+            with action.statement.blamed():
+                _check_free(action)
+                if any(_overlap(path, action.path) for path in stored):
+                    raise mr.Error(f"An earlier STORE also writes to {action.path}.")
+            stored.append(action.path)

@@ -1,0 +1,1 @@
+"""Typed expressions, and how each is worked out on a batch."""

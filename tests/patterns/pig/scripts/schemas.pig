@@ -1,0 +1,32 @@
+-- The names and types that each operator gives.
+beers = LOAD 'data/beers.tsv' AS (id:int, name:chararray, style:chararray, abv:double, sold:long, brewed:datetime, dry:boolean);
+ratings = LOAD 'data/ratings.csv' USING PigStorage(',') AS (beer:int, who:chararray, stars:int);
+nested = LOAD 'data/nested.tsv' AS (id:int, t:(s:chararray, n:int), a:{(s:chararray, n:int)}, b:bag{x:tuple(s:chararray, n:int)}, m:[]);
+DESCRIBE nested;
+a = GROUP ratings BY (who, stars + 1);
+DESCRIBE a;
+b = FOREACH a GENERATE FLATTEN(group), ratings.stars, ratings.(beer, who), FLATTEN(ratings.beer), MIN(ratings.stars);
+DESCRIBE b;
+c = FOREACH beers GENERATE (long)id, -abv, id + 1.0f, TOKENIZE(name), FLATTEN(TOKENIZE(style)), ROUND(abv) AS r, sold AS wide:double, (dry ? id : sold) AS either;
+DESCRIBE c;
+d = FOREACH nested GENERATE t.s, m#'ibu', FLATTEN(a) AS (x, y:long), (1, 'a'), {(1L)}, TOMAP('k', id);
+DESCRIBE d;
+e = RANK ratings BY stars;
+DESCRIBE e;
+f = COGROUP beers BY id, ratings BY (long)beer;
+DESCRIBE f;
+g = FOREACH f {
+    few = LIMIT ratings 2;
+    twice = group * 2;
+    GENERATE few, twice, FLATTEN(few), few.who;
+};
+DESCRIBE g;
+h = UNION ONSCHEMA e, beers;
+DESCRIBE h;
+i = UNION beers, ratings;
+DESCRIBE i;
+j = CUBE ratings BY CUBE(who), ROLLUP(beer);
+DESCRIBE j;
+k = CROSS ratings, e;
+l = GROUP k ALL;
+DESCRIBE l;
