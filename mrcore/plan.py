@@ -45,6 +45,7 @@ from mrcore.api.phases import (
     with_place,
     with_position,
 )
+from mrcore.base.advice import Advice
 from mrcore.base.lock import locked
 from mrcore.base.publish import publish
 from mrcore.base.units import format_size, parse_size
@@ -73,6 +74,7 @@ from mrcore.shuffle.grouping import grouped
 from mrcore.shuffle.partitioners import HashPartitioner, RangePartitioner
 
 __all__ = [
+    "Advice",
     "Batch",
     "Batches",
     "Groups",

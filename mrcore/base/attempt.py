@@ -13,6 +13,7 @@ from contextvars import ContextVar
 from time import monotonic
 from typing import IO, Any, NamedTuple
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error, InputError
 from mrcore.base.storage import Location
 
@@ -133,8 +134,8 @@ def increment(group: str, name: str, by: int = 1) -> None:
 def check_counter_limit(counters: int, limit: int) -> None:
     if counters > limit:
         raise Error(
-            f"The job made more than {limit} counters. Counters are for a few known values: use "
-            "the Count pattern to count many, or raise Engine(max_counters=)."
+            f"The job made more than {limit} counters. Counters are for a few known values: "
+            + Advice("use the Count pattern to count many, or raise `Engine(max_counters=)`.")
         )
 
 

@@ -38,11 +38,14 @@ class InputError(Error):
             self.place += f", line {line}"
         if byte is not None:
             self.place += f", byte {byte}"
-        super().__init__(f"{self.place}: {cause}" + (f". {advice}" if advice else ""))
+        super().__init__(f"{self.place}: {cause}" + (". " + advice if advice else ""))
 
 
 class JobError(Error):
-    """A task failed on every attempt. Carries the user's `traceback` and the `record` at fault."""
+    """A task failed on every attempt. The message shows the user's line, and what it was given.
+
+    `traceback` is the text of the user's frames, and `record` the whole record or key at fault.
+    """
 
     def __init__(self, message: str, *, traceback: str = "", record: Any = None) -> None:
         self.traceback, self.record = traceback, record
@@ -53,6 +56,12 @@ class JobError(Error):
 
 class FieldError(Error):
     """A step names a field that the records do not have."""
+
+
+def blame(error: Exception, value: Any, label: str = "Record") -> None:
+    """Have the failure show the record, or the key, that the user's code was given."""
+    if "mr_record" not in vars(error):
+        vars(error).update(mr_record=value, mr_label=label)
 
 
 def near_miss(name: str, known: Iterable[str]) -> str | None:

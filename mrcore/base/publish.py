@@ -18,6 +18,7 @@ import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error
 from mrcore.base.lock import locked
 from mrcore.base.storage import Location
@@ -51,8 +52,8 @@ def check_replaceable(target: Location) -> None:
     path = target.path
     if not target.remote and os.path.exists(path) and not os.path.isfile(path):
         raise Error(
-            f"{target} is a pipe, a device or a folder. Even overwrite=True will not replace it: "
-            "write to a file."
+            f"{target} is a pipe, a device or a folder. "
+            + Advice("Even `write.overwrite=True` will not replace it: write to a file.")
         )
 
 

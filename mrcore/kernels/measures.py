@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error
 from mrcore.records.batches import Batch, Indices, Numbers, array, filled, numbers, only, present
 
@@ -32,10 +33,10 @@ def column(batch: Batch, field: str) -> pa.Array:
         return values.cast(pa.duration("us"))
     if pa.types.is_time(kind):
         return values.cast(pa.time64("us"))
-    advice = "Give it a type with `types=` or `field(...).cast(...)`."
+    advice = Advice("Give it a type with `types=` or field(...).cast(...).")
     if kind == pa.string():
-        advice += ' If a cell such as NA means no value, read with nulls=["NA"].'
-    raise Error(f"Field {field!r} is {kind}, not a number or a time. {advice}")
+        advice += Advice(' If a cell such as NA means no value, pass `nulls=["NA"]`.')
+    raise Error(f"Field {field!r} is {kind}, not a number or a time. " + advice)
 
 
 def weights(batch: Batch, field: str | None) -> Numbers:

@@ -12,6 +12,7 @@ from typing import IO, Any, Self, TypeVar
 
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import InputRange
 from mrcore.base.compression import PARALLEL_BZIP2, Damaged, signature_of, unpacked
 from mrcore.base.errors import HostFault, InputError
@@ -84,7 +85,9 @@ class File:
             whose = "Hadoop's " if self.compression in HADOOP_CODECS else ""
             return misnamed(self, str(found), f"{whose}{self.compression}")
         cause = f"the {self.compression} data is cut short or damaged ({error})"
-        advice = 'Fetch the file again or, if it is not compressed, pass compression="none".'
+        advice = Advice(
+            'Fetch the file again or, if it is not compressed, pass `compression="none"`.'
+        )
         return InputError(str(self), cause, advice=advice)
 
     def __str__(self) -> str:
@@ -95,11 +98,11 @@ def misnamed(file: File, found: str, expected: str) -> InputError:
     """The error for a file whose signature shows that it is not what its name says."""
     advice = "Unpack it first."
     if found == "Parquet":
-        advice = 'Pass format="parquet" and compression="none".'
+        advice = Advice('Pass `format="parquet"` and `compression="none"`.')
     elif found in ("a SequenceFile", "Avro"):
         advice = "That format cannot be read: save it as text or Parquet."
     elif found in COMPRESSIONS.values():
-        advice = f'Pass compression="{found}".'
+        advice = Advice('Pass `compression="{}"`.', found)
     return InputError(str(file), f"it is {found}, not {expected}", advice=advice)
 
 

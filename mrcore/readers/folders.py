@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error, InputError
 from mrcore.base.manifest import checksum
 from mrcore.base.source import Combined, Source
@@ -138,7 +139,7 @@ class FolderSource(Source):
 
 def check_filename(filename: str | None, names: Container[str]) -> None:
     if filename is not None and filename in names:
-        raise Error(f"The input has a field {filename!r}. Give filename= another name.")
+        raise Error(Advice("The input has a field {!r}. Give `filename=` another name.", filename))
 
 
 class NoParts(Source):

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import Attempt, current
 from mrcore.base.source import Combined
 from mrcore.readers.casts import warn_if_rounded
@@ -66,10 +67,12 @@ class InferredSource(EncodedSource):
     ) -> None:
         super().__init__(files, types, on_error, encoding=encoding)
         if decimal not in (None, ".", ","):
-            raise ValueError(f'decimal= is "." or ",", not {decimal!r}.')
+            raise ValueError(Advice('`decimal=` is "." or ",", not {!r}.', decimal))
         self.spelling = Spelling(decimal, as_texts(date_format, "date_format"))
         if not all("%" in form for form in self.spelling.dates):
-            raise ValueError(f'date_format= is written like "%d/%m/%Y", not {date_format!r}.')
+            raise ValueError(
+                Advice('`date_format=` is written like "%d/%m/%Y", not {!r}.', date_format)
+            )
         self.readings: dict[str, Reading] | None = None
         """By dotted name, for the fields whose type came from their values."""
         self.schema = pa.schema(types) if types else None
@@ -190,9 +193,12 @@ class InferredSource(EncodedSource):
     def unreadable(self, place: Place, name: str, text: str, kind: pa.DataType) -> None:
         cause = f"{text[:60]!r} in field {name!r} cannot be read as {kind}"
         dated = pa.types.is_timestamp(kind) or pa.types.is_date(kind)
-        way = "date_format=, " if dated else ""
-        way += "decimal=, " if is_number(kind) and ("," in text or text.count(".") > 1) else ""
-        advice = f'Pass {way}another type in types=, or on_error="skip" to make it null.'
+        way = Advice("`date_format=`, ") if dated else ""
+        if is_number(kind) and ("," in text or text.count(".") > 1):
+            way += Advice("`decimal=`, ")
+        advice: str = Advice(
+            'Pass {}another type in `types=`, or `on_error="skip"` to make it null.', way
+        )
         if dated and re.fullmatch(SERIAL, text.strip()):
             advice = f"It looks like a spreadsheet's serial number. {RESAVE}."
         self.reject(Fault(place, cause, advice), "UNREADABLE_VALUES")
@@ -231,7 +237,9 @@ def count_fields(fields: Iterable[pa.Field]) -> int:
 def check_width(fields: int, place: Callable[[], Place]) -> None:
     if fields > MAX_FIELDS:
         cause = f"there are over {MAX_FIELDS:,} different fields, which is the limit"
-        advice = "If their names are data, read the field that holds them as text, with types=."
+        advice = Advice(
+            "If their names are data, read the field that holds them as text, with `types=`."
+        )
         raise place().error(cause, advice)
 
 

@@ -16,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import bad_input, current, tally
 from mrcore.base.compression import signature_of
 from mrcore.base.units import format_size
@@ -24,7 +25,9 @@ from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File, FileSource, Spli
 from mrcore.readers.places import SKIP, Fault, Place, Reject, count_lines
 from mrcore.records.batches import Indices
 
-ENCODING = 'Name the encoding of the file, such as encoding="cp1252" or encoding="utf-16".'
+ENCODING = Advice(
+    'Name the encoding of the file, such as `encoding="cp1252"` or `encoding="utf-16"`.'
+)
 LINE_END = re.compile(rb"\r\n?|\n")
 
 UNDECODABLE = "\udcff".encode("utf-8", "surrogatepass")
@@ -113,8 +116,10 @@ class EncodedSource(FileSource):
         """Invalid text with U+FFFD for each bad character, if bad input is to be skipped."""
         fault = undecodable(place, self.encoding)
         if self.on_error != "skip":
-            way = 'If only a few characters are bad, on_error="skip" reads each as U+FFFD.'
-            raise place.error(fault.cause, f"{ENCODING} {way}")
+            way = Advice(
+                ' If only a few characters are bad, `on_error="skip"` reads each as U+FFFD.'
+            )
+            raise place.error(fault.cause, ENCODING + way)
         mark = "\ufffd".encode()
         valid = data.replace(UNDECODABLE, mark).decode(errors="replace").encode()
         tally("BAD_CHARACTERS", valid.count(mark) - data.count(mark))

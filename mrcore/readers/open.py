@@ -9,6 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import InputError
 from mrcore.base.formats import (
     ARCHIVES,
@@ -71,7 +72,7 @@ def open_source(
     listing = Listing(storage_options, packing)
     for path in paths:
         if path == "-" and format is None:
-            advice = f"Give format= ({', '.join(_SOURCES)})."
+            advice = Advice("Give `format=` ({}).", ", ".join(_SOURCES))
             raise InputError("standard input", "it has no name to show the format", advice=advice)
         listing.add(path)
     entries, manifests = listing.entries, listing.manifests
@@ -151,16 +152,17 @@ def check_compression(entry: Entry, format: str | None) -> None:
     extension = name.rpartition(".")[2] if "." in name else ""
     if extension in OTHER_COMPRESSIONS and format != "parquet":  # which compresses inside the file
         cause = f"it is compressed with {OTHER_COMPRESSIONS[extension]}, which cannot be read"
-        advice = (
+        advice = Advice(
             "Unpack it, or compress it with gzip, bzip2, xz or zstd. If only its name says so, "
+            'pass `compression="none"`.'
         )
-        raise InputError(str(entry.location), cause, advice=advice + 'pass compression="none".')
+        raise InputError(str(entry.location), cause, advice=advice)
 
 
 def _format_of(entries: list[Entry]) -> str:
     examples = {_named(entry)[0]: entry.location for entry in reversed(entries)}
     if None in examples:
-        advice = f"Give format= ({', '.join(_SOURCES)})"
+        advice: str = Advice("Give `format=` ({})", ", ".join(_SOURCES))
         advice += ", or choose the files with a glob." if len(entries) > 1 else "."
         if examples[None].name.lower().endswith((".xlsx", ".xls", ".ods")):
             advice = "It is a spreadsheet: save it as CSV first."
@@ -170,7 +172,7 @@ def _format_of(entries: list[Entry]) -> str:
         raise InputError(
             str(examples[format]),
             f"this is {format}, but {examples[others[0]]} is {others[0]}",
-            advice="Choose the files of one format with a glob, or give format=.",
+            advice=Advice("Choose the files of one format with a glob, or give `format=`."),
         )
     return str(format)
 

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import current
 from mrcore.base.errors import InputError
 from mrcore.kernels.loops import loops
 from mrcore.readers.files import BATCH_BYTES, File
 
-SKIP = 'Pass on_error="skip" to leave such records out.'
+SKIP = Advice('Pass `on_error="skip"` to leave such records out.')
 
 _LINES_WITHIN = 1 << 30
 """Further into a file, a message gives the byte: its line would take too long to count."""

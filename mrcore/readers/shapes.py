@@ -14,6 +14,7 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import InputError
 from mrcore.readers.cells import SPACES, Spelling, by_formats, is_filled, matches, parse
 from mrcore.readers.places import Locate, Place
@@ -196,11 +197,13 @@ class Shapes:
                 return None
             unsure = {"1.234", "1,234"} if semicolons else {"1,234", "comma"}
             if not points and not (commas and semicolons) and (unsure := unsure & shapes):
-                advice = 'Pass decimal="," or decimal="." to say which is the decimal mark'
+                advice = Advice(
+                    'Pass `decimal=","` or `decimal="."` to say which is the decimal mark'
+                )
                 raise self._error(name, max(unsure), "can be read in two ways", advice)
             mark = "," if commas else "."
         elif against := commas if mark == "." else points:
-            advice = f"Check decimal={mark!r}"
+            advice = Advice("Check `decimal={!r}`", mark)
             raise self._error(name, max(against), "has another decimal mark", advice)
         whole = not shapes & {"point", "comma", "float", f"1{mark}234"}
         if not whole and "long" in shapes:
@@ -226,13 +229,14 @@ class Shapes:
             orders.append((month, "%d", year))
         if year == "%y":
             orders.append((year, month, "%d"))
-        advice = "Pass " + " or ".join(f'date_format="{mark.join(order)}"' for order in orders)
+        choices = " or ".join(['`date_format="{}"`'] * len(orders))
+        advice = Advice("Pass " + choices, *map(mark.join, orders))
         cause = "is a date whose day, month and year cannot be told apart for sure"
         raise self._error(name, shape, cause, advice)
 
     def _error(self, name: str, shape: str, cause: str, advice: str) -> InputError:
         value, place = self.first[shape]
-        advice += f", or types={{{name!r}: str}} to keep the text."
+        advice += Advice(", or `types={{{!r}: str}}` to keep the text.", name)
         return place.error(f"{value!r} in field {name!r} {cause}", advice)
 
     def _serial_warning(self, name: str) -> str | None:
@@ -244,8 +248,8 @@ class Shapes:
         value, place = next(iter(self.first.values()))
         return (
             f"{place}: field {name!r} is read as numbers, but {value!r} looks like a "
-            f"spreadsheet's serial number for a date. {RESAVE}, or pass types={{{name!r}: float}} "
-            "to keep the numbers."
+            f"spreadsheet's serial number for a date. {RESAVE}, "
+            + Advice("or pass `types={{{!r}: float}}` to keep the numbers.", name)
         )
 
     def _minority_warning(self, name: str) -> str | None:
@@ -257,8 +261,9 @@ class Shapes:
                 value, place = self.first[min(odd) if odd else min(self.first)]
                 return (
                     f"{place}: field {name!r} is mostly {what}, but is read as text because "
-                    f"of {value!r}. If that means no value, pass nulls=[{value!r}]. Otherwise "
-                    "correct it, or give the field a type with types=."
+                    f"of {value!r}. "
+                    + Advice("If that means no value, pass `nulls=[{!r}]`. ", value)
+                    + Advice("Otherwise correct it, or give the field a type with `types=`.")
                 )
         return None
 

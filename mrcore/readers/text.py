@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import current
 from mrcore.readers.files import File, Split
 from mrcore.readers.lines import EncodedSource, is_utf8, line_blocks, text_of
@@ -27,9 +28,13 @@ class TextSource(EncodedSource):
         super().__init__(files, types, on_error, encoding=encoding)
         self.kind = types.get("line", pa.string())
         if set(types) - {"line"} or self.kind not in (pa.string(), pa.binary()):
-            raise ValueError('Text has one field, so types= is {"line": str} or {"line": bytes}.')
+            raise ValueError(
+                Advice(
+                    'Text has one field. Pass `types={{"line": str}}` or `types={{"line": bytes}}`.'
+                )
+            )
         if self.kind == pa.binary() and self.encoding != "utf-8":
-            raise ValueError("Lines of bytes are not decoded, so they take no encoding=.")
+            raise ValueError(Advice("Lines of bytes are not decoded, so they take no `encoding=`."))
         self.schema = pa.schema({"line": self.kind})
 
     def splits(self, size: int) -> Sequence[Any]:

@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import current
 from mrcore.records.batches import Batch
 from mrcore.writers.format import TextFormat, need_fields
@@ -58,7 +59,7 @@ class Csv(TextFormat):
             return pc.if_else(formulas, joined("'", text), text)
         current().note(
             "The CSV has text that starts with =, +, - or @, which a spreadsheet would run as a "
-            "formula. Write with escape_formulas=True if it will be opened in one."
+            + Advice("formula. Pass `write.escape_formulas=True` if it will be opened in one.")
         )
         return text
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error
 from mrcore.base.formats import extension_of
 from mrcore.base.manifest import ATTEMPT_PART, HADOOP_PART, SUCCESS, Manifest, Part, checksum
@@ -118,7 +119,8 @@ class FolderSink(PartsSink):
         schema = fitted(schema, earlier.schema, self.target)
         format, options = self.format.reader(self._in_files(earlier.schema))
         if format != earlier.format:
-            raise Error(f"{self.target} is {earlier.format}. Give format={earlier.format!r}.")
+            advice = Advice("Give `write.format={!r}`.", earlier.format)
+            raise Error(f"{self.target} is {earlier.format}. " + advice)
         if options != earlier.options:
             raise Error(f"{self.target} was written with other options: {earlier.options}.")
         return schema

@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mrcore.base.advice import Advice
 from mrcore.base.delta import is_delta
 from mrcore.base.formats import check_options, compression_named, format_named, from_name
 from mrcore.base.sink import Sink
@@ -71,7 +72,7 @@ def open_sink(
             "Only a folder with a list of its parts can be added to, or a Delta table."
         )
     if packing and not (format or named):
-        raise ValueError(f"{name!r} does not show the format. Give format=.")
+        raise ValueError(Advice("{!r} does not show the format. Give `write.format=`.", name))
     format = format_named(
         format or named or ("text" if hadoop else "parquet"), [*_FORMATS, "delta"]
     )

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Sized
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error, HostFault
 from mrcore.base.publish import publish
 from mrcore.base.storage import Location, redact
@@ -78,7 +79,7 @@ def check_written(receipts: Sized, target: Location) -> None:
 
 
 def already_exists(target: Location) -> Error:
-    return Error(f"{target} already exists. Give overwrite=True to replace it.")
+    return Error(Advice("{} already exists. Give `write.overwrite=True` to replace it.", target))
 
 
 @contextlib.contextmanager

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error
 from mrcore.records.batches import Batch
 from mrcore.records.types import is_number
@@ -55,7 +56,7 @@ class Xml(TextFormat):
             if not _NAME.fullmatch(name):
                 raise ValueError(f"{name!r} is not a name that XML allows for an element.")
         if root == row:
-            raise ValueError("root= and row= must differ.")
+            raise ValueError(Advice("`write.root=` and `write.row=` must differ."))
         if controls not in _CONTROLS:
             raise ValueError(f"controls is one of {', '.join(_CONTROLS)}, not {controls!r}.")
         self.root, self.row, self.controls = root, row, controls
@@ -103,8 +104,11 @@ class Xml(TextFormat):
             value = column.filter(pc.match_substring(text, "\0"))[0].as_py()
             code = next(ord(character) for character in value if character in _FORBIDDEN)
             raise Error(
-                f"Field {name!r} holds U+{code:04X}, which XML forbids. Give controls='reference' "
-                "to keep it as the dumps do, or controls='replace' for well-formed XML."
+                f"Field {name!r} holds U+{code:04X}, which XML forbids. "
+                + Advice(
+                    "Give `write.controls='reference'` to keep it as the dumps do, "
+                    "or `write.controls='replace'` for well-formed XML."
+                )
             )
         return text
 

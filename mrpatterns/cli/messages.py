@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
+import ast
+import copy
 import logging
 import re
+import shlex
 import sys
 
 # Controls, line separators, bidirectional overrides and the surrogates of undecodable bytes.
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
-_READ = "delimiter|quote|header|skip_rows|nulls|keep_blank_rows|encoding|decimal"
-_READ += "|date_format|row|compression"
-_SPELLINGS = {
-    r"""on_error=["']skip["']""": "--on-error skip",
-    r"overwrite=True": "--overwrite",
-    r"escape_formulas=True": "--write escape_formulas=true",
-    r"""\bcontrols=["']?(\w*)["']?""": r"--write controls=\1",
-    r"Engine\((\w+)=\)": lambda match: "--" + match[1].replace("_", "-"),
-    r"(?<=ive )format=(?!\.$)|(?<=or give )format=": "--input-format",
-    r"(?<=Give )format=": "--format",
-    r"""types=\{["']([^"']+)["']: (\w+)\}""": r"--type \1=\2",
-    r"\btypes=(?!\{)": "--type",
-    rf"(?<= )(?<!--read )({_READ})=": r"--read \1=",
+_FLAGS = {
+    ("read", "format"): "--input-format",
+    ("read", "on_error"): "--on-error",
+    ("read", "types"): "--type",
+    ("write", "format"): "--format",
+    ("write", "overwrite"): "--overwrite",
+    ("write", "append"): "--append",
+    ("write", "partition_by"): "--partition-by",
 }
+"""The options that have a flag of their own. The others are given by --read and --write."""
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -38,15 +37,61 @@ def say(text: str) -> None:
     print(printable(text, keep="\n\t"), file=sys.stderr)
 
 
-def as_options(message: str) -> str:
-    """The library's advice names keyword arguments. This names the options for them.
+def with_flags(message: object) -> str:
+    """The library's advice names keyword arguments. This names the flags for them.
 
-    >>> as_options("It exists. Give overwrite=True.")
-    'It exists. Give --overwrite.'
+    >>> from mrcore.plan import Advice
+    >>> with_flags(Advice("It has {!r}. Pass `delimiter={!r}`.", "see row=3", ";"))
+    "It has 'see row=3'. Pass --read 'delimiter=;'."
     """
-    for spelling, option in _SPELLINGS.items():
-        message = re.sub(spelling, option, message)  # type: ignore[call-overload]
-    return message
+    from mrcore.plan import Advice
+
+    return (
+        message.spelt(lambda option: _flag(*option))
+        if isinstance(message, Advice)
+        else str(message)
+    )
+
+
+def options_named(error: Exception) -> list[str]:
+    """The options that an error's advice names."""
+    parts = getattr(error.args[0], "parts", ()) if error.args else ()
+    return [part.name for part in parts if not isinstance(part, str)]
+
+
+def _flag(owner: str, name: str, value: str) -> str:
+    """An option as it would be typed in a shell."""
+    flag = "--" + name.replace("_", "-") if owner == "Engine" else _FLAGS.get((owner, name))
+    if flag is None:
+        given = f"{name}={_typed(value)}"
+        # Without quotes, a last comma or full stop would pass for the sentence's.
+        return f"--{owner} " + (f"'{given}'" if given[-2:] in ("=,", "=.") else shlex.quote(given))
+    if value in ("", "True"):
+        return flag
+    if name == "overwrite":
+        return f"{flag}-{_typed(value)}"
+    if name == "types":
+        field, _, kind = value[1:-1].rpartition(": ")
+        return f"{flag} " + shlex.quote(f"{ast.literal_eval(field)}={kind}")
+    return f"{flag} {shlex.quote(_typed(value))}"
+
+
+def _typed(value: str) -> str:
+    r"""What to type for a Python value: text needs no quotes, unless it looks like something else.
+
+    >>> print(*map(_typed, ["True", "';'", "['NA']", "'None'", r"'\t'"]))
+    true ; NA 'None' \t
+    """
+    from mrpatterns.cli.values import constant
+
+    given = constant(value)
+    if isinstance(given, list) and len(given) == 1 and isinstance(given[0], str):
+        (given,) = given
+    if given == "\t":
+        return r"\t"
+    if isinstance(given, str) and constant(given) == given:
+        return given
+    return value.lower() if isinstance(given, bool) else value
 
 
 def explained(error: Exception) -> tuple[str, int]:
@@ -58,7 +103,9 @@ def explained(error: Exception) -> tuple[str, int]:
     if isinstance(error, CycloptsError):
         return str(error), 2
     if isinstance(error, mr.Error | ValueError | TypeError):
-        return as_options(str(error)), 1 if isinstance(error, mr.Error) else 2
+        message = with_flags(error.args[0] if options_named(error) else error)
+        message = "\n".join([message, *getattr(error, "__notes__", ())])
+        return message, 1 if isinstance(error, mr.Error) else 2
     if isinstance(error, OSError | ImportError):
         return str(error), 1
     return f"{type(error).__name__}: {error}. Set MRPATTERNS_TRACEBACK=1 to see where.", 1
@@ -69,4 +116,7 @@ class Warnings(logging.Handler):
         super().__init__(logging.WARNING)
 
     def emit(self, record: logging.LogRecord) -> None:
-        say(f"mrpatterns: warning: {as_options(record.getMessage())}")
+        args = record.args if isinstance(record.args, tuple) else ()
+        record = copy.copy(record)  # other handlers get it too
+        record.args = tuple(with_flags(arg) if isinstance(arg, str) else arg for arg in args)
+        say(f"mrpatterns: warning: {record.getMessage()}")

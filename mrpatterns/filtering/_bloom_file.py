@@ -25,7 +25,9 @@ def write(path: Path, shape: Shape, capacity: int, bits: bitarray, overwrite: bo
     if system.isdir(place):
         raise mr.Error(f"{place} is a folder, and a Bloom filter is saved as a file.")
     if system.exists(place) and not overwrite:
-        raise mr.Error(f"{place} exists. Pass overwrite=True to replace it.")
+        raise mr.Error(
+            mr.plan.Advice("{} exists. Pass `write.overwrite=True` to replace it.", place)
+        )
     content = _HEADER.pack(MARK, VERSION, shape.hashes, shape.bits, capacity) + bits.tobytes()
     draft = f"{place}.{secrets.token_hex(4)}.tmp"
     try:

@@ -15,6 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import current
 from mrcore.kernels.loops import loops
 from mrcore.readers.csv.header import Header
@@ -85,8 +86,10 @@ class Rows:
             current().note(
                 f"{self.block.place(int(bounds[firsts[first]]))}: a quoted cell takes in "
                 f"{like_rows[first]} lines that look like rows, and they are read as one record. "
-                f"Pass quote=None if quotes are text, or quote={dialect.quote.decode()!r} if "
-                "that is right."
+                + Advice(
+                    "Pass `quote=None` if quotes are text, or `quote={!r}` if that is right.",
+                    dialect.quote.decode(),
+                )
             )
 
     def _repeats_header(self) -> bool:
@@ -112,19 +115,23 @@ class Rows:
             cells, cause = dialect.cells(text), None
             if dialect.quote and dialect.quote in text and None in map(dialect.unquoted, cells):
                 cause = "text follows the closing quote of a cell"
-                advice = f"Double each quote inside a quoted cell, or {quote_advice(text, dialect)}"
+                advice = "Double each quote inside a quoted cell, or " + quote_advice(text, dialect)
             elif width > 1 and len(cells) == 1 and not cells[0].strip():
                 continue
             elif (len(cells) < header.needed and any(cells)) or any(
                 map(bytes.strip, cells[width:])
             ):
                 cause = f"the row has {len(cells)} cells, and the header has {header.needed}"
-                advice = "Quote cells that hold the delimiter, or check delimiter= and skip_rows="
+                advice = Advice(
+                    "Quote cells that hold the delimiter, or check `delimiter=` and `skip_rows=`"
+                )
                 if len(cells) < header.needed and row.end(1) == len(block.data):
                     advice = "The file may be cut short"
             elif repeats and text.removeprefix(codecs.BOM_UTF8) == header.text:
                 cause = "the row repeats the header, as when part files are joined"
-                advice = "If it is a record, name the columns with header=[...] and skip_rows=1"
+                advice = Advice(
+                    "If it is a record, name the columns with `header=[...]` and `skip_rows=1`"
+                )
                 if width == 1:  # a value may well equal the name of its column
                     current().note(f"{block.place(row.start())}: {cause}. It is read as a record.")
                     cause, repeats = None, False
@@ -134,8 +141,10 @@ class Rows:
             if lines := count_lines(text):
                 cause += f" (quotes make one row of {lines + 1} lines)"
             if not dialect.comment and (text.startswith(b"#") or header.commented):
-                advice = f'If lines that begin with # are comments, pass comment="#". Or: {advice}'
-            self.source.reject(block.fault(row.start(), cause, f"{advice}. {SKIP}"))
+                advice = Advice(
+                    'If lines that begin with # are comments, pass `comment="#"`. Or: {}', advice
+                )
+            self.source.reject(block.fault(row.start(), cause, advice + ". " + SKIP))
 
     def _by_scanner(self, names: Sequence[str]) -> Batch | None:
         """None if a row has too many cells or too few."""

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field, replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import current, tally
 from mrcore.base.errors import InputError, no_such_field
 from mrcore.base.source import Combined
@@ -69,20 +70,26 @@ class CsvSource(InferredSource):
         )
         for option, mark in ("quote", quote), ("escape", escape):
             if mark is not None and not re.fullmatch(r"[^\0\r\n\x80-\U0010ffff]", mark):
-                raise ValueError(f"{option}= is one ASCII character, not {mark!r}.")
+                raise ValueError(Advice("`{}=` is one ASCII character, not {!r}.", option, mark))
         for option, mark in ("delimiter", delimiter), ("comment", comment):
             if mark is not None and (
                 not re.fullmatch(r"[^\0\r\n]+", mark) or (quote and quote in mark)
             ):
-                raise ValueError(f"{option}= is text with no quote or line end, not {mark!r}.")
+                raise ValueError(
+                    Advice("`{}=` is text with no quote or line end, not {!r}.", option, mark)
+                )
         if escape is not None and quote is None:
-            raise ValueError("escape= is for quoted cells, so it does not go with quote=None.")
+            raise ValueError(
+                Advice("`escape=` is for quoted cells, so it does not go with `quote=None`.")
+            )
         if operator.index(skip_rows) < 0:
-            raise ValueError(f"skip_rows= is a number of lines, not {skip_rows}.")
+            raise ValueError(Advice("`skip_rows=` is a number of lines, not {}.", skip_rows))
         self.header = names = header if isinstance(header, bool) else as_texts(header, "header")
         distinct = isinstance(names, bool) or 0 < len(set(names)) == len(names)
         if isinstance(header, str) or not distinct:
-            raise ValueError(f"header= is True, False or a list of distinct names, not {header!r}.")
+            raise ValueError(
+                Advice("`header=` is True, False or a list of distinct names, not {!r}.", header)
+            )
         self.dialect = Dialect(
             delimiter=_encoded(delimiter) or b"",
             quote=_encoded(quote),
@@ -153,8 +160,8 @@ class CsvSource(InferredSource):
             if filled is not None:
                 tally("BLANK_ROWS", filled.false_count)
                 file = rows.place(filled.to_pylist().index(False)).file
-                advice = "Pass keep_blank_rows=True to read them as records of nulls."
-                current().note(f"{file}: rows with no value at all are left out. {advice}")
+                advice = Advice("Pass `keep_blank_rows=True` to read them as records of nulls.")
+                current().note(f"{file}: rows with no value at all are left out. " + advice)
             yield rows, batch_of({n: self._nulled(texts[n]) for n in names}, len(texts)), filled
 
     def _nulled(self, cells: pa.Array) -> pa.Array:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import current
 from mrcore.readers.csv.header import Header
 from mrcore.readers.files import File
@@ -22,11 +23,13 @@ def check_header(file: File, header: Header, alone: bool, other: Other, vouched:
     """For a first row that is read as the header. The user has `vouched` with `header=True`."""
     if vouched:
         return
-    reason, ours = None, set(map(str.casefold, header.names))
+    reason, ours = "", set(map(str.casefold, header.names))
     if header.commented and not header.dialect.comment:
-        reason = 'it begins with #. If such lines are comments, pass comment="#"'
+        reason = Advice('it begins with #. If such lines are comments, pass `comment="#"`')
     elif any("\n" in name and header.dialect.delimiter.decode() in name for name in header.names):
-        reason = "a quote in it takes in further lines. If quotes are text, pass quote=None"
+        reason = Advice(
+            "a quote in it takes in further lines. If quotes are text, pass `quote=None`"
+        )
     elif alone and _SPARK_PART.match(file.location.name):
         reason = "Spark writes none unless it is told to"
     elif first := other():
@@ -39,9 +42,11 @@ def check_header(file: File, header: Header, alone: bool, other: Other, vouched:
         if not ours & theirs or (parts and ours != theirs):
             reason = f"it is unlike that of {first[0]}"
     if reason:
+        advice = Advice(
+            "Pass `header=False` if it is a record, or `header=True` if it is the header."
+        )
         current().note(
-            f"{file}: the first row is read as the header, but {reason}. Pass header=False if it "
-            "is a record, or header=True if it is the header."
+            Advice("{}: the first row is read as the header, but {}. {}", file, reason, advice)
         )
 
 
@@ -50,7 +55,7 @@ def check_first_name(file: File, name: str) -> None:
     if is_value(name):
         current().note(
             f"{file}: the first row is read as the header, but begins with {name!r}. "
-            "If it is a record, pass header=False."
+            + Advice("If it is a record, pass `header=False`.")
         )
 
 
@@ -60,7 +65,7 @@ def check_delimiter(file: File, header: Header) -> None:
     if others and len(header.first_cells) == 1 and header.dialect.delimiter == b"\t":
         current().note(
             f"{file}: the first row has no tab, so there is one column. If the cells are divided "
-            f'by {others[0]!r}, pass format="csv". If not, pass delimiter="\\t".'
+            + Advice('by {!r}, pass `format="csv"`. If not, pass `delimiter="\\t"`.', others[0])
         )
 
 
@@ -72,7 +77,7 @@ def check_first_record(file: File, header: Header, other: Other) -> None:
     if cells == header.names or ((first := other()) and cells == first[1].first_cells):
         current().note(
             f"{file}: the first row is read as a record, but looks like a header that each file "
-            "repeats. If it is one, pass skip_rows=1, or leave header= out."
+            + Advice("repeats. If it is one, pass `skip_rows=1`, or leave `header=` out.")
         )
 
 

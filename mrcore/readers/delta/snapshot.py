@@ -10,6 +10,7 @@ from urllib.parse import unquote
 import numpy as np
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.delta import LOG, load_table, log_errors
 from mrcore.base.errors import InputError
 from mrcore.base.storage import Location
@@ -43,7 +44,7 @@ class DataFile:
 
 def load_version(folder: Location, version: int | None, as_of: Moment | None) -> DeltaTable:
     if version is not None and as_of is not None:
-        raise ValueError("Give version= or as_of=, not both.")
+        raise ValueError(Advice("Give `version=` or `as_of=`, not both."))
     if version is not None and (type(version) is not int or version < 0):
         raise ValueError(f"version is a whole number from 0, not {version!r}.")
     moment = None if as_of is None else _moment(as_of)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mrcore.base.advice import Advice
 from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File
 from mrcore.readers.lines import ENCODING, Block, open_utf8, text_of, too_long
 from mrcore.readers.places import Reject
@@ -45,7 +46,7 @@ def array_blocks(
                     yield Block(file, data.tobytes(), held.offset, held.line), np.append(0, ends)
                     held = held.cut(int(ends[-1]))
             if closed and held.data.strip():
-                advice = 'For one record a line, pass format="jsonl".'
+                advice = Advice('For one record a line, pass `format="jsonl"`.')
                 cause = "there is more after the end of the JSON"
                 raise held.place(_first(held)).error(cause, advice)
             held = held.cut(len(held.data)) if closed else held
@@ -53,7 +54,9 @@ def array_blocks(
         yield held, np.array([0, len(held.data)])
         held = held.cut(len(held.data))
     if (array and not closed) or held.data.strip():
-        advice = 'Fetch it again, or pass on_error="skip" to keep the records before this one.'
+        advice = Advice(
+            'Fetch it again, or pass `on_error="skip"` to keep the records before this one.'
+        )
         reject(held.fault(_first(held), "the file is cut short, or a bracket is unclosed", advice))
 
 

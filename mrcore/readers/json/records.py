@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
+from mrcore.base.advice import Advice
 from mrcore.kernels.loops import COMPILED, loops
 from mrcore.readers import trees
 from mrcore.readers.casts import cast_or_null, warn_if_rounded
@@ -132,7 +133,8 @@ class Records:
             except ValueError as error:
                 advice = SKIP
                 if self.block.offset + start < 4 and (text == b"{" or text[:1] == b"["):
-                    advice = f'If the file is one JSON array or object, pass format="json". {SKIP}'
+                    way = Advice('If the file is one JSON array or object, pass `format="json"`. ')
+                    advice = way + SKIP
                 source.reject(Fault(self.place_of(index), str(error), advice))
             else:
                 yield index, record

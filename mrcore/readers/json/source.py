@@ -12,6 +12,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error, InputError
 from mrcore.base.source import Combined
 from mrcore.readers import trees
@@ -116,7 +117,7 @@ class JsonLinesSource(InferredSource):
                 raise
             except Error as error:
                 cause = str(error).removesuffix(". Give it one type.").replace("Field", "field", 1)
-                advice = f"Pass types={{{name!r}: str}} to keep each value as text."
+                advice = Advice("Pass `types={{{!r}: str}}` to keep each value as text.", name)
                 raise place().error(cause, advice) from None
         found.kind = pa.struct(fields)
 

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import InputError
 from mrcore.base.units import format_size
 from mrcore.readers.files import MAX_RECORD, Split
@@ -30,11 +31,14 @@ Scan = Callable[[memoryview, int, int, int], int]
 """A scanner's `scan`, giving only where it stopped."""
 Fail = Callable[[InputError], None]
 
-_SKIP = 'Mend the file, or pass on_error="skip" to read the rest'
-_CUT = "the file is cut short", 'Get all of it, or pass on_error="skip" to read its whole rows'
-_NESTED = (
-    'To read nested XML, name the element of a record: format="xml", row="tag". '
-    'Or pass on_error="skip" to leave this out'
+_SKIP = Advice('Mend the file, or pass `on_error="skip"` to read the rest')
+_CUT = (
+    "the file is cut short",
+    Advice('Get all of it, or pass `on_error="skip"` to read its whole rows'),
+)
+_NESTED = Advice(
+    'To read nested XML, name the element of a record: `format="xml"`, `row="tag"`. '
+    'Or pass `on_error="skip"` to leave this out'
 )
 
 _PROLOG = rb"(?s)(?:\xef\xbb\xbf)?(?:%b++|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^<>\[]*+>)*+" % SPACE

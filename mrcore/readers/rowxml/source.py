@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import bad_input, current, tally
 from mrcore.base.errors import InputError
 from mrcore.base.source import Combined
@@ -29,7 +30,9 @@ _SLOW = (
     "The native XML scanner is not built, so row XML is read on the slow path, in Python. "
     "Install a C compiler and Python's headers, then reinstall mrpatterns."
 )
-_BAD_VALUE = 'Mend it, give the field another type in types=, or pass on_error="skip" for a null'
+_BAD_VALUE = Advice(
+    'Mend it, give the field another type in `types=`, or pass `on_error="skip"` for a null'
+)
 _INFERRED = {
     twin.CAN_BE_INT: pa.int64(),
     twin.CAN_BE_INT | twin.CAN_BE_FLOAT: pa.int64(),

@@ -11,6 +11,7 @@ from typing import Any
 
 from lxml import etree
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import InputError
 from mrcore.base.units import format_size
 from mrcore.readers.files import MAX_DEPTH, MAX_RECORD, File
@@ -65,7 +66,8 @@ def row_elements(
             held = 0
         if held > MAX_RECORD:
             cause = f"a record is over the limit of {format_size(MAX_RECORD)}"
-            raise InputError(str(file), cause, line=line or 1, advice="Is row= the right element?")
+            advice = Advice("Is `row=` the right element?")
+            raise InputError(str(file), cause, line=line or 1, advice=advice)
         if rows and taken >= size:
             yield rows, any_disguised
             rows, taken = [], 0
@@ -73,7 +75,7 @@ def row_elements(
         yield rows, any_disguised
     if others and not found:
         close = difflib.get_close_matches(row, others, 1, 0.5) or list(others)[:8]
-        advice = f"For row=, did you mean {' or '.join(map(repr, close))}?"
+        advice = Advice("For `row=`, did you mean {}?", " or ".join(map(repr, close)))
         raise InputError(str(file), f"there is no element {row!r}", advice=advice)
 
 
@@ -146,7 +148,9 @@ def _events(
         # After a bare & or an open quote, the parser waits in vain until the end of a whole file.
         if root and re.search(rf"</([^\s<>]+:)?{re.escape(root)}\s*>\s*$".encode(), tail):
             raise _fault(file, error) from None
-        advice = 'It may be cut short. Pass on_error="skip" to keep the records before this place.'
+        advice = Advice(
+            'It may be cut short. Pass `on_error="skip"` to keep the records before this place.'
+        )
         source.reject(Fault(Place(file, error.lineno or 1), _cause(error), advice))
     else:
         yield 0, False, parser.read_events()
@@ -162,7 +166,7 @@ def _fault(file: File, error: SyntaxError) -> InputError:
     """Never skipped, for no parser can be trusted to find the next record after it."""
     cause = _cause(error)
     advice = (
-        ENCODING + ' Or on_error="skip" reads U+FFFD.'
+        ENCODING + Advice(' Or `on_error="skip"` reads U+FFFD.')
         if "ncoding" in cause
         else "Correct the file there."
     )

@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.source import Combined
 from mrcore.readers.cells import as_text
 from mrcore.readers.files import File, Split, pieces_of
@@ -101,7 +102,9 @@ class NestedXmlSource(InferredSource):
             files, types, on_error, encoding=codec, decimal=decimal, date_format=date_format
         )
         if not isinstance(row, str) or not row or row[0] in "</":
-            raise ValueError(f'row= is the name of an element, such as "page", not {row!r}.')
+            raise ValueError(
+                Advice('`row=` is the name of an element, such as "page", not {!r}.', row)
+            )
         self.row = row if row[0] == "{" else row.rpartition(":")[2]
         self.repeated: dict[str, bool] = {}
         """For each inferred field, by dotted name: whether its element repeats."""

@@ -13,6 +13,7 @@ from concurrent.futures import Executor, Future
 from functools import partial
 from typing import Any, TypeVar
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
 from mrcore.base.storage import Location, redact
@@ -118,8 +119,8 @@ class Cluster(Backend):
         if timeout and ages and 0 < self._refresh() <= sum(age > timeout for age in ages):
             raise Error(
                 f"Every worker is held by an attempt that made no progress for {timeout:g} s, and "
-                "this backend cannot kill one. Restart the workers, and raise Engine(timeout=) if "
-                "one record can take so long."
+                "this backend cannot kill one. Restart the workers, "
+                + Advice("and raise `Engine(timeout=)` if one record can take so long.")
             )
 
 

@@ -11,6 +11,7 @@ from concurrent import futures
 from functools import partial
 from typing import Any
 
+from mrcore.base.advice import Advice
 from mrcore.base.errors import Error
 from mrcore.base.source import Source
 from mrcore.base.storage import Location, redact
@@ -49,7 +50,7 @@ def preflight(ask: Ask, scratch: Location, files: Sequence[File], poll: Callable
         with contextlib.suppress(Exception):  # a store out of reach has been reported above
             marker.location.parent.remove()
     for host, lack, cause in filter(None, faults):
-        raise Error(redact(f"The worker on {host} {_explain(lack, cause, scratch, places)}"))
+        raise Error(f"The worker on {host} " + _explain(lack, redact(cause), scratch, places))
 
 
 def _write(marker: Location, work_dir: Location) -> None:
@@ -94,8 +95,8 @@ def _explain(lack: str, cause: str, scratch: Location, places: Sequence[File]) -
     if lack == "0":
         return (
             f"cannot use the work folder {scratch.parent} ({cause}). Every worker needs it, and "
-            "any workflow's folder, at the same path and as the driver's user. Give "
-            "Engine(work_dir=) a shared folder or a URL."
+            "any workflow's folder, at the same path and as the driver's user. "
+            + Advice("Give `Engine(work_dir=)` a shared folder or a URL.")
         )
     return (
         f"cannot see the input {places[int(lack)]} ({cause}). Read it from a URL, or from a folder "

@@ -15,6 +15,7 @@ from urllib.parse import unquote
 
 import pyarrow as pa
 
+from mrcore.base.advice import Advice
 from mrcore.base.delta import address, cause, load_table
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location
@@ -92,7 +93,8 @@ class Commit:
         if any(file.deletion_vector for file in replaced):
             raise Error(
                 f"Partitions of {self.target} have deletionVectors, which "
-                'overwrite="partitions" cannot remove. Purge them, or overwrite the whole table.'
+                + Advice('`write.overwrite="partitions"` cannot remove. ')
+                + "Purge them, or overwrite the whole table."
             )
         return replaced
 

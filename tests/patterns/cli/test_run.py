@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -16,7 +17,9 @@ import pytest
 from lxml import etree
 
 import mrcore as mr
-from mrpatterns.cli.messages import as_options
+from mrcore.plan import Advice
+from mrpatterns.cli import main
+from mrpatterns.cli.messages import with_flags
 from tests.support import ROOT, SAMPLE, require_java
 
 POSTS = SAMPLE / "Posts.xml"
@@ -176,7 +179,40 @@ def test_advice_names_options_and_not_arguments(cli):
     Path("data").write_text("x")
     assert "--read date_format=" in cli(*ALL, "dates.csv", status=1).err
     assert "--input-format" in cli(*ALL, "data", status=1).err
-    assert as_options("raise Engine(max_counters=).") == "raise --max-counters."
+    assert with_flags(Advice("raise `Engine(max_counters=)`.")) == "raise --max-counters."
+
+
+@pytest.mark.parametrize("cell", ["see row=3", "overwrite=True", "a `quote=None` {}"])
+def test_advice_leaves_the_users_data_as_it_is(cli, cell):
+    Path("a.csv").write_text(f"n\n1\n2\n{cell}\n")
+    warning, error = cli(*ALL, "a.csv").err, cli(*ALL, "a.csv", "--type", "n=int", status=1).err
+    assert f"because of {cell!r}" in warning and f"--read {shlex.quote(f'nulls={cell}')}" in warning
+    assert f"{cell!r} in field 'n'" in error and "--on-error skip" in error
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flag"),
+    [
+        ("a.csv", "n\n1\n2\nnot known\n", "--read"),
+        ("a.csv", "n\n1\n2\nNone of it; $HOME\n", "--read"),
+        ("a.csv", "the day\n01/02/2020\n", "--read"),
+        ("a.csv", "the day\n01/02/2020\n", "--type"),
+        ("a.csv", "1,2\n3,4\n", "--read"),
+        ("a.csv", 'a,b\n"say \\"hi\\" now",2\n', "--read"),
+        ("a.csv", "# made today\n# by me\na,b\n1,2\n", "--read"),
+        ("a.tsv", "n\tm\n1,234\t2\n", "--read"),
+        ("a.tsv", "a,b\nx,y\n", "--read"),
+        ("a.tsv", "a,b\nx,y\n", "--input-format"),
+        ("a.json", '[{"a": 1}, {"a": [2]}]', "--type"),
+    ],
+)
+def test_advice_can_be_pasted_into_a_shell(tmp_path, monkeypatch, capsys, name, text, flag):
+    monkeypatch.chdir(tmp_path)
+    Path(name).write_text(text)
+    main([*ALL, name])
+    typed = re.search(rf"{flag} ('[^']*'|\S*[^\s.,])", capsys.readouterr().err)[0]
+    assert main([*ALL, name, *shlex.split(typed)]) == 0
+    assert capsys.readouterr().err == ""
 
 
 @pytest.mark.parametrize(("backend", "module"), [("dask", "distributed"), ("spark", "pyspark")])
