@@ -46,6 +46,7 @@ from mrcore.api.phases import (
     with_position,
 )
 from mrcore.base.advice import Advice
+from mrcore.base.frames import hide_library_frames
 from mrcore.base.lock import locked
 from mrcore.base.publish import publish
 from mrcore.base.units import format_size, parse_size
@@ -104,6 +105,7 @@ __all__ = [
     "grouped",
     "hash_key",
     "hash_keys",
+    "hide_library_frames",
     "joint_codes",
     "keep",
     "key_codes",

@@ -14,6 +14,7 @@ import pyarrow as pa
 from mrcore.api import advice, functions
 from mrcore.api.engine import Engine
 from mrcore.base.errors import near_miss
+from mrcore.base.frames import hide_library_frames, hide_library_frames_in_methods
 from mrcore.base.sink import Sink
 from mrcore.base.source import Source
 from mrcore.inspect.text import printable
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 Path = str | os.PathLike[str]
 
 
+@hide_library_frames_in_methods
 class Dataset:
     """Records in order, not yet computed. Every method gives a new dataset, or runs this one.
 
@@ -123,6 +125,7 @@ class Dataset:
         """The same records, stored by the first run that needs them and reused while held."""
         return cached(self)[0]
 
+    @hide_library_frames
     def __or__(self, pattern: Pattern) -> Dataset:
         if isinstance(pattern, type) or not hasattr(pattern, "expand"):
             raise TypeError(
@@ -131,6 +134,7 @@ class Dataset:
         return pattern(self)
 
     @property
+    @hide_library_frames
     def schema(self) -> pa.Schema:
         """The fields and their types. Where only the records can show them, this reads or runs."""
         schema = Engine.current()._infer_schema(self._node)
@@ -157,6 +161,7 @@ class Dataset:
 
         print_records(concat(list(self.limit(n)._computed().read())))
 
+    @hide_library_frames
     def __iter__(self) -> Iterator[Record]:
         return itertools.chain.from_iterable(map(to_records, self._computed().read()))
 

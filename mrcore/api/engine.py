@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pyarrow as pa
 
+from mrcore.base.frames import hide_library_frames
 from mrcore.base.sink import SinkOfRun
 from mrcore.base.storage import Location
 from mrcore.base.termination import cleaning_up_on_sigterm
@@ -133,6 +134,7 @@ class Engine:
             _default.append(cls())
         return (_entered.get() or _default)[-1]
 
+    @hide_library_frames
     def run(
         self,
         *outputs: Dataset | Write,

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.base.attempt import current
-from mrcore.base.errors import Error
+from mrcore.base.errors import Error, blame
 from mrcore.planner.steps import Task
 from mrcore.records.batches import Batch, Batches, empty
 from mrcore.records.python import Record, to_batches, to_records
@@ -104,8 +104,3 @@ def _as_batches(result: Any) -> list[Batch]:
     # pandas adds its row numbers as a field, but only in batches where they are irregular.
     table = table.select([name for name in names if name != "__index_level_0__"])
     return list(table.to_batches()) or [empty(table.schema)]
-
-
-def blame(error: Exception, record: Any) -> None:
-    """Have the `JobError` show the record that the user's code failed on."""
-    vars(error).setdefault("mr_record", record)

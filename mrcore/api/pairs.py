@@ -13,17 +13,19 @@ import itertools
 import operator
 import pickle
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.api.functions import batch_bytes, blame
+from mrcore.api import slips
+from mrcore.api.functions import batch_bytes
 from mrcore.api.packing import dumps, side_by_side, unpack
 from mrcore.base.attempt import current, tally
-from mrcore.base.errors import Error
+from mrcore.base.errors import blame
 from mrcore.kernels.keys import encode_key
 from mrcore.kernels.python_keys import encode_keys, joined
 from mrcore.planner.steps import Task
@@ -51,7 +53,8 @@ _PACKED = "packed "
 class _Buffer:
     """Values by key. Keys that only the engine takes as equal, such as NaNs, share a list."""
 
-    def __init__(self) -> None:
+    def __init__(self, job: Job) -> None:
+        self.job = job
         self.values: dict[Any, list[Any]] = {}
         self.encoded: dict[bytes, tuple[Any, list[Any]]] = {}
         self.size = 0
@@ -66,6 +69,9 @@ class _Buffer:
                 self.size += _KEY_BYTES + 2 * len(code)
                 values[key] = self.encoded.setdefault(code, (key, []))[1]
                 values[key].append(value)
+            except TypeError:
+                slips.check_key(self.job, key)
+                raise
 
 
 class Mapper:
@@ -73,8 +79,10 @@ class Mapper:
 
     def __init__(self, job: Job, defined: set[str], task: Task) -> None:
         self.job, self.defined, self.task = job, defined, task
-        self.buffer = _Buffer()
+        self.buffer = _Buffer(job)
         self.record: Record | None = None
+        self.results: Any = ()
+        """The record that is being mapped, and what `map` gave for it."""
         self.counted = 0
         self.value_size = 1
         self.budget = task.memory // 3
@@ -84,6 +92,11 @@ class Mapper:
         pairs = iter(current().tap(self, itertools.chain.from_iterable(self._mapped(batches))))
         yield from self._by_key(pairs)
         yield from self._one_by_one(pairs)
+
+    @staticmethod
+    def runs(batch: Batch) -> Iterator[tuple[bytes, Pair]]:
+        """For a trace: what mappers have made, as each row's group, key and run of values."""
+        return ((group, _opened(payload)) for group, payload in _runs(batch))
 
     def _by_key(self, pairs: Iterator[Pair]) -> Batches:
         """Group the pairs in the buffer, until they end or it is clear that keys do not repeat."""
@@ -106,10 +119,9 @@ class Mapper:
         """A row for each pair."""
         taken: list[Pair] = []
         while self._take(pairs, min(self._room(), AT_ONCE), taken):
-            keys, values = [key for key, _ in taken], [value for _, value in taken]
+            keys, values = self._unzipped(taken)
             taken.clear()
             tally("MAP_OUTPUT_RECORDS", len(keys))
-            hash(tuple(keys))  # raises for a key that the buffer would refuse, such as a list
             columns, given = self._place(keys, encode_keys(keys))
             columns["count"] = np.ones(len(keys), np.int64)
             if (packed := side_by_side([given, values])) is not None:
@@ -118,6 +130,21 @@ class Mapper:
                 runs = zip(given, zip(values), strict=True)
                 columns["values"] = binary(list(map(dumps, runs)))
             yield from slices(batch_of(columns), batch_bytes(self.task))
+
+    def _unzipped(self, pairs: list[Pair]) -> tuple[list[Any], list[Any]]:
+        """The keys and the values. It raises for what the buffer would refuse too."""
+        try:
+            keys, values = [key for key, _ in pairs], [value for _, value in pairs]
+            hash(tuple(keys))
+        except (TypeError, ValueError):
+            try:
+                for pair in pairs:
+                    slips.check_pair(self.job, pair)
+                    slips.check_key(self.job, pair[0])
+            except Exception as error:
+                raise slips.point_at(error, self.job, "map") from None
+            raise
+        return keys, values
 
     def _room(self) -> int:
         """How many more pairs are safe to take without a look at the memory in use."""
@@ -128,8 +155,9 @@ class Mapper:
         for batch in batches:
             for self.record in to_records(batch):
                 tick()
-                yield mapper(self.record) or ()
-            self.record = None
+                self.results = results = mapper(self.record)
+                yield results or ()
+            self.record, self.results = None, ()
         yield self.job.teardown() or ()
 
     def _take(self, pairs: Iterator[Pair], count: int, into: _Buffer | list[Pair]) -> bool:
@@ -137,15 +165,15 @@ class Mapper:
         try:
             if not (first := list(itertools.islice(pairs, 1))):
                 return False
-            if not isinstance(first[0], tuple | list) or len(first[0]) != 2:
-                name = type(self.job).__name__
-                raise Error(f"{name}.map must yield (key, value) pairs, not {first[0]!r:.100}.")
+            slips.check_pair(self.job, first[0])
             into.extend(first)
             into.extend(itertools.islice(pairs, count - 1))
             value = first[0][1]
             size = 8 if type(value) is int and -5 <= value <= 256 else _size(value)
         except Exception as error:
-            blame(error, self.record)
+            if self.record is not None:
+                blame(error, self.record)
+                slips.point_at(error, self.job, "map", self.results)
             raise
         self.value_size = max(size, self.value_size * 3 // 4)
         current().tick()
@@ -157,17 +185,22 @@ class Mapper:
         before = after = sum(len(values) for _, values in groups)
         tally("MAP_OUTPUT_RECORDS", before - self.counted)
         if "combine" in self.defined:
+            reader, checked = slips.Reader(self.job, "combine"), False
             for key, values in groups:
                 if len(values) > 1:
                     tick()
                     try:
-                        fewer = self.job.combine(key, iter(values))
-                        if isinstance(fewer, str | bytes | dict):
-                            name = type(self.job).__name__
-                            raise Error(f"{name}.combine must yield its values, not return one.")
-                        values[:] = list(fewer)
+                        if checked:
+                            fewer = self.job.combine(key, iter(values))
+                            if type(fewer) is not GeneratorType:
+                                slips.check_results(self.job, "combine", fewer)
+                            values[:] = list(fewer)
+                        else:
+                            values[:] = slips.combined_with_checks(reader, self.job, key, values)
+                            checked = True
                     except Exception as error:
-                        blame(error, key)
+                        blame(error, key, "Key")
+                        reader.explain(error)
                         raise
             after = sum(len(values) for _, values in groups)
             tally("COMBINE_INPUT_RECORDS", before)
@@ -177,15 +210,15 @@ class Mapper:
 
     def _flush(self) -> Batches:
         """Empty the buffer, in rows and batches small enough for any merge."""
-        groups, self.buffer, self.counted = self.buffer.encoded, _Buffer(), 0
+        groups, self.buffer, self.counted = self.buffer.encoded, _Buffer(self.job), 0
         limit = batch_bytes(self.task)
         step = max(limit // 8 // self.value_size, 1)
-        group_key = self.job.group_key
+        given = _of_each(self.job.group_key, [key for key, _ in groups.values()])
         rows, size = [], 0
-        for code, (key, values) in groups.items():
+        for (code, (key, values)), group in zip(groups.items(), given, strict=True):
             for start in range(0, len(values), step):
                 run = values[start : start + step]
-                payload = dumps((group_key(key), run))
+                payload = dumps((group, run))
                 rows.append((key, code, payload, len(run)))
                 size += len(payload) + len(code)
                 if size > limit:
@@ -201,19 +234,30 @@ class Mapper:
     def _place(self, keys: Sequence[Any], codes: pa.Array) -> tuple[dict[str, Any], Any]:
         """The columns that partition and sort the rows, and the key that `reduce` gets for each."""
         if "sort_key" in self.defined:
-            codes = joined(encode_keys(list(map(self.job.sort_key, keys))), codes)
+            codes = joined(encode_keys(_of_each(self.job.sort_key, keys)), codes)
         columns, given = {"group": codes}, keys
         if "group_key" in self.defined:
-            given = list(map(self.job.group_key, keys))
+            given = _of_each(self.job.group_key, keys)
             columns = {"group": encode_keys(given), "order": codes}
         if "partition" in self.defined:
             columns["key"] = binary(list(map(dumps, keys)))
         return columns, given
 
 
+def _of_each(method: Callable[[Any], Any], keys: Sequence[Any]) -> list[Any]:
+    results = []
+    for key in keys:
+        try:
+            results.append(method(key))
+        except Exception as error:
+            blame(error, key, "Key")
+            raise
+    return results
+
+
 def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches) -> Batches:
     """One reduce task of a job. A key's values are unpickled only as the reducer asks for them."""
-    tick = current().meter(task).tick
+    tick, reader = current().meter(task).tick, slips.Reader(job, "reduce")
     rows = itertools.chain.from_iterable(map(_runs, batches))
 
     def runs(first: Sequence[Any], rest: Iterator[tuple[bytes, Any]]) -> Iterator[Sequence[Any]]:
@@ -222,6 +266,7 @@ def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches
             run = _opened(payload)[1]
             tick(len(run))
             yield run
+        reader.ran_out = True
 
     def records() -> Iterator[Record]:
         job.setup()
@@ -231,14 +276,16 @@ def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches
             keys += 1
             tick(len(first))
             try:
-                results = job.reduce(key, itertools.chain.from_iterable(runs(first, rest)))
-                if isinstance(results, dict):
-                    raise Error(
-                        f"{type(job).__name__}.reduce must yield its records, not return one."
-                    )
-                yield from results or ()
+                results = job.reduce(key, reader.values(runs(first, rest)))
+                if type(results) is not GeneratorType:
+                    slips.check_results(job, "reduce", results)
+                for record in results or ():
+                    if type(record) is not dict:
+                        slips.check_record(job, record, results)
+                    yield record
             except Exception as error:
-                blame(error, key)
+                blame(error, key, "Key")
+                reader.explain(error)
                 raise
         tally("REDUCE_INPUT_GROUPS", keys)
         yield from job.teardown() or ()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mrcore.base.errors import Error
+from mrcore.base.errors import Error, blame
 from mrcore.kernels.hashing import hash_key
 from mrcore.planner.steps import Task
 from mrcore.records.batches import Batch, Batches, Indices
@@ -26,7 +26,11 @@ def partition_pairs(job: Job, batch: Batch, partitions: int) -> Indices:
     targets, sent = [], dict[bytes, int]()
     for group, pickled in zip(batch["group"].to_pylist(), batch["key"].to_pylist(), strict=True):
         key = pickle.loads(pickled)
-        target = operator.index(partition(key, partitions))
+        try:
+            target = operator.index(partition(key, partitions))
+        except Exception as error:
+            blame(error, key, "Key")
+            raise
         targets.append(target)
         if sent.setdefault(group, target) != target:
             raise _split(job, key, sent[group], target)

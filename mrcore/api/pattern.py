@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mrcore.api.dataset import Dataset, nodes_of
+from mrcore.base.frames import hide_library_frames
 
 
 class Pattern(ABC):  # noqa: B024
@@ -35,6 +36,7 @@ class Pattern(ABC):  # noqa: B024
         def expand(self, *datasets: Dataset) -> Dataset:
             """The plan for the result."""
 
+    @hide_library_frames
     def __call__(self, *datasets: Dataset) -> Dataset:
         nodes_of(datasets)
         _check_count(self, datasets)

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from mrcore.api.dataset import Dataset, Path, scan
 from mrcore.base.errors import Error
+from mrcore.base.frames import hide_library_frames
 from mrcore.base.source import Source
 from mrcore.base.units import check_counts
 from mrcore.planner.nodes import Node, Scan, walk
@@ -27,6 +28,7 @@ from mrcore.records.python import to_batch
 from mrcore.records.types import Types, as_schema
 
 
+@hide_library_frames
 def read(
     paths: Path | Iterable[Path] | Source,
     format: str | None = None,
@@ -51,6 +53,7 @@ def read(
     return scan(open_source(paths, format, types, on_error, **options))
 
 
+@hide_library_frames
 def from_records(dicts: Iterable[Mapping[str, Any]], splits: int | None = None) -> Dataset:
     """A dataset of dicts, in `splits` even parts or else cut by the engine's split size.
 

@@ -16,13 +16,14 @@ from concurrent import futures
 from dataclasses import dataclass
 from typing import Any
 
+from mrcore.base.advice import Advice
 from mrcore.base.attempt import check_counter_limit
 from mrcore.base.errors import Error, HostFault, JobError
 from mrcore.base.storage import Location, redact
 from mrcore.planner.outputs import ABSENT, Output
 from mrcore.planner.stages import Stage
 from mrcore.runtime.backends.base import Backend, Inline, Reply, unpack
-from mrcore.runtime.failures import DiskFull, Stopped
+from mrcore.runtime.failures import DiskFull, Stopped, add_origin
 from mrcore.runtime.journal import Journal
 from mrcore.runtime.ledger import TaskRecord
 from mrcore.runtime.placement import Placement
@@ -301,8 +302,7 @@ class Scheduler:
             self.remake(error)
         else:
             task.failures += 1
-            if isinstance(error, JobError):
-                error.args = (f"{task} failed: {error}",)
+            add_origin(error, str(task))
             if isinstance(error, JobError | HostFault):
                 self._placement.failed(running, error)
             may_pass = isinstance(error, JobError) or (
@@ -311,7 +311,7 @@ class Scheduler:
             if not may_pass or task.failures >= self.settings.attempts:
                 self._give_up(task, error)
                 return
-            log.info("%s. It will be tried again.", error)
+            log.info("A task will be tried again. %s", error)
         self._queue_again(task)
 
     def _queue_again(self, task: TaskRecord) -> None:
@@ -334,8 +334,8 @@ class Scheduler:
             if future in self._running and running.has_timed_out(self._now()):
                 self._stop([future], "timed out")
                 timeout = self.settings.timeout
-                cause = f"it made no progress for {timeout:g} s. Raise Engine(timeout=)"
-                self._failed(running, JobError(f"{cause} if one record can take so long"))
+                advice = Advice("Raise `Engine(timeout=)` if one record can take so long")
+                self._failed(running, JobError(f"it made no progress for {timeout:g} s. " + advice))
 
     def _stop(self, unwanted: Sequence[futures.Future[Any]], outcome: str) -> None:
         attempts = [self._running[future].attempt for future in unwanted]

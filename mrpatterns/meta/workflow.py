@@ -94,6 +94,7 @@ class Workflow:
         self._steps[name] = step
         return output
 
+    @plan.hide_library_frames
     def run(self) -> WorkflowRun:
         """Bring every step up to date. A failure is raised once all that can go on has finished."""
         runs = _update(self._folder, list(self._steps.values()))

@@ -102,6 +102,7 @@ class Contract:
             engine.run(numbers(3).map(lambda record: {"x": 1 / (record["n"] - 2)}))
         assert caught.value.record == {"n": 2}
         assert '1 / (record["n"] - 2)' in caught.value.traceback
+        assert str(caught.value).count('File "') == 1 and "Record: {'n': 2}" in str(caught.value)
 
     def test_records_are_shown_as_they_pass_through_one_slow_task(self, backend, monkeypatch):
         slow = numbers(60, splits=1).map(lambda record: time.sleep(0.025) or record)

@@ -273,7 +273,7 @@ def test_a_record_function_ticks_is_truthy_and_reports_its_record():
     attempt.tick = lambda: ticks.append(1)
     with attempt.running():
         assert as_expression(lambda r: r["a"]).mask(batch).to_pylist() == [True, False, False]
-    assert len(ticks) == 3
+    assert ticks and attempt.passed() == 3
     with pytest.raises(ZeroDivisionError) as caught:
         (as_expression(lambda r: 1 / r["a"]) + 1).evaluate(batch)
     assert caught.value.mr_record == {"a": 0}

@@ -96,8 +96,9 @@ def test_a_task_is_retried_and_no_other_is_charged(engine, marks, phase, fault):
     ("fault", "cause"), [("raises", "ZeroDivisionError"), ("exits with status 0", "worker died")]
 )
 def test_the_job_fails_after_the_last_attempt(engine, marks, fault, cause):
-    with pytest.raises(mr.JobError, match=f"Task 1 of stage 1 .*{cause}"):
+    with pytest.raises(mr.JobError, match=cause) as caught:
         run_sums(engine, marks, "map", FAULTS[fault], 99)
+    assert "Task 1 of stage 1" in str(caught.value)
     assert len(os.listdir(marks)) == 3
 
 

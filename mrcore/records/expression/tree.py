@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.base.attempt import current
-from mrcore.base.errors import Error, no_such_field
+from mrcore.base.errors import Error, blame, no_such_field
 from mrcore.records.batches import Batch, array, batch_of, columns_of, whole
 from mrcore.records.columns import to_column
 from mrcore.records.expression import items, operators
@@ -337,7 +337,7 @@ class _RecordFunction(Expression):
             try:
                 values.append(convert(self.function(record)))
             except Exception as error:
-                error.mr_record = record  # type: ignore[attr-defined]
+                blame(error, record)
                 raise
         return values
 

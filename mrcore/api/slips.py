@@ -1,0 +1,169 @@
+"""The usual slips in a `Job`, each with what to write instead."""
+
+from __future__ import annotations
+
+import dis
+import itertools
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from types import CodeType
+from typing import TYPE_CHECKING, Any, Self
+
+from mrcore.base.attempt import current
+from mrcore.base.errors import Error
+from mrcore.base.frames import Frame
+
+if TYPE_CHECKING:
+    from mrcore.api.job import Job
+
+_AS_LIST = "Start with `values = list(values)`"
+
+
+class Values(itertools.chain[Any]):
+    """A key's values, which come only once. Each is fetched at the speed of `chain`."""
+
+    __slots__ = ("reader",)
+    reader: Reader
+
+    def __iter__(self) -> Self:
+        if self.reader.ran_out and not _takes_slices(sys._getframe(1).f_code):
+            self.reader.read_twice = True
+            current().note(self.reader.warning())
+        return self
+
+
+class Reader:
+    """A job's `reduce` or `combine`, and how it has read its values."""
+
+    def __init__(self, job: Job, method: str) -> None:
+        self.name = f"{type(job).__name__}.{method}"
+        self.ran_out = self.read_twice = False
+
+    def values(self, runs: Iterator[Iterable[Any]]) -> Values:
+        """The next key's values. Whatever yields the runs sets `ran_out` after the last."""
+        self.ran_out = self.read_twice = False
+        values: Values = Values.from_iterable(runs)  # type: ignore[assignment]
+        values.reader = self
+        return values
+
+    def warning(self) -> str:
+        return (
+            f"{self.name} read a key's values twice, and got none the second time: they come only "
+            f"once. {_AS_LIST} to read them again."
+        )
+
+    def explain(self, error: Exception) -> None:
+        """Note on an error what it may have to do with the values. A failed task cannot warn."""
+        if self.read_twice:
+            error.add_note(self.warning())
+        elif isinstance(error, TypeError | AttributeError) and "'Values'" in str(error):
+            error.add_note(f"The values come one at a time, and are not a list. {_AS_LIST}.")
+
+
+def point_at(error: Exception, job: Job, method: str, results: Any = None) -> Exception:
+    """Have an error of ours show the `yield` that `results` has stopped at, or else the method."""
+    if frame := getattr(results, "gi_frame", None):
+        vars(error).setdefault("mr_frame", Frame.at(frame.f_code, frame.f_lasti))
+    elif code := getattr(getattr(job, method), "__code__", None):
+        vars(error).setdefault("mr_frame", Frame.at(code))
+    return error
+
+
+def check_pair(job: Job, item: Any) -> None:
+    if not isinstance(item, tuple | list) or len(item) != 2:
+        raise Error(f"{type(job).__name__}.map must yield (key, value) pairs, not {item!r:.100}.")
+
+
+def check_key(job: Job, key: Any) -> None:
+    """Raise for a key that cannot be looked up in a dict."""
+    try:
+        hash(key)
+    except TypeError:
+        part = _unhashable_part(key)
+        items = {"dict": "sorted(….items())", "set": "sorted(…)"}.get(type(part).__name__, "…")
+        raise Error(
+            f"{type(job).__name__}.map yields the key {key!r:.100}, but a {type(part).__name__} "
+            f"cannot be {'a key' if part is key else 'in a key'}. Use a tuple: tuple({items})."
+        ) from None
+
+
+def check_results(job: Job, method: str, results: Any) -> None:
+    """Raise if a method has returned one thing, where it should yield any number."""
+    if method == "reduce" and not isinstance(results, dict) and not results:
+        return
+    if isinstance(results, str | bytes | dict) or not _is_iterable(results):
+        what = "values" if method == "combine" else "records"
+        message = f"must yield its {what}, not return one. It returned {results!r:.100}."
+        raise point_at(Error(f"{type(job).__name__}.{method} {message}"), job, method)
+
+
+def check_record(job: Job, item: Any, results: Any) -> None:
+    """Raise if what a reducer yields is no record."""
+    if isinstance(item, Mapping):
+        return
+    is_pair = isinstance(item, tuple) and len(item) == 2
+    example = '{"key": key, "total": total}' if is_pair else '{"value": value}'
+    error = Error(
+        f"{type(job).__name__}.reduce must yield records, not {item!r:.100}. A record must be a "
+        f"dict of fields, as in `yield {example}`."
+    )
+    raise point_at(error, job, "reduce", results)
+
+
+def combined_with_checks(reader: Reader, job: Job, key: Any, values: list[Any]) -> list[Any]:
+    """What the combiner makes of one key's values. The checks are too slow for every key."""
+
+    def runs() -> Iterator[list[Any]]:
+        yield values
+        reader.ran_out = True
+
+    results = job.combine(key, reader.values(runs()))
+    check_results(job, "combine", results)
+    fewer = []
+    for value in results:
+        if any(_is_key_and_value(job, key, values[0], each) for each in (value, results)):
+            error = Error(
+                f"{reader.name} must yield only values, since the key stays the same. "
+                "Write `yield total`, not `yield key, total`."
+            )
+            raise point_at(error, job, "combine", results)
+        fewer.append(value)
+    return fewer
+
+
+def _is_key_and_value(job: Job, key: Any, given: Any, made: Any) -> bool:
+    """Whether a combiner has paired its value with the key.
+
+    A value may well be a pair, such as a total and a count, whose total happens to be the key.
+    But then it is shaped like the values that came in, or the combiner never looks at its key.
+    """
+    if not (_nested_pairs(made) > _nested_pairs(given) and made[0] is key):
+        return False
+    code = getattr(job.combine, "__code__", None)
+    if code is None or code.co_argcount < 3:
+        return False
+    loads = (step.argval for step in dis.get_instructions(code) if "LOAD_FAST" in step.opname)
+    name = code.co_varnames[1]
+    return any(name in names if isinstance(names, tuple) else name == names for names in loads)
+
+
+def _takes_slices(code: CodeType) -> bool:
+    """Such code rightly asks for the values again and again, until it gets none."""
+    return "islice" in (*code.co_names, *code.co_freevars, *code.co_varnames)
+
+
+def _nested_pairs(value: Any) -> int:
+    return 1 + _nested_pairs(value[1]) if type(value) is tuple and len(value) == 2 else 0
+
+
+def _unhashable_part(key: Any) -> Any:
+    for item in key if isinstance(key, tuple) else ():
+        try:
+            hash(item)
+        except TypeError:
+            return _unhashable_part(item)
+    return key
+
+
+def _is_iterable(value: Any) -> bool:
+    return isinstance(value, Iterable) or hasattr(type(value), "__getitem__")
