@@ -66,6 +66,7 @@ from mrcore.records.batches import (
     batch_of,
     concat,
     numbers,
+    temporary,
     with_columns,
 )
 from mrcore.records.expression import as_expression
@@ -127,6 +128,7 @@ __all__ = [
     "tag",
     "take",
     "take_first",
+    "temporary",
     "texts",
     "totals",
     "where",

@@ -14,11 +14,6 @@ import mrcore as mr
 from mrcore import plan
 
 
-def temporary(name: str) -> str:
-    """A name for a working field, which no field of the user's has by chance."""
-    return f"{name}#c7e51b"
-
-
 def draws(batch: plan.Batch, by: Sequence[str], kind: str, seed: int) -> npt.NDArray[np.float64]:
     """A number between 0 and 1 for each key. Another kind or seed gives unrelated ones."""
     bits = plan.hash_keys(batch, by, plan.hash_key((kind, seed))[0] >> 32)[0]

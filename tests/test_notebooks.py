@@ -61,6 +61,8 @@ def test_it_runs_cleanly_and_leaves_nothing_beside_it(path, tmp_path, monkeypatc
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     before = set(FOLDER.iterdir())
     notebook = nbformat.read(path, as_version=4)
+    if path.name[0] in "68":  # they keep files, and each cell must work again after the last
+        notebook.cells += [nbformat.v4.new_code_cell(cell.source) for cell in code(notebook)[1:]]
     SCRIPT["execute"](notebook)
     check_outputs(notebook)
     assert set(FOLDER.iterdir()) - before <= {FOLDER / "__pycache__"}

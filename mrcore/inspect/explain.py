@@ -153,21 +153,29 @@ def side_by_side(
     levels: list[Markup] = []
     for column in sorted(set(from_end.values()), reverse=True):
         stack = {number: card for number, _, card in cards if from_end[number] == column}
-        label = tag("div", "", "shuffle" if stack.keys() & reducers else "")
-        arrow = [tag("div", "between", label, "➜")] if levels else []
+        label = [tag("div", "", "shuffle")] if stack.keys() & reducers else []
+        arrow = [tag("div", "between", *label, "➜")] if levels else []
         levels.append(tag("div", "level", *arrow, tag("div", "stack", *stack.values())))
-    return tag("div", "levels", *levels)
+    return tag("div", "wrapped", *levels)
 
 
 def _card(stage: Stage, flows: Sequence[_Flow]) -> Markup:
     title = tag("b", "", heading(stage.number, len(stage.tasks), "task", stage.after))
-    targets = tag("div", "flows", *(_picture(flow, "target") for flow in flows))
-    notes = [tag("div", "faint", short(note, 400)) for note in stage.notes]
-    return tag("div", "card plan", tag("div", "title", title), targets, *notes)
+    targets = _in_columns([_picture(flow, "target") for flow in flows])
+    notes = [tag("div", "faint remark", short(note, 400)) for note in stage.notes]
+    return tag("div", "card plan", tag("div", "title", title), *targets, *notes)
 
 
-def _picture(flow: _Flow, kind: str = "") -> Markup:
+def _picture(flow: _Flow, kind: str = "") -> list[Markup]:
     """A step below the steps that feed it."""
     step = tag("div", f"step {kind if flow.inputs else 'source'}", short(flow.name, 120))
-    feeds = [tag("div", "flow", _picture(feed), tag("div", "down", "↓")) for feed in flow.inputs]
-    return tag("div", "flow", tag("div", "flows", *feeds), step)
+    feeds = [[*_picture(feed), tag("div", "between", "↓")] for feed in flow.inputs]
+    return [*_in_columns(feeds), step]
+
+
+def _in_columns(columns: Sequence[Sequence[Markup]]) -> list[Markup]:
+    """A table, since without styles anything else would read as one column feeding the next."""
+    if len(columns) < 2:
+        return [part for column in columns for part in column]
+    cells = [tag("td", "flow", *column) for column in columns]
+    return [tag("table", "grid flows", tag("tr", "plain", *cells))]

@@ -27,7 +27,7 @@ class Preview:
 
     def html(self) -> str:
         table = self._table(fields=40, width=48)
-        shown = [tag("div", "wide", table.html())] if table.rows else []
+        shown = [tag("div", "wide", table.html(striped=True))] if table.rows else []
         notes = [tag("div", "faint", note) for note in self._notes()]
         return view(tag("div", "title", tag("b", "", self._title())), *shown, *notes)
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import itertools
 import operator
-import pickle
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any, Protocol
 
 from mrcore.base.attempt import Attempt
@@ -22,6 +22,7 @@ from mrcore.planner.nodes import only
 from mrcore.planner.steps import Task
 from mrcore.planner.tasks import Apply, Fetch, Part, Read, TaskPlan
 from mrcore.records.batches import (
+    TEMPORARY,
     Batch,
     batch_of,
     columns_of,
@@ -29,6 +30,7 @@ from mrcore.records.batches import (
     conform,
     empty,
     with_columns,
+    without,
 )
 from mrcore.runtime.backends.base import Inline
 from mrcore.runtime.task import Outcome, TaskAttempt
@@ -42,6 +44,8 @@ FIELDS, WIDTH = 5, 28
 Keys = Sequence[Sequence[str]]
 """The key fields of each shuffle that a task writes or reads."""
 
+Runs = Callable[[Batch], Iterable[tuple[bytes, Any]]]
+"""Opens the rows of a job's shuffle."""
 
 _ANY = "\0"
 """Stands for the key fields of a job, whose keys are not fields."""
@@ -53,6 +57,7 @@ class JobMapper(Protocol):
     job: Any
     defined: set[str]
     task: Task
+    runs: Runs
 
 
 class Recorder(Inline):
@@ -64,6 +69,7 @@ class Recorder(Inline):
         """By the id of their `Task`, as are the pairs."""
         self._jobs: dict[int, Exchange] = {}
         """The shuffles that carry a job's pickled pairs, by identity."""
+        self._runs: Runs = lambda batch: ()
         self._phases: dict[TaskPlan, list[Phase]] = {}
         self._colours: dict[object, int] = {}
         self._keys: Keys = []
@@ -80,7 +86,7 @@ class Recorder(Inline):
     def tap(self, place: Any, items: Iterable[Any]) -> Iterable[Any]:
         if isinstance(place, Part):
             return self._tap_batches(place, items)
-        self._mappers[id(place.task)] = place
+        self._mappers[id(place.task)], self._runs = place, place.runs
         return self._tap_pairs(place, items)
 
     def phases(self, task: TaskPlan) -> list[Phase]:
@@ -122,45 +128,54 @@ class Recorder(Inline):
         for part in parts:
             depths[part] = max((depths[child] for child in part.inputs), default=0)
             if isinstance(part, Fetch):
-                tables = self._fetched(part, attempt, part in sides)
+                phases = self._fetched(part, attempt, part in sides)
             else:
-                tables = self._computed(part)
-            for name, table in tables:
-                yield Phase(name, table, depths[part])
+                phases = self._computed(part)
+            for phase in phases:
+                yield replace(phase, depth=depths[part])
                 depths[part] += 1
         for (part, output, _), file in zip(writes, outcome.results, strict=True):
             if output.exchange:
-                yield from self._sent(output.exchange, file, depths[part])
+                yield from self._sent(output.exchange, file, part, depths[part])
 
-    def _computed(self, part: Part) -> Iterator[tuple[str, Table]]:
+    def _computed(self, part: Part) -> Iterator[Phase]:
         if isinstance(part, Read):
-            yield "split", self._records(self._seen(part), self._keys)
+            yield Phase("split", self._records(self._seen(part), self._keys))
         elif isinstance(part, Apply) and id(part.task) in self._pairs:
-            yield part.step.name, self._pairs[id(part.task)]
+            pairs = self._pairs[id(part.task)]
+            yield Phase(part.step.name, pairs, noun="pair")
             if "combine" in self._mappers[id(part.task)].defined:
-                yield "combine", self._unpickled(self._seen(part))
-        elif isinstance(part, Apply) and part.step.name:
-            yield part.step.name, self._records(self._seen(part), self._keys)
+                fewer = self._unpickled(self._seen(part))
+                yield Phase("combine", fewer, noun="pair", combined_from=pairs.count)
+        elif isinstance(part, Apply) and part.step.name and not self._is_bookkeeping(part):
+            yield Phase(part.step.name, self._records(self._seen(part), self._keys))
 
-    def _fetched(
-        self, part: Fetch, attempt: TaskAttempt, side: bool
-    ) -> Iterator[tuple[str, Table]]:
+    def _is_bookkeeping(self, part: Apply) -> bool:
+        """Whether a step changes only working fields, which are not shown."""
+        if TEMPORARY in part.step.name:
+            return True
+        before, after = self._seen(part.inputs[0]), self._seen(part)
+        changed = set(before.schema.names) ^ set(after.schema.names)
+        return bool(changed) and len(before) == len(after) and all(TEMPORARY in n for n in changed)
+
+    def _fetched(self, part: Fetch, attempt: TaskAttempt, side: bool) -> Iterator[Phase]:
         """From the files, since a side is loaded only once, and a merge is combined as it goes."""
         segments, schema = attempt.inputs[part]
         if not (exchange := part.exchange):
             schema = only(schema, part.fields)
             batches = [conform(batch, schema) for segment in segments for batch in segment.read()]
             records = self._records(concat([empty(schema), *batches]), self._keys)
-            yield "side input" if side else "load", records
+            yield Phase("side input" if side else "load", records)
             return
         fetched = (conform(batch, schema) for segment in segments for batch in segment.read())
         merged = concat([empty(schema), *sort(fetched, exchange.order)])
         name = "sorted input" if exchange.order.fields else "input"
-        yield name, self._shuffled(exchange, merged, grouped=True)
+        noun = "key" if id(exchange) in self._jobs else "record"
+        yield Phase(name, self._shuffled(exchange, merged, grouped=True), noun=noun)
         if exchange.combiner:
-            yield "combine", self._shuffled(exchange, self._seen(part))
+            yield Phase("combine", self._shuffled(exchange, self._seen(part)))
 
-    def _sent(self, exchange: Exchange, file: Written, depth: int) -> Iterator[Phase]:
+    def _sent(self, exchange: Exchange, file: Written, part: Part, depth: int) -> Iterator[Phase]:
         partitions = [
             concat([empty(file.schema), *file.segment(at).read()])
             for at in range(exchange.partitions)
@@ -168,10 +183,12 @@ class Recorder(Inline):
         if exchange.combiner:
             combined = concat(partitions)
             combined = take(combined, exchange.order.sort(combined)) if len(combined) else combined
-            yield Phase("combine", self._shuffled(exchange, combined), depth)
+            table = self._shuffled(exchange, combined)
+            yield Phase("combine", table, depth, combined_from=len(self._seen(part)))
             depth += 1
+        noun = "pair" if id(exchange) in self._jobs else "record"
         for at, batch in enumerate(partitions):
-            yield Phase(f"to reducer {at}", self._shuffled(exchange, batch), depth)
+            yield Phase(f"to reducer {at}", self._shuffled(exchange, batch), depth, noun)
 
     def _job_before(self, part: Part) -> bool:
         """Whether a part is the output of a job's mapper."""
@@ -197,13 +214,9 @@ class Recorder(Inline):
     def _unpickled(self, batch: Batch, grouped: bool = False) -> Table:
         """A job's rows as its own pairs or, if `grouped`, as each key with its values."""
         table = Table(["key", "values" if grouped else "value"], [], keys=[0])
-        rows = (
-            zip(batch["group"].to_pylist(), batch["values"].to_pylist(), strict=True)
-            if len(batch)
-            else ()
-        )
+        rows = self._runs(batch) if len(batch) else ()
         for _, group in itertools.groupby(rows, operator.itemgetter(0)):
-            keys, runs = zip(*(pickle.loads(payload) for _, payload in group), strict=True)
+            keys, runs = zip(*(run for _, run in group), strict=True)
             values = list(itertools.chain(*runs))
             for value in [values] if grouped else values:
                 self._add(table, keys[0], value, keys[0])
@@ -217,10 +230,12 @@ class Recorder(Inline):
             table.more += 1
 
     def _records(self, batch: Batch, candidates: Keys, rows: int = 0) -> Table:
-        batch = _with_plain_totals(batch)
+        working = [name for name in batch.schema.names if TEMPORARY in name]
+        batch = _with_plain_totals(without(batch, working))
         head = batch[: rows or self.rows]
         keys = next(filter(None, (self._find(head, fields) for fields in candidates)), [])
-        table = Table.of(batch, len(head), FIELDS, WIDTH, keys, self._used)
+        fields = FIELDS + (batch.num_columns == FIELDS + 1)  # rather than say there is one more
+        table = Table.of(batch, len(head), fields, WIDTH, keys, self._used)
         # An aggregator's keys travel under other names, which only its own code needs.
         for at in table.keys:
             table.names[at] = table.names[at].removeprefix("key ")

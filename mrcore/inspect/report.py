@@ -31,8 +31,8 @@ _LOOKS = {
 }
 """The colour of each outcome, and a sign for those who cannot tell the colours apart."""
 
-_DASHED = {"stroke": "currentColor", "stroke-width": 1.5, "stroke-dasharray": "4 2"}
-_LEFT, _WIDTH = 76, 660
+_MOST_LOADS = 16
+_TIMELINE_PIXELS, _LOAD_PIXELS = 440, 140
 
 
 def run_text(stages: Sequence[StageReport], counters: Counters, missing: Sequence[str]) -> str:
@@ -46,7 +46,7 @@ def run_text(stages: Sequence[StageReport], counters: Counters, missing: Sequenc
 def run_html(stages: Sequence[StageReport], counters: Counters, missing: Sequence[str]) -> str:
     parts = [tag("div", "title", tag("b", "", _title(stages)))]
     parts += [tag("div", "note", warning) for warning in _warnings(missing)]
-    parts += [tag("div", "wide", _stages(stages, 72).html())] if stages else []
+    parts += [tag("div", "wide", _stages(stages, 120).html(striped=True))] if stages else []
     panels = [_panel("Task attempts", *_timeline(stages))] if _attempts(stages) else []
     for number, stage in enumerate(stages, 1):
         if stage.reduces and stage.round is None:
@@ -56,7 +56,7 @@ def run_html(stages: Sequence[StageReport], counters: Counters, missing: Sequenc
     if BUILT_IN in counters:
         table = _counters({BUILT_IN: counters[BUILT_IN]}).html()
         panels.append(tag("details", "card", tag("summary", "", "The engine's counters"), table))
-    return view(*parts, tag("div", "panels", *panels))
+    return view(*parts, tag("div", "wrapped", *panels))
 
 
 def _title(stages: Sequence[StageReport]) -> str:
@@ -143,7 +143,7 @@ def _stages(stages: Sequence[StageReport], width: int) -> Table:
         ]
         for label, s in _by_round(stages)
     ]
-    return Table(names, rows, numeric=range(7))
+    return Table(names, rows, numeric=range(7), wrapped=[7])
 
 
 def _counters(counters: Counters) -> Table:
@@ -159,35 +159,50 @@ def _panel(title: str, *children: Markup) -> Markup:
     return tag("div", "card", tag("div", "title", tag("b", "", title)), *children)
 
 
+def _chart(names: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequence[int]) -> Markup:
+    """A table whose last column has bars. The others say the same in figures."""
+
+    def row(name: str, kind: str, cells: Sequence[str]) -> Markup:
+        kinds = [f"{kind} {'number' if at in numeric else ''}" for at in range(len(cells))]
+        return tag("tr", "plain", *(tag(name, *each) for each in zip(kinds, cells, strict=True)))
+
+    body = [row("td", "cell", cells) for cells in rows]
+    return tag("table", "records grid", row("th", "cell head", [*names, ""]), *body)
+
+
 def _timeline(stages: Sequence[StageReport]) -> list[Markup]:
     """A band for each stage, in which attempts that overlap get lanes of their own."""
     span = max(max(a.end or a.start for a in _attempts(stages)), 1e-3)
-    scale, crowded = (_WIDTH - _LEFT - 4) / span, len(_attempts(stages)) > MOST_BARS
-    shapes, top = [], 2.0
+    crowded = len(_attempts(stages)) > MOST_BARS
+    rows = []
     for label, stage in _by_round(stages):
-        attempts = stage.attempts
-        if crowded and attempts:
-            whole = AttemptReport(
-                -1, attempts[0].start, max(a.end or 0 for a in attempts), "committed"
-            )
+        if not (attempts := stage.attempts):
+            continue
+        start, end = attempts[0].start, max(a.end or a.start for a in attempts)
+        if crowded:
+            whole = AttemptReport(-1, start, end, "committed")
             attempts = [whole, *(a for a in attempts if a.speculative or a.outcome != "committed")]
-        lanes = _lanes(attempts := attempts[:MOST_BARS])
-        count = max(lanes, default=0) + 1
-        height = min(16, 160 / count)
-        shapes.append(_label(0, top + 11, f"stage {label}" if label.isdigit() else label))
-        for attempt, lane in zip(attempts, lanes, strict=True):
-            width = max(((attempt.end or span) - attempt.start) * scale - 1, 2)
-            shapes += _bar(
-                attempt, _LEFT + attempt.start * scale, top + lane * height, width, height
-            )
-        top += max(count * height, 16) + 6
-    shapes.append(_box(_LEFT, top, _WIDTH - _LEFT - 4, 1, fill="#888"))
-    for step, anchor in enumerate(["start", "middle", "middle", "middle", "end"]):
-        seconds = span * step / 4
-        shapes.append(_label(_LEFT + seconds * scale, top + 14, f"{seconds:.3g} s", anchor))
+        rows.append([label, f"{start:.2f} s", f"{end:.2f} s", _band(attempts[:MOST_BARS], span)])
     counts = Counter(committed=sum(a.outcome == "committed" for a in _attempts(stages)))
     legend = [_legend(kind, count) for kind, count in (counts + _mishaps(stages)).items()]
-    return [_svg(_WIDTH, top + 18, "Task attempts over time", shapes), tag("div", "", *legend)]
+    return [_chart(["stage", "from", "to"], rows, numeric=range(3)), tag("div", "", *legend)]
+
+
+def _band(attempts: Sequence[AttemptReport], span: float) -> Markup:
+    lanes = _lanes(attempts)
+    lane_height, scale = min(16, 160 / (max(lanes) + 1)), _TIMELINE_PIXELS / span
+    bars = []
+    for attempt, lane in zip(attempts, lanes, strict=True):
+        width = max(((attempt.end or span) - attempt.start) * scale - 1, 2)
+        place = _pixels(
+            left=attempt.start * scale,
+            top=2 + lane * lane_height,
+            width=width,
+            height=lane_height * 0.85,
+        )
+        bars.append(_bar(attempt, place))
+    size = _pixels(width=_TIMELINE_PIXELS, height=2 + (max(lanes) + 1) * lane_height)
+    return tag("div", "band", *bars, style=size)
 
 
 def _lanes(attempts: Sequence[AttemptReport]) -> list[int]:
@@ -203,56 +218,43 @@ def _lanes(attempts: Sequence[AttemptReport]) -> list[int]:
     return lanes
 
 
-def _bar(attempt: AttemptReport, x: float, y: float, width: float, lane: float) -> list[Markup]:
+def _bar(attempt: AttemptReport, place: str) -> Markup:
     colour, sign = _LOOKS.get(attempt.outcome, _LOOKS["stopped"])
     task = f"task {attempt.task}" if attempt.task >= 0 else "all tasks"
     copy = ", speculative" if attempt.speculative else ""
     seconds = (attempt.end or attempt.start) - attempt.start
-    hint = tag("title", "", f"{task}{copy}: {attempt.outcome} after {seconds:.2f} s")
-    outline = _DASHED if attempt.speculative else {}
-    shapes = [_box(x, y, width, lane * 0.85, hint, fill=colour, rx=2, **outline)]
-    text = f"{sign} {attempt.task}".strip()
-    if lane > 12 and attempt.task >= 0 and width > 7 * len(text) + 2:
-        shapes.append(_label(x + width / 2, y + 11, text, "middle", "#000"))
-    return shapes
+    return tag(
+        "span",
+        f"bar {'sign' if sign else ''} {'copy' if attempt.speculative else ''}",
+        sign,
+        title=f"{task}{copy}: {attempt.outcome} after {seconds:.2f} s",
+        style=f"{place};background-color:{colour}",
+    )
 
 
 def _legend(kind: str, count: int) -> Markup:
-    colour, sign = _LOOKS.get(kind, ("", ""))
-    look = f"background:{colour};color:#000" if colour else "border:1.5px dashed"
-    swatch = tag("span", "swatch", sign, style=look)
+    colour, sign = _LOOKS.get(kind, ("transparent", ""))
+    look = "swatch sign" if kind in _LOOKS else "swatch copy"
+    swatch = tag("span", look, sign, style=f"background-color:{colour}")
     return tag("span", "legend", swatch, f" {count:,} {kind} ")
 
 
 def _loads(loads: Sequence[int]) -> list[Markup]:
-    """A bar for each reducer."""
-    most, mean, width, height = max(loads), sum(loads) / len(loads), 280, 70
-    step, scale = min(width / len(loads), 56), height / max(most, 1)
-    shapes = [_box(0, 14 + height, step * len(loads), 1, fill="#888")]
-    for at, load in enumerate(loads):
-        hint = tag("title", "", f"reducer {at}: {plural(load, 'record')}")
-        top, middle = 14 + height - load * scale, (at + 0.5) * step
-        shapes.append(_box((at + 0.1) * step, top, step * 0.8, load * scale, hint, fill="#3b8fe0"))
-        if step > 6.5 * len(f"{most:,}"):
-            shapes.append(_label(middle, top - 3, f"{load:,}", "middle"))
-        if step > 16:
-            shapes.append(_label(middle, height + 27, str(at), "middle"))
+    """A bar for each reducer or, where there are many, for the busiest of each few."""
+    most, mean = max(loads), sum(loads) / len(loads)
+    step = -(-len(loads) // _MOST_LOADS)
+    rows = []
+    for first in range(0, len(loads), step):
+        some = loads[first : first + step]
+        label = str(first) if len(some) == 1 else f"{first}-{first + len(some) - 1}"
+        size = _pixels(width=_LOAD_PIXELS * max(some) / max(most, 1))
+        bar = tag("span", "swatch", style=f"{size};background-color:{_LOOKS['committed'][0]}")
+        rows.append([label, f"{max(some):,}", bar])
+    names = ["reducer", "records"] if step == 1 else ["reducers", "most records"]
     skew = f", {most / mean:.1f} × the mean" if mean and len(loads) > 1 else ""
     summary = tag("div", "faint", f"The busiest reads {plural(most, 'record')}{skew}.")
-    return [_svg(width, height + 30, "Records that each reducer read", shapes), summary]
+    return [_chart(names, rows, numeric=range(2)), summary]
 
 
-def _svg(width: float, height: float, label: str, shapes: Sequence[Markup]) -> Markup:
-    size = {"width": width, "height": round(height), "viewBox": f"0 0 {width} {round(height)}"}
-    return tag("svg", "", *shapes, role="img", **size, **{"aria-label": label, "font-size": 11})
-
-
-def _box(x: float, y: float, width: float, height: float, *hint: Markup, **look: object) -> Markup:
-    place = {"x": x, "y": y, "width": width, "height": height}
-    return tag("rect", "", *hint, **{name: round(n, 2) for name, n in place.items()}, **look)
-
-
-def _label(
-    x: float, y: float, text: str, anchor: str = "start", fill: str = "currentColor"
-) -> Markup:
-    return tag("text", "", text, x=round(x, 1), y=round(y, 1), fill=fill, **{"text-anchor": anchor})
+def _pixels(**lengths: float) -> str:
+    return ";".join(f"{name}:{length:.1f}px" for name, length in lengths.items())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import colorsys
 import itertools
 import shutil
 import sys
@@ -29,6 +30,8 @@ class Table:
     """The columns that hold the key."""
     colours: list[int] = field(default_factory=list)
     """For each row, the number of its key."""
+    wrapped: Sequence[int] = ()
+    """The columns that a narrow page may break into lines."""
 
     @classmethod
     def of(
@@ -57,35 +60,44 @@ class Table:
         shown = aligned([self.names, *self.rows], self.numeric) if self.rows and self.names else []
         return [*shown, self._rest()] if self._rest() else shown
 
-    def html(self) -> Markup:
+    def html(self, striped: bool = False) -> Markup:
         rest = [tag("div", "faint", self._rest())] if self._rest() else []
         if not (self.rows and self.names):
             return tag("div", "", *rest)
-        head = tag("tr", "", *(tag("th", self._kind(at), n) for at, n in enumerate(self.names)))
-        body = [
-            tag("tr", "", *(self._cell(number, *cell) for cell in enumerate(row)))
-            for number, row in enumerate(self.rows)
-        ]
-        table = tag("table", "records", tag("thead", "", head), tag("tbody", "", *body))
-        return tag("div", "", table, *rest)
+        names = [tag("th", f"cell head {self._kind(at)}", n) for at, n in enumerate(self.names)]
+        body = []
+        for number, row in enumerate(self.rows):
+            cells = [self._cell(number, *cell) for cell in enumerate(row)]
+            body.append(tag("tr", "striped" if striped and number % 2 else "plain", *cells))
+        head = tag("thead", "plain", tag("tr", "plain", *names))
+        return tag("div", "", tag("table", "records grid", head, tag("tbody", "", *body)), *rest)
+
+    @property
+    def count(self) -> int:
+        """The number of rows, shown or not."""
+        return len(self.rows) + self.more
 
     def _rest(self) -> str:
         if not (self.rows and self.names):
-            return plural(len(self.rows) + self.more, "record") if self.rows else "no records"
+            return plural(self.count, "record") if self.rows else "no records"
         counts = {"more row": self.more, "more field": self.more_fields}
         rest = ", ".join(plural(count, noun) for noun, count in counts.items() if count)
         return rest and f"… {rest}"
 
     def _kind(self, column: int) -> str:
-        return "number" if column in self.numeric else ""
+        return "number" if column in self.numeric else "prose" if column in self.wrapped else ""
 
     def _cell(self, row: int, column: int, text: str) -> Markup:
         if self.colours and column in self.keys:
-            # Golden-angle hues keep neighbours apart, and a tint suits any background.
-            number = self.colours[row]
-            hue, light = (205 + number * 137.5) % 360, (50, 62, 40)[number // 8 % 3]
-            text = tag("span", "key", text, style=f"background:hsla({hue:.0f},85%,{light}%,.36)")
-        return tag("td", f"{self._kind(column)} {'faint' if text == 'null' else ''}", text)
+            text = tag("span", "key", text, style=f"background-color:{_tint(self.colours[row])}")
+        return tag("td", f"cell {self._kind(column)} {'faint' if text == 'null' else ''}", text)
+
+
+def _tint(number: int) -> str:
+    """Golden-angle hues keep neighbours apart, and a tint suits any background."""
+    hue, light = (205 + number * 137.5) % 360, (0.5, 0.62, 0.4)[number // 8 % 3]
+    red, green, blue = (round(255 * part) for part in colorsys.hls_to_rgb(hue / 360, light, 0.85))
+    return f"rgba({red},{green},{blue},0.36)"
 
 
 def print_records(batch: Batch, width: int = 40) -> None:

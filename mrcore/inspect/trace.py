@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mrcore.inspect.explain import heading, side_by_side
 from mrcore.inspect.markup import Markup, tag, view
 from mrcore.inspect.table import Table
-from mrcore.inspect.text import aligned, printable, short
+from mrcore.inspect.text import aligned, plural, printable, short, width_of
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,12 @@ class Phase:
 
     name: str
     table: Table
-    depth: int
+    depth: int = 0
     """How many phases of the task lead up to it."""
+    noun: str = "record"
+    """What a row is. A job's mapper makes pairs, and its reducer gets keys."""
+    combined_from: int | None = None
+    """For a mapper's combiner, how many rows went in."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,15 @@ class TracedStage:
     role: str
     """What its tasks are: "mapper" or "reducer"."""
     tasks: list[list[Phase]]
+
+    def saving(self) -> list[str]:
+        """What the combiners in these tasks saved, if there are any."""
+        combines = [p for phases in self.tasks for p in phases if p.combined_from is not None]
+        if not combines:
+            return []
+        before = plural(sum(phase.combined_from or 0 for phase in combines), combines[0].noun)
+        after = sum(phase.table.count for phase in combines)
+        return [f"{before} before the combiner, {after:,} after"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +56,7 @@ class Trace:
         lines = list(map(printable, self._notes))
         for stage in self._stages:
             lines += [heading(stage.number, len(stage.tasks), stage.role, stage.after)]
+            lines += [f"  {line}" for line in stage.saving()]
             rows = []
             for index, phases in enumerate(stage.tasks):
                 rows.append([f"  {stage.role} {index}", ""])
@@ -64,24 +79,35 @@ class Trace:
 
 
 def _card(stage: TracedStage) -> Markup:
-    """A row for each task, and a column for each phase."""
+    """A row for each task. Like phases are as wide in all, so that they line up and wrap alike."""
+    widths: dict[int, int] = {}
+    for phase in itertools.chain(*stage.tasks):
+        widths[phase.depth] = max(widths.get(phase.depth, 0), _pixels(phase))
     rows = []
     for index, phases in enumerate(stage.tasks):
-        cells = [tag("th", "task", tag("span", "", f"{stage.role} {index}"))]
+        columns = []
         for depth in sorted({phase.depth for phase in phases}):
-            boxes = [
-                tag(
-                    "div",
-                    "phase",
-                    tag("div", "name", short(p.name), title=short(p.name, 200)),
-                    p.table.html(),
-                )
-                for p in phases
-                if p.depth == depth
-            ]
-            if depth:
-                cells.append(tag("td", "arrow", "→"))
-            cells.append(tag("td", "", *boxes))
-        rows.append(tag("tr", "", *cells))
+            boxes = [_box(phase) for phase in phases if phase.depth == depth]
+            stack = tag("div", "boxes", *boxes, style=f"width:{widths[depth]}px")
+            arrow = [tag("div", "arrow", "→")] if depth else []
+            columns.append(tag("div", "column", *arrow, stack))
+        name = tag("div", "faint", f"{stage.role} {index}")
+        rows.append(tag("div", "task", name, tag("div", "phases", *columns)))
     title = tag("b", "", heading(stage.number, len(stage.tasks), stage.role, stage.after))
-    return tag("div", "card", tag("div", "title", title), tag("table", "tasks", *rows))
+    saving = [tag("div", "", line) for line in stage.saving()]
+    return tag("div", "card", tag("div", "title", title, *saving), *rows)
+
+
+def _box(phase: Phase) -> Markup:
+    name = tag("div", "name", tag("b", "", short(phase.name)), title=short(phase.name, 200))
+    if not (phase.table.rows and phase.table.names):  # then the table gives the count itself
+        return tag("div", "phase", name, phase.table.html())
+    count = tag("div", "faint name", plural(phase.table.count, phase.noun))
+    return tag("div", "phase", name, count, phase.table.html())
+
+
+def _pixels(phase: Phase) -> int:
+    """A width that holds the phase's name and its table, in the usual fonts."""
+    columns = zip(phase.table.names, *phase.table.rows, strict=True)
+    table = sum(12 + 7.3 * max(map(width_of, column)) for column in columns)
+    return round(max(table, 8 + 7.8 * width_of(short(phase.name)), 80)) + 8

@@ -23,6 +23,8 @@ Words = npt.NDArray[np.uint64]
 Flags = npt.NDArray[np.bool_]
 Numbers = npt.NDArray[Any]
 
+TEMPORARY = "#c7e51b"
+
 
 def array(values: npt.NDArray[Any]) -> pa.Array:
     """An Arrow view of NumPy numbers. `pa.array` would first import pandas, which takes 0.2 s."""
@@ -105,6 +107,11 @@ def batch_of(columns: Mapping[str, Any], length: int | None = None) -> Batch:
 
 def columns_of(batch: Batch) -> dict[str, pa.Array]:
     return dict(zip(batch.schema.names, batch.columns, strict=True))
+
+
+def temporary(name: str) -> str:
+    """A name for a pattern's working field. No other field has it by chance, and traces hide it."""
+    return name + TEMPORARY
 
 
 def with_columns(batch: Batch, columns: Mapping[str, Any]) -> Batch:

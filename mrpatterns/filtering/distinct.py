@@ -11,9 +11,9 @@ import numpy.typing as npt
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch, Groups
-from mrpatterns._common import check_names, temporary
+from mrpatterns._common import check_names
 
-FINGERPRINT = temporary("fingerprint")
+FINGERPRINT = plan.temporary("fingerprint")
 
 
 @dataclass(frozen=True)

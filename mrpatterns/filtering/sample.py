@@ -14,10 +14,10 @@ import numpy.typing as npt
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch, Batches, Task
-from mrpatterns._common import check_names, check_whole, draws, temporary
+from mrpatterns._common import check_names, check_whole, draws
 from mrpatterns.filtering.top_k import TopK
 
-POSITION, PRIORITY = temporary("position"), temporary("priority")
+POSITION, PRIORITY = plan.temporary("position"), plan.temporary("priority")
 
 
 @dataclass(frozen=True)

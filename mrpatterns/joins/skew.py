@@ -14,13 +14,12 @@ import pyarrow as pa
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch, Batches, Index, Task
-from mrpatterns._common import temporary
 from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 
 Integers = npt.NDArray[np.int64]
 
-ROW, CELL = temporary("row"), temporary("cell")
+ROW, CELL = plan.temporary("row"), plan.temporary("cell")
 COLD = -1
 """The cell of every key that is not hot."""
 

@@ -10,9 +10,9 @@ import numpy.typing as npt
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch
-from mrpatterns._common import check_whole, draws, temporary
+from mrpatterns._common import check_whole, draws
 
-POSITION, DRAW = temporary("position"), temporary("draw")
+POSITION, DRAW = plan.temporary("position"), plan.temporary("draw")
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ import numpy.typing as npt
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch, Batches, Task
-from mrpatterns._common import check_names, directions, draws, temporary
+from mrpatterns._common import check_names, directions, draws
 
-PLACE, WEIGHT = temporary("place"), temporary("weight")
+PLACE, WEIGHT = plan.temporary("place"), plan.temporary("weight")
 
 SAMPLE = 1 << 16
 """The most keys that the mappers sample between them, though each may keep 256."""

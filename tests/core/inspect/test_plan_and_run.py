@@ -10,6 +10,10 @@ from mrpatterns.summarization import Count
 from tests.core.inspect.examples import Words, lines
 
 
+def look(element):
+    return dict(declaration.split(":") for declaration in element.get("style").split(";"))
+
+
 def test_a_plan_is_text_that_names_where_each_input_comes_from():
     text = ReduceSideJoin("line")(lines("a") | Count(by="line"), lines("b")).explain()
     assert isinstance(text, str)
@@ -36,6 +40,16 @@ def test_the_picture_of_a_plan_has_each_step_once_and_stages_in_columns():
     ]
 
 
+def test_the_inputs_of_a_join_stand_side_by_side_with_no_help_from_styles():
+    page = html.fromstring(ReduceSideJoin("line")(lines("a"), lines("b")).explain()._repr_html_())
+    (table,) = page.xpath("//table")
+    assert [cell.findtext("div") for cell in table.xpath("tr/td")] == [
+        "merge from stage 1",
+        "merge from stage 2",
+    ]
+    assert table.getnext().text.startswith("reduce-side join")
+
+
 def test_a_run_reports_its_stages_counters_and_loads():
     run = mr.Engine(backend="inline", partitions=2).run(lines("a bb c d") | Words())
     title, _, mappers, reducers, _, counter = repr(run).splitlines()
@@ -43,9 +57,17 @@ def test_a_run_reports_its_stages_counters_and_loads():
     assert (mappers.split()[:4], reducers.split()[:3]) == (["1", "1", "1", "4"], ["2", "2", "4"])
     assert counter.split() == ["words", "distinct", "4"]
     page = html.fromstring(run._repr_html_())
-    bars = page.xpath("//rect[starts-with(title, 'reducer')]")
-    assert [bar.text_content() for bar in bars] == ["reducer 0: 1 record", "reducer 1: 3 records"]
-    assert float(bars[1].get("height")) == pytest.approx(3 * float(bars[0].get("height")), 0.01)
+    rows = page.xpath("//table[tr/th = 'reducer']/tr[td]")
+    assert [row.xpath("td/text()") for row in rows] == [["0", "1"], ["1", "3"]]
+    short, long = (float(look(row.find("td/span"))["width"][:-2]) for row in rows)
+    assert long == pytest.approx(3 * short, 0.01)
+
+
+def test_the_loads_of_many_reducers_show_the_busiest_of_each_few():
+    loads = [900 if reducer == 57 else 1 for reducer in range(100)]
+    run = mr.Run([], {}, [StageReport("reduce", 100, reduces=True, loads=loads)])
+    rows = html.fromstring(run._repr_html_()).xpath("//table[tr/th = 'reducers']/tr[td]")
+    assert len(rows) == 15 and rows[8].xpath("td/text()") == ["56-62", "900"]
 
 
 def test_the_timeline_tells_attempts_apart_and_keeps_those_that_overlap_in_lanes():
@@ -55,10 +77,10 @@ def test_the_timeline_tells_attempts_apart_and_keeps_those_that_overlap_in_lanes
         AttemptReport(0, 3, 4, "committed", speculative=True),
     ]
     run = mr.Run([], {}, [StageReport("map", 1, attempts=attempts)], ["a.csv:0-9"])
-    failed, stopped, copy = html.fromstring(run._repr_html_()).xpath("//rect[title]")
-    assert len({bar.get("fill") for bar in (failed, stopped, copy)}) == 3
-    assert copy.get("stroke-dasharray") and not stopped.get("stroke-dasharray")
-    assert failed.get("y") == stopped.get("y") != copy.get("y")
+    failed, stopped, copy = map(look, html.fromstring(run._repr_html_()).find_class("mr-bar"))
+    assert len({bar["background-color"] for bar in (failed, stopped, copy)}) == 3
+    assert "dashed" in copy["border"] and "border" not in stopped
+    assert failed["top"] == stopped["top"] != copy["top"]
     assert "attempts: 1 failed, 1 stopped, 1 speculative" in repr(run)
     assert "INCOMPLETE, with 1 split left out: a.csv:0-9" in repr(run)
 
@@ -67,7 +89,7 @@ def test_a_crowded_timeline_keeps_its_failures():
     attempts = [AttemptReport(n, n, n + 1, "committed") for n in range(report.MOST_BARS + 1)]
     attempts[7].outcome = "failed"
     page = html.fromstring(mr.Run([], {}, [StageReport("map", 1, attempts=attempts)])._repr_html_())
-    assert [title.split(":")[0] for title in page.xpath("//rect/title/text()")] == [
+    assert [title.split(":")[0] for title in page.xpath("//span/@title")] == [
         "all tasks",
         "task 7",
     ]

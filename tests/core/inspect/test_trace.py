@@ -114,6 +114,25 @@ def test_a_trace_ends_in_what_a_plain_run_gives(pattern, count):
     assert trace._output.rows == expected._output.rows
     assert "mapper 1" in str(trace)
     assert "mapper 1" in trace._repr_html_()
+    assert plan.temporary("") not in str(trace) + trace._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "noun"), [(Words(), "pairs"), (summarization.Count(by="line"), "records")]
+)
+def test_a_trace_counts_what_goes_into_the_combiners_and_what_comes_out(pattern, noun):
+    trace = mr.trace(pattern, lines(*"aabbbcc"), rows=2)
+    for view in str(trace), trace._repr_html_():
+        assert f"7 {noun} before the combiner, 4 after" in view
+
+
+def test_a_job_of_many_distinct_keys_can_be_traced():
+    class Numbers(mr.Job):
+        def map(self, record):
+            return ((n, 1) for n in range(10_000))
+
+    trace = mr.trace(Numbers(), lines("a"), partitions=1)
+    assert [phase.table.count for phase in trace._stages[0].tasks[0]] == [1, 10_000, 10_000]
 
 
 def test_bucketed_inputs_keep_their_buckets_and_join_with_no_shuffle():
