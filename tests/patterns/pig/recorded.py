@@ -12,6 +12,7 @@ import mrcore as mr
 from mrpatterns import pig
 
 OWN = Path(__file__).parent / "scripts"
+SCRIPTS = sorted(OWN.glob("*.pig"))
 
 
 def comparable(name, content):
