@@ -64,7 +64,10 @@ def check_combiner(
         raise TypeError(f"check_combiner takes a Job or an Aggregator, not {pattern!r}.")
 
     def fault(rows: list[Record]) -> str | None:
-        cases = _job_cases(pattern, rows) if isinstance(pattern, Job) else _cases(pattern, rows)
+        if isinstance(pattern, Job):
+            cases = _job_cases(pattern, rows)
+        else:
+            cases = _aggregator_cases(pattern, rows)
         for case in cases:
             expected = case.reduce(case.values)
             for how, answer in _combinations(case):
@@ -143,7 +146,7 @@ def _job_cases(job: Job, rows: list[Record]) -> Iterator[_Case]:
         yield _Case(values, combine, reduce, {"key": key, "values": values})
 
 
-def _cases(aggregator: Aggregator, rows: list[Record]) -> Iterator[_Case]:
+def _aggregator_cases(aggregator: Aggregator, rows: list[Record]) -> Iterator[_Case]:
     """One case, with the state of each record as a value."""
     by = [*aggregator._keys(), *aggregator.within]
 
@@ -164,7 +167,11 @@ def _combinations(case: _Case) -> Iterator[tuple[str, Callable[[], list[Record]]
 
     def answer(cut: int, left: bool, right: bool, again: bool) -> list[Record]:
         first, last = case.values[:cut], case.values[cut:]
-        values = (case.combine(first) if left else first) + (case.combine(last) if right else last)
+        if left:
+            first = case.combine(first)
+        if right:
+            last = case.combine(last)
+        values = first + last
         return case.reduce(case.combine(values) if again and values else values)
 
     count = len(case.values)

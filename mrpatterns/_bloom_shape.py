@@ -38,7 +38,7 @@ class Shape:
         """The smallest shape that has this error rate when it holds this many keys."""
         hashes = max(round(-math.log2(error_rate)), 1)
         bits = -hashes * capacity / math.log1p(-(error_rate ** (1 / hashes)))
-        # The formula is for large filters. Two bits a hash keep the smallest ones to it too.
+        # The formula holds for large filters. Two more bits a hash make it hold for tiny ones.
         return cls(math.ceil(bits) + 2 * hashes, hashes)
 
     def empty(self) -> bitarray:
@@ -51,7 +51,8 @@ class Shape:
         for low, high in fields:
             start, step = _scramble(start) ^ low, _scramble(step) ^ high
         for _ in range(self.hashes):
-            # Unscrambled, keys with like steps share many bits, which small filters would feel.
+            # Without the scrambling, keys with similar steps would share many of their bits. That
+            # raises the error rate of a small filter.
             yield _scramble(start) % self.bits
             start = (start + (step | 1)) & _WORD
 
@@ -60,13 +61,13 @@ class Shape:
         for places, masks in self._places(batch, fields):
             while len(places):  # of several writes to one byte, only the last is kept
                 octets[places] |= masks
-                lost = octets[places] & masks == 0
+                lost = (octets[places] & masks) == 0
                 places, masks = places[lost], masks[lost]
 
     def test(self, bits: bitarray, batch: Batch, fields: Sequence[str]) -> npt.NDArray[np.bool_]:
         octets, found = _octets(bits), np.ones(len(batch), np.bool_)
         for places, masks in self._places(batch, fields):
-            found &= octets[places] & masks != 0
+            found &= (octets[places] & masks) != 0
         return found
 
     def train(self, dataset: mr.Dataset, fields: Sequence[str]) -> mr.Dataset:
@@ -83,7 +84,9 @@ class Shape:
         )
         # One reducer for each 16 MB of the filter, however large the input.
         reducers = self.bits // (1 << 27) + 1
-        return plan.shuffle(local, "start", combine=_either, partitions=reducers, python=False)
+        return plan.shuffle(
+            local, "start", combine=_merge_ranges, partitions=reducers, python=False
+        )
 
     def assemble(self, batches: Iterable[Batch]) -> bitarray:
         """The bits that `ranges` took apart."""
@@ -95,6 +98,7 @@ class Shape:
         return bits
 
     def _places(self, batch: Batch, fields: Sequence[str]) -> Iterator[tuple[Any, Any]]:
+        """For each hash, the byte that holds each record's bit, and the bit's mask in it."""
         for bits in self.positions(plan.hash_keys(batch, [name]) for name in fields):
             yield (bits >> 3).view(np.int64), np.uint8(1) << (bits & 7).astype(np.uint8)
 
@@ -102,13 +106,14 @@ class Shape:
 def ranges(bits: bitarray) -> Batches:
     """The bits as records: the `start` and the `bytes` of each range that has a bit set."""
     octets = _octets(bits)
-    yield _range(0, octets[:0])[:0]
+    yield _range(0, octets[:0])[:0]  # an empty batch, to show the fields even if no bit is set
     for start in range(0, len(octets), RANGE):
         if (piece := octets[start : start + RANGE]).any():
             yield _range(start, piece)
 
 
-def _either(groups: Groups) -> Batch:
+def _merge_ranges(groups: Groups) -> Batch:
+    """The combiner: the OR of all the ranges with the same start."""
     pieces, starts = _pieces(groups.records), plan.numbers(groups.keys["start"])
     merged = [
         _range(start, functools.reduce(np.bitwise_or, pieces[first : first + size]))

@@ -48,6 +48,7 @@ def extreme(values: pa.Array, ids: Indices, groups: int, greatest: bool) -> pa.A
     """The least value of each group, or the greatest."""
     kind = values.type
     if kind == pa.int64() or pa.types.is_timestamp(kind):  # their bits are already in order
+        # Flipping every bit reverses the order, so the least of the flipped is the greatest.
         words = ~numbers(values) if greatest else numbers(values)
         if values.null_count:
             words = np.where(present(values), words, _NO_ROW)

@@ -228,7 +228,8 @@ class HashedGroups(Groups):
         ids = self._members.ids
         if not self._order_by and count == 1:
             return self._take(self._firsts)
-        if not (self._order_by and 0 < count * len(self) * 2 <= len(ids)):
+        keeps_few = 0 < count * len(self) <= len(ids) // 2
+        if not (self._order_by and keeps_few):
             places = np.arange(len(ids)) - self.starts[self.ids]
             return self._take(self._rows[places < count])
         # A heap for each group shows which few records can be among its first.
@@ -248,7 +249,7 @@ class HashedGroups(Groups):
             _selected(members.records, self.by, names), members.ids, self._firsts
         )
         selected._columns = {}
-        vars(selected).pop("records", None)
+        vars(selected).pop("records", None)  # the cached property
         return selected
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Words of keys: MurmurHash3 (x64, 128 bits) of one spelling of each, so equal keys hash alike.
+"""Hashes of keys: MurmurHash3 (x64, 128 bits) of one spelling of each, so equal keys hash alike.
 
 Bloom filters and buckets are stored, so these values must never change.
 """

@@ -82,8 +82,10 @@ def _encode_number(number: Any, terms: int = 20) -> bytes:
         nearest = float(number) + 0.0
     except OverflowError:
         raise Error("A number over 1e308 cannot be a key.") from None
-    (bits,) = struct.unpack(">Q", struct.pack(">d", math.nan if nearest != nearest else nearest))
-    head = int(bits ^ (2**64 - 1 if bits >> 63 else 2**63)).to_bytes(8, "big")
+    (bits,) = struct.unpack(">Q", struct.pack(">d", math.nan if math.isnan(nearest) else nearest))
+    # A float's bits sort as it does once its sign is flipped, or all bits if it is negative.
+    flipped = 2**64 - 1 if bits >> 63 else 2**63
+    head = int(bits ^ flipped).to_bytes(8, "big")
     if nearest == number or not math.isfinite(nearest) or not terms:
         return head + b"\1"
     rest = Fraction(number) - Fraction(nearest)
@@ -105,7 +107,8 @@ def microseconds(time: datetime.date | datetime.timedelta | datetime.time) -> in
         time = datetime.datetime.combine(_EPOCH, time)
     elif not isinstance(time, datetime.datetime):
         time = datetime.datetime.combine(time, datetime.time())
-    return (time - _EPOCH.replace(tzinfo=time.tzinfo and datetime.UTC)) // _MICROSECOND
+    epoch = _EPOCH if time.tzinfo is None else _EPOCH.replace(tzinfo=datetime.UTC)
+    return (time - epoch) // _MICROSECOND
 
 
 def encoded(column: pa.Array) -> pa.Array:

@@ -33,7 +33,7 @@ def encode_keys(keys: Sequence[Any]) -> pa.Array:
         present = encode_keys([key for key in keys if key is not None])
         valid = np.array([key is not None for key in keys])
         choices = pa.concat_arrays([binary([encode_key(None)]), present])
-        return choices.take(array(np.cumsum(valid) * valid))
+        return choices.take(array(np.where(valid, np.cumsum(valid), 0)))
     if kinds == {tuple} and (columns := transposed(keys)):
         opening, closing = _repeated(b"V", len(keys)), _repeated(b"\0", len(keys))
         return joined(opening, *map(encode_keys, columns), closing)

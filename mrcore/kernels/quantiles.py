@@ -19,10 +19,12 @@ def quantiles(groups: Groups, q: Sequence[float]) -> tuple[pa.Array, Indices]:
     large for memory is read twice.
     """
     counts = np.sum([numbers(piece.total("count")) for piece in groups.pieces()], axis=0)
+    valid = np.repeat(counts > 0, len(q))
+    # A quantile's place in its group may fall between two values, and then both are wanted.
     places = np.outer(counts - 1, q).ravel()
-    below, valid = np.floor(places), np.repeat(counts > 0, len(q))
-    before = np.repeat(np.cumsum(counts) - counts, len(q))
-    ranks = np.where(valid, before + np.array([below, np.ceil(places)], np.int64), -1)
+    below, above = np.floor(places), np.ceil(places)
+    in_earlier_groups = np.repeat(np.cumsum(counts) - counts, len(q))
+    ranks = np.where(valid, in_earlier_groups + np.array([below, above], np.int64), -1)
     wanted = np.unique(ranks[:, valid])
     values = _at_ranks(groups, wanted)
     low, high = (values.take(only(valid, np.searchsorted(wanted, side))) for side in ranks)

@@ -37,7 +37,8 @@ def of(batch: Batch, field: str) -> pa.Array:
         return _total(array(high), only(present(values), low))
     if pa.types.is_integer(values.type):
         values = values.cast(pa.int64())
-    return _total(_nulls(len(values), values.type if _is_whole(values) else pa.null()), values)
+    high_type = values.type if _is_whole(values) else pa.null()
+    return _total(_nulls(len(values), high_type), values)
 
 
 def is_total(values: pa.Array) -> bool:

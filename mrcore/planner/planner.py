@@ -105,10 +105,12 @@ class Planner(ABC):
         current = dict(zip(inputs + shared, substitute(inputs + shared, self.known), strict=True))
 
         # A node with no stand-in may go on to read anything, so what must not run twice is kept.
-        unforeseen = [current[child] for child in _inputs_of(n for n in layer if not n.stand_in())]
+        no_stand_in = [node for node in layer if not node.stand_in()]
+        unforeseen = [current[child] for child in _inputs_of(no_stand_in)]
+        need_everything = [node for node in layer if not node.enough()]
         in_full = dict.fromkeys(
             [
-                *(current[child] for child in _inputs_of(n for n in layer if not n.enough())),
+                *(current[child] for child in _inputs_of(need_everything)),
                 *(current[node] for node in shared if current[node].costly),
                 *(node for node in walk(unforeseen) if not node.pure),
             ]

@@ -65,7 +65,8 @@ class Reuse:
             elif not self._is_outside(node):
                 ends += filter(self._is_outside, node.inputs)
         ends = [node for node in ends if node.token in repeated and not isinstance(node, Stored)]
-        return roots, {n: keys[n.token] for n in ends if n.costly or self._is_outside(n)}
+        worth_storing = [node for node in ends if node.costly or self._is_outside(node)]
+        return roots, {node: keys[node.token] for node in worth_storing}
 
     def keep(self, outputs: Mapping[int, Output]) -> None:
         self._stored.update(outputs)

@@ -93,7 +93,7 @@ def wanted_fields(roots: Sequence[Node]) -> dict[Node, Fields]:
     """The fields of each node that something uses, each node after its readers."""
     nodes = walk(roots)[::-1]
     wanted: dict[Node, Fields] = dict.fromkeys(nodes, frozenset())
-    wanted.update(dict.fromkeys(roots))
+    wanted.update(dict.fromkeys(roots, None))  # every field of a result is wanted
     for node in nodes:
         for child, fields in zip(node.inputs, _needs(node, wanted[node]), strict=True):
             wanted[child] = _both(wanted[child], fields)
@@ -143,7 +143,10 @@ def _needs(node: Node, wanted: Fields) -> list[Fields]:
     schemas = [child.schema for child in node.inputs if child.schema is not None]
     if len(needs) > 1 and len(schemas) == len(needs):
         # Asking one side of a join for the other's fields would send it looking for them.
-        return [n and n.intersection(s.names) for n, s in zip(needs, schemas, strict=True)]
+        return [
+            None if fields is None else fields.intersection(schema.names)
+            for fields, schema in zip(needs, schemas, strict=True)
+        ]
     return needs
 
 

@@ -126,15 +126,17 @@ class Cut:
         return reads or [Read(source, None, node.schema, 0, skip=True, node=number)]
 
     def _shares(self, scan: Scan, splits: int) -> int:
-        """A function of each record may take any time, so no input is too small to share.
+        """How many tasks share the records of each split.
 
-        Each sharer reads the whole split, since not every format can be cut just anywhere.
+        The user's function of a record may be slow, so even a small input is shared among the
+        workers. Each task reads the whole split, since not every format can be cut just anywhere.
         """
         source = scan.source
         few = 0 < splits < self._sharers and source.size <= splits * MOST_SHARED
-        if few and source._shareable and self._feeds_record_function(scan):
-            return max(min(-(-self._sharers // splits), source.size // splits // 8), 1)
-        return 1
+        if not (few and source._shareable and self._feeds_record_function(scan)):
+            return 1
+        most_records = source.size // splits // 8  # taking a record to be 8 bytes or more
+        return max(min(math.ceil(self._sharers / splits), most_records), 1)
 
     def _feeds_record_function(self, scan: Scan) -> bool:
         """Whether the user's function of a record runs in the tasks that read a source."""
@@ -315,7 +317,8 @@ def _to_store(nodes: Sequence[Node], goals: Sequence[Goal], stored: Sequence[Nod
     A node is computed by the task that reads only its own splits and files, or else by the task
     of the join, say, that it feeds. Going from the outputs to the sources finds which.
     """
-    own_task, to_store = None, set(stored)
+    own_task = None  # stands for the task that reads only the node's own splits and files
+    to_store = set(stored)
     tasks: dict[Node, set[object]] = defaultdict(set)
     for goal in goals:
         tasks[goal.node].add(goal if goal.enough else own_task)

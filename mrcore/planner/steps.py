@@ -227,7 +227,7 @@ class Assign(Step):
         return self if len(kept) == len(self.values) else self.of(kept)
 
     def needs(self, wanted: Fields, index: int) -> Fields:
-        return super().needs(wanted and wanted.difference(self.values), index)
+        return None if wanted is None else super().needs(wanted.difference(self.values), index)
 
     def origin(self, name: str, index: int) -> str | None:
         return None if name in self.values else name

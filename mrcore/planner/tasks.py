@@ -124,7 +124,7 @@ def walk_parts(roots: Iterable[Part]) -> list[Part]:
 
 
 def describe(part: Part, room: Iterator[int] | None = None) -> str:
-    """The steps that lead to a part, in words."""
+    """The steps that lead to a part, in words. Each step that is named takes an item of `room`."""
     room = room or iter(range(MOST_DESCRIBED))
     if isinstance(part, Read):
         return f"read {part.source}"

@@ -54,7 +54,9 @@ def combined_early(
         if len(states) == 1 and held > limit // 2:
             yield states.pop()
             held = 0
-    yield from [combine(concat(states))] if len(states) > 1 else states
+    if len(states) > 1:
+        states = [combine(concat(states))]
+    yield from states
 
 
 def combined_last(batches: Iterable[Batch], by: Sequence[str], combiner: Combiner) -> Batches:

@@ -102,7 +102,9 @@ class Exchange:
             yield empty(schema)
             return
         stream = itertools.chain([first], stream)
-        yield from combined_last(stream, self.by, self.combiner) if self.combiner else stream
+        if self.combiner:
+            stream = combined_last(stream, self.by, self.combiner)
+        yield from stream
 
     def _partition(self, batch: Batch) -> list[Batch]:
         """The records for each reducer, in their order. An empty piece still carries the fields."""
@@ -126,7 +128,9 @@ class Exchange:
 
 def _as_planned(batch: Batch, schema: pa.Schema) -> Batch:
     """The batch in the plan's types. Arrow would turn a combiner's counts into flags in silence."""
-    for field in batch.schema if batch.schema != schema else ():
+    if batch.schema == schema:
+        return batch
+    for field in batch.schema:
         if is_number(field.type) and field.with_type(pa.bool_()) in schema:
             raise Error(
                 f"The combiner turns the flags in field {field.name!r} into {field.type}. "

@@ -238,7 +238,9 @@ def write_file(location: Location, partitions: Iterable[Iterable[Batch]]) -> Wri
 
 
 def _frames(batch: Batch) -> Iterable[list[bytes | memoryview]]:
-    for piece in slices(batch, frame_size() * 3 // 2) if len(batch) else ():
+    if not len(batch):
+        return
+    for piece in slices(batch, frame_size() * 3 // 2):
         current().tick()
         schema, body = piece.schema.serialize(), piece.serialize()
         header = _HEADER.pack(len(schema), len(body), _checksum(schema, body))

@@ -67,7 +67,8 @@ class _LargeGroup(Groups):
     """One key's records, on disk. Whatever needs them all at once loads them."""
 
     def __init__(self, batches: Iterable[Batch], by: Sequence[str]) -> None:
-        self._batches, self.by, self.starts = batches, tuple(by), np.zeros(1, np.int64)
+        self._batches, self.by = batches, tuple(by)
+        self.starts = np.zeros(1, np.int64)
 
     @cached_property
     def records(self) -> Batch:

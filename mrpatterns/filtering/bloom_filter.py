@@ -68,7 +68,8 @@ class BloomFilter:
             raise ValueError("BloomFilter takes a capacity, or else both bits= and hashes=.")
         if shape.bits > 1 << 37 or shape.hashes > 256:
             raise ValueError(f"A filter has at most 2**37 bits and 256 hashes, not {shape}.")
-        self.capacity, self._shape, self._bits = int(capacity), shape, shape.empty()
+        self.capacity = int(capacity)
+        self._shape, self._bits = shape, shape.empty()
         self._room = 0.0  # how many more bits may be written before the set ones are counted
 
     @classmethod

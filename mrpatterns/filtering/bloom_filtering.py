@@ -54,7 +54,8 @@ class BloomFiltering(mr.Pattern):
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         bloom = self.bloom if isinstance(self.bloom, BloomFilter) else BloomFilter.load(self.bloom)
-        fields, shape, bits = plan.field_names(self.field), bloom._shape, bloom._bits.copy()
+        shape, bits = bloom._shape, bloom._bits.copy()
+        fields = plan.field_names(self.field)
         name = f"BloomFiltering({', '.join(fields)})"
         # A method as the test would carry `self`, and so the whole filter, into every task.
         test = functools.partial(_may_hold, shape, fields)

@@ -48,6 +48,7 @@ class BloomJoin(EquiJoin):
 
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
         planned = partial(self._plan, left, self._needed(right))
+        # Until the sides are counted, the plan for a smaller right side stands in.
         return plan.after_counting(planned, left, right, like=planned([1], [0]))
 
     def may_match(self, shape: Shape, side: int, batch: Batch, bits: Any) -> Any:
@@ -70,7 +71,8 @@ class BloomJoin(EquiJoin):
         sides[large] = sift(partial(self.may_match, shape, large), name="Bloom filter(may match)")
 
         join = ReduceSideJoin(*self._on, how=self.how, suffix=self.suffix)
-        lefts, rights = (join.send(at, sides[at], sized_by=[left, right]) for at in (LEFT, RIGHT))
+        lefts = join.send(LEFT, sides[LEFT], sized_by=[left, right])
+        rights = join.send(RIGHT, sides[RIGHT], sized_by=[left, right])
         joined = self._matcher.step(join.reduce, lefts, rights, name="reduce-side join")
         if not self._matcher.unmatched[large]:
             return joined

@@ -13,6 +13,7 @@ from mrcore.plan import Batches, Task
 from mrpatterns._common import check_condition
 
 HUGE = 10**9
+"""The number of pairs from which a product gets a warning."""
 
 
 @dataclass(frozen=True)

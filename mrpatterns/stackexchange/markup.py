@@ -62,13 +62,17 @@ class _Reader:
         if self._open_blocks and tag == "br":
             self._code.append("\n")
         self._break_at(tag)
-        self._open_blocks += tag == "pre"
-        self._open_lists += tag in _LISTS
+        if tag == "pre":
+            self._open_blocks += 1
+        elif tag in _LISTS:
+            self._open_lists += 1
 
     def end(self, tag: str) -> None:
         self._hidden = False
-        self._open_blocks -= tag == "pre"
-        self._open_lists -= tag in _LISTS
+        if tag == "pre":
+            self._open_blocks -= 1
+        elif tag in _LISTS:
+            self._open_lists -= 1
         if tag == "pre" and not self._open_blocks:
             self.blocks.append("".join(self._code))
             self._code = []

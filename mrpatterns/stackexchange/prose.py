@@ -9,14 +9,32 @@ from typing import TypeVar
 T = TypeVar("T")
 
 # A tag, the median minutes until an answer, and its Wikipedia article. Common tags come first.
-_TOPICS = """python 12 Python_(programming_language)|sql 8 SQL|java 25 Java_(programming_language)
-    |mapreduce 90 MapReduce|hadoop 240 Apache_Hadoop|performance 60 Amdahl's_law
-    |regex 5 Regular_expression|c# 18 C_Sharp_(programming_language)|sorting 30 Merge_sort
-    |join 20 Join_(SQL)|spark 180 Apache_Spark|xml 45 XML|c++ 15 C%2B%2B|csv 22 Delimiter
-    |statistics 150 Variance|hashing 75 Hash_function|unicode 50 UTF-8|memory 110 Memory_paging
-    |json 14 JSON|sampling 300 Reservoir_sampling|parquet 420 Apache_Parquet
-    |bloom-filter 600 Bloom_filter|graphs 360 Erd%C5%91s_number|cluster 900 Computer_cluster"""
-TOPICS = {tag: (int(delay), page) for tag, delay, page in map(str.split, _TOPICS.split("|"))}
+TOPICS = {
+    "python": (12, "Python_(programming_language)"),
+    "sql": (8, "SQL"),
+    "java": (25, "Java_(programming_language)"),
+    "mapreduce": (90, "MapReduce"),
+    "hadoop": (240, "Apache_Hadoop"),
+    "performance": (60, "Amdahl's_law"),
+    "regex": (5, "Regular_expression"),
+    "c#": (18, "C_Sharp_(programming_language)"),
+    "sorting": (30, "Merge_sort"),
+    "join": (20, "Join_(SQL)"),
+    "spark": (180, "Apache_Spark"),
+    "xml": (45, "XML"),
+    "c++": (15, "C%2B%2B"),
+    "csv": (22, "Delimiter"),
+    "statistics": (150, "Variance"),
+    "hashing": (75, "Hash_function"),
+    "unicode": (50, "UTF-8"),
+    "memory": (110, "Memory_paging"),
+    "json": (14, "JSON"),
+    "sampling": (300, "Reservoir_sampling"),
+    "parquet": (420, "Apache_Parquet"),
+    "bloom-filter": (600, "Bloom_filter"),
+    "graphs": (360, "Erd%C5%91s_number"),
+    "cluster": (900, "Computer_cluster"),
+}
 
 _NOUNS = """file key record job table value list reducer mapper partition query index column
     string buffer worker split combiner stream schema counter timestamp thread cache median sample

@@ -66,8 +66,11 @@ def _without_prose(address: str, before: str) -> str:
     opener = re.sub(r"(https?:)?//$", "", before, flags=re.I)
     depth = 0
     for index, character in enumerate(address):
-        depth += (character == "(") - (character == ")")
-        if depth < 0:
+        if character == "(":
+            depth += 1
+        elif character == ")":
+            depth -= 1
+        if depth < 0:  # this bracket closes one that was opened before the address
             address = address[:index]
             if opener.endswith("]("):
                 return address
@@ -112,8 +115,8 @@ def us_state(location: str | None) -> str | None:
         return None
     for count in (3, 2, 1):
         if code := _STATES.get(" ".join(words[-count:]).lower()):
-            country = code == "GA" and not in_us and not _IN_GEORGIA.search(place)
-            return None if country else code
+            is_the_country = code == "GA" and not in_us and not _IN_GEORGIA.search(place)
+            return None if is_the_country else code
     code, after_comma = words[-1].upper(), re.search(r",\s*\w+$", place)
     if code not in _CODES:
         return None

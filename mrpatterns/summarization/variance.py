@@ -9,8 +9,8 @@ import numpy as np
 import numpy.typing as npt
 
 import mrcore as mr
-from mrcore.plan import Batch, Groups, Members, array, measures, numbers, origins
-from mrpatterns.summarization._moments import centered, check_options, ratio, weighed
+from mrcore.plan import Batch, Groups, Members, measures, numbers, origins
+from mrpatterns.summarization._moments import centered, check_options, ratio, two_passes, weighed
 
 Method = Literal["schubert-gertz", "chan", "two-pass"]
 Floats: TypeAlias = npt.NDArray[np.float64]
@@ -102,7 +102,7 @@ class Variance(mr.Aggregator):
 
     @np.errstate(all="ignore")
     def reduce(self, groups: Groups) -> dict[str, Any]:
-        state = _two_passes(groups) if self.method == "two-pass" else self.combine(groups)
+        state = two_passes(groups) if self.method == "two-pass" else self.combine(groups)
         weight, origin, center = state["weight"], state["origin"], state["center"]
         mean = center if self.method == "chan" else ratio(center, weight)
         variance, defined = ratio(state["squares"], weight - self.ddof), weight > self.ddof
@@ -157,28 +157,3 @@ class Merge:
 
     def add(self, values: Floats) -> Floats:
         return measures.filled(self.parts.sum(values))
-
-
-def _two_passes(groups: Groups) -> dict[str, Any]:
-    """The state that merging sums gives, from sorted (value, weight) runs of any length."""
-    origin, _ = origins.of(next(groups.pieces()).first("value"), np.ones(len(groups)))
-
-    def total(piece: Groups, about: Floats, power: int) -> Floats:
-        merge, own = Merge(piece), origin.take(array(piece.ids))
-        deviations = measures.difference(piece["value"], own) - about[piece.ids]
-        return merge.add(np.where(merge.weights > 0, merge.weights * deviations**power, 0))
-
-    zeros = np.zeros(len(groups))
-    count, weight, center, squares = zeros.astype(np.int64), zeros, zeros, zeros
-    for piece in groups.pieces():
-        count = count + numbers(piece.total("count"))
-        weight, center = weight + Merge(piece).weight, center + total(piece, zeros, 1)
-    for piece in groups.pieces():
-        squares = squares + total(piece, ratio(center, weight), 2)
-    return {
-        "count": count,
-        "weight": weight,
-        "origin": origin,
-        "center": center,
-        "squares": squares,
-    }

@@ -131,7 +131,8 @@ def same_texts(texts: pa.Array, others: pa.Array, rows: Indices) -> Flags:
 
 def _shared_start(values: Sequence[bytes]) -> int:
     """How many bytes at the start are the same in all the values."""
-    least, greatest, shared = min(values, default=b""), max(values, default=b""), 0
+    least, greatest = min(values, default=b""), max(values, default=b"")
+    shared = 0  # what the least and the greatest share, all share
     while shared < len(least) and least[shared] == greatest[shared]:
         shared += 1
     return shared
@@ -238,13 +239,17 @@ def json_columns(records: pa.Array, keys: Sequence[str], kinds: str) -> list[pa.
 def _plain_members(record: str) -> list[tuple[str, str]] | None:
     """Each key of an object, with its value's first token."""
     try:
+        # `int` refuses NaN and Infinity, which are not JSON. `str` takes an integer of any size.
         if not isinstance(json.loads(record, parse_constant=int, parse_int=str), dict):
             return None
     except (ValueError, RecursionError):
         return None
     members, depth, tokens = [], 0, _JSON_TOKEN.findall(record)
     for at, token in enumerate(tokens):
-        depth += (token in "{[") - (token in "]}")
+        if token in ("{", "["):
+            depth += 1
+        elif token in ("}", "]"):
+            depth -= 1
         if depth > 16 or (token == ":" and depth == 1 and "\\" in tokens[at - 1]):
             return None
         if token == ":" and depth == 1:
