@@ -22,7 +22,7 @@ test-hdfs: $(VENV)/.installed-dev hdfs-jars
 	$(BIN)/pytest -q -rs tests/hadoop/hdfs
 
 hdfs-jars: $(HADOOP)/hdfs/.fetched
-hadoop-jars: hdfs-jars $(HADOOP)/yarn/.fetched
+hadoop-jars: hdfs-jars $(HADOOP)/yarn/.fetched $(HADOOP)/pig/.fetched
 
 $(HADOOP)/%/.fetched: tests/hadoop/pom.xml
 	rm -rf $(@D)
