@@ -16,10 +16,11 @@ test: $(VENV)/.installed-dev
 
 # These two start real Hadoop, and need Java 17 and Maven. See docs/clusters.md.
 test-cluster: $(VENV)/.installed-dev hadoop-jars $(SPARK_WITH_DELTA)/.installed
-	PYTHONPATH=$(SPARK_WITH_DELTA) $(BIN)/pytest -q -rs tests/hadoop tests/clusters/delta_with_spark.py
+	PYTHONPATH=$(SPARK_WITH_DELTA) $(BIN)/pytest -q --no-skips $(ARGS) \
+		tests/hadoop tests/clusters/delta_with_spark.py
 
 test-hdfs: $(VENV)/.installed-dev hdfs-jars
-	$(BIN)/pytest -q -rs tests/hadoop/hdfs
+	$(BIN)/pytest -q --no-skips $(ARGS) tests/hadoop/hdfs
 
 hdfs-jars: $(HADOOP)/hdfs/.fetched
 hadoop-jars: hdfs-jars $(HADOOP)/yarn/.fetched $(HADOOP)/pig/.fetched

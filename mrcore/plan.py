@@ -9,7 +9,8 @@ A pattern's `expand` puts phases together:
 - `map_partitions`, for a mapper or a reducer that these cannot say
 
 The rest of this module is what their functions work with: batches, keys and groups, and the
-kernels for `totals`, `measures`, `origins`, `texts` and scans of `Segments`.
+kernels for `totals`, `measures`, `origins`, `texts` and scans of `Segments`. A pattern that keeps
+files of its own has a `Location`, which is a path or URL, and can `publish` or hold it `locked`.
 
 >>> from mrcore import from_records
 >>> def sizes(task, batches):
@@ -49,6 +50,7 @@ from mrcore.base.advice import Advice
 from mrcore.base.frames import hide_library_frames
 from mrcore.base.lock import locked
 from mrcore.base.publish import publish
+from mrcore.base.storage import Location
 from mrcore.base.units import format_size, parse_size
 from mrcore.kernels import measures, origins, texts, totals
 from mrcore.kernels.gather import take
@@ -82,6 +84,7 @@ __all__ = [
     "Groups",
     "HashPartitioner",
     "Index",
+    "Location",
     "Matcher",
     "Members",
     "RangePartitioner",

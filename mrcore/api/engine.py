@@ -148,9 +148,9 @@ class Engine:
         Runs in several threads share the workers evenly, or by `priority`, the highest first.
         Setting `cancel` from another thread ends the run with an `Error`.
 
-        With `checkpoint`, a local folder, the run keeps its files and a journal there, and a
-        later run of the same plan takes up the committed tasks. Another plan starts afresh. The
-        caller removes the folder.
+        With `checkpoint`, a folder on a disk or on HDFS, the run keeps its files and a journal
+        there, and a later run of the same plan takes up the committed tasks. Another plan starts
+        afresh. The caller removes the folder.
 
         An append is made only once for each `run_id`. By default the id is new, unless the run
         resumes from a checkpoint.

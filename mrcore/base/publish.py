@@ -11,39 +11,42 @@ If `new` is there and nobody holds the lock, the writer was killed, and `old` is
 from __future__ import annotations
 
 import contextlib
-import glob
 import hashlib
 import os
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from mrcore.base.advice import Advice
 from mrcore.base.errors import Error
 from mrcore.base.lock import locked
-from mrcore.base.storage import Location
+from mrcore.base.storage import Location, Place
 
-Place = str | os.PathLike[str] | Location
+_SWAP = re.compile(r"(^|/)\.mrcore-[0-9a-f]{16}\.swap/$")
 
 
 def publish(draft: Place, target: Place) -> None:
     """Give a finished file or folder its name, in place of the file or folder that has it.
 
     The draft is on the target's file system. Before it replaces anything it is synced to the disk,
-    and takes the old permissions. A URL can only be a file.
+    and takes the old permissions. On an object store it can only be a file.
     """
-    draft, target = _location(draft), _location(target)
-    if target.remote:
-        target.remote.mv(draft.path, target.path)
+    draft, target = Location.of(draft), Location.of(target)
+    if target.on_a_store:
+        draft.rename(target)
     elif draft.is_folder():
         with guarded(target):
             replace_folder(draft, target)
+    elif target.on_hdfs:
+        with contextlib.suppress(FileNotFoundError):
+            _prepare_to_replace(draft, target)
+        draft.rename(target)
     elif os.path.exists(target.path):
         check_replaceable(target)
-        sync(draft.path)
-        shutil.copymode(target.path, draft.path)
+        _prepare_to_replace(draft, target)
         os.replace(draft.path, target.path)
-        _sync_one(target.parent.path)
+        _sync_names(target.parent)
     else:
         os.replace(draft.path, target.path)
 
@@ -59,27 +62,26 @@ def check_replaceable(target: Location) -> None:
 
 @contextlib.contextmanager
 def guarded(target: Location) -> Iterator[None]:
-    """Keep other writers from a local folder, after undoing what a killed one left half done."""
-    with _taking_over(_swap_folder(target.path)):
+    """Keep other writers from a folder, after undoing what a killed one left half done."""
+    with _taking_over(_swap_folder(target)):
         yield
 
 
 def replace_folder(draft: Location, target: Location) -> None:
-    """`publish` for a local folder that the caller has `guarded`."""
+    """`publish` for a folder that the caller has `guarded`."""
     if not target.exists():
-        os.rename(draft.path, target.path)
+        draft.rename(target)
         return
-    sync(draft.path)
-    shutil.copymode(target.path, draft.path)
-    swap = _swap_folder(target.path)
-    new, old = os.path.join(swap, "new"), os.path.join(swap, "old")
+    _prepare_to_replace(draft, target)
+    swap = _swap_folder(target)
+    new, old = swap / "new", swap / "old"
     try:
-        os.makedirs(old)
-        os.rename(draft.path, new)
-        _sync_one(swap)
-        os.rename(target.path, os.path.join(old, os.path.basename(target.path)))
-        os.rename(new, target.path)
-        _sync_one(target.parent.path)
+        old.make_folder()
+        draft.rename(new)
+        _sync_names(swap)
+        target.rename(old / target.name)
+        new.rename(target)
+        _sync_names(target.parent)
     finally:
         _end_swap(swap)
 
@@ -89,22 +91,42 @@ def recover(location: Location) -> None:
 
     A path that does not exist may be inside such a folder, or be a glob that would match it.
     """
-    if location.remote:
+    if location.on_a_store:
         return
-    path = os.path.realpath(location.path)
-    _recover(_swap_folder(path))
-    if not os.path.exists(path):
-        while not os.path.exists(path) and path != os.path.dirname(path):
-            path = os.path.dirname(path)
-        _recover_children(path)
+    if not location.remote:
+        location = Location.of(os.path.realpath(location.path))
+    _recover(_swap_folder(location))
+    if not location.exists():
+        while not location.exists() and location != location.parent:
+            location = location.parent
+        with contextlib.suppress(NotADirectoryError, PermissionError):
+            recover_below(location, location.names())
 
 
-def recover_below(folder: Location) -> None:
-    """`recover` for every folder inside one, whose records would otherwise just be missing."""
-    for parent, names, _ in () if folder.remote else os.walk(folder.path):
-        if any(name.endswith(".swap") for name in names):
-            _recover_children(parent)
-        names[:] = [name for name in names if not name.startswith(("_", "."))]
+def recover_below(folder: Location, names: Iterable[str]) -> bool:
+    """`recover` for the folders inside one, given what it holds. True if any was being replaced.
+
+    Without this, their records would just be missing.
+    """
+    if folder.on_a_store:
+        return False
+    swaps = [folder / name.rstrip("/") for name in names if _SWAP.search(name)]
+    for swap in swaps:
+        _recover(swap)
+    return bool(swaps)
+
+
+def _prepare_to_replace(draft: Location, target: Location) -> None:
+    if target.on_hdfs:  # where a closed file is already on several hosts
+        target.remote.copy_mode(target.path, draft.path)
+    else:
+        sync(draft.path)
+        shutil.copymode(target.path, draft.path)
+
+
+def _sync_names(folder: Location) -> None:
+    if not folder.remote:
+        _sync_one(folder.path)
 
 
 def sync(*roots: str) -> None:
@@ -129,46 +151,36 @@ def _sync_one(path: str) -> None:
         os.close(descriptor)
 
 
-def _location(place: Place) -> Location:
-    return place if isinstance(place, Location) else Location.of(place)
+def _swap_folder(target: Location) -> Location:
+    digest = hashlib.sha256(os.fsencode(target.name)).hexdigest()
+    return target.parent / f".mrcore-{digest[:16]}.swap"
 
 
-def _swap_folder(path: str) -> str:
-    parent, name = os.path.split(path)
-    digest = hashlib.sha256(os.fsencode(name)).hexdigest()
-    return os.path.join(parent, f".mrcore-{digest[:16]}.swap")
-
-
-def _recover_children(parent: str) -> None:
-    for name in glob.glob(".mrcore-*.swap", root_dir=parent):
-        _recover(os.path.join(parent, name))
-
-
-def _recover(swap: str) -> None:
-    if os.path.exists(os.path.join(swap, "new")):
+def _recover(swap: Location) -> None:
+    if (swap / "new").exists():
         with _taking_over(swap):
             pass
 
 
 @contextlib.contextmanager
-def _taking_over(swap: str) -> Iterator[None]:
-    with locked(swap.removesuffix(".swap") + ".lock"):
+def _taking_over(swap: Location) -> Iterator[None]:
+    with locked(swap.parent / (swap.name.removesuffix(".swap") + ".lock")):
         _end_swap(swap)
         yield
 
 
-def _end_swap(swap: str) -> None:
+def _end_swap(swap: Location) -> None:
     """Put the old folder back if the new one did not arrive, and delete the one that lost."""
-    new, old = os.path.join(swap, "new"), os.path.join(swap, "old")
-    if os.path.exists(new) and os.path.exists(old):
-        for name in os.listdir(old):
-            target = os.path.join(os.path.dirname(swap), name)
-            if os.path.isdir(target) and not os.listdir(target):  # as `mkdir -p` leaves it
-                os.rmdir(target)
-            if os.path.lexists(target):
+    new, old = swap / "new", swap / "old"
+    if new.exists() and old.exists():
+        for name in (name.rstrip("/") for name in old.names()):
+            target = swap.parent / name
+            if target.is_folder() and not target.names():  # as `mkdir -p` leaves it
+                target.remove()
+            if target.exists():
                 raise Error(
                     f"A job was killed while replacing {target}, and something else is there now. "
                     f"Move or delete the earlier output, which is in {old}."
                 )
-            os.rename(os.path.join(old, name), target)
-    shutil.rmtree(swap, ignore_errors=True)
+            (old / name).rename(target)
+    swap.remove()

@@ -94,9 +94,10 @@ def _named(error: Exception, cause: BaseException) -> OSError:
     if not status:
         if isinstance(cause, IsADirectoryError | NotADirectoryError | PermissionError):
             return type(cause)(cause.errno or errno.EACCES, redact(cause.strerror or str(cause)))
-        full = getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        code = getattr(cause, "errno", None)
         detail = f"{type(cause).__name__}: {cause}".removesuffix(": ")
-        return OSError(errno.ENOSPC if full else errno.EIO, redact(f"a request failed ({detail})"))
+        full = code in (errno.ENOSPC, errno.EDQUOT)
+        return OSError(code if full else errno.EIO, redact(f"a request failed ({detail})"))
     phrase = next((known.phrase for known in http.HTTPStatus if known == status), "")
     words = f"the server answered {status} {phrase}".strip()
     if isinstance(response := getattr(cause, "response", None), dict):

@@ -1,4 +1,4 @@
-"""A place on a local disk or in any fsspec file system."""
+"""A place on a local disk, on HDFS or in any fsspec file system."""
 
 from __future__ import annotations
 
@@ -58,14 +58,21 @@ class Location:
     """The fsspec file system, or None for the local disk, which needs no import of fsspec."""
 
     @classmethod
-    def of(cls, url: str | os.PathLike[str], options: Mapping[str, Any] | None = None) -> Location:
+    def of(cls, url: Place, options: Mapping[str, Any] | None = None) -> Location:
         """The location of a path or URL. `options` are fsspec's storage options."""
+        if isinstance(url, Location):
+            return url
         text = os.fspath(url)
         if "://" not in text:
             return cls(os.path.abspath(os.path.expanduser(text)).replace(os.sep, "/"))
         import fsspec
 
         options = dict(options or {})
+        if text.startswith("hdfs://"):
+            from mrcore.base import hdfs
+
+            system, path = hdfs.system_and_path(text, options)
+            return cls(path, system)
         if text.startswith(("http://", "https://")):
             options = remote.web_options(options)
         system, path = fsspec.core.url_to_fs(text, **options)
@@ -89,6 +96,15 @@ class Location:
     @property
     def on_the_web(self) -> bool:
         return self.path.startswith(("http://", "https://"))
+
+    @property
+    def on_hdfs(self) -> bool:
+        return hasattr(self.remote, "namenode")
+
+    @property
+    def on_a_store(self) -> bool:
+        """Whether it has no locks and no atomic rename, both of which a disk and HDFS have."""
+        return bool(self.remote) and not self.on_hdfs
 
     @property
     def parent(self) -> Location:
@@ -148,9 +164,20 @@ class Location:
                 return _remote_stat(info)
         return None
 
+    def block_size(self) -> int | None:
+        """The size of the file's blocks, if its file system spreads them over hosts."""
+        return self._ask(self.remote.info)["block_size"] if self.on_hdfs else None
+
     def blocks(self) -> list[Block]:
         """The file's blocks in order, if its file system says where they are."""
-        return []
+        if not self.on_hdfs:
+            return []
+        from mrcore.base.webhdfs import block_locations
+
+        return [
+            Block(block["offset"], block["offset"] + block["length"], tuple(block["hosts"]))
+            for block in block_locations(self.remote.namenode, self.remote.settings, self.path)
+        ]
 
     def names(self) -> list[str]:
         """What the folder holds. The name of a folder ends in a slash."""
@@ -168,7 +195,9 @@ class Location:
         The paths of those folders, each with a final slash, are added to `skipped`.
         """
         skipped = set() if skipped is None else skipped
-        return self._walk_store(skip, skipped) if self.remote else self._walk("", skip, skipped)
+        if self.on_a_store:
+            return self._walk_store(skip, skipped)
+        return (self._walk_hdfs if self.on_hdfs else self._walk)("", skip, skipped)
 
     def _walk(self, below: str, skip: tuple[str, ...], skipped: set[str]) -> dict[str, Stat]:
         files = {}
@@ -185,6 +214,18 @@ class Location:
                     files |= self._walk(name + "/", skip, skipped)
         return files
 
+    def _walk_hdfs(self, below: str, skip: tuple[str, ...], skipped: set[str]) -> dict[str, Stat]:
+        files = {}
+        for info in (self / below)._ask(self.remote.ls):
+            name = posixpath.basename(info["name"])
+            if info["type"] == "file":
+                files[below + name] = _remote_stat(info)
+            elif is_hidden(name, skip):
+                skipped.add(f"{below}{name}/")
+            else:
+                files |= self._walk_hdfs(f"{below}{name}/", skip, skipped)
+        return files
+
     def _walk_store(self, skip: tuple[str, ...], skipped: set[str]) -> dict[str, Stat]:
         self.remote.invalidate_cache()
         files, prefix = {}, posixpath.join(self.path, "")
@@ -199,6 +240,18 @@ class Location:
             else:
                 files[path.removeprefix(prefix)] = _remote_stat(info)
         return files
+
+    def make_folder(self, private: bool = False) -> None:
+        """Make the folder and those above it, unless it is there."""
+        if not self.remote:
+            os.makedirs(self.path, 0o700 if private else 0o777, exist_ok=True)
+        elif self.on_hdfs:
+            self._ask(self.remote.makedirs, mode=0o700 if private else 0o755)
+        elif not self.remote.async_impl:  # those are object stores, where this could make a bucket
+            self.remote.makedirs(self.path, exist_ok=True)
+
+    def rename(self, target: Location) -> None:
+        (self.remote.mv if self.remote else os.rename)(self.path, target.path)
 
     def remove_all(self, names: Collection[str]) -> None:
         """Delete these files below a remote folder. Raises if any is still there afterwards.
@@ -223,6 +276,9 @@ class Location:
                 shutil.rmtree(self.path, ignore_errors=True)
             else:
                 os.remove(self.path)
+
+
+Place = str | os.PathLike[str] | Location
 
 
 def is_hidden(name: str, starts: tuple[str, ...]) -> bool:

@@ -147,6 +147,29 @@ def pieces_of(split: Split | Combined) -> Sequence[Split]:
     return split.members if isinstance(split, Combined) else [split]
 
 
+def _block_size(file: File) -> int:
+    """A file that is not stored in blocks counts as one."""
+    try:
+        return file.location.block_size() or file.size
+    except OSError as error:
+        raise unreadable(file.location, error) from None
+
+
+def _cuts(length: int, size: int, block_size: int) -> list[int]:
+    """Where to cut a file so that each piece is some whole blocks, or an even share of one.
+
+    >>> _cuts(250, 60, block_size=100), _cuts(500, 250, block_size=100)
+    ([50, 100, 150, 200], [200, 400])
+    """
+    stride = max(size // block_size, 1) * block_size
+    cuts = []
+    for start in range(0, length, stride):
+        span = min(stride, length - start)
+        count = -(-span // size)
+        cuts += [start + span * index // count for index in range(count)]
+    return cuts[1:]
+
+
 class FileSource(Source):
     """Files of one format. A subclass keeps its options as attributes with a stable `repr`.
 
@@ -174,12 +197,13 @@ class FileSource(Source):
         return file.compression is None and not has_one_handle(file.location.remote)
 
     def pieces(self, size: int) -> Sequence[Split]:
-        """Each file, cut into even ranges of at most about `size` bytes if it can be."""
+        """Each file, cut into ranges of at most about `size` bytes if it can be."""
+        large = [file for file in self.files if file.size > size and self.splittable(file)]
+        block_sizes = dict(zip(large, for_each(_block_size, large), strict=True))
         pieces: list[Split] = []
         for file in self.files:
-            count = -(-file.size // size) if file.size > size and self.splittable(file) else 1
-            cuts = [file.size * index // count for index in range(1, count)]
-            pieces += map(Split, [file] * count, [0, *cuts], [*cuts, None])
+            cuts = _cuts(file.size, size, block_sizes[file]) if file in block_sizes else []
+            pieces += map(Split, [file] * (len(cuts) + 1), [0, *cuts], [*cuts, None])
         return pieces
 
     def size_of(self, piece: Split) -> int:

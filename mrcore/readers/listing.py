@@ -110,9 +110,10 @@ class Listing:
 
     def _add_folder(self, folder: Location, root: Location) -> None:
         """`name=value` folders count below `root`, unless a manifest knows better."""
-        recover_below(folder)
         hidden: set[str] = set()
         names = folder.walk(HIDDEN, hidden)
+        if recover_below(folder, hidden):
+            names = folder.walk(HIDDEN, hidden)
         refuse_managed(folder, [*sorted(hidden), *names])
         files = {posixpath.join(folder.path, name): found for name, found in names.items()}
         marked = [Location(p, folder.remote).parent for p in files if p.endswith("/" + SUCCESS)]

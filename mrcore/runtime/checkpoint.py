@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import fnmatch
 import json
 import logging
 import os
 import secrets
-from pathlib import Path
 from typing import Any
 
 from mrcore.base.publish import publish, sync
@@ -24,22 +24,26 @@ def claim(checkpoint: str | os.PathLike[str] | None, plan: Any) -> str:
         return run_id
     from mrcore.planner.fingerprint import Fingerprint
 
+    folder = Location.of(checkpoint)
+    if folder.on_a_store:
+        raise ValueError(f"A checkpoint needs a folder on a disk or on HDFS, not {folder}.")
     # Doubts do not matter here: to resume is to vouch for what the code reads outside the plan.
-    digest, folder = Fingerprint(plan).digest, Path(Location.of(checkpoint).path)
+    digest = Fingerprint(plan).digest
     owner, draft = folder / "run.json", folder / "run.json.new"
-    with contextlib.suppress(OSError, ValueError, KeyError):
-        found = json.loads(owner.read_text())
-        if (found["version"], found["plan"]) == (VERSION, digest):
-            return str(found["run"])
-    with explained(Location(str(folder))):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with explained(folder):
+        folder.make_folder(private=True)
+        with contextlib.suppress(FileNotFoundError, ValueError, KeyError):
+            found = json.loads(owner.read())
+            if (found["version"], found["plan"]) == (VERSION, digest):
+                return str(found["run"])
         # Release 0.1 named no plan. Its results are taken on trust, as they were then, but its
         # shuffle files hold the working state of that release's patterns.
-        if owner.exists() or any(folder.glob("output-*/shuffle-*")):
+        if owner.exists() or fnmatch.filter(folder.walk(), "output-*/shuffle-*"):
             message = "%s was left by another plan, input or release. The run starts afresh."
             logging.getLogger("mrcore").warning(message, folder)
-            (folder / "journal").unlink(missing_ok=True)
-        draft.write_text(json.dumps({"version": VERSION, "plan": digest, "run": run_id}))
-        sync(str(draft))  # with the id lost, a resumed run would append its records again
+            (folder / "journal").remove()
+        draft.write(json.dumps({"version": VERSION, "plan": digest, "run": run_id}).encode())
+        if not folder.remote:
+            sync(draft.path)  # with the id lost, a resumed run would append its records again
         publish(draft, owner)
     return run_id

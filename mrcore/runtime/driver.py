@@ -109,6 +109,8 @@ class Driver(Planner):
             raise
         finally:
             _enclosing.reset(entered)
+            if self.scheduler.journal:
+                self.scheduler.journal.close()
             for folder in [*self._shuffles, self.scheduler.folder]:
                 with contextlib.suppress(OSError):
                     folder.remove()

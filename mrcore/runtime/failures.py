@@ -33,8 +33,11 @@ class DiskFull(HostFault):
 
     def __init__(self, error: OSError) -> None:
         place = f" at {error.filename}" if error.filename else ""
+        cause = f"The disk is full{place}"
+        if error.errno == errno.EDQUOT:
+            cause = f"A quota is used up{place} ({error.strerror})"
         super().__init__(
-            f"The disk is full{place}. "
+            f"{cause}. "
             + Advice("Free some space, or give `Engine(work_dir=)` or the output another disk.")
         )
 

@@ -41,16 +41,22 @@ class Journal:
     """`shape` is whatever, besides the plan, decides how a run is cut into tasks."""
 
     def __init__(self, folder: Location, shape: Any) -> None:
-        self._folder, self._path = folder, (folder / "journal").path
+        self._folder = folder
         self._entries: dict[str, Any] = {}
-        header = json.dumps({"version": VERSION, "shape": shape}) + "\n"
-        with contextlib.suppress(FileNotFoundError, ValueError), open(self._path) as file:
-            for line in file if file.readline() == header else ():
+        journal, draft = folder / "journal", folder / "journal.new"
+        header = _line({"version": VERSION, "shape": shape})
+        with contextlib.suppress(FileNotFoundError, ValueError):
+            first, *lines = journal.read().splitlines()
+            for line in lines if first == header.rstrip() else ():
                 entry = json.loads(line)  # a kill may have cut the last line short
                 self._entries[entry["task"]] = entry
-        with open(self._path + ".new", "w") as file:
-            file.writelines([header, *(json.dumps(each) + "\n" for each in self._entries.values())])
-        publish(self._path + ".new", self._path)
+        draft.write(header + b"".join(map(_line, self._entries.values())))
+        publish(draft, journal)
+        self._file = journal.open("ab")
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):  # each line has been flushed
+            self._file.close()
 
     def record(self, task: TaskRecord, outcome: Outcome) -> None:
         if len(task.files()) < len(outcome.results):
@@ -113,8 +119,12 @@ class Journal:
         return Round(entry["round"], output, entry["finished"], _counters(entry["counters"]))
 
     def _append(self, **entry: Any) -> None:
-        with open(self._path, "a") as file:
-            file.write(json.dumps(entry) + "\n")
+        self._file.write(_line(entry))
+        self._file.flush()
+
+
+def _line(entry: dict[str, Any]) -> bytes:
+    return json.dumps(entry).encode() + b"\n"
 
 
 def _name(task: TaskRecord) -> str:

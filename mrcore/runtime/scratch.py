@@ -12,7 +12,7 @@ import time
 import weakref
 
 from mrcore.base.storage import Location
-from mrcore.writers.staging import explained, make_folder
+from mrcore.writers.staging import explained
 
 _next_sweep: dict[str, float] = {}
 
@@ -53,11 +53,8 @@ class Scratch:
 def make_private(folder: Location) -> Location:
     """Make a folder, and the one above it if need be, for this user alone."""
     with explained(folder):
-        if folder.remote:
-            make_folder(folder)
-        else:
-            os.makedirs(folder.parent.path, mode=0o700, exist_ok=True)
-            os.makedirs(folder.path, mode=0o700, exist_ok=True)
+        folder.parent.make_folder(private=True)
+        folder.make_folder(private=True)
     return folder
 
 

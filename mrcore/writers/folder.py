@@ -23,13 +23,12 @@ from mrcore.records.types import as_schema, unify
 from mrcore.writers.fitting import fitted, has_types_of
 from mrcore.writers.format import Format
 from mrcore.writers.lease import MARKERS, Lease
-from mrcore.writers.partitions import Values, folded, folders_for, folds_names
+from mrcore.writers.partitions import Values, folded, folder_for, folders_for, folds_names
 from mrcore.writers.parts import Mode, PartsSink
 from mrcore.writers.staging import (
     already_exists,
     check_written,
     explained,
-    make_folder,
     move,
     token,
 )
@@ -42,10 +41,11 @@ class Receipt(NamedTuple):
 
 
 class FolderSink(PartsSink):
-    """On a local disk, the commit builds the whole new folder out of sight, and renames it.
+    """On a disk or HDFS, the commit builds the whole new folder out of sight, and renames it.
 
-    The parts that an append keeps are hard links there. On a store, writing `_SUCCESS` is the
-    commit, and the parts that it does not list are deleted after it.
+    The parts that an append keeps are hard links there. HDFS has none, so an append renames its
+    parts into the folder instead. There and on a store, writing `_SUCCESS` is the commit, and the
+    parts that it does not list are deleted after it.
     """
 
     def __init__(
@@ -57,7 +57,7 @@ class FolderSink(PartsSink):
         keys: Sequence[str],
         hadoop: bool,
     ) -> None:
-        super().__init__(target, mode, keys, in_place=bool(target.remote) and not hadoop)
+        super().__init__(target, mode, keys, in_place=target.on_a_store and not hadoop)
         self.format, self.compression, self.hadoop = format, compression, hadoop
         self.suffix = "" if hadoop else f".{format.extension}"
         self.suffix += extension_of(compression)
@@ -70,7 +70,7 @@ class FolderSink(PartsSink):
             self.run_id = run_id or token()
             self.suffix = f"_{self.run_id}{self.suffix}"
         with explained(self.target), contextlib.ExitStack() as stack:
-            if not self.target.remote and self.target.parent.is_folder():
+            if not self.target.on_a_store and self.target.parent.is_folder():
                 stack.enter_context(guarded(self.target))
             earlier, _ = self._present()
         if earlier and earlier.parts:
@@ -84,7 +84,7 @@ class FolderSink(PartsSink):
         # Only Parquet gives back exactly the keys that were hashed.
         exact = self.format.extension == "parquet" and not (self.keys or self.hadoop or self.adds)
         self.layout = json.loads(json.dumps(dict(layout))) if layout and exact else None
-        self._open_staging(self.target if self.target.remote else self.target.parent)
+        self._open_staging(self.target if self.target.on_a_store else self.target.parent)
 
     def _present(self) -> tuple[Manifest | None, set[str]]:
         """The output to add to, if any, and all the files now at the target.
@@ -153,22 +153,42 @@ class FolderSink(PartsSink):
         try:
             check_written(receipts, self.target)
             with explained(self.target):
-                if self.target.remote:
+                if self.target.on_a_store:
                     self._commit_on_store(receipts)
                 else:
-                    self._commit_on_disk(receipts)
+                    self._commit_by_rename(receipts)
         except BaseException:
             self.abort()
             raise
         self.staging.close()
 
-    def _commit_on_disk(self, receipts: Sequence[Receipt]) -> None:
+    def _commit_by_rename(self, receipts: Sequence[Receipt]) -> None:
         self.staging.flag.remove()  # from here on, an attempt that ends removes its own files
-        make_folder(self.target.parent)
+        self.target.parent.make_folder()
         with guarded(self.target):
-            if (manifest := self._manifest(receipts, *self._present())) is not None:
+            earlier, files = self._present()
+            if (manifest := self._manifest(receipts, earlier, files)) is None:
+                return
+            if earlier and self.target.on_hdfs:
+                self._add_by_rename(manifest, receipts, files)
+            else:
                 self._gather(manifest, receipts, draft := self.staging.folder / "new")
                 replace_folder(draft, self.target)
+
+    def _add_by_rename(
+        self, manifest: Manifest, receipts: Sequence[Receipt], files: set[str]
+    ) -> None:
+        """New parts keep their attempts' names, which mark them as leftovers if this is killed."""
+        staged, parts = {part.path for receipt in receipts for part in receipt.parts}, []
+        for part in manifest.parts:
+            path = part.path
+            if path in staged:
+                path = folder_for(self.keys, _values(part)) + part.path
+                move(self.staging.folder / part.path, self.target / path)
+            parts.append(dataclasses.replace(part, path=path))
+        (self.staging.folder / SUCCESS).write(dataclasses.replace(manifest, parts=parts).encode())
+        move(self.staging.folder / SUCCESS, self.target / SUCCESS)
+        self._delete(files - {SUCCESS, *(part.path for part in parts)})
 
     def _commit_on_store(self, receipts: Sequence[Receipt]) -> None:
         with Lease(self.target) as lease:
@@ -233,7 +253,7 @@ class FolderSink(PartsSink):
         values, parts = list(map(_values, manifest.parts)), []
         folders = folders_for(self.keys, values, folds_names(self.staging.folder))
         taken = set[str]()
-        make_folder(folder)
+        folder.make_folder()
         (folder / SUCCESS).remove()
         for part, inner in zip(manifest.parts, folders, strict=True):
             if part.path in staged:
@@ -252,7 +272,7 @@ class FolderSink(PartsSink):
         if not hasattr(self, "staging"):
             return
         self.staging.close()
-        if self.in_place:
+        if self.in_place or (self.adds and self.target.on_hdfs and self.target.exists()):
             # The job may have failed after its `_SUCCESS` arrived. Then its parts must stay.
             manifest = Manifest.load(self.target)
             mine = set(filter(self._is_mine, self.target.walk()))
@@ -277,7 +297,7 @@ def _unused(stem: str, suffix: str, taken: set[str]) -> str:
 
 
 def _link(part: Location, link: Location) -> None:
-    make_folder(link.parent)
+    link.parent.make_folder()
     try:
         os.link(part.path, link.path)
     except OSError:  # FAT and some network disks have no hard links

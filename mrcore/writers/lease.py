@@ -16,7 +16,7 @@ from typing import Self
 
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location
-from mrcore.writers.staging import make_folder, token
+from mrcore.writers.staging import token
 
 MARKERS = ".mrcore-turns"
 SECONDS = 60.0
@@ -29,7 +29,7 @@ class Lease:
         self.folder, self._markers = folder, folder / MARKERS
 
     def __enter__(self) -> Self:
-        make_folder(self._markers)
+        self._markers.make_folder()
         began = time.monotonic()
         while True:
             self._marker = self._leave_marker()

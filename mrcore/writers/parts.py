@@ -17,7 +17,7 @@ from mrcore.base.sink import Sink
 from mrcore.base.storage import Location
 from mrcore.records.batches import Batch, Batches, conform
 from mrcore.writers.partitions import Values, by_values, check_keys, folder_for
-from mrcore.writers.staging import STAGED, Staging, make_folder, token
+from mrcore.writers.staging import STAGED, Staging, token
 
 Mode = Literal["create", "overwrite", "append", "partitions"]
 
@@ -26,7 +26,7 @@ _LITTER = (".DS_Store", "Thumbs.db", ".made-by")
 
 
 class PartsSink(Sink):
-    """On a local disk, parts wait in a hidden folder until the commit moves the winners.
+    """On a disk or HDFS, parts wait in a hidden folder until the commit moves the winners.
 
     An object store cannot rename. There each attempt writes `in_place`, under a name of its own.
     """
@@ -79,7 +79,7 @@ class PartsSink(Sink):
         if not self.in_place:
             return name, self.staging.folder / name
         name = folder_for(self.keys, values) + name
-        make_folder((self.target / name).parent)
+        (self.target / name).parent.make_folder()
         return name, self.target / name
 
     def _is_mine(self, name: str) -> bool:

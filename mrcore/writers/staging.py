@@ -25,12 +25,12 @@ class Staging:
 
     def __init__(self, near: Location) -> None:
         # A failed job makes no folders. A drive that is not there has no parent to go on to.
-        while not near.remote and not near.exists() and near.parent != near:
+        while not near.on_a_store and not near.exists() and near.parent != near:
             near = near.parent
         self.folder = near / f".mrcore-{token()}"
         self.flag = self.folder / "open"
         with explained(near):
-            make_folder(self.folder)
+            self.folder.make_folder()
             self.flag.write(b"")
 
     @contextlib.contextmanager
@@ -38,7 +38,7 @@ class Staging:
         """Collects an attempt's files, and removes them if it fails or outlives the job."""
         files: list[Location] = []
         try:
-            if not self.folder.remote:
+            if not self.folder.on_a_store:
                 self._check_open()
             yield files
             self._check_open()
@@ -60,16 +60,9 @@ class Staging:
         self.folder.remove()
 
 
-def make_folder(folder: Location) -> None:
-    if not folder.remote:
-        os.makedirs(folder.path, exist_ok=True)
-    elif not folder.remote.async_impl:  # those are object stores, where this could make a bucket
-        folder.remote.makedirs(folder.path, exist_ok=True)
-
-
 def move(source: Location, target: Location) -> None:
     """`publish` a file, in a folder that may not be there yet."""
-    make_folder(target.parent)
+    target.parent.make_folder()
     publish(source, target)
 
 

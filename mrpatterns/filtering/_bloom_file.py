@@ -19,38 +19,34 @@ _HEADER = struct.Struct("<8sIIQQ")  # mark, version, hashes, bits, capacity
 
 
 def write(path: Path, shape: Shape, capacity: int, bits: bitarray, overwrite: bool) -> None:
-    import fsspec
-
-    system, place = fsspec.url_to_fs(os.fspath(path))
-    if system.isdir(place):
+    place = mr.plan.Location.of(path)
+    if place.is_folder():
         raise mr.Error(f"{place} is a folder, and a Bloom filter is saved as a file.")
-    if system.exists(place) and not overwrite:
+    if place.exists() and not overwrite:
         raise mr.Error(
             mr.plan.Advice("{} exists. Pass `write.overwrite=True` to replace it.", place)
         )
     content = _HEADER.pack(MARK, VERSION, shape.hashes, shape.bits, capacity) + bits.tobytes()
-    draft = f"{place}.{secrets.token_hex(4)}.tmp"
+    draft = place.parent / f"{place.name}.{secrets.token_hex(4)}.tmp"
     try:
-        if "local" in system.protocol:
-            system.makedirs(os.path.dirname(place), exist_ok=True)
-        with system.open(draft, "wb") as file:
+        place.parent.make_folder()
+        with draft.open("wb") as file:
             file.write(content)
             file.write(mmh3.mmh3_x64_128_digest(content))
-        mr.plan.publish(system.unstrip_protocol(draft), path)
+        mr.plan.publish(draft, place)
     except OSError as error:
         raise mr.Error(f"Cannot write to {place}: {error.strerror or error}") from None
     finally:
-        if system.exists(draft):
-            system.rm_file(draft)
+        if draft.exists():
+            draft.remove()
 
 
 def read(path: Path) -> tuple[Shape, int, bitarray]:
-    import fsspec
-
-    system, place = fsspec.url_to_fs(os.fspath(path))
-    if not system.isfile(place):
+    location = mr.plan.Location.of(path)
+    place = str(location)
+    if not location.exists() or location.is_folder():
         raise mr.InputError(place, "there is no such file")
-    with system.open(place, "rb") as file:
+    with location.open() as file:
         header = file.read(_HEADER.size)
         if len(header) < _HEADER.size or not header.startswith(MARK):
             raise mr.InputError(place, "not a Bloom filter", advice="Make one with `save`.")

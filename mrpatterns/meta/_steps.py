@@ -10,14 +10,13 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
+import fnmatch
 import json
 import logging
-import shutil
-import tempfile
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from threading import Event
 from typing import Any
 
@@ -33,20 +32,21 @@ _inputs: contextvars.ContextVar[list[Step]] = contextvars.ContextVar("inputs")
 
 
 @contextlib.contextmanager
-def taking_over(folder: Path) -> Iterator[None]:
+def taking_over(folder: plan.Location) -> Iterator[None]:
     """One run at a time has the folder, and clears away the drafts of one that was killed."""
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.make_folder()
     waiting = f"Waiting for another run of the workflow in {folder}."
     with plan.locked(folder / ".running", waiting=waiting):
-        for drafts in folder.glob(".mrcore-" + "?" * 16):
+        for name in fnmatch.filter(folder.names(), f".mrcore-{'?' * 16}/"):
+            drafts = folder / name
             if not (drafts / "old").exists():  # where release 0.1 put an output that it replaced
-                shutil.rmtree(drafts, ignore_errors=True)
+                drafts.remove()
         yield
 
 
 @dataclass(frozen=True)
 class Step(ABC):
-    folder: Path
+    folder: plan.Location
     name: str
     dataset: Any
     """A dataset, or the `sink` of one."""
@@ -54,11 +54,11 @@ class Step(ABC):
     version: str | None
 
     @property
-    def _state(self) -> Path:
+    def _state(self) -> plan.Location:
         return self.folder / ".steps" / f"{self.name}.json"
 
     @property
-    def _work(self) -> Path:
+    def _work(self) -> plan.Location:
         return self.folder / ".work" / self.name
 
     @abstractmethod
@@ -86,14 +86,14 @@ class Step(ABC):
             return None
         if rerun_by:
             self._check_repeatable(rerun_by)
-        for other in self._work.glob("*"):
-            if other.name != fingerprint:
-                shutil.rmtree(other)
+        for name in self._work.names() if self._work.exists() else ():
+            if name != f"{fingerprint}/":
+                (self._work / name).remove()
         run = self._run(state, fingerprint, cancel)
         if run.missing:  # the next run tries the splits that were left out
             fingerprint, rerun_by = None, self.name
         self._save_state(plan=fingerprint, output=self._stored(), rerun_by=rerun_by)
-        shutil.rmtree(self._work, ignore_errors=True)
+        self._work.remove()
         return run
 
     def note_as_input(self) -> None:
@@ -114,7 +114,7 @@ class Step(ABC):
         return mr.Engine.current().run(
             self.dataset,
             priority=self.priority,
-            checkpoint=self._work / fingerprint if fingerprint else None,
+            checkpoint=str(self._work / fingerprint) if fingerprint else None,
             cancel=cancel,
             run_id=f"{self.name} {fingerprint}" if fingerprint else None,
         )
@@ -128,14 +128,14 @@ class Step(ABC):
 
     def _load_state(self) -> dict[str, Any]:
         try:
-            return dict(json.loads(self._state.read_text()))
-        except (OSError, ValueError, TypeError):
+            return dict(json.loads(self._state.read()))
+        except (FileNotFoundError, ValueError, TypeError):
             return {}
 
     def _save_state(self, **state: object) -> None:
-        self._state.parent.mkdir(exist_ok=True)
-        draft = self._state.with_suffix(".new")
-        draft.write_text(json.dumps({"version": VERSION, **state}))
+        self._state.parent.make_folder()
+        draft = self._state.parent / f"{self.name}.new"
+        draft.write(json.dumps({"version": VERSION, **state}).encode())
         plan.publish(draft, self._state)
 
 
@@ -157,11 +157,11 @@ class StoredStep(Step):
     """A step whose output is in the workflow's folder."""
 
     @property
-    def _output(self) -> Path:
+    def _output(self) -> plan.Location:
         return self.folder / self.name
 
     def read(self) -> mr.Dataset:
-        return mr.read(self._output)
+        return mr.read(str(self._output))
 
     def _is_intact(self, state: dict[str, Any]) -> bool:
         return (stored := self._stored()) is not None and stored == state.get("output")
@@ -177,11 +177,11 @@ class StoredStep(Step):
     def _store(self, records: mr.Dataset, state: dict[str, Any], cancel: Event) -> None:
         if self._holds_other_data(state):
             # It may be this step's own, with the mark not yet written. So it is kept, not refused.
-            (self.folder / ".replaced").mkdir(exist_ok=True)
-            kept = Path(tempfile.mkdtemp(dir=self.folder / ".replaced"), self.name)
+            kept = self.folder / ".replaced" / secrets.token_hex(4) / self.name
+            kept.parent.make_folder()
             plan.publish(self._output, kept)
             log.warning("%s has no mark of this workflow, so it is kept as %s.", self._output, kept)
-        elif self._output.is_dir():
+        elif self._output.is_folder():
             self._mark()
         self._save_state(writing=True)
         sink = records.sink(f"{self._output}/", overwrite=True)
@@ -189,14 +189,14 @@ class StoredStep(Step):
         self._mark()
 
     def _mark(self) -> None:
-        (self._output / ".made-by").write_text(self.name, encoding="utf-8")
+        (self._output / ".made-by").write(self.name.encode())
 
     def _holds_other_data(self, state: dict[str, Any]) -> bool:
         """Whether the output's place is taken by something that this step is not known to own."""
-        if not self._output.is_dir() or not any(self._output.iterdir()):
+        if not self._output.is_folder() or not self._output.names():
             return False  # `write` refuses a file by itself
-        with contextlib.suppress(OSError, ValueError):
-            return (self._output / ".made-by").read_text(encoding="utf-8") != self.name
+        with contextlib.suppress(FileNotFoundError):
+            return (self._output / ".made-by").read() != self.name.encode()
         return state.get("version") != 1  # which had no marks
 
     def _check_replaceable(self, state: dict[str, Any], fingerprint: str | None) -> None:

@@ -9,7 +9,6 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 
 import mrcore as mr
 from mrcore import plan
@@ -58,10 +57,12 @@ class Workflow:
     """
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        if "://" in os.fspath(folder):
-            raise ValueError("A workflow needs a local or shared folder, not a URL.")
-        self._folder = Path(folder).expanduser().resolve()
-        if self._folder.is_file():
+        self._folder = plan.Location.of(folder)
+        if self._folder.on_a_store:
+            raise ValueError("A workflow needs a folder on a disk or on HDFS, not another URL.")
+        if not self._folder.remote:
+            self._folder = plan.Location.of(os.path.realpath(self._folder.path))
+        if self._folder.exists() and not self._folder.is_folder():
             raise ValueError(f"A workflow needs a folder, and {self._folder} is a file.")
         self._steps: dict[str, Step] = {}
 
@@ -127,7 +128,7 @@ class _Output:
 class _Running:
     """The steps under way. Each has a thread, in which it waits for the steps that it reads."""
 
-    def __init__(self, folder: Path, threads: ThreadPoolExecutor) -> None:
+    def __init__(self, folder: plan.Location, threads: ThreadPoolExecutor) -> None:
         self.folder, self.threads = folder, threads
         self.cancel, self._lock = threading.Event(), threading.Lock()
         self._started: dict[str, tuple[Step, Future[mr.Run | None]]] = {}
@@ -144,7 +145,7 @@ class _Running:
         return future
 
 
-def _update(folder: Path, steps: Sequence[Step]) -> dict[str, mr.Run]:
+def _update(folder: plan.Location, steps: Sequence[Step]) -> dict[str, mr.Run]:
     with taking_over(folder), ThreadPoolExecutor(max_workers=10_000) as threads:
         running = _Running(folder, threads)
         entered = _running.set((*_running.get(), running))

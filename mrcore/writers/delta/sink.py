@@ -25,7 +25,6 @@ from mrcore.writers.staging import (
     already_exists,
     check_written,
     explained,
-    make_folder,
     move,
     token,
 )
@@ -112,7 +111,7 @@ class DeltaSink(PartsSink):
     def _commit(self, files: list[NewFile], schema: pa.Schema) -> None:
         self.staging.flag.remove()  # from here on, an attempt that ends removes its own files
         if not self.in_place:
-            make_folder(self.target)
+            self.target.make_folder()
             files = list(map(self._move_in, files))
             sync(*((self.target / name).path for name in self.moved))
         stored = self._stored(schema)

@@ -1,0 +1,112 @@
+"""HDFS holds a run's own files: its shuffle, its checkpoint and a workflow's folder."""
+
+import gc
+import threading
+import time
+
+import pytest
+
+import mrcore as mr
+from mrcore import plan
+from mrpatterns.meta import Iterate, Workflow
+from mrpatterns.organization import TotalOrderSort
+from mrpatterns.summarization import Count, Sum
+from tests.clusters.cases import SHAPE, answer, local_answer
+from tests.hadoop.hdfs.files import dataset, names, numbers_in, put, records
+
+
+@pytest.mark.parametrize("name", ["Job", "TotalOrderSort", "ReplicatedJoin", "Iterate"])
+def test_the_work_folder_can_be_on_hdfs(hdfs_dir, name):
+    engine = mr.Engine(workers=2, work_dir=f"{hdfs_dir}/work", **SHAPE)
+    assert answer(engine, name) == local_answer(name)
+
+
+def test_the_work_folder_is_private_and_is_emptied(hdfs, hdfs_dir):
+    run = mr.Engine(backend="inline", work_dir=hdfs_dir).run(dataset(0, 9) | Count(by="k"))
+    assert [folder["permission"] for folder in hdfs.fs.ls(hdfs_dir)] == [0o700]
+    del run
+    gc.collect()
+    assert names(hdfs_dir) == []
+
+
+def test_a_run_resumes_from_its_checkpoint(hdfs_dir, tmp_path):
+    def needs_mending(record):
+        assert record["n"] < 5 or (tmp_path / "mended").exists()
+        return record
+
+    engine = mr.Engine(backend="inline", attempts=1)
+    job = dataset(0, 10).map(needs_mending) | Sum("n")
+    with pytest.raises(mr.JobError):
+        engine.run(job, checkpoint=f"{hdfs_dir}/checkpoint")
+    (tmp_path / "mended").touch()
+    run = engine.run(job, checkpoint=f"{hdfs_dir}/checkpoint")
+    assert (run.stages[0].tasks_resumed, run.outputs[0].collect()[0]["sum"]) == (1, 45)
+
+
+def test_a_workflow_runs_only_what_has_changed(hdfs_dir):
+    def run():
+        flow = Workflow(f"{hdfs_dir}/flow")
+        counts = flow.step("counts", mr.read(f"{hdfs_dir}/in") | Count(by="k"))
+        flow.step("total", counts | Sum("count"))
+        flow.step("loop", dataset(0, 3) | Iterate(lambda d: d.filter(mr.field("n") > 0), rounds=2))
+        flow.step("published", counts.sink(f"{hdfs_dir}/counts.csv", overwrite=True))
+        done = flow.run()
+        return done.ran, done.outputs["total"].collect()[0]["sum"]
+
+    dataset(0, 6).write(f"{hdfs_dir}/in")
+    assert run() == (["counts", "total", "loop", "published"], 6)
+    assert run() == ([], 6)
+    dataset(6, 10).write(f"{hdfs_dir}/in", append=True)
+    assert run() == (["counts", "total", "published"], 10)
+    assert names(f"{hdfs_dir}/flow") == [".steps", ".work", "counts", "loop", "total"]
+    assert names(f"{hdfs_dir}/flow/.work") == []
+
+
+def test_a_step_leaves_alone_what_it_did_not_make(hdfs_dir):
+    dataset(0, 6).write(f"{hdfs_dir}/counts")
+    flow = Workflow(hdfs_dir)
+    flow.step("counts", dataset(0, 3))
+    with pytest.raises(mr.Error, match="did not make"):
+        flow.run()
+    assert numbers_in(f"{hdfs_dir}/counts") == list(range(6))
+
+
+def test_a_lock_has_one_holder_at_a_time_and_leaves_no_file(hdfs_dir):
+    holders, most = [], []
+
+    def take_turns():
+        for _ in range(5):
+            with plan.locked(f"{hdfs_dir}/lock"):
+                holders.append(1)
+                time.sleep(0.01)
+                most.append(len(holders))
+                holders.pop()
+
+    threads = [threading.Thread(target=take_turns) for _ in range(3)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert (most, names(hdfs_dir)) == ([1] * 15, [])
+
+
+def test_a_job_outlives_a_datanode(hdfs, hdfs_dir, tmp_path):
+    """The NameNode offers the dead one for reads and writes until it misses it."""
+    lines = "".join(f"{n},{n % 3}\n" for n in range(20_000))
+    url = put(f"{hdfs_dir}/in.csv", f"n,k\n{lines}".encode(), block_size=1 << 14)
+
+    def kills(record):
+        mr.increment("records", "seen")
+        if record["n"] == 5000:
+            hdfs.datanodes[0].kill()
+        return record
+
+    engine = mr.Engine(backend="inline", split_size=1 << 14)
+    sink = (mr.read(url).map(kills) | TotalOrderSort(["n"])).sink(f"{hdfs_dir}/out")
+    try:
+        run = engine.run(sink, checkpoint=f"{hdfs_dir}/checkpoint")
+        assert mr.read(f"{hdfs_dir}/out").collect() == records(0, 20_000)
+    finally:
+        hdfs.datanodes[0].kill()
+        hdfs.datanodes[0].start()
+    assert run.counters["records"] == {"seen": 20_000}
