@@ -130,7 +130,10 @@ class Listing:
         spelt = {part[0] for part in below.split("/") if part}
         hidden = tuple(start for start in HIDDEN if start not in spelt)
         if pattern.remote:
-            paths = request(pattern.remote, lambda: pattern.remote.glob(pattern.path))
+            # Within a name, `**` is `*` on a disk too, but fsspec refuses it.
+            names = pattern.path.split("/")
+            wanted = "/".join(name if name == "**" else re.sub(r"\*+", "*", name) for name in names)
+            paths = request(pattern.remote, lambda: pattern.remote.glob(wanted))
         else:
             paths = glob.glob(os.path.join(glob.escape(root.path), below), recursive=True)
         files, folders = dict[str, Stat](), set[str]()

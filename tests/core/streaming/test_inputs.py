@@ -87,7 +87,7 @@ def test_a_name_that_exists_is_not_taken_for_a_glob(lines):
 def test_globs_work_in_a_store(tmp_path):
     store, folder = fsspec.filesystem("memory"), f"/{tmp_path.name}"
     store.pipe({f"{folder}/{name}": b"x" for name in ("a1", "a2", "b*", "b1", "d/e")})
-    found = find_files([rf"memory://{folder}/{{a[^1],b\*,d,none}}"], None)
+    found = find_files([rf"memory://{folder}/{{a[^1],b\*,d**,none}}"], None)
     store.rm(folder, recursive=True)
     assert [file.location.name for file in found] == ["a2", "b*", "e"]
 
