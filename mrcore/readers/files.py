@@ -147,10 +147,10 @@ def pieces_of(split: Split | Combined) -> Sequence[Split]:
     return split.members if isinstance(split, Combined) else [split]
 
 
-def _block_size(file: File) -> int:
-    """A file that is not stored in blocks counts as one."""
+def block_size_of(file: File) -> int | None:
+    """None for a file that is not stored in blocks."""
     try:
-        return file.location.block_size() or file.size
+        return file.location.block_size()
     except OSError as error:
         raise unreadable(file.location, error) from None
 
@@ -199,10 +199,11 @@ class FileSource(Source):
     def pieces(self, size: int) -> Sequence[Split]:
         """Each file, cut into ranges of at most about `size` bytes if it can be."""
         large = [file for file in self.files if file.size > size and self.splittable(file)]
-        block_sizes = dict(zip(large, for_each(_block_size, large), strict=True))
+        block_sizes = dict(zip(large, for_each(block_size_of, large), strict=True))
         pieces: list[Split] = []
         for file in self.files:
-            cuts = _cuts(file.size, size, block_sizes[file]) if file in block_sizes else []
+            block_size = block_sizes.get(file) or file.size
+            cuts = _cuts(file.size, size, block_size) if file in block_sizes else []
             pieces += map(Split, [file] * (len(cuts) + 1), [0, *cuts], [*cuts, None])
         return pieces
 

@@ -19,7 +19,15 @@ from mrcore.base.errors import InputError
 from mrcore.base.formats import COMPRESSIONS, extension_of
 from mrcore.base.storage import Location, redact
 from mrcore.plan import Batches, array, batch_of, format_size, numbers
-from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File, FileSource, Split
+from mrcore.readers.files import (
+    BATCH_BYTES,
+    MAX_RECORD,
+    File,
+    FileSource,
+    Split,
+    block_size_of,
+    for_each,
+)
 from mrcore.readers.lines import line_blocks
 from mrcore.readers.listing import Entry, Listing, NoFiles
 from mrcore.readers.open import check_compression, compression_of
@@ -31,7 +39,7 @@ Records = Iterator[tuple[Places, pa.Array]]
 """Where records begin in their file, and their bytes."""
 
 _BLOCK = 128 << 20
-"""The usual size of a block of HDFS."""
+"""The usual size of a block of HDFS. It stands in where a file has no blocks."""
 
 _LAST_SPLIT = 1.1
 """A file's last split may be this much larger than the others, so that none is tiny."""
@@ -51,9 +59,8 @@ class InputFormat:
     least_split: int
     most_split: int | None
 
-    def split_size(self, total: int, usual: int) -> int:
-        """Hadoop's rule. With no number of maps to aim for, the goal is the engine's `usual`."""
-        goal = usual if self.maps is None else min(total // self.maps, _BLOCK)
+    def split_size(self, goal: int) -> int:
+        """The size that is nearest to the goal, within the job's limits."""
         return max(self.least_split, min(goal, self.most_split or goal), 1)
 
 
@@ -116,18 +123,27 @@ class HadoopInput(FileSource):
         return not overlaps and super().splittable(file)
 
     def splits(self, size: int) -> Sequence[Split]:
-        format = self.format
-        size = format.split_size(self.size, size)
-        if not (format.maps or format.lines_per_map):
-            return self.pieces(size)
-        splits: list[Split] = []
-        for file in self.files:
-            if format.lines_per_map:
-                starts = list(_every_nth_line(file, format.lines_per_map))
-            else:
-                starts = list(_multiples(file, size)) if self.splittable(file) else [0]
-            splits += map(Split, itertools.repeat(file), starts, [*starts[1:], None])
-        return splits
+        if self.format.lines_per_map:
+            starts = [_every_nth_line(file, self.format.lines_per_map) for file in self.files]
+        elif self.format.maps:
+            starts = self._hadoops_starts(goal=self.size // self.format.maps)
+        else:
+            return self.pieces(self.format.split_size(size))
+        return [
+            Split(file, start, stop)
+            for file, of_file in zip(self.files, starts, strict=True)
+            for start, stop in itertools.zip_longest(of_file, of_file[1:])
+        ]
+
+    def _hadoops_starts(self, goal: int) -> list[list[int]]:
+        """Where Hadoop would start the splits of each file. It aims at no more than a block."""
+        block_sizes = for_each(block_size_of, self.files)
+        return [
+            _multiples(file, self.format.split_size(min(goal, block_size or _BLOCK)))
+            if self.splittable(file)
+            else [0]
+            for file, block_size in zip(self.files, block_sizes, strict=True)
+        ]
 
     def read_piece(self, split: Split, fields: Sequence[str] | None) -> Batches:
         current().input_range = split.input_range
@@ -143,19 +159,19 @@ class HadoopInput(FileSource):
                 yield batch_of({"line": lines})
 
 
-def _multiples(file: File, size: int) -> Iterator[int]:
-    start = 0
-    yield start
-    while file.size - start > size * _LAST_SPLIT:
-        start += size
-        yield start
+def _multiples(file: File, size: int) -> list[int]:
+    starts = [0]
+    while file.size - starts[-1] > size * _LAST_SPLIT:
+        starts.append(starts[-1] + size)
+    return starts
 
 
-def _every_nth_line(file: File, step: int) -> Iterator[int]:
-    seen = 0
+def _every_nth_line(file: File, step: int) -> list[int]:
+    starts, seen = [], 0
     for offsets, _ in _lines(Split(file)):
-        yield from offsets[-seen % step :: step].tolist()
+        starts += offsets[-seen % step :: step].tolist()
         seen += len(offsets)
+    return starts
 
 
 def _lines(split: Split) -> Records:
