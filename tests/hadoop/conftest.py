@@ -1,13 +1,12 @@
 """The tests that need Hadoop. `make test-cluster` runs them, and `make test` does not."""
 
-import functools
 import secrets
 
 import pytest
 
 from tests.clusters.servers import spark_session
 from tests.hadoop.cluster import Hdfs, SparkStandalone, Yarn
-from tests.hadoop.daemons import QUICK_START, hadoop, write_settings
+from tests.hadoop.daemons import QUICK_START
 
 
 @pytest.fixture(scope="session")
@@ -28,23 +27,6 @@ def hdfs_dir(hdfs):
 def yarn(hdfs, tmp_path_factory):
     with Yarn(tmp_path_factory.mktemp("yarn"), hdfs) as cluster:
         yield cluster
-
-
-@pytest.fixture(scope="session")
-def local_hadoop(tmp_path_factory):
-    """As `yarn.hadoop`, but a job runs in one JVM, on the local disk."""
-    folder = tmp_path_factory.mktemp("local-hadoop")
-    conf = write_settings(
-        folder / "conf",
-        core_site={"hadoop.tmp.dir": folder},
-        mapred_site={
-            "mapreduce.jobtracker.staging.root.dir": folder / "staging",
-            "mapreduce.client.completion.pollinterval": 50,
-            "mapreduce.client.progressmonitor.pollinterval": 50,
-            "mapreduce.task.io.sort.mb": 10,
-        },
-    )
-    return functools.partial(hadoop, conf, "yarn")
 
 
 @pytest.fixture(scope="module")

@@ -61,15 +61,16 @@ def write_settings(folder, **files):
     return folder
 
 
-def java(conf, jars, main, *arguments):
+def java(conf, jars, main, *arguments, more_jars=()):
     """The command that runs one of Hadoop's classes with the settings in the folder `conf`."""
     assert (JARS / jars).is_dir(), f"{JARS / jars} is absent: run `make hadoop-jars`"
+    class_path = os.pathsep.join(map(str, [conf, JARS / jars / "*", *more_jars]))
     return [
         "java",
         *QUICK_START.split(),
         "-Xmx512m",
         "--add-opens=java.base/java.lang=ALL-UNNAMED",
-        f"--class-path={conf}{os.pathsep}{JARS / jars / '*'}",
+        f"--class-path={class_path}",
         main,
         *map(str, arguments),
     ]

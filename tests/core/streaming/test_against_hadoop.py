@@ -9,10 +9,9 @@ import pyarrow as pa
 import pytest
 
 import mrcore as mr
-from mrcore.streaming.inputs import HadoopInput, find_files
 from mrcore.streaming.keyfields import KeyFields, parse_specs, partitions_of, text_hashes
-from mrcore.streaming.properties import Properties
 from tests.core.storage.direct import read, write
+from tests.core.streaming import oracle
 from tests.core.streaming.jobs import output
 from tests.support import require_java
 
@@ -163,43 +162,18 @@ def test_the_aggregate_reducer_agrees(jvm, hadoop, tmp_path):
     assert ours == part.read_text().splitlines()
 
 
-def their_splits(hadoop, inputs, maps=1, least=1):
-    job = hadoop("mapred.JobConf")(False)
-    job.set("mapreduce.input.fileinputformat.split.minsize", str(least))
-    hadoop("mapred.FileInputFormat").addInputPaths(job, inputs)
-    format = hadoop("mapred.TextInputFormat")()
-    format.configure(job)
-    splits = format.getSplits(job, maps)
-    return [(s.getPath().toUri().getPath(), s.getStart(), s.getLength()) for s in splits]
-
-
-GLOBS = r"""
-    a?  a*  *1  a[12]  a[^1]  a[!1]  a[0-9]  [^a-b]*  a[\]1]  a[1\-2]  a[\^]  a[\!2]  a[!\]1]  c\*
-    a\[  {a1,b1}  {a1,a?,none}  {a,b}{1,2}  {a{1,2},b1}  a1{,0}  {d/x,e/*}  {d,e}/x  d,a1,{a1,b1}
-    a{[12],\,}  a\{1\}  a}  a^  ?/[xy]  empty,b1  {empty,b1}  é?
-""".split()  # noqa: SIM905
-
-
 def test_globs_match_the_same_files(hadoop, tmp_path):
-    names = "a1 a2 a10 b1 a- a] a[ c* a^ a! a, a{1} a} é1 _1 .1 d/x d/_x e/x e/y empty/_SUCCESS"
-    for name in names.split():
+    for name in oracle.NAMES:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    for glob in GLOBS:
-        inputs = f"{tmp_path}/" + glob.replace("d,a1,", f"d,{tmp_path}/a1,{tmp_path}/")
-        inputs = inputs.replace("/empty,", f"/empty,{tmp_path}/")
-        theirs = sorted(path for path, _, _ in their_splits(hadoop, inputs))
-        assert sorted(map(str, find_files([inputs], None))) == theirs, glob
+    oracle.assert_the_same_matches(hadoop, tmp_path)
 
 
 @pytest.mark.parametrize(("maps", "least"), [(1, 1), (2, 1), (7, 1), (20, 1), (20, 95), (3, 5000)])
 def test_a_number_of_maps_gives_the_same_splits(hadoop, tmp_path, maps, least):
     for name, size in {"a": 1000, "b": 0, "c": 104, "d.gz": 300}.items():
         (tmp_path / name).write_bytes(b"x" * size)
-    job = Properties({"mapred.map.tasks": maps, "mapred.min.split.size": least})
-    splits = HadoopInput(find_files([str(tmp_path)], None), job.input).splits(1 << 20)
-    theirs = sorted(their_splits(hadoop, str(tmp_path), maps, least))
-    assert [split.input_range for split in splits] == theirs
+    oracle.assert_the_same_splits(hadoop, tmp_path, maps, least)
 
 
 @pytest.mark.parametrize("name", ["Default", "Gzip", "BZip2", "Snappy", "Lz4"])
