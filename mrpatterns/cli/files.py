@@ -89,13 +89,13 @@ def convert(source: str, out: str, /, **shared: Any) -> None:
 
 
 def _is_site(source: Path, out: str) -> bool:
-    """Whether to convert it as a site. A lone table is one, unless `out` names a file."""
+    """Whether to convert it as a site. A lone table is one, unless `out` is a file or a URL."""
     if source.is_dir():
         files = (name for _, _, names in os.walk(source) for name in names)
         return any(table_of_file(name) or name.lower().endswith(".7z") for name in files)
     extension = source.suffix.lower()
     if not (source.is_file() and table_of_file(source.name)):
         return extension == ".7z"
-    if out == "-" or Path(out).suffix.lower() in _FILE_EXTENSIONS:
+    if out == "-" or "://" in out or Path(out).suffix.lower() in _FILE_EXTENSIONS:
         return False
     return extension == ".parquet" or read_table(source) is not None

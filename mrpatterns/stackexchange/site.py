@@ -66,6 +66,11 @@ class Site:
     @mr.plan.hide_library_frames
     def convert(self, out: str | os.PathLike[str], overwrite: bool = False) -> Site:
         """Write each table as a typed Parquet file in the folder `out`, and return that site."""
+        if "://" in os.fspath(out):
+            raise ValueError(
+                "A site is converted into a local folder. To put a table at a URL, use "
+                "`site.posts.write(URL)`, or `mrpatterns convert FOLDER/Posts.parquet URL`."
+            )
         with staged(Path(out).expanduser(), "parquet", overwrite) as stage:
             for table in self._files:
                 self.table(table).write(stage / f"{table}.parquet")

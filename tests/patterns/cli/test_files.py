@@ -53,6 +53,14 @@ def test_convert_works_in_a_pipe():
     assert subprocess.check_output(command, input=b'{"a": 1, "b": 2}').split() == b"a b 1 2".split()
 
 
+def test_a_url_takes_a_table_but_not_a_site(cli, tmp_path):
+    url = f"memory://{tmp_path.name}"
+    assert "FOLDER/Posts.parquet URL" in cli("convert", SAMPLE, url, status=2).err
+    cli("convert", SAMPLE / "Tags.xml", url, "--backend", "inline")
+    assert mr.read(url).collect() == Site(SAMPLE).tags.collect()
+    assert not Path("memory:").exists()
+
+
 def test_a_lone_table_becomes_a_site_unless_a_file_is_named(cli):
     tags = Site(SAMPLE).tags.collect()
     cli("convert", SAMPLE / "Tags.xml", "beer.com")
