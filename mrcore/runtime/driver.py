@@ -133,13 +133,12 @@ class Driver(Planner):
         return totals
 
     def _run(self, goals: Sequence[Goal]) -> list[Output]:
-        sources = [n.source for n in walk(goal.node for goal in goals) if isinstance(n, Scan)]
-        self.scheduler.backend.preflight(self.scratch.root, sources, self.scheduler.check)
         with contextlib.ExitStack() as undo:
             for goal in goals:
                 if goal.sink is not None:
                     goal.sink.begin(None if goal.node.open else goal.node.schema, goal.node.layout)
                     undo.callback(goal.sink.abort)
+            self.scheduler.backend.preflight(self.scratch, goals, self.scheduler.check)
             outputs = self.compute(goals)
             for output in outputs:
                 if output.sink is not None:

@@ -69,6 +69,22 @@ def test_input_that_workers_cannot_see(tmp_path, read):
     assert f"cannot see the input {file} (No such file" in message
 
 
+@pytest.mark.parametrize("name", ["a.csv", "parts"])
+def test_an_output_that_workers_cannot_see_is_refused_before_any_task(tmp_path, name):
+    (folder := tmp_path / "out").mkdir()
+    job = numbers(1).map(lambda record: (tmp_path / "ran").touch() or record)
+    message = refusal(without(folder), job.sink(folder / name))
+    assert f"cannot see the output in {folder} (No such file" in message
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_checkpoint_that_workers_cannot_see(tmp_path):
+    with without(tmp_path / "kept") as workers, pytest.raises(mr.Error) as caught:
+        mr.Engine(backend=workers).run(numbers(1), checkpoint=tmp_path / "kept")
+    assert f"cannot use the checkpoint folder {tmp_path / 'kept'} (No such" in str(caught.value)
+    assert "Give the Workflow or the checkpoint a shared folder" in str(caught.value)
+
+
 def test_another_file_at_the_inputs_path(tmp_path):
     (tmp_path / "a.txt").write_text("one\ntwo\n")
     workers = Interpreters(f"os.truncate({str(tmp_path / 'a.txt')!r}, 4)")

@@ -13,11 +13,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mrcore.base.errors import Error
-from mrcore.base.source import Source
-from mrcore.base.storage import Location
+from mrcore.planner.stages import Goal
 from mrcore.planner.tasks import Read, TaskPlan
 from mrcore.runtime.failures import as_failure
 from mrcore.runtime.hosts import Names
+from mrcore.runtime.scratch import Scratch
 from mrcore.runtime.sides import forget_finished_sides
 from mrcore.runtime.task import Outcome, TaskAttempt
 
@@ -45,7 +45,7 @@ class Backend(ABC):
         return {}
 
     def preflight(  # noqa: B027
-        self, scratch: Location, sources: Sequence[Source], poll: Callable[[], None]
+        self, scratch: Scratch, goals: Sequence[Goal], poll: Callable[[], None]
     ) -> None:
         """Once, before a run: raise if the workers cannot do it. Call `poll` while waiting."""
 

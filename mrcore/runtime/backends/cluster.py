@@ -15,11 +15,13 @@ from typing import Any, TypeVar
 
 from mrcore.base.advice import Advice
 from mrcore.base.errors import Error
-from mrcore.base.source import Source
-from mrcore.base.storage import Location, redact
+from mrcore.base.storage import redact
+from mrcore.planner.stages import Goal
 from mrcore.runtime.backends.base import Backend, Reply, pack, run_packed
-from mrcore.runtime.backends.preflight import preflight, sample_files
+from mrcore.runtime.backends.preflight import preflight
 from mrcore.runtime.hosts import Names, own_names
+from mrcore.runtime.needs import Need, file_needs, scratch_need
+from mrcore.runtime.scratch import Scratch
 from mrcore.runtime.settings import cores
 from mrcore.runtime.task import TaskAttempt
 
@@ -41,7 +43,7 @@ class Cluster(Backend):
         self._size, self._sized = 0, float("-inf")
         self._hosts: dict[str, int] = {}
         self._hosts_due = float("-inf")
-        self._passed: set[object] = set()
+        self._passed: set[Need] = set()
         self._abandoned: dict[Future[Any], float] = {}
 
     def measure(self) -> int:
@@ -82,9 +84,7 @@ class Cluster(Backend):
         """At least one, since a waiting task is what makes an empty cluster grow."""
         return max((self._limit or self._refresh()) - len(self._abandoned), 1)
 
-    def preflight(
-        self, scratch: Location, sources: Sequence[Source], poll: Callable[[], None]
-    ) -> None:
+    def preflight(self, scratch: Scratch, goals: Sequence[Goal], poll: Callable[[], None]) -> None:
         """What has passed is not asked again, so most runs after the first cost nothing."""
         if os.getpid() != self._process:
             raise Error(
@@ -92,11 +92,11 @@ class Cluster(Backend):
                 "answer. Make a new backend and a new Engine here."
             )
         self._refresh()
-        files = [file for source in sources for file in sample_files(source)]
-        files = [file for file in dict.fromkeys(files) if file not in self._passed]
-        if files or scratch.parent not in self._passed:
-            preflight(partial(_reaching, self.start_everywhere), scratch, files, poll)
-            self._passed.update([scratch.parent, *files])
+        folder = scratch_need(scratch)
+        files = [need for need in dict.fromkeys(file_needs(goals)) if need not in self._passed]
+        if files or folder not in self._passed:
+            preflight(partial(_reaching, self.start_everywhere), folder, files, poll)
+            self._passed.update([folder, *files])
 
     def submit(self, attempt: TaskAttempt) -> Future[Any]:
         call = partial(_run_unless_avoided, pack(attempt), attempt.avoid)

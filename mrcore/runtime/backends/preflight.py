@@ -11,14 +11,10 @@ from concurrent import futures
 from functools import partial
 from typing import Any
 
-from mrcore.base.advice import Advice
 from mrcore.base.errors import Error
-from mrcore.base.source import Source
-from mrcore.base.storage import Location, redact
-from mrcore.planner.schemas import Findings
-from mrcore.readers.files import File, FileSource
-from mrcore.readers.folders import FolderSource
+from mrcore.base.storage import redact
 from mrcore.runtime.backends import probe
+from mrcore.runtime.needs import Need
 from mrcore.runtime.scratch import make_private
 from mrcore.writers.staging import explained
 
@@ -28,35 +24,21 @@ PATIENCE = 10.0
 Ask = Callable[[Callable[[], Any]], Sequence[futures.Future[Any]]]
 
 
-def sample_files(source: Source) -> list[File]:
-    """The first and last file of a source. Asking every worker about every file is not cheap."""
-    if isinstance(source, Findings):
-        return sample_files(source.source)
-    if isinstance(source, FolderSource):
-        return sample_files(source.inner)
-    return source.files[:1] + source.files[-1:] if isinstance(source, FileSource) else []
-
-
-def preflight(ask: Ask, scratch: Location, files: Sequence[File], poll: Callable[[], None]) -> None:
+def preflight(ask: Ask, scratch: Need, others: Sequence[Need], poll: Callable[[], None]) -> None:
     """Raise if a worker that `ask` reaches is unfit. `poll` raises when waiting should end."""
-    marker = File(scratch / "preflight" / "question", 1)
-    places = [marker, *files]
-    arguments = *probe.versions(), [pickle.dumps((file.location, file.size)) for file in places]
-    names = {"source": inspect.getsource(probe), "arguments": arguments}
+    needs, marker = [scratch, *others], scratch.file.location
+    places = [pickle.dumps((need.file.location, need.file.size)) for need in needs]
+    names = {"source": inspect.getsource(probe), "arguments": (*probe.versions(), places)}
     try:
-        _write(marker.location, scratch.parent)
+        with explained(scratch.place):
+            make_private(marker.parent)
+            marker.write(b"?")
         faults = _answers(ask(partial(eval, "exec(source) or probe(*arguments)", names)), poll)
     finally:
         with contextlib.suppress(Exception):  # a store out of reach has been reported above
-            marker.location.parent.remove()
+            marker.parent.remove()
     for host, lack, cause in filter(None, faults):
-        raise Error(f"The worker on {host} " + _explain(lack, redact(cause), scratch, places))
-
-
-def _write(marker: Location, work_dir: Location) -> None:
-    with explained(work_dir):
-        make_private(marker.parent)
-        marker.write(b"?")
+        raise Error(f"The worker on {host} " + _explain(lack, redact(cause), needs))
 
 
 def _answers(asked: Sequence[futures.Future[Any]], poll: Callable[[], None]) -> list[Any]:
@@ -83,7 +65,7 @@ def _answers(asked: Sequence[futures.Future[Any]], poll: Callable[[], None]) -> 
     return answers
 
 
-def _explain(lack: str, cause: str, scratch: Location, places: Sequence[File]) -> str:
+def _explain(lack: str, cause: str, needs: Sequence[Need]) -> str:
     python, package = probe.versions()
     if lack == "python":
         return f"runs Python {cause}, and the driver runs {python}. Give them the same version."
@@ -92,13 +74,5 @@ def _explain(lack: str, cause: str, scratch: Location, places: Sequence[File]) -
         if lack == "import":
             return f"cannot import the package ({cause}). {install}"
         return f"has mrpatterns {cause}, and the driver has {package}. {install}"
-    if lack == "0":
-        return (
-            f"cannot use the work folder {scratch.parent} ({cause}). Every worker needs it, and "
-            "any workflow's folder, at the same path and as the driver's user. "
-            + Advice("Give `Engine(work_dir=)` a shared folder or a URL.")
-        )
-    return (
-        f"cannot see the input {places[int(lack)]} ({cause}). Read it from a URL, or from a folder "
-        "that every worker has at the same path."
-    )
+    need = needs[int(lack)]
+    return f"{need.lack} ({cause}). " + need.way_out
