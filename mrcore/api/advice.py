@@ -4,6 +4,12 @@ from __future__ import annotations
 
 import logging
 import os
+from collections.abc import Mapping
+from typing import Any
+
+from mrcore.base.advice import Advice
+from mrcore.base.delta import is_delta
+from mrcore.base.storage import Location
 
 _SPELLINGS = {
     ("join", "merge"): 'Join("key")(left, right), with Join from mrpatterns.joins',
@@ -31,10 +37,17 @@ def our_spelling(method: str) -> str | None:
     return next((spelling for names, spelling in _SPELLINGS.items() if method in names), None)
 
 
-def warn_if_other_format(path: str) -> None:
+def warn_if_other_format(path: str, storage_options: Mapping[str, Any] | None) -> None:
     """A path with no known extension is a folder, which is a surprise if it is `out.xlsx`."""
     extension = os.path.splitext(path)[1].lower()
-    if extension in _OTHER_FORMATS:
+    if extension == ".delta" and not is_delta(Location.of(path, storage_options), None):
+        advice = Advice('For a Delta table, pass `write.format="delta"`.')
+        logging.getLogger("mrcore").warning(
+            "%s will be a plain folder of Parquet files, whatever its name. %s",
+            os.path.basename(path),
+            advice,
+        )
+    elif extension in _OTHER_FORMATS:
         logging.getLogger("mrcore").warning(
             "%s will be a folder of Parquet files, since there is no writer for %s. "
             "For one file, end the name in .csv, .parquet or .jsonl.",

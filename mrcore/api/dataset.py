@@ -234,8 +234,8 @@ class Dataset:
             open_sink, path, format, partition_by, overwrite, append=append, **options
         )
         sink()  # to refuse bad arguments now
-        if format is None:
-            advice.warn_if_other_format(os.fspath(path))
+        if format is None and not options.get("hadoop"):
+            advice.warn_if_other_format(os.fspath(path), options.get("storage_options"))
         keys = [partition_by] if isinstance(partition_by, str) else partition_by or []
         dataset = apply(Step(reads=(field_names(keys),)), self) if keys else self
         return Write(dataset, sink, functools.partial(open_output, path, format, options))

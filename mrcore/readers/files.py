@@ -41,6 +41,9 @@ _LOCAL_OPEN, _REMOTE_OPEN = 2 << 10, 256 << 10
 """What opening a file costs, in bytes that could be read meanwhile."""
 
 
+MISSING = "there is no such file or folder"
+
+
 class Unreachable(InputError, HostFault):
     """A file that could not be fetched. It may be sound, so `on_error="skip"` never skips it."""
 
@@ -108,7 +111,7 @@ def misnamed(file: File, found: str, expected: str) -> InputError:
 
 def unreadable(location: Location, error: OSError) -> InputError:
     missing = isinstance(error, FileNotFoundError)
-    cause = "there is no such file or folder" if missing else error.strerror or redact(str(error))
+    cause = MISSING if missing else error.strerror or redact(str(error))
     refused = location.remote and isinstance(error, PermissionError)
     advice = "Check the credentials in storage_options, and what they allow." if refused else None
     return Unreachable(str(location), cause, advice=advice)

@@ -56,6 +56,16 @@ def test_a_join_after_a_bar_shows_how_to_give_both_datasets(posts):
             mistake()
 
 
+def test_a_name_that_ends_in_delta_warns_unless_it_is_a_table(posts, tmp_path, caplog):
+    posts.write(tmp_path / "table.delta", "delta")
+    posts.write(tmp_path / "table.delta", append=True)
+    posts.write(tmp_path / "plain.delta")
+    assert caplog.messages == [
+        "plain.delta will be a plain folder of Parquet files, whatever its name. "
+        'For a Delta table, pass format="delta".'
+    ]
+
+
 @pytest.mark.parametrize("name", ["out.xlsx", "out.SQLite"])
 def test_a_name_of_another_format_still_gives_a_folder_with_one_warning(
     posts, name, tmp_path, caplog

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from mrcore.base.advice import Advice
-from mrcore.base.delta import LOG, load_table, log_errors
+from mrcore.base.delta import LOG, cause, load_table, log_errors
 from mrcore.base.errors import InputError
 from mrcore.base.storage import Location
 from mrcore.readers.files import File
@@ -54,12 +54,24 @@ def load_version(folder: Location, version: int | None, as_of: Moment | None) ->
         raise InputError(str(folder), f"its latest version is {table.version()}, not {version}")
     with log_errors(folder):
         if version is not None:
-            table.load_as_version(version)
+            _go_back(folder, table, version)
         if moment is not None:
-            table.load_as_version(moment)
+            _go_back(folder, table, moment)
             _check_not_later(folder, table.version(), moment)
         _check_features(folder, table)
     return table
+
+
+def _go_back(folder: Location, table: DeltaTable, to: int | datetime.datetime) -> None:
+    try:
+        table.load_as_version(to)
+    except Exception as error:
+        if (folder / LOG / f"{0:020}.json").exists():
+            raise  # nothing has been cleaned from the log
+        wanted = f"version {to}" if isinstance(to, int) else f"version as of {to.isoformat()}"
+        problem = f"its {wanted} cannot be read ({cause(error)})"
+        advice = "The table's oldest versions have been cleaned from its log. Read a later one."
+        raise InputError(str(folder), problem, advice=advice) from None
 
 
 def _moment(as_of: Moment) -> datetime.datetime:
@@ -74,8 +86,8 @@ def _check_not_later(folder: Location, version: int, moment: datetime.datetime) 
     """For a time before the first version, `deltalake` gives that version."""
     committed = folder.fs.modified((folder / LOG / f"{version:020}.json").path)
     if committed - moment >= datetime.timedelta(milliseconds=1):  # the precision of the log
-        cause = f"its first version is from {committed.isoformat()}, after {moment.isoformat()}"
-        raise InputError(str(folder), cause)
+        problem = f"its first version is from {committed.isoformat()}, after {moment.isoformat()}"
+        raise InputError(str(folder), problem)
 
 
 def _check_features(folder: Location, table: DeltaTable) -> None:
@@ -83,8 +95,8 @@ def _check_features(folder: Location, table: DeltaTable) -> None:
     if '"variant"' not in table.schema().to_json().replace('"name":"variant"', ""):
         features = {name for name in features if not name.startswith("variant")}  # on, but unused
     if features:
-        cause = f"the table needs the Delta feature {', '.join(sorted(features))}"
-        raise InputError(str(folder), cause + ", which cannot be read here")
+        problem = f"the table needs the Delta feature {', '.join(sorted(features))}"
+        raise InputError(str(folder), problem + ", which cannot be read here")
 
 
 def data_files(folder: Location, table: DeltaTable, actions: pa.Table) -> list[DataFile]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import hashlib
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -19,6 +21,7 @@ from mrcore.base.storage import Location
 from mrcore.readers.blocks import ByteRange, hosts_holding
 from mrcore.readers.delta.columns import as_field, find, stored_name
 from mrcore.readers.delta.snapshot import DataFile, Moment, data_files, load_version
+from mrcore.readers.files import MISSING, File, Unreachable
 from mrcore.readers.folders import check_filename
 from mrcore.readers.parquet import opened
 from mrcore.readers.row_groups import read_groups
@@ -94,7 +97,7 @@ class DeltaSource(Source):
         held = 0
         for data in self.data:
             values = {key: self.actions["partition"][data.row][key] for key in self.keys}
-            count = max(-(-data.file.size // size), 1)
+            count = max(math.ceil(data.file.size / size), 1)
             cost = max(data.file.size // count, _OPENING_COST)
             for index in range(count):
                 if splits[-1] and held + cost > size:
@@ -108,11 +111,26 @@ class DeltaSource(Source):
         wanted = [field for field in self.fields if fields is None or field.name in fields]
         schema = pa.schema([f for f in self.schema if fields is None or f.name in fields])
         for piece in split.members:
-            for batch in self._read_piece(piece, wanted):
-                if self.filename:
-                    path = pa.repeat(str(piece.data.file), len(batch))
-                    batch = with_columns(batch, {self.filename: path})
-                yield conform(batch, schema)
+            with self._explaining_a_missing_file(piece.data.file):
+                for batch in self._read_piece(piece, wanted):
+                    if self.filename:
+                        path = pa.repeat(str(piece.data.file), len(batch))
+                        batch = with_columns(batch, {self.filename: path})
+                    yield conform(batch, schema)
+
+    @contextlib.contextmanager
+    def _explaining_a_missing_file(self, file: File) -> Iterator[None]:
+        try:
+            yield
+        except Unreachable as error:
+            if error.cause != MISSING:
+                raise
+            cause = (
+                f"{MISSING}, though version {self.number} of the Delta table lists it. "
+                "A vacuum deletes the files that only old versions need"
+            )
+            advice = "Read a later version, or restore the file."
+            raise Unreachable(str(file), cause, advice=advice) from None
 
     def _read_piece(self, piece: Piece, wanted: list[pa.Field]) -> Batches:
         with opened(piece.data.file, int96_unit="us") as parquet:
@@ -150,8 +168,10 @@ class DeltaSource(Source):
         if not isinstance(split, Piece) or self.widened or "min" not in self.actions.schema.names:
             return {}
         least, greatest = (self.actions[end][split.data.row] for end in ("min", "max"))
+        if not (least.is_valid and greatest.is_valid):
+            return {}
         ranges = {}
-        for field in self.fields if least.is_valid and greatest.is_valid else ():
+        for field in self.fields:
             name = stored_name(field, self.mapping)
             if field.name in fields and field.name not in self.types and name in least:
                 ranges[field.name] = _bounds(least[name], greatest[name])

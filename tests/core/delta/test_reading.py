@@ -121,6 +121,23 @@ def test_without_the_package_a_table_says_what_to_install(three_versions, monkey
         mr.from_records([{"n": 1}]).write(three_versions, append=True)
 
 
+def test_a_version_whose_files_were_vacuumed_says_so(three_versions):
+    write_deltalake(three_versions, pa.table({"n": [9]}), mode="overwrite")
+    DeltaTable(three_versions).vacuum(0, enforce_retention_duration=False, dry_run=False)
+    with pytest.raises(mr.InputError, match=r"version 1 of the Delta table lists it\. A vacuum"):
+        mr.read(three_versions, version=1).collect()
+    assert mr.read(three_versions).collect() == [{"n": 9}]
+
+
+def test_a_version_that_was_cleaned_from_the_log_says_so(three_versions):
+    DeltaTable(three_versions).create_checkpoint()
+    for version in 0, 1:
+        (three_versions / "_delta_log" / f"{version:020}.json").unlink()
+    with pytest.raises(mr.InputError, match="oldest versions have been cleaned from its log"):
+        mr.read(three_versions, version=0)
+    assert mr.read(three_versions, version=2).count() == 3
+
+
 def test_a_damaged_table_is_an_input_error(three_versions):
     next(three_versions.glob("*.parquet")).unlink()
     with pytest.raises(mr.InputError, match="no such file"):
