@@ -13,6 +13,7 @@ import dataclasses
 import dis
 import functools
 import hashlib
+import inspect
 import itertools
 import os
 import re
@@ -38,8 +39,12 @@ _COMPILED = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _SCALARS = (type(None), bool, int, float, complex, str, type(...))
 _NOT_RECORDS = {"token", "sources", "like"}
 """The fields of a node that do not decide its records."""
-_BOOKKEEPING = {"__dict__", "__weakref__", "_abc_impl", "__slotnames__", "__firstlineno__"}
-"""What Python keeps in a class for itself."""
+_BOOKKEEPING = {
+    *("__dict__", "__weakref__", "_abc_impl", "__slotnames__"),
+    *("__firstlineno__", "__classdictcell__"),
+    *("__annotations__", "__annotations_cache__", "__annotate__", "__annotate_func__"),
+}
+"""What Python keeps in a class for itself. The annotations are digested apart."""
 _CODE = [
     name
     for name in dir(types.CodeType)
@@ -199,7 +204,7 @@ class Fingerprint:
         if self.vouched:
             return [kind.__qualname__]
         members = {name: each for name, each in vars(kind).items() if name not in _BOOKKEEPING}
-        return [kind.__qualname__, type(kind), kind.__bases__, members]
+        return [kind.__qualname__, type(kind), kind.__bases__, members, _annotations(kind)]
 
     def _function(self, function: types.FunctionType) -> list[Any]:
         code, module = function.__code__, function.__globals__.get("__name__", "")
@@ -215,7 +220,7 @@ class Fingerprint:
             datasets = [each for each in held if hasattr(type(each), "__fingerprint__")]
             return [function.__qualname__, followed, datasets]
         described = [function.__name__, function.__qualname__, function.__doc__, vars(function)]
-        return [code, held, described, function.__annotations__, _source(function.__globals__)]
+        return [code, held, described, _annotations(function), _source(function.__globals__)]
 
     def _referred_to(self, code: types.CodeType, names: dict[str, Any]) -> Iterator[Any]:
         """The globals, built-ins and modules that the code uses, and the code inside it."""
@@ -236,6 +241,18 @@ class Fingerprint:
                 yield from self._referred_to(constant, names)
             elif isinstance(constant, str):
                 self._texts.add(constant)
+
+
+def _annotations(owner: Any) -> dict[str, Any]:
+    """From Python 3.14 they are worked out when asked for, and may name what is not defined."""
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        try:
+            return annotationlib.get_annotations(owner)
+        except Exception:
+            return annotationlib.get_annotations(owner, format=annotationlib.Format.STRING)
+    return inspect.get_annotations(owner)
 
 
 def _source(names: dict[str, Any]) -> bytes | None:
@@ -259,7 +276,10 @@ def _is_library(name: str) -> bool:
 
 
 def _release(module: str) -> str:
-    return str(getattr(sys.modules.get(module.partition(".")[0]), "__version__", ""))
+    package = module.partition(".")[0]
+    if package in sys.stdlib_module_names:
+        return ""  # that of Python, which is digested once
+    return str(getattr(sys.modules.get(package), "__version__", ""))
 
 
 @functools.cache

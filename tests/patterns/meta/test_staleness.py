@@ -166,6 +166,13 @@ def test_ordinary_code_is_known_to_be_unchanged(code):
     assert plan.fingerprint(mapped(code)) == plan.fingerprint(mapped("\n" + code)) is not None
 
 
+def test_an_annotation_may_name_what_is_not_defined():
+    """From Python 3.14, it needs no quotes for that."""
+    kind = "Post" if sys.version_info >= (3, 14) else "'Post'"
+    code = f"class C:\n a: {kind}\ndef f(r: {kind}): return C"
+    assert plan.fingerprint(mapped(code)) == plan.fingerprint(mapped(code)) is not None
+
+
 def test_the_catalogs_patterns_are_known_to_be_unchanged():
     def study():
         site = Site(SAMPLE)
