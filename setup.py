@@ -1,5 +1,6 @@
 """The compiled parts. They are optional: without a compiler, twins in Python take over."""
 
+import sys
 from glob import glob
 
 from setuptools import Extension, setup
@@ -9,7 +10,7 @@ setup(
         Extension(
             "mrcore.readers.rowxml._scan",
             sources=["mrcore/readers/rowxml/_scan.c"],
-            depends=["mrcore/readers/rowxml/values.h"],
+            depends=sorted(glob("mrcore/readers/rowxml/*.h")),
             py_limited_api=True,
             optional=True,
         ),
@@ -21,5 +22,6 @@ setup(
             optional=True,
         ),
     ],
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    # A wheel serves this Python and later ones. An earlier one may not know its files' suffix.
+    options={"bdist_wheel": {"py_limited_api": f"cp3{sys.version_info.minor}"}},
 )

@@ -24,7 +24,9 @@ def test_a_built_wheel_runs_the_main_job(tmp_path, compiler):
     env = os.environ | ({} if compiler else {"CC": "false"})
     build = [sys.executable, "-m", "build", "--no-isolation", source]
     subprocess.run(build, env=env, check=True, capture_output=True)
-    shutil.unpack_archive(next(source.glob("dist/*.whl")), installed, "zip")
+    (wheel,) = source.glob("dist/*.whl")
+    assert f"-cp3{sys.version_info.minor}-abi3-" in wheel.name
+    shutil.unpack_archive(wheel, installed, "zip")
 
     # Without site's hooks, an editable install cannot lend its own scanner.
     others = [path for path in sys.path if path.endswith("-packages")]

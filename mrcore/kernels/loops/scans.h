@@ -86,7 +86,8 @@ static int64_t copy_spans(const Array *arrays, int64_t quote) {
         REQUIRE(0 <= start && start <= stop && stop <= size_in && size + length <= room);
         present[i] = length > 0;
         int quoted = length > 1 && data[start] == quote;
-        start += quoted, length -= 2 * quoted;
+        start += quoted;
+        length -= 2 * quoted;
         if (quoted && memchr(data + start, (int)quote, (size_t)length)) {
             for (int64_t at = start; at < stop - 1; at += data[at] == quote ? 2 : 1)
                 text[size++] = data[at];

@@ -9,98 +9,7 @@
 #include <stdlib.h>
 
 #include "values.h"
-
-#ifndef GROWTH
-#define GROWTH 2 /* the fuzzer sets 1, so that spare room hides no overrun */
-#endif
-
-enum { TEXT, WORD, INT, BOOL, TIME, LIST, PLACE }; /* as in twin.py */
-enum { DECODE, FIND_NAMES, FIND_TYPES };
-enum { MAX_FIELDS = 4096, BUCKETS = 1024 };
-
-typedef struct { byte *data; size_t size, room; } Buffer;
-typedef struct { cursor name, name_end, value, value_end; } Attribute;
-
-typedef struct Column {
-    struct Column *next; /* in its bucket */
-    int kind, types, seen;
-    const Attribute *attribute; /* in this row, if seen */
-    Py_ssize_t nulls;
-    Buffer name, valid, values, items, text; /* for text and lists, `values` holds offsets */
-} Column;
-
-typedef struct {
-    PyObject_HEAD
-    int mode, count;
-    bool out_of_memory;
-    Py_ssize_t rows;
-    int64_t lone_surrogates;
-    Buffer row, faults;
-    Column *buckets[BUCKETS], *columns[MAX_FIELDS + 1];
-    Attribute attributes[MAX_FIELDS];
-} Scanner;
-
-/* Buffers and columns */
-
-static bool grow(Scanner *s, Buffer *b, size_t more) {
-    size_t room = (b->size + more) * GROWTH;
-    byte *data = room < INT32_MAX ? realloc(b->data, room) : NULL; /* offsets have 32 bits */
-    if (data) b->data = data, b->room = room;
-    else s->out_of_memory = true;
-    return data != NULL;
-}
-
-static inline bool reserve(Scanner *s, Buffer *b, size_t more) {
-    return b->room - b->size >= more || grow(s, b, more);
-}
-
-static inline void append(Scanner *s, Buffer *b, const void *data, size_t size) {
-    if (size && reserve(s, b, size)) memcpy(b->data + b->size, data, size), b->size += size;
-}
-
-static inline void append_offset(Scanner *s, Buffer *b, size_t offset) {
-    append(s, b, &(int32_t){(int32_t)offset}, 4);
-}
-
-static inline void append_bit(Scanner *s, Buffer *b, bool bit) {
-    if (s->rows % 8 == 0) append(s, b, "", 1);
-    if (b->size) b->data[b->size - 1] |= bit << s->rows % 8;
-}
-
-static void clear(Scanner *s, Column *c) {
-    c->nulls = c->valid.size = c->values.size = c->items.size = c->text.size = 0;
-    if (c->kind == TEXT || c->kind == WORD || c->kind == LIST) append_offset(s, &c->values, 0);
-    if (c->kind == LIST) append_offset(s, &c->items, 0);
-}
-
-static inline Column **bucket(Scanner *s, cursor name, size_t size) {
-    size_t hash = size ? size * 131 + name[0] * 31 + name[size / 2] * 7 + name[size - 1] * 17 : 0;
-    return &s->buckets[hash % BUCKETS];
-}
-
-/* Every attribute comes here, so short names are compared without a call. */
-static inline Column *find_column(Scanner *s, const Attribute *a) {
-    size_t size = a->name_end - a->name;
-    for (Column *c = *bucket(s, a->name, size); c; c = c->next) {
-        if (c->name.size != size) continue;
-        cursor x = c->name.data, y = a->name;
-        if (size < 8 || size > 16 ? same(x, y, size)
-                                  : !memcmp(x, y, 8) && !memcmp(x + size - 8, y + size - 8, 8))
-            return c;
-    }
-    return NULL;
-}
-
-/* There is room for one column too many, by which the caller knows that the limit is passed. */
-static Column *add_column(Scanner *s, cursor name, size_t size, int kind) {
-    if (s->count > MAX_FIELDS) return NULL;
-    Column *c = calloc(1, sizeof *c), **first = bucket(s, name, size);
-    if (!c) return s->out_of_memory = true, NULL;
-    c->kind = kind, c->types = s->mode == FIND_TYPES ? CAN_BE_ANY : 0, c->next = *first;
-    append(s, &c->name, name, size);
-    clear(s, c);
-    return *first = s->columns[s->count++] = c;
-}
+#include "columns.h"
 
 /* The syntax of a row */
 
@@ -136,12 +45,15 @@ static inline bool usual_attribute(cursor *at, cursor end, Attribute *a) {
         if (i < 32) letters |= (uint64_t)MASK(~BELOW(lower, 'a') & BELOW(lower, 'z' + 1)) << i;
         stops |= (uint64_t)MASK(EQUAL(v, '"') | EQUAL(v, '<')) << i;
     }
-    a->name = p, a->name_end = p + __builtin_ctzll(~letters), a->value = a->name_end + 2;
+    a->name = p;
+    a->name_end = p + __builtin_ctzll(~letters);
+    a->value = a->name_end + 2;
     if (a->name_end == p || memcmp(a->name_end, "=\"", 2)) return false;
     stops &= stops - 1; /* the opening quote */
     a->value_end = stops ? p + __builtin_ctzll(stops) : find_quote(p + 48, end, '"');
     if (!a->value_end || *a->value_end != '"') return false;
-    return *at = a->value_end + 1, true;
+    *at = a->value_end + 1;
+    return true;
 }
 #else
 #define usual_attribute(at, end, a) false
@@ -154,22 +66,26 @@ static inline cursor parse_row(Scanner *s, cursor p, cursor end, int *count) {
         if (n < MAX_FIELDS && usual_attribute(&p, end, &s->attributes[n])) continue;
         cursor previous = p;
         p = skip_space(p, end);
-        if (TAKE("/>")) return *count = n, p;
+        *count = n;
+        if (TAKE("/>")) return p;
         if (TAKE(">")) {
             p = skip_space(p, end);
             if (!TAKE("</") || !take(&p, end, s->row.data, s->row.size)) return NULL;
             p = skip_space(p, end);
-            return *count = n, TAKE(">") ? p : NULL;
+            return TAKE(">") ? p : NULL;
         }
         if (p == previous || n == MAX_FIELDS) return NULL;
         Attribute *a = &s->attributes[n];
         a->name = p;
-        if ((a->name_end = p = skip_name(p, end)) == a->name) return NULL;
+        a->name_end = p = skip_name(p, end);
+        if (a->name_end == a->name) return NULL;
         p = skip_space(p, end);
         if (!TAKE("=")) return NULL;
         p = skip_space(p, end);
         if (!TAKE("\"") && !TAKE("'")) return NULL;
-        if (!(p = find_quote(a->value = p, end, p[-1]))) return NULL;
+        a->value = p;
+        p = find_quote(p, end, p[-1]);
+        if (!p) return NULL;
         a->value_end = p++;
     }
 }
@@ -180,7 +96,8 @@ typedef enum { ABSENT, PRESENT, UNREADABLE } Outcome;
 
 static inline bool parse(int kind, cursor p, cursor end, int64_t *value) {
     if (kind == INT) return parse_int(p, end, value);
-    return kind == TIME ? parse_time(p, end, value) : kind == BOOL && parse_bool(p, end, value);
+    if (kind == TIME) return parse_time(p, end, value);
+    return kind == BOOL && parse_bool(p, end, value);
 }
 
 /* Turn `<a><b>` or `|a|b|`, just decoded at the end of the column's text, into items. */
@@ -189,13 +106,17 @@ static Outcome split_list(Scanner *s, Column *c, cursor p, cursor end) {
     bool bars = TAKE("|");
     while (p < end) {
         cursor close = bars || TAKE("<") ? memchr(p, bars ? '|' : '>', end - p) : NULL;
-        if (!close || close == p || (!bars && memchr(p, '<', close - p)))
-            return c->items.size = items, UNREADABLE;
+        if (!close || close == p || (!bars && memchr(p, '<', close - p))) {
+            c->items.size = items; /* drop those that this value has added */
+            return UNREADABLE;
+        }
         memmove(c->text.data + size, p, close - p);
-        append_offset(s, &c->items, size += close - p);
+        size += close - p;
+        append_offset(s, &c->items, size);
         p = close + 1;
     }
-    return c->text.size = size, PRESENT;
+    c->text.size = size;
+    return PRESENT;
 }
 
 static inline Outcome read_value(Scanner *s, Column *c, cursor limit, int64_t *value) {
@@ -205,27 +126,36 @@ static inline Outcome read_value(Scanner *s, Column *c, cursor limit, int64_t *v
     if (!reserve(s, &c->text, end - p + BLOCK)) return ABSENT;
     byte *text = c->text.data + c->text.size;
     if (!(end = decode(p, end, limit, text, &s->lone_surrogates))) return UNREADABLE;
-    if (c->kind == TEXT) return c->text.size += end - text, PRESENT;
+    if (c->kind == TEXT) {
+        c->text.size += end - text;
+        return PRESENT;
+    }
     for (p = text; p < end && *p == ' ';) p++;
     while (p < end && end[-1] == ' ') end--;
     if (c->kind == LIST) return split_list(s, c, p, end);
     if (p == end) return ABSENT;
     if (c->kind != WORD) return parse(c->kind, p, end, value) ? PRESENT : UNREADABLE;
     memmove(text, p, end - p);
-    return c->text.size += end - p, PRESENT;
+    c->text.size += end - p;
+    return PRESENT;
 }
 
 static inline void decode_row(Scanner *s, int count, cursor limit, int64_t place) {
     for (const Attribute *a = s->attributes; s->count && count--; a++) {
         Column *c = find_column(s, a);
-        if (c) c->attribute = a, c->seen++;
+        if (!c) continue;
+        c->attribute = a;
+        c->seen++;
     }
     for (int i = 0; i < s->count; i++) {
         Column *c = s->columns[i];
         int64_t value = place;
         Outcome outcome = c->kind == PLACE ? PRESENT : read_value(s, c, limit, &value);
         if (outcome == UNREADABLE) append(s, &s->faults, (int64_t[]){place, i}, 16);
-        if (outcome != PRESENT) c->nulls++, value = 0;
+        if (outcome != PRESENT) {
+            c->nulls++;
+            value = 0;
+        }
         c->seen = 0;
         append_bit(s, &c->valid, outcome == PRESENT);
         if (c->kind == TEXT || c->kind == WORD) append_offset(s, &c->values, c->text.size);
@@ -276,7 +206,10 @@ static PyObject *hand_over(const Buffer *b, PyObject *allocate) {
     if (PyErr_Occurred()) return NULL;
     Py_buffer view;
     PyObject *copy = PyObject_CallFunction(allocate, "n", (Py_ssize_t)b->size);
-    if (!copy || PyObject_GetBuffer(copy, &view, PyBUF_WRITABLE)) return Py_DecRef(copy), NULL;
+    if (!copy || PyObject_GetBuffer(copy, &view, PyBUF_WRITABLE)) {
+        Py_DecRef(copy);
+        return NULL;
+    }
     if (b->size && (size_t)view.len >= b->size) memcpy(view.buf, b->data, b->size);
     PyBuffer_Release(&view);
     return copy;
@@ -322,11 +255,16 @@ static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
     s->mode = mode;
     append(s, &s->row, name, size);
     for (Py_ssize_t i = 0; i < PyList_Size(columns); i++) {
-        if (!PyArg_ParseTuple(PyList_GetItem(columns, i), "s#i", &name, &size, &kind))
-            return Py_DecRef((PyObject *)s), NULL;
+        if (!PyArg_ParseTuple(PyList_GetItem(columns, i), "s#i", &name, &size, &kind)) {
+            Py_DecRef((PyObject *)s);
+            return NULL;
+        }
         add_column(s, (cursor)name, size, kind);
     }
-    if (s->out_of_memory) return Py_DecRef((PyObject *)s), PyErr_NoMemory();
+    if (s->out_of_memory) {
+        Py_DecRef((PyObject *)s);
+        return PyErr_NoMemory();
+    }
     return (PyObject *)s;
 }
 
@@ -334,10 +272,15 @@ static void scanner_dealloc(Scanner *s) {
     PyTypeObject *type = Py_TYPE((PyObject *)s);
     for (int i = 0; i < s->count; i++) {
         Column *c = s->columns[i];
-        free(c->name.data), free(c->valid.data), free(c->values.data);
-        free(c->items.data), free(c->text.data), free(c);
+        free(c->name.data);
+        free(c->valid.data);
+        free(c->values.data);
+        free(c->items.data);
+        free(c->text.data);
+        free(c);
     }
-    free(s->row.data), free(s->faults.data);
+    free(s->row.data);
+    free(s->faults.data);
     PyObject_Free(s);
     Py_DecRef((PyObject *)type);
 }

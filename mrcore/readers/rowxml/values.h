@@ -104,16 +104,28 @@ static inline cursor decode_common(cursor p, cursor end, cursor limit, byte **to
         uint64_t special = special_bytes(p) & UINT64_MAX >> (BLOCK - (stop - p));
         for (; special; special &= special - 1) {
             cursor at = block + __builtin_ctzll(special);
-            memcpy(out, p, BLOCK), out += at - p;
+            memcpy(out, p, BLOCK);
+            out += at - p;
             const Entity *entity = &entities[SLOT(at[1], at[3])];
             uint64_t have, want;
-            memcpy(&have, at, 8), memcpy(&want, entity->spelling, 8);
-            if (!entity->size || (have ^ want) << (64 - 8 * entity->size)) return *to = out, at;
-            *out++ = entity->meaning, p = at + entity->size;
+            memcpy(&have, at, 8);
+            memcpy(&want, entity->spelling, 8);
+            /* The shift leaves only the bytes that the entity has. */
+            if (!entity->size || (have ^ want) << (64 - 8 * entity->size)) {
+                *to = out;
+                return at;
+            }
+            *out++ = entity->meaning;
+            p = at + entity->size;
         }
-        if (p < stop) memcpy(out, p, BLOCK), out += stop - p, p = stop;
+        if (p < stop) {
+            memcpy(out, p, BLOCK);
+            out += stop - p;
+            p = stop;
+        }
     }
-    return *to = out, p;
+    *to = out;
+    return p;
 }
 #else
 #define decode_common(p, end, limit, to) ((void)(limit), p)
@@ -135,9 +147,13 @@ static byte *decode(cursor p, cursor end, cursor limit, byte *out, int64_t *lone
             if (code >= 0xD800 && code < 0xE000) {
                 cursor next = p;
                 int32_t low = code < 0xDC00 ? numeric_reference(&next, end) : -1;
-                if (low >= 0xDC00 && low < 0xE000)
-                    code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00), p = next;
-                else code = 0xFFFD, lone++;
+                if (low >= 0xDC00 && low < 0xE000) {
+                    code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
+                    p = next;
+                } else {
+                    code = 0xFFFD;
+                    lone++;
+                }
             }
             out = put_utf8(out, code);
         } else if (*p >= 0x80) {
@@ -197,6 +213,7 @@ static bool parse_time(cursor p, cursor end, int64_t *value) {
         return false;
     int leap = (year ? year : century) % 4 == 0, past = century * 100 + year - 1;
     if (day > before[month] - before[month - 1] + (leap && month == 2)) return false;
+    /* The days in `past` whole years, less those from the year 1 to 1970. */
     int64_t days = past * 365 + past / 4 - past / 100 + past / 400 - 719162;
     days += before[month - 1] + (leap && month > 2) + day - 1;
     if (TAKE("T") || TAKE(" ")) {
@@ -231,7 +248,8 @@ static int possible_types(cursor start, cursor end) {
     if (end - p > 1 && *p == '.' && is_digit(p[1])) p = skip_digits(p + 1, end);
     if (TAKE("e") || TAKE("E")) {
         if (!TAKE("-")) TAKE("+");
-        p = skip_digits(first = p, end);
+        first = p;
+        p = skip_digits(first, end);
         if (p == first || p - first > 3 || (p - first == 3 && *first > '2')) return 0;
     }
     return p == end ? as_float : 0;
