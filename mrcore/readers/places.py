@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,16 +32,9 @@ class Place:
         """This reads the file up to the place, so it is for a message that is given once."""
         if self.byte is None or self.byte > _LINES_WITHIN or self.file.location.remote:
             return self
-        line, last = 1, b""
+        sizes = [min(BATCH_BYTES, self.byte - at) for at in range(0, self.byte, BATCH_BYTES)]
         with self.file.open() as stream:
-            for start in range(0, self.byte, BATCH_BYTES):
-                current().tick()
-                data = stream.read(min(BATCH_BYTES, self.byte - start))
-                line += count_lines(data)
-                if last + data[:1] == b"\r\n":  # one line end, which both reads have counted
-                    line -= 1
-                last = data[-1:]
-        return Place(self.file, line)
+            return Place(self.file, line_after(map(stream.read, sizes)))
 
     def error(self, cause: str, advice: str | None) -> InputError:
         return Fault(self.with_line(), cause, advice).as_found()
@@ -71,6 +64,18 @@ Reject = Callable[[Fault], None]
 
 Locate = Callable[[int], Place]
 """Gives the place of a row of a batch."""
+
+
+def line_after(blocks: Iterable[bytes]) -> int:
+    """The number of the line that follows these first bytes of a file."""
+    line, last = 1, b""
+    for data in blocks:
+        current().tick()
+        line += count_lines(data)
+        if last + data[:1] == b"\r\n":  # one line end, which both blocks have counted
+            line -= 1
+        last = data[-1:]
+    return line
 
 
 def count_lines(data: bytes, stop: int | None = None) -> int:

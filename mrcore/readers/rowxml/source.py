@@ -18,6 +18,7 @@ from mrcore.base.errors import InputError
 from mrcore.base.source import Combined
 from mrcore.readers.casts import cast_or_null, refused_rows, warn_if_rounded
 from mrcore.readers.files import BATCH_BYTES, File, FileSource, Split, pieces_of
+from mrcore.readers.places import line_after
 from mrcore.readers.rowxml import twin
 from mrcore.readers.rowxml.document import MAX_COMMENT, Fail, Head, Scan, Walk, excerpt, read_head
 from mrcore.readers.rowxml.window import BLOCK, Window
@@ -218,7 +219,7 @@ class RowXmlSource(FileSource):
             window = Window(stream)
             read_head(window, self.row, str(file))  # which finds the encoding
             blocks = (window.peek(at, min(BLOCK, byte - at)) for at in range(0, byte, BLOCK))
-            return 1 + sum(bytes(block).count(b"\n") for block in blocks)
+            return line_after(map(bytes, blocks))
 
 
 def _scanner_type() -> type[twin.Scanner | native.Scanner]:

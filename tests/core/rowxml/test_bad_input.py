@@ -64,6 +64,12 @@ def test_an_unreadable_value_names_its_row_and_field(attributes, kind, message):
         read(between_good_rows(b"<row %b/>" % attributes), {"a": kind}, split=8)
 
 
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_a_line_is_counted_at_any_line_end(line_end):
+    with pytest.raises(InputError, match="line 3,"):
+        read(between_good_rows(b"<row a=2/>").replace(b"\n", line_end))
+
+
 def test_damaged_utf_16_spoils_only_its_value():
     content = '\ufeff<t>\n<row a="\ud800x"/><row a="b"/></t>'.encode("utf-16-le", "surrogatepass")
     assert read(content, on_error="skip")["a"] == [None, "b"]
