@@ -19,7 +19,8 @@ from mrpatterns.stackexchange import Site, read_table
 from mrpatterns.stackexchange.tables import table_of_file
 
 _FILE_EXTENSIONS = {
-    *(".parquet", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xml", ".txt"),
+    *(".parquet", ".pq", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xml"),
+    *(".txt", ".text", ".log"),
     *(".gz", ".bz2", ".xz", ".zst"),
 }
 

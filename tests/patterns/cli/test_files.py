@@ -65,7 +65,7 @@ def test_a_lone_table_becomes_a_site_unless_a_file_is_named(cli):
     tags = Site(SAMPLE).tags.collect()
     cli("convert", SAMPLE / "Tags.xml", "beer.com")
     assert Site("beer.com").tags.collect() == tags
-    for source, out in (SAMPLE / "Tags.xml", "a.parquet"), (f"{SAMPLE}:tags", "b.parquet"):
+    for source, out in (SAMPLE / "Tags.xml", "a.pq"), (f"{SAMPLE}:tags", "b.parquet"):
         cli("convert", source, out)
         assert Path(out).is_file() and mr.read(out).collect() == tags
 
