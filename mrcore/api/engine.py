@@ -125,7 +125,8 @@ class Engine:
         )
         self._backend = choose_backend(backend, workers)
         # Inline attempts run in their caller's thread, so runs have no workers to share.
-        self._slots, self._progress = None if backend == "inline" else Slots(), progress
+        self._slots = None if backend == "inline" else Slots()
+        self._progress = progress
 
     @classmethod
     def current(cls) -> Engine:
@@ -161,9 +162,10 @@ class Engine:
         goals = [output._goal() for output in outputs]
         _check_apart(goals)
         claimed = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
-        run_id = (
-            claimed if run_id is None else hashlib.sha256(str(run_id).encode()).hexdigest()[:32]
-        )
+        if run_id is None:
+            run_id = claimed
+        else:
+            run_id = hashlib.sha256(str(run_id).encode()).hexdigest()[:32]
         goals = [g if g.sink is None else replace(g, sink=SinkOfRun(g.sink, run_id)) for g in goals]
         with cleaning_up_on_sigterm():
             driver, results = self._drive(goals, priority, checkpoint, cancel)

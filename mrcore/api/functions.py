@@ -44,7 +44,11 @@ def each_record(
                         raise Error(
                             "flat_map takes a function that yields records. Use map for one."
                         )
-                    for made in (() if result is None else result) if flat else [result]:
+                    if not flat:
+                        result = [result]
+                    elif result is None:
+                        continue
+                    for made in result:
                         if untouched.types:
                             untouched.compare(before, made)
                         yield made
@@ -77,7 +81,9 @@ class _Untouched:
                 self.types.pop(field.name, None)
 
     def compare(self, before: Record, after: Any) -> None:
-        for name in list(self.types) if isinstance(after, Mapping) else ():
+        if not isinstance(after, Mapping):
+            return  # it is refused when the batch is made
+        for name in list(self.types):
             if (value := after.get(name)) is not None and value is not before.get(name):
                 del self.types[name]
 

@@ -102,13 +102,12 @@ class Job(Pattern):
             by_record=True,
             infer=False,
         )
+        own_partitioner = functools.partial(partition_pairs, job)
         shuffled = shuffle(
             apply(mapper, source),
             ["group"],
             order_by=["order"] if defines(job, "group_key") else None,
-            partitioner=functools.partial(partition_pairs, job)
-            if defines(job, "partition")
-            else None,
+            partitioner=own_partitioner if defines(job, "partition") else None,
             partitions=self.partitions,
             weight="count",
         )

@@ -104,7 +104,8 @@ class Mapper:
         while self._take(pairs, count, self.buffer):
             taken += count
             held += count * self.value_size
-            if "combine" not in self.defined and AT_ONCE <= taken < 1.02 * len(self.buffer.encoded):
+            keys_differ = AT_ONCE <= taken < 1.02 * len(self.buffer.encoded)
+            if keys_differ and "combine" not in self.defined:
                 break
             count = min(count * 4, self._room(), _MOST_PAIRS)
             if held + self.buffer.size > self.budget:
@@ -169,7 +170,7 @@ class Mapper:
             into.extend(first)
             into.extend(itertools.islice(pairs, count - 1))
             value = first[0][1]
-            size = 8 if type(value) is int and -5 <= value <= 256 else _size(value)
+            size = _size(value)
         except Exception as error:
             if self.record is not None:
                 blame(error, self.record)
@@ -272,11 +273,12 @@ def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches
         job.setup()
         keys = 0
         for _, group in itertools.groupby(rows, operator.itemgetter(0)):
-            key, first = _opened(next(rest := group)[1])
+            _, payload = next(group)
+            key, first = _opened(payload)
             keys += 1
             tick(len(first))
             try:
-                results = job.reduce(key, reader.values(runs(first, rest)))
+                results = job.reduce(key, reader.values(runs(first, group)))  # noqa: B031
                 if type(results) is not GeneratorType:
                     slips.check_results(job, "reduce", results)
                 for record in results or ():
@@ -321,5 +323,7 @@ def _opened(payload: Any) -> Any:
 
 def _size(value: Any) -> int:
     """About how many bytes a value holds on to."""
+    if type(value) is int and -5 <= value <= 256:
+        return 8  # Python keeps one of each, so a list holds only a pointer
     simple = isinstance(value, str | bytes | int | float)
     return 8 + sys.getsizeof(value) + (0 if simple else 3 * len(dumps(value)))

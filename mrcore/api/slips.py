@@ -157,7 +157,9 @@ def _nested_pairs(value: Any) -> int:
 
 
 def _unhashable_part(key: Any) -> Any:
-    for item in key if isinstance(key, tuple) else ():
+    if not isinstance(key, tuple):
+        return key
+    for item in key:
         try:
             hash(item)
         except TypeError:

@@ -88,7 +88,8 @@ def _bar(stage: StageReport, frame: int) -> str:
 
 
 def _clock(seconds: float) -> str:
-    """
+    """Seconds as a clock shows them.
+
     >>> _clock(7.9), _clock(3725)
     ('0:07', '1:02:05')
     """

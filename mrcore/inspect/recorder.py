@@ -234,7 +234,8 @@ class Recorder(Inline):
         batch = _with_plain_totals(without(batch, working))
         head = batch[: rows or self.rows]
         keys = next(filter(None, (self._find(head, fields) for fields in candidates)), [])
-        fields = FIELDS + (batch.num_columns == FIELDS + 1)  # rather than say there is one more
+        # A single further field is shown, since to say that there is one takes as much room.
+        fields = FIELDS + 1 if batch.num_columns == FIELDS + 1 else FIELDS
         table = Table.of(batch, len(head), fields, WIDTH, keys, self._used)
         # An aggregator's keys travel under other names, which only its own code needs.
         for at in table.keys:

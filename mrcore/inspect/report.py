@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import itertools
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -242,7 +243,7 @@ def _legend(kind: str, count: int) -> Markup:
 def _loads(loads: Sequence[int]) -> list[Markup]:
     """A bar for each reducer or, where there are many, for the busiest of each few."""
     most, mean = max(loads), sum(loads) / len(loads)
-    step = -(-len(loads) // _MOST_LOADS)
+    step = math.ceil(len(loads) / _MOST_LOADS)
     rows = []
     for first in range(0, len(loads), step):
         some = loads[first : first + step]

@@ -85,7 +85,9 @@ class Table:
         return rest and f"… {rest}"
 
     def _kind(self, column: int) -> str:
-        return "number" if column in self.numeric else "prose" if column in self.wrapped else ""
+        if column in self.numeric:
+            return "number"
+        return "prose" if column in self.wrapped else ""
 
     def _cell(self, row: int, column: int, text: str) -> Markup:
         if self.colours and column in self.keys:

@@ -60,4 +60,4 @@ def aligned(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> list[
 def width_of(text: str) -> int:
     """The columns that text takes in a terminal."""
     letters = (letter for letter in text if not unicodedata.combining(letter))
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
+    return sum(2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1 for letter in letters)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import copy
 import hashlib
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -168,7 +169,7 @@ def _cuts(length: int, size: int, block_size: int) -> list[int]:
     cuts = []
     for start in range(0, length, stride):
         span = min(stride, length - start)
-        count = -(-span // size)
+        count = math.ceil(span / size)
         cuts += [start + span * index // count for index in range(count)]
     return cuts[1:]
 
@@ -216,7 +217,7 @@ class FileSource(Source):
         return packed * 4 if piece.file.compression else packed
 
     def splits(self, size: int) -> Sequence[Any]:
-        most_files = -(-len(self.files) // FEWEST_SPLITS)
+        most_files = math.ceil(len(self.files) / FEWEST_SPLITS)
         groups: list[list[Split]] = []
         total = files = 0
         for piece in self.pieces(size):
@@ -227,7 +228,9 @@ class FileSource(Source):
                 groups.append([])
                 total = files = 0
             groups[-1].append(piece)
-            total, files = total + cost, max(files + opens, 1)
+            total += cost
+            if opens or not files:
+                files += 1
         return [Combined(tuple(group)) if len(group) > 1 else group[0] for group in groups]
 
     def preferred_hosts(self, splits: Sequence[Any]) -> Sequence[Sequence[str]]:

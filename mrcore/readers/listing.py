@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import contextlib
 import glob
+import logging
 import os
 import posixpath
 import re
@@ -191,8 +192,6 @@ class Listing:
             elif whole and location.name.startswith(HIDDEN):
                 continue
             elif whole and in_output:
-                import logging
-
                 logging.getLogger("mrcore").warning(f"Skipped {location}: {SUCCESS} omits it.")
             else:
                 ordered.append((path, Entry(location, found, _values(location, root))))

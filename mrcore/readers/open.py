@@ -77,8 +77,9 @@ def open_source(
         listing.add(path)
     entries, manifests = listing.entries, listing.manifests
 
-    for entry in () if compression else entries:
-        check_compression(entry, format)
+    if not compression:
+        for entry in entries:
+            check_compression(entry, format)
     format = format or (_format_of(entries) if entries else manifests[0].format)
     formats = ("csv", "tsv") if format == "tsv" else (format,)
     stored = [manifest for manifest in manifests if manifest.format in formats]

@@ -140,11 +140,8 @@ class ParquetSource(FileSource):
     def bytes_of(self, piece: Split) -> ByteRange:
         file = piece.file
         sizes = [size for _, size in self.footers[file].groups]
-        before, through, total = (
-            sum(sizes[: piece.start]),
-            sum(sizes[: piece.stop]),
-            sum(sizes) or 1,
-        )
+        before, through = sum(sizes[: piece.start]), sum(sizes[: piece.stop])
+        total = sum(sizes) or 1
         return ByteRange(file.location, file.size * before // total, file.size * through // total)
 
     def narrowed(self, split: Split | Combined) -> Self:
@@ -175,9 +172,10 @@ class ParquetSource(FileSource):
         """A file with INT96 times that need microseconds' range, and one with nanoseconds."""
         far = fine = None
         for file, groups in self._row_groups(split):
-            names = list(self.footers[file].int96)
+            if not (names := list(self.footers[file].int96)):
+                continue
             with opened(file, "us") as coarse, opened(file, "ns") as exact:
-                for group in groups if names else ():
+                for group in groups:
                     current().tick()
                     micro, nano = (p.read_row_group(group, names, False) for p in (coarse, exact))
                     try:

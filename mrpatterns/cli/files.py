@@ -21,7 +21,7 @@ from mrpatterns.stackexchange.tables import table_of_file
 _FILE_EXTENSIONS = {
     *(".parquet", ".pq", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xml"),
     *(".txt", ".text", ".log"),
-    *(".gz", ".bz2", ".xz", ".zst"),
+    *(".gz", ".gzip", ".bz2", ".bzip2", ".xz", ".zst", ".zstd"),
 }
 
 

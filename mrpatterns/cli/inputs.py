@@ -60,12 +60,13 @@ class Reading:
         if all(table is None for table in tables):  # together, to settle their types as one
             return mr.read(paths, self.input_format, types, self.on_error, **options)
         casts = {name: mr.field(name).cast(kind) for name, kind in types.items()}
-        first, *rest = (
-            mr.read(path, self.input_format, types, self.on_error)
-            if table is None
-            else (table.with_fields(**casts) if casts else table)
-            for path, table in zip(paths, tables, strict=True)
-        )
+
+        def typed(path: str, table: mr.Dataset | None) -> mr.Dataset:
+            if table is None:
+                return mr.read(path, self.input_format, types, self.on_error)
+            return table.with_fields(**casts) if casts else table
+
+        first, *rest = map(typed, paths, tables)
         return first.union(*rest) if rest else first
 
     def _table(self, path: str) -> mr.Dataset | None:

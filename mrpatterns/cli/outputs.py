@@ -83,7 +83,9 @@ def report(run: mr.Run, everything: bool) -> None:
             say(printable(group))
             for name, count in sorted(counters.items()):
                 say(f"  {printable(name)}={count}")
-    for number, stage in enumerate(run.stages if everything else (), 1):
+    if not everything:
+        return
+    for number, stage in enumerate(run.stages, 1):
         say(
             f"stage {number}: {stage.name}: tasks={stage.tasks} in={stage.records_in} "
             f"shuffled={stage.records_shuffled} out={stage.records_out} {stage.seconds:.2f}s"

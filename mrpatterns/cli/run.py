@@ -40,14 +40,15 @@ class _Option:
     def parameter(self, group: Group) -> inspect.Parameter:
         plain = isinstance(self.default, str | int | float) and self.default is not False
         hint = Parameter(
-            name=[self.flag, *[f"-{self.name}"] * (len(self.name) == 1)],
+            name=[self.flag, f"-{self.name}"] if len(self.name) == 1 else [self.flag],
             group=group,
             metavar=self.reader.metavar,
             help=f"By default, {self.default}." if plain else "",
             show_default=False,
         )
         kind: Any = tuple[str, ...] if self.reader.repeats else str
-        kind = bool if self.reader.metavar == "BOOL" and self.default is False else kind
+        if self.reader.metavar == "BOOL" and self.default is False:
+            kind = bool
         return keyword(self.name, kind, hint, _REQUIRED if self.default is MISSING else None)
 
     def value(self, given: Any) -> Any:
@@ -111,7 +112,7 @@ def _attached(tokens: list[str], options: list[_Option]) -> Iterator[str]:
     may stand alone, as a flag.
     """
     lists = {option.flag: option.reader.metavar for option in options if option.reader.repeats}
-    rest = ["?", *reversed(tokens)]
+    rest = ["?", *reversed(tokens)]  # the "?" gives the last token one to look ahead at
     while len(rest) > 1:
         token = rest.pop()
         if token in lists and re.match(r"-[\d.]", rest[-1]):

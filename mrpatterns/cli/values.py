@@ -84,9 +84,8 @@ def format_options(texts: Sequence[str]) -> dict[str, Any]:
 
     def read(name: str, text: str) -> Any:
         value = "\t" if text == r"\t" else constant(text)
-        return (
-            text if type(value) in (int, float) and name not in ("skip_rows", "version") else value
-        )
+        takes_a_number = name in ("skip_rows", "version")
+        return text if type(value) in (int, float) and not takes_a_number else value
 
     named = {name.replace("-", "_"): text for name, text in pairs(texts).items()}
     return {name: read(name, text) for name, text in named.items()}

@@ -187,7 +187,8 @@ def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding
     names = [(text or b"").decode().strip() for text in texts[0]]
     filled = [[index for index, text in enumerate(row) if text and text.strip()] for row in texts]
     # The first column may well have no name: pandas and R put their index there.
-    nameless = [any(i and not any(names[i : i + 1]) for i in row) for row in filled[1:]]
+    named = {0, *(index for index, name in enumerate(names) if name)}
+    nameless = [not named.issuperset(row) for row in filled[1:]]
     repeated = [name for name, count in Counter(names).items() if name and count > 1]
     if repeated or (nameless and 2 * sum(nameless) > len(nameless)):
         cause = (

@@ -106,7 +106,8 @@ class Rows:
     def _by_python(self) -> Iterator[tuple[int, list[bytes]]]:
         """Where each good row begins, and its cells, still quoted."""
         dialect, block, header = self.dialect, self.block, self.header
-        width, valid, repeats = len(header.names), is_utf8(block.data), self._repeats_header()
+        width = len(header.names)
+        valid, repeats = is_utf8(block.data), self._repeats_header()
         for row in dialect.rows(block.data):
             if (text := row[1]) is None:  # a comment
                 continue
@@ -118,9 +119,7 @@ class Rows:
                 advice = "Double each quote inside a quoted cell, or " + quote_advice(text, dialect)
             elif width > 1 and len(cells) == 1 and not cells[0].strip():
                 continue
-            elif (len(cells) < header.needed and any(cells)) or any(
-                map(bytes.strip, cells[width:])
-            ):
+            elif self._has_wrong_width(cells):
                 cause = f"the row has {len(cells)} cells, and the header has {header.needed}"
                 advice = Advice(
                     "Quote cells that hold the delimiter, or check `delimiter=` and `skip_rows=`"
@@ -145,6 +144,12 @@ class Rows:
                     'If lines that begin with # are comments, pass `comment="#"`. Or: {}', advice
                 )
             self.source.reject(block.fault(row.start(), cause, advice + ". " + SKIP))
+
+    def _has_wrong_width(self, cells: list[bytes]) -> bool:
+        """A short row is fine if it is all empty, and a long one if its extra cells are blank."""
+        if len(cells) < self.header.needed:
+            return any(cells)
+        return any(cell.strip() for cell in cells[len(self.header.names) :])
 
     def _by_scanner(self, names: Sequence[str]) -> Batch | None:
         """None if a row has too many cells or too few."""

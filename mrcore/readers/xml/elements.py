@@ -43,7 +43,9 @@ def row_elements(
     depth = deepest = line = held = taken = 0
     found = any_disguised = False
     for count, changed, events in _events(file, min(size, _CHUNK), source):
-        held, taken, any_disguised = held + count, taken + count, any_disguised or changed
+        held += count
+        taken += count
+        any_disguised = any_disguised or changed
         for event, element in events:
             if depth:
                 depth += 1 if event == "start" else -1
@@ -165,16 +167,12 @@ def _raise_logged(parser: Any) -> None:
 def _fault(file: File, error: SyntaxError) -> InputError:
     """Never skipped, for no parser can be trusted to find the next record after it."""
     cause = _cause(error)
-    advice = (
-        ENCODING + Advice(' Or `on_error="skip"` reads U+FFFD.')
-        if "ncoding" in cause
-        else "Correct the file there."
-    )
-    advice = (
-        "External entities and DTDs are never loaded: define it in the file."
-        if "Entity '" in cause
-        else advice
-    )
+    if "Entity '" in cause:
+        advice = "External entities and DTDs are never loaded: define it in the file."
+    elif "encoding" in cause.lower():
+        advice = ENCODING + Advice(' Or `on_error="skip"` reads U+FFFD.')
+    else:
+        advice = "Correct the file there."
     return InputError(str(file), cause, line=error.lineno, advice=advice)
 
 

@@ -52,7 +52,9 @@ class _Node:
             for name, values in _parts(value).items():
                 child = self.children[name]
                 child.repeated |= len(values) > 1
-                for part in values if infers(name) else ():
+                if not infers(name):
+                    continue
+                for part in values:
                     child.add(part, line)
                     if not isinstance(part, str):
                         child.spellings.add(part.tag)
