@@ -14,19 +14,25 @@ import functools
 import importlib.util
 import io
 import os
+import posixpath
 import re
 import secrets
+import time
+import urllib.parse
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import fsspec
 
 from mrcore.base.errors import Error
+from mrcore.base.hadoop_settings import NewFiles, new_files, over_site_settings
 
 if TYPE_CHECKING:
     from hdfs_native import Client, FileStatus, FileWriter
 
 _NEEDS_EXTRA = "HDFS needs `hdfs-native`. Install the extra: pip install 'mrpatterns[hdfs]'"
+
+_READ_BY_THE_CLIENT = ("HADOOP_USER_NAME", "HADOOP_CONF_DIR", "HADOOP_HOME")
 
 _ERRORS = {
     "is not a directory|ParentNotDirectoryException": errno.ENOTDIR,
@@ -46,7 +52,11 @@ _CLASSES: dict[type, int] = {
     PermissionError: errno.EACCES,
 }
 
-_JAVA_STACK = re.compile(r"(\n\t|\\n\\t)at .*", re.DOTALL)
+_AROUND_THE_MESSAGE = re.compile(r'^RPCError\(".*?", "|(\n\t|\\n\\t)at .*', re.DOTALL)
+"""The class and the stack of the NameNode's Java exception."""
+
+_RECOVERY_SECONDS = 60.0
+_RECOVERY_PAUSE = 4.0
 
 
 def system_and_path(url: str, options: Mapping[str, Any]) -> tuple[Any, str]:
@@ -56,7 +66,7 @@ def system_and_path(url: str, options: Mapping[str, Any]) -> tuple[Any, str]:
             return fsspec.core.url_to_fs(url, **options)  # type: ignore[no-any-return]
         except OSError as error:
             raise Error(f"{_NEEDS_EXTRA} (pyarrow's own client says: {error})") from None
-    namenode = url.removeprefix("hdfs://").partition("/")[0]
+    namenode = urllib.parse.urlsplit(url).netloc
     if "@" in namenode:
         raise ValueError("An hdfs:// URL takes no user. Set HADOOP_USER_NAME.")
     settings = {name: _as_setting(value) for name, value in options.items()}
@@ -87,7 +97,7 @@ class Hdfs(fsspec.AbstractFileSystem):  # type: ignore[misc]
 
     @classmethod
     def _strip_protocol(cls, path: str) -> str:
-        names = re.sub("^hdfs://[^/]*", "", path).split("/")
+        names = re.sub("^hdfs:(//[^/]*)?", "", path).split("/")
         return os.path.normpath("/" + "/".join(filter(None, names))).replace(os.sep, "/")
 
     def unstrip_protocol(self, name: str) -> str:
@@ -95,8 +105,13 @@ class Hdfs(fsspec.AbstractFileSystem):  # type: ignore[misc]
 
     @contextlib.contextmanager
     def _client(self) -> Iterator[Client]:
+        environment = tuple(map(os.environ.get, _READ_BY_THE_CLIENT))
         with _as_os_errors():
-            yield _connect(*self._key, os.getpid(), os.environ.get("HADOOP_USER_NAME"))
+            yield _connect(*self._key, os.getpid(), environment)
+
+    @functools.cached_property
+    def _new_files(self) -> NewFiles:
+        return new_files(over_site_settings(self.settings))
 
     def info(self, path: str, **_: Any) -> dict[str, Any]:
         with self._client() as client:
@@ -128,6 +143,7 @@ class Hdfs(fsspec.AbstractFileSystem):  # type: ignore[misc]
         return datetime.datetime.fromtimestamp(self.info(path)["mtime"] / 1000, datetime.UTC)
 
     def cat_file(self, path: str, start: int | None = None, end: int | None = None) -> bytes:
+        """The client does not read the last block of a file that is open for writing."""
         with self._client() as client:
             reader = client.read(self._strip_protocol(path))
             start, end = start or 0, len(reader) if end is None else min(end, len(reader))
@@ -140,11 +156,20 @@ class Hdfs(fsspec.AbstractFileSystem):  # type: ignore[misc]
                 return _Writer(client.append(path), durable=True)
             from hdfs_native import WriteOptions
 
-            # With no folders made on the way, an attempt that outlives its job leaves none behind.
-            options = WriteOptions(overwrite=mode == "wb", create_parent=False)
+            options = WriteOptions(
+                block_size=self._new_files.block_size,
+                replication=self._new_files.replication,
+                permission=0o666 & ~self._new_files.umask,
+                overwrite=mode == "wb",
+                create_parent=False,  # or an attempt that outlives its job would leave folders
+            )
             return _Writer(client.create(path, options), durable=False)
 
-    def makedirs(self, path: str, exist_ok: bool = True, mode: int = 0o755) -> None:
+    def makedirs(self, path: str, exist_ok: bool = True, private: bool = False) -> None:
+        """As on a disk, only the last folder is `private`."""
+        if private:
+            self.makedirs(posixpath.dirname(path))
+        mode = 0o700 if private else 0o777 & ~self._new_files.umask
         with self._client() as client:
             client.mkdirs(path, mode, create_parent=True)
 
@@ -161,6 +186,14 @@ class Hdfs(fsspec.AbstractFileSystem):  # type: ignore[misc]
     def copy_mode(self, source: str, target: str) -> None:
         with self._client() as client:
             client.set_permission(target, client.get_file_info(source).permission)
+
+    def close_abandoned(self, path: str) -> None:
+        """Close a file that a killed writer may have left open, so that all of it can be read."""
+        deadline = time.monotonic() + _RECOVERY_SECONDS
+        with self._client() as client:
+            while not client.recover_lease(path) and time.monotonic() < deadline:
+                # To ask again starts the recovery afresh, so the DataNodes get time to finish it.
+                time.sleep(_RECOVERY_PAUSE)
 
     def try_to_lock(self, path: str) -> Callable[[], None] | None:
         """Take the lock that a file stands for, and return what frees it. None if it is held.
@@ -214,13 +247,23 @@ class _Writer(io.RawIOBase):
 
 
 @functools.cache
-def _connect(namenode: str, settings: Any, process: int, user: str | None) -> Client:
-    """A client acts for the user that it was made with. After a fork, to drop it would hang."""
+def _connect(namenode: str, settings: Any, process: int, environment: Any) -> Client:
+    """One client for each process and environment. After a fork, to drop one would hang."""
     try:
         from hdfs_native import Client
     except ImportError:  # on a worker
         raise Error(_NEEDS_EXTRA) from None
-    return Client(f"hdfs://{namenode}", dict(settings))
+    url = f"hdfs://{namenode}"
+    try:
+        # A client waits minutes for a NameNode to come back. A wrong address must fail sooner.
+        impatient = Client(url, {"dfs.client.failover.max.attempts": "3", **dict(settings)})
+    except RuntimeError as error:
+        raise Error(
+            f"No NameNode is known for {url}/ ({error}). Write hdfs://host:port/path, or set "
+            "HADOOP_CONF_DIR to the folder of the cluster's settings."
+        ) from None
+    impatient.get_file_info("/")
+    return Client(url, dict(settings))
 
 
 def _described(status: FileStatus) -> dict[str, Any]:
@@ -246,4 +289,4 @@ def _as_os_errors() -> Iterator[None]:
         text = str(error)
         codes = (code for sign, code in _ERRORS.items() if re.search(sign, text))
         code = next(codes, _CLASSES.get(type(error), errno.EIO))
-        raise OSError(code, _JAVA_STACK.sub("", text).strip()) from None
+        raise OSError(code, _AROUND_THE_MESSAGE.sub("", text).strip()) from None

@@ -96,6 +96,8 @@ def _named(error: Exception, cause: BaseException) -> OSError:
             return type(cause)(cause.errno or errno.EACCES, redact(cause.strerror or str(cause)))
         code = getattr(cause, "errno", None)
         detail = f"{type(cause).__name__}: {cause}".removesuffix(": ")
+        if type(cause) is OSError and cause.strerror:  # the class adds nothing
+            detail = cause.strerror
         full = code in (errno.ENOSPC, errno.EDQUOT)
         return OSError(code if full else errno.EIO, redact(f"a request failed ({detail})"))
     phrase = next((known.phrase for known in http.HTTPStatus if known == status), "")
@@ -164,7 +166,7 @@ class _Ranges(io.RawIOBase):
             self.held_start = self.position
             if len(self.held) != stop - self.position:
                 sizes = f"{len(self.held):,} bytes for a range of {stop - self.position:,}"
-                raise OSError(errno.EIO, f"the server sent {sizes}")
+                raise OSError(errno.EIO, f"the server sent {sizes}. Is it still being written?")
         piece = memoryview(self.held)[self.position - self.held_start :][: len(buffer)]
         memoryview(buffer).cast("B")[: len(piece)] = piece
         self.position += len(piece)

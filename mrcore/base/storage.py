@@ -63,16 +63,16 @@ class Location:
         if isinstance(url, Location):
             return url
         text = os.fspath(url)
+        if text.startswith("hdfs:/"):  # Hadoop takes hdfs:/path for hdfs:///path
+            from mrcore.base import hdfs
+
+            system, path = hdfs.system_and_path(text, options or {})
+            return cls(path, system)
         if "://" not in text:
             return cls(os.path.abspath(os.path.expanduser(text)).replace(os.sep, "/"))
         import fsspec
 
         options = dict(options or {})
-        if text.startswith("hdfs://"):
-            from mrcore.base import hdfs
-
-            system, path = hdfs.system_and_path(text, options)
-            return cls(path, system)
         if text.startswith(("http://", "https://")):
             options = remote.web_options(options)
         system, path = fsspec.core.url_to_fs(text, **options)
@@ -246,7 +246,7 @@ class Location:
         if not self.remote:
             os.makedirs(self.path, 0o700 if private else 0o777, exist_ok=True)
         elif self.on_hdfs:
-            self._ask(self.remote.makedirs, mode=0o700 if private else 0o755)
+            self._ask(self.remote.makedirs, private=private)
         elif not self.remote.async_impl:  # those are object stores, where this could make a bucket
             self.remote.makedirs(self.path, exist_ok=True)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import getpass
 import json
 import logging
@@ -13,7 +12,8 @@ import urllib.parse
 import urllib.request
 from collections.abc import Mapping
 from typing import Any
-from xml.etree import ElementTree
+
+from mrcore.base.hadoop_settings import over_site_settings
 
 ADDRESS = "dfs.namenode.http-address"
 
@@ -29,7 +29,7 @@ def block_locations(namenode: str, settings: Mapping[str, str], path: str) -> li
     user = os.environ.get("HADOOP_USER_NAME") or getpass.getuser()
     query = urllib.parse.urlencode({"op": "GETFILEBLOCKLOCATIONS", "user.name": user})
     directly = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for address in web_addresses(namenode, {**_site_settings(), **settings}):
+    for address in web_addresses(namenode, over_site_settings(settings)):
         if time.monotonic() < _silent_until.get(address, 0):
             continue
         url = f"http://{address}/webhdfs/v1{urllib.parse.quote(path)}?{query}"
@@ -59,15 +59,3 @@ def web_addresses(namenode: str, settings: Mapping[str, str]) -> list[str]:
     if not found and ADDRESS in settings:
         found = [settings[ADDRESS].replace("0.0.0.0", namenode.rsplit(":", 1)[0])]
     return found
-
-
-def _site_settings() -> dict[str, str]:
-    """From the files that the client reads too."""
-    home = os.environ.get("HADOOP_HOME")
-    folder = os.environ.get("HADOOP_CONF_DIR") or (home and os.path.join(home, "etc", "hadoop"))
-    settings = {}
-    for name in ("core-site.xml", "hdfs-site.xml") if folder else ():
-        with contextlib.suppress(FileNotFoundError):
-            for entry in ElementTree.parse(os.path.join(str(folder), name)).iter("property"):
-                settings[entry.findtext("name", "").strip()] = entry.findtext("value", "").strip()
-    return settings

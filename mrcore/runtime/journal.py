@@ -46,6 +46,8 @@ class Journal:
         journal, draft = folder / "journal", folder / "journal.new"
         header = _line({"version": VERSION, "shape": shape})
         with contextlib.suppress(FileNotFoundError, ValueError):
+            if journal.on_hdfs:
+                journal.remote.close_abandoned(journal.path)
             first, *lines = journal.read().splitlines()
             for line in lines if first == header.rstrip() else ():
                 entry = json.loads(line)  # a kill may have cut the last line short

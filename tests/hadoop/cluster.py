@@ -114,6 +114,7 @@ class Yarn(Cluster):
         )
         environment = {
             "LD_PRELOAD": str(self.preloaded),
+            "HADOOP_CONF_DIR": str(self.conf),
             "JAVA_HOME": os.environ.get("JAVA_HOME")
             or str(Path(shutil.which("java")).resolve().parents[1]),
         }
@@ -136,7 +137,7 @@ class Yarn(Cluster):
             "yarn.nodemanager.local-dirs": self.folder / "local",
             "yarn.nodemanager.log-dirs": self.folder / "logs",
             "yarn.nodemanager.aux-services": "mapreduce_shuffle",
-            "yarn.nodemanager.env-whitelist": "JAVA_HOME,PATH,LANG",
+            "yarn.nodemanager.env-whitelist": "JAVA_HOME,HADOOP_CONF_DIR,PATH,LANG",
             "yarn.nodemanager.admin-env": ",".join(
                 [
                     f"LD_PRELOAD={self.preloaded}",

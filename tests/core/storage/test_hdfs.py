@@ -4,6 +4,7 @@ import contextlib
 import http.server
 import itertools
 import json
+import socket
 import sys
 import threading
 
@@ -12,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
+from mrcore.base.hadoop_settings import new_files
 from mrcore.plan import Location
 from mrcore.readers.files import _cuts
 from mrpatterns.meta import Workflow
@@ -30,6 +32,37 @@ def test_without_the_extra_the_message_names_it(monkeypatch):
 def test_a_user_in_the_url_is_refused():
     with pytest.raises(ValueError, match="HADOOP_USER_NAME"):
         Location.of("hdfs://ann@127.0.0.1:8020/posts")
+
+
+@pytest.fixture
+def no_settings(monkeypatch):
+    monkeypatch.delenv("HADOOP_CONF_DIR", raising=False)
+    monkeypatch.delenv("HADOOP_HOME", raising=False)
+
+
+@pytest.mark.parametrize("url", ["hdfs:///posts", "hdfs:/posts", "hdfs://127.0.0.1/posts"])
+def test_a_url_that_names_no_namenode_is_refused_with_the_way_out(no_settings, url):
+    with pytest.raises(mr.Error, match="Write hdfs://host:port/path, or set HADOOP_CONF_DIR"):
+        mr.read(url)
+
+
+@pytest.mark.timeout(30)  # the client's own patience lasts longer
+def test_a_namenode_that_is_not_there_is_named(no_settings, monkeypatch):
+    monkeypatch.setattr("mrcore.base.remote.PAUSES", ())
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"hdfs://127.0.0.1:{closed.getsockname()[1]}/posts"
+        with pytest.raises(mr.InputError, match=f"{url}: .*Connection refused"):
+            mr.read(url, storage_options={"dfs.client.failover.sleep.base.millis": 100})
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("dfs.replication", "0"), ("dfs.blocksize", "big"), ("fs.permissions.umask-mode", "u=rwx")],
+)
+def test_a_setting_that_is_not_understood_is_named(name, value):
+    with pytest.raises(mr.Error, match=f"{name} is '{value}'"):
+        new_files({name: value})
 
 
 def test_a_store_can_hold_no_checkpoint_or_workflow():

@@ -63,7 +63,7 @@ def test_the_default_file_system_and_a_name_service_are_found(hdfs, hdfs_dir, mo
     assert mr.read(f"hdfs://lake{path}", storage_options=service).collect() == RECORDS
     assert len(Location.of(f"hdfs://lake{path}", service).blocks()) == 1
     monkeypatch.setenv("HADOOP_CONF_DIR", str(hdfs.conf))
-    assert mr.read(f"hdfs://{path}").collect() == RECORDS
+    assert mr.read(f"hdfs://{path}").collect() == mr.read(f"hdfs:{path}").collect() == RECORDS
     assert len(Location.of(f"hdfs://{path}").blocks()) == 1
 
 
@@ -107,3 +107,10 @@ def test_a_file_that_is_replaced_during_a_run_is_noticed(hdfs_dir):
     replacing = mr.read(url).map(lambda record: put(url, b'{"n": 2}\n') and record)
     with pytest.raises(mr.InputError, match="changed during the run"):
         replacing.collect()
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.txt"])
+def test_a_file_that_is_being_written_is_not_taken_for_a_short_one(hdfs_dir, name):
+    url = put(f"{hdfs_dir}/{name}", b'{"n": 1}\n')
+    with Location.of(url).open("ab"), pytest.raises(mr.InputError, match="still being written"):
+        mr.read(url, on_error="skip").collect()

@@ -8,6 +8,7 @@ import pytest
 
 import mrcore as mr
 from mrcore import plan
+from mrcore.runtime.journal import Journal
 from mrpatterns.meta import Iterate, Workflow
 from mrpatterns.organization import TotalOrderSort
 from mrpatterns.summarization import Count, Sum
@@ -22,14 +23,21 @@ def test_the_work_folder_can_be_on_hdfs(hdfs_dir, name):
 
 
 def test_the_work_folder_is_private_and_is_emptied(hdfs, hdfs_dir):
-    run = mr.Engine(backend="inline", work_dir=hdfs_dir).run(dataset(0, 9) | Count(by="k"))
-    assert [folder["permission"] for folder in hdfs.fs.ls(hdfs_dir)] == [0o700]
+    work = f"{hdfs_dir}/new/work"
+    run = mr.Engine(backend="inline", work_dir=work).run(dataset(0, 9) | Count(by="k"))
+    assert [folder["permission"] for folder in hdfs.fs.ls(work)] == [0o700]
+    assert [folder["permission"] for folder in hdfs.fs.ls(hdfs_dir)] == [0o755]
     del run
     gc.collect()
-    assert names(hdfs_dir) == []
+    assert names(work) == []
 
 
-def test_a_run_resumes_from_its_checkpoint(hdfs_dir, tmp_path):
+@pytest.mark.parametrize("journal", ["closed", "left open, as by a kill"])
+def test_a_run_resumes_from_its_checkpoint(hdfs_dir, tmp_path, monkeypatch, journal):
+    if journal != "closed":
+        left_open = []
+        monkeypatch.setattr(Journal, "close", lambda self: left_open.append(self))
+
     def needs_mending(record):
         assert record["n"] < 5 or (tmp_path / "mended").exists()
         return record

@@ -8,6 +8,7 @@ import pytest
 import mrcore as mr
 from mrcore.base.hdfs import Hdfs
 from mrpatterns.filtering import BloomFilter
+from tests.hadoop.daemons import write_settings
 from tests.hadoop.hdfs.files import (
     client_and_path,
     dataset,
@@ -138,6 +139,22 @@ def test_other_files_are_never_deleted_and_permissions_stay(hdfs_dir):
     put(f"{url}/notes.txt", b"mine")
     with pytest.raises(mr.Error, match=r"notes\.txt"):
         dataset(0, 6).write(url, overwrite=True)
+
+
+def test_new_files_follow_the_clusters_settings_and_the_options(hdfs_dir, tmp_path, monkeypatch):
+    site = {"fs.permissions.umask-mode": "027", "dfs.blocksize": "1m", "dfs.replication": 3}
+    monkeypatch.setenv("HADOOP_CONF_DIR", str(write_settings(tmp_path, hdfs_site=site)))
+    dataset(0, 6).write(f"{hdfs_dir}/out", storage_options={"dfs.replication": 1})
+    client, path = client_and_path(f"{hdfs_dir}/out")
+    part = client.get_file_info(f"{path}/part-00000.parquet")
+    assert (part.permission, part.blocksize, part.replication) == (0o640, 1 << 20, 1)
+    assert client.get_file_info(path).permission == 0o750
+
+
+def test_a_name_that_hdfs_refuses_is_reported_in_the_namenodes_words(hdfs_dir):
+    with pytest.raises(mr.Error, match=r"Cannot write to \S+/a:b: Invalid path name .*/a:b$"):
+        dataset(0, 6).write(f"{hdfs_dir}/a:b")
+    assert names(hdfs_dir) == []
 
 
 def test_a_refusal_and_a_full_quota_are_named(hdfs, hdfs_dir, monkeypatch):
