@@ -244,7 +244,7 @@ class Location:
     def make_folder(self, private: bool = False) -> None:
         """Make the folder and those above it, unless it is there."""
         if not self.remote:
-            os.makedirs(self.path, 0o700 if private else 0o777, exist_ok=True)
+            os.makedirs(self.path, mode=0o700 if private else 0o777, exist_ok=True)
         elif self.on_hdfs:
             self._ask(self.remote.makedirs, private=private)
         elif not self.remote.async_impl:  # those are object stores, where this could make a bucket
