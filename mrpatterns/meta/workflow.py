@@ -44,8 +44,8 @@ class Workflow:
     (['counts', 'mean'], [], [{'mean': 1.5, 'count': 2}])
 
     Args:
-        folder: A local or shared folder, which is made if it is absent. A second run on the same
-            folder waits for the first.
+        folder: A local or shared folder, or an `hdfs://` URL. It is made if it is absent. A
+            second run on the same folder waits for the first.
 
     Cost: each step's output is written twice, as a checkpoint and then as Parquet.
 
