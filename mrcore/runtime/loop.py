@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import fnmatch
 import logging
 import secrets
 import weakref
 from collections.abc import Callable
-from pathlib import Path
 
 from mrcore.base.errors import Error
 from mrcore.base.storage import Location
@@ -89,7 +89,9 @@ def _resumed(driver: Driver, name: str) -> Round | None:
     if done := driver.scheduler.journal.recall_round(name):
         driver.loop_counters = done.counters.copy()
         log.info("A loop resumes after its round %d.", done.number)
-    for folder in Path(driver.scratch.root.path).glob(f"{name}-*"):
+    root = driver.scratch.root
+    for entry in fnmatch.filter(root.names(), f"{name}-*/"):
+        folder = root / entry.removesuffix("/")
         if done is None or folder.name != done.output.folder.name:
-            Location(str(folder)).remove()
+            folder.remove()
     return done
