@@ -59,10 +59,8 @@ class Driver(Planner):
     ) -> None:
         self._thread, self._parent = threading.get_ident(), None
         if outer := enclosing():
-            priority, cancel = (
-                priority or outer.scheduler.priority,
-                cancel or outer.scheduler.cancel,
-            )
+            priority = priority or outer.scheduler.priority
+            cancel = cancel or outer.scheduler.cancel
             same_place = outer._thread == self._thread and outer.scheduler.backend is backend
             if outer.loop and same_place and checkpoint is None:
                 self._parent = outer
@@ -175,11 +173,13 @@ class Driver(Planner):
             self.scheduler.backend.prepare_for_python()
         self.scheduler.run(self._show)
         stages[0].fields.check()
-        self.scratch.keeps |= self._parent is not None  # later rounds may read what this stored
+        if self._parent:
+            self.scratch.keeps = True  # later rounds may read what this stored
 
     def expand(self, node: Pending, results: Sequence[Stored]) -> Node:
         if isinstance(node, Cache) and self.scratch.temporary and not self.scheduler.missing:
-            node.kept[:], self.scratch.keeps = results, True
+            node.kept[:] = results
+            self.scratch.keeps = True
         for _ in range(sum(result.output.partitions for result in results)):
             try:
                 return node.expand(results)

@@ -17,8 +17,7 @@ def hint(error: BaseException, frame: FrameType, record: Any) -> str:
     if isinstance(error, KeyError) and error.args and isinstance(error.args[0], str):
         return _missing_field(error.args[0], frame, record)
     if isinstance(error, TypeError | AttributeError) and "NoneType" in str(error):
-        nulls = [name for name in fields_named(frame, record) if record[name] is None]
-        return f"In this record, {' and '.join(map(repr, nulls))} is null." if nulls else ""
+        return _null_fields(frame, record)
     if isinstance(error, AttributeError) and error.name:
         if isinstance(error.obj, dict) and (meant := near_miss(error.name, _names(error.obj))):
             return f"A record is a dict, so write [{meant!r}] and not .{error.name}."
@@ -31,6 +30,13 @@ def hint(error: BaseException, frame: FrameType, record: Any) -> str:
 def fields_named(frame: FrameType, record: Any) -> list[str]:
     """The fields of a record that a function spells out."""
     return [name for name in _names(record) if name in frame.f_code.co_consts]
+
+
+def _null_fields(frame: FrameType, record: Any) -> str:
+    nulls = [repr(name) for name in fields_named(frame, record) if record[name] is None]
+    if not nulls:
+        return ""
+    return f"In this record, {' and '.join(nulls)} {'is' if len(nulls) == 1 else 'are'} null."
 
 
 def _missing_field(name: str, frame: FrameType, record: Any) -> str:

@@ -181,7 +181,9 @@ class Scheduler:
         return None
 
     def _straggler(self) -> TaskRecord | None:
-        for running in self._running.values() if self.settings.speculation else ():
+        if not self.settings.speculation:
+            return None
+        for running in self._running.values():
             task, age = running.task, self._now() - running.report.start
             times = self._durations.get(task.stage)
             if times and not task.speculated and not _incomplete_input(task):
@@ -205,10 +207,8 @@ class Scheduler:
         else:
             self._make_stop_list()
             attempt.signals = Signals(self.folder, self.settings.timeout)
-        for output in () if attempt.keeps_in_memory else task.plan.outputs:
-            if output.sink is None and output not in self._have_folders:
-                make_private(output.folder)
-                self._have_folders.add(output)
+        if not attempt.keeps_in_memory:
+            self._make_folders(task.plan.outputs)
         originals = [r for r in self._running.values() if r.task is task] if is_copy else []
         self._placement.place(task, attempt, originals)
         report = AttemptReport(task.index, self._now(), speculative=is_copy)
@@ -228,6 +228,12 @@ class Scheduler:
         for task in self._queue[1:LOOK_AHEAD]:
             if task.stage is first.stage and not (task.outcome or task.suspect):
                 yield task
+
+    def _make_folders(self, outputs: Sequence[Output]) -> None:
+        for output in outputs:
+            if output.sink is None and output not in self._have_folders:
+                make_private(output.folder)
+                self._have_folders.add(output)
 
     def _make_stop_list(self) -> None:
         if self._stopped is None:
@@ -292,8 +298,9 @@ class Scheduler:
         self._uncommitted -= 1
         self._stop([f for f, running in self._running.items() if running.task is task], "stopped")
         for output in task.plan.outputs:
-            for waiting in self._waiting.pop(output, ()) if output.complete else ():
-                bisect.insort(self._queue, waiting)
+            if output.complete:
+                for waiting in self._waiting.pop(output, ()):
+                    bisect.insort(self._queue, waiting)
 
     def _failed(self, running: Running, error: Error) -> None:
         """Try the task again, do without it, or end the run. A lost input costs it no attempt."""

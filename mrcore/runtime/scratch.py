@@ -75,11 +75,11 @@ def _this_host() -> str:
 
 def _sweep(parent: Location) -> None:
     """Remove what killed drivers on this machine left behind. Listing is slow, so not each run."""
-    if time.monotonic() < _next_sweep.get(parent.path, 0):
+    if parent.remote or time.monotonic() < _next_sweep.get(parent.path, 0):
         return
     _next_sweep[parent.path] = time.monotonic() + 10
     start = glob.escape((parent / f"mrcore-{_this_host()}").path)
-    for path in () if parent.remote else glob.glob(f"{start}-[0-9]*-{'[0-9a-f]' * 12}"):
+    for path in glob.glob(f"{start}-[0-9]*-{'[0-9a-f]' * 12}"):
         process = path.rsplit("-", 2)[1]
         if process.isdigit() and int(process) != os.getpid():
             import psutil

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from dataclasses import dataclass
 
@@ -36,8 +37,8 @@ class Settings:
         largest = max(min(LARGEST_SPLIT, self.memory // 4), SMALLEST_SPLIT)
         if self.on_cluster:  # the driver starts tasks one by one, so many workers need longer ones
             largest *= min(max(workers // WORKERS_A_STEP, 1), MOST_STEPS)
-        rounds = max(-(-size // (largest * workers)), 2 if workers > 1 else 1)
-        return max(-(-size // (rounds * workers)), SMALLEST_SPLIT)
+        rounds = max(math.ceil(size / (largest * workers)), 2 if workers > 1 else 1)
+        return max(math.ceil(size / (rounds * workers)), SMALLEST_SPLIT)
 
     def sharers(self, workers: int) -> int:
         """How many tasks share a small source that a function of each record reads."""

@@ -158,8 +158,13 @@ class _Runner:
         self.spools: dict[Part, Spool] = {}
         self.names: dict[tuple[int, int], dict[str, None]] = {}
         self.with_records: set[tuple[int, int]] = set()
+        if len(task.parts) > MOST_NESTED:
+            self._break_long_chains(task.parts)
+
+    def _break_long_chains(self, parts: Sequence[Part]) -> None:
+        """Compute a part ahead wherever more than `MOST_NESTED` would stream into each other."""
         depths: dict[Part, int] = {}
-        for part in task.parts if len(task.parts) > MOST_NESTED else ():
+        for part in parts:
             depths[part] = 1 + max((depths[child] for child in part.inputs), default=0)
             if depths[part] > MOST_NESTED:
                 self.spools[part], depths[part] = Spool(self._compute(part)), 0

@@ -70,7 +70,8 @@ def find_files(inputs: Iterable[str], storage_options: Mapping[str, Any] | None)
     empty: NoFiles | None = None
     for text in inputs:
         as_it_is = text == "-" or os.path.exists(text)
-        for globs in [[text]] if as_it_is else parse_inputs(text):
+        between_commas = [[text]] if as_it_is else parse_inputs(text)
+        for globs in between_commas:
             try:
                 entries += _matches(globs, text, storage_options)
             except NoFiles as error:
@@ -148,7 +149,8 @@ class HadoopInput(FileSource):
     def read_piece(self, split: Split, fields: Sequence[str] | None) -> Batches:
         current().input_range = split.input_range
         cut, delimiter = self.format.cut, self.format.delimiter
-        for offsets, lines in _delimited(split, delimiter) if delimiter else _lines(split):
+        records = _delimited(split, delimiter) if delimiter else _lines(split)
+        for offsets, lines in records:
             if cut:
                 keys, values = cut(lines)
                 yield batch_of({"key": keys, "line": values})
@@ -196,8 +198,8 @@ def _delimited(split: Split, delimiter: bytes) -> Records:
         held, more = b"", True
         while more and position < stop:
             current().tick()
-            more = bool(chunk := stream.read(min(BATCH_BYTES, stop - position + 1024 + len(held))))
-            held += chunk
+            chunk = stream.read(min(BATCH_BYTES, stop - position + 1024 + len(held)))
+            held, more = held + chunk, bool(chunk)
             whole = pieces(np.frombuffer(held, np.uint8), np.array([0]), np.array([len(held)]))
             lengths = numbers(pc.binary_length(pc.split_pattern(whole, delimiter).values))
             if lengths.max() >= MAX_RECORD + len(delimiter):
@@ -210,7 +212,8 @@ def _delimited(split: Split, delimiter: bytes) -> Records:
             if position == 0:
                 starts[0] = min(_before_the_text(split.file, held), stops[0])
             ours = (split.start <= offsets) & (offsets < stop)
-            ours[-1] &= not more and starts[-1] < stops[-1]
+            if more or starts[-1] == stops[-1]:  # the last piece is unfinished, or is no record
+                ours[-1] = False
             yield offsets[ours], pieces(np.frombuffer(held, np.uint8), starts[ours], stops[ours])
             held, position = held[rest:], position + rest
 

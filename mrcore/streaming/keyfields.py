@@ -107,7 +107,8 @@ class KeyFields:
         for spec, (start, stop, present) in zip(self.specs, self.ranges(data, bounds), strict=True):
             text = pieces(data, start, stop)
             yield array(present.view(np.int8)), spec.reverse
-            for column, descends in _as_numbers(text) if spec.numeric else [(text, False)]:
+            columns = _as_numbers(text) if spec.numeric else [(text, False)]
+            for column, descends in columns:
                 yield column, descends != spec.reverse
 
 

@@ -64,7 +64,7 @@ class Streaming(Pattern):
         if self.partitioner is not None:
             properties[PARTITIONER] = self.partitioner
         job = Properties(properties)
-        files = Files([self.files] if isinstance(self.files, str) else self.files)
+        files = Files([self.files] if isinstance(self.files, str | os.PathLike) else self.files)
         phases = Phases(self.mapper, self.reducer, self.combiner, job, files, self.env)
         object.__setattr__(self, "_phases", phases)
 

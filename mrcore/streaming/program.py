@@ -45,7 +45,9 @@ class Files:
     """Local files and folders, each `path` or `path#name`. Their contents travel with the job."""
 
     def __init__(self, paths: Sequence[str | os.PathLike[str]]) -> None:
-        self._home, self._contents, size = os.getcwd(), dict[Path, bytes](), 0
+        self._home = os.getcwd()
+        self._contents: dict[Path, bytes] = {}
+        size = 0
         for given in [os.fspath(path) for path in paths]:
             place, _, alias = (given, "", "") if os.path.exists(given) else given.partition("#")
             source = Path(os.path.abspath(os.path.expanduser(place.removeprefix("file://"))))
@@ -54,8 +56,10 @@ class Files:
                 raise ValueError(f"There is no local file or folder {place!r} to send.")
             if name in ("", ".", "..") or "/" in name:
                 raise ValueError(f"{name!r} cannot name a file in a task's folder.")
-            for file in filter(Path.is_file, source.rglob("*")) if source.is_dir() else [source]:
-                if (size := size + file.stat().st_size) > MAX_SHIPPED:
+            files = filter(Path.is_file, source.rglob("*")) if source.is_dir() else [source]
+            for file in files:
+                size += file.stat().st_size
+                if size > MAX_SHIPPED:
                     raise ValueError(
                         f"The files to send exceed {format_size(MAX_SHIPPED)}. Let the program "
                         f"open {source} by a path that the workers can see."

@@ -276,7 +276,8 @@ class FolderSink(PartsSink):
             # The job may have failed after its `_SUCCESS` arrived. Then its parts must stay.
             manifest = Manifest.load(self.target)
             mine = set(filter(self._is_mine, self.target.walk()))
-            self._delete(mine - {part.path for part in (manifest.parts if manifest else ())})
+            listed = {part.path for part in manifest.parts} if manifest else set()
+            self._delete(mine - listed)
 
     def __fingerprint__(self) -> Any:
         return super().__fingerprint__(), self.format, self.suffix

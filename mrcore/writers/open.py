@@ -100,4 +100,6 @@ def _mode(overwrite: bool | str, append: bool) -> Mode:
         raise ValueError("Give append or overwrite, not both.")
     if overwrite == "partitions":
         return "partitions"
-    return "append" if append else "overwrite" if overwrite else "create"
+    if append:
+        return "append"
+    return "overwrite" if overwrite else "create"

@@ -170,6 +170,12 @@ def test_a_misspelt_name_or_a_null_is_pointed_out(function, said):
     assert said in failure(lambda data: data.with_fields(new=function))
 
 
+def test_every_null_that_the_code_names_is_pointed_out():
+    blank = lambda data: data.with_fields(Body=mr.field("Title"))  # noqa: E731
+    text = failure(lambda data: blank(data).map(lambda post: post["Title"] + post["Body"]))
+    assert "'Title' and 'Body' are null." in text
+
+
 def test_a_misspelt_field_of_a_reducers_value_is_pointed_out():
     def reduce(self, owner, posts):
         for post in posts:

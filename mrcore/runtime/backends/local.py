@@ -139,11 +139,17 @@ def _become_worker(driver: int) -> None:
 
 
 def _die_with(driver: int) -> None:
-    import psutil
-
-    while os.getppid() == driver if os.name == "posix" else psutil.pid_exists(driver):
+    while _is_alive(driver):
         time.sleep(0.5)
     os._exit(1)
+
+
+def _is_alive(driver: int) -> bool:
+    if os.name == "posix":
+        return os.getppid() == driver  # an orphan is given another parent
+    import psutil
+
+    return bool(psutil.pid_exists(driver))
 
 
 def _run_as_driver_would(packed: bytes, folder: str, path: list[str], env: dict[str, str]) -> bytes:

@@ -39,7 +39,7 @@ class Spark(Cluster):
         executors = self._context._jsc.sc().statusStore().executorList(True)
         for executor in map(executors.apply, range(executors.size())):
             slots[executor.hostPort().rpartition(":")[0]] += executor.maxTasks()
-        return dict(+slots)
+        return {host: count for host, count in slots.items() if count}
 
     def start(self, call: Call, prefer: Sequence[str] = ()) -> Future[Any]:
         group = f"mrcore-{secrets.token_hex(8)}"

@@ -209,6 +209,7 @@ def test_a_program_that_is_sent_comes_before_one_on_the_path(tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     (tmp_path / "sort").write_text("echo mine")
     assert output(mr.Streaming("sort", files=["sort"]), ["x"]) == ["mine\t"]
+    assert output(mr.Streaming("sort", files=tmp_path / "sort"), ["x"]) == ["mine\t"]
     assert output(mr.Streaming("sort"), ["x"]) == ["x\t"]
 
 
