@@ -127,7 +127,12 @@ class Dataset:
 
     @hide_library_frames
     def __or__(self, pattern: Pattern) -> Dataset:
-        if isinstance(pattern, type) or not hasattr(pattern, "expand"):
+        if isinstance(pattern, type) and hasattr(pattern, "expand"):
+            name = pattern.__name__
+            raise TypeError(
+                f"The right side of | must be a pattern, not its class. Write {name}()."
+            )
+        if not hasattr(pattern, "expand"):
             raise TypeError(
                 f"The right side of | must be a pattern, such as Count(), not {pattern!r}."
             )

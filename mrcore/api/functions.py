@@ -56,7 +56,7 @@ def each_record(
                     blame(error, record)
                     raise
 
-    return to_batches(results(), batch_bytes(task), types, untouched.types)
+    return to_batches(results(), batch_bytes(task), types, untouched.types, made_by=function)
 
 
 class _Untouched:

@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from mrcore.api import slips
 from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset, apply
 from mrcore.api.pairs import Mapper, reduce_pairs
@@ -92,6 +93,9 @@ class Job(Pattern):
                 f"{name} cannot be copied for each task: {error}. "
                 "Open files, locks and connections in `setup`."
             ) from None
+        for method in "combine", "reduce":
+            if not defines(job, method):
+                slips.warn_of_mrjob_name(job, method)
         reducer = functools.partial(_reduce, job, _declared(job))
         source = dataset.union(*more) if more else dataset
         mapper = Function(

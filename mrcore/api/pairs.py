@@ -26,6 +26,7 @@ from mrcore.api.functions import batch_bytes
 from mrcore.api.packing import dumps, side_by_side, unpack
 from mrcore.base.attempt import current, tally
 from mrcore.base.errors import blame
+from mrcore.base.frames import point_at
 from mrcore.kernels.keys import encode_key
 from mrcore.kernels.python_keys import encode_keys, joined
 from mrcore.planner.steps import Task
@@ -143,7 +144,7 @@ class Mapper:
                     slips.check_pair(self.job, pair)
                     slips.check_key(self.job, pair[0])
             except Exception as error:
-                raise slips.point_at(error, self.job, "map") from None
+                raise point_at(error, self.job.map) from None
             raise
         return keys, values
 
@@ -166,7 +167,7 @@ class Mapper:
         try:
             if not (first := list(itertools.islice(pairs, 1))):
                 return False
-            slips.check_pair(self.job, first[0])
+            slips.check_pair(self.job, first[0], self.results)
             into.extend(first)
             into.extend(itertools.islice(pairs, count - 1))
             value = first[0][1]
@@ -174,7 +175,7 @@ class Mapper:
         except Exception as error:
             if self.record is not None:
                 blame(error, self.record)
-                slips.point_at(error, self.job, "map", self.results)
+                point_at(error, self.job.map, self.results)
             raise
         self.value_size = max(size, self.value_size * 3 // 4)
         current().tick()
@@ -287,12 +288,15 @@ def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches
                     yield record
             except Exception as error:
                 blame(error, key, "Key")
-                reader.explain(error)
                 raise
         tally("REDUCE_INPUT_GROUPS", keys)
         yield from job.teardown() or ()
 
-    return to_batches(records(), batch_bytes(task), types)
+    try:
+        yield from to_batches(records(), batch_bytes(task), types, made_by=job.reduce)
+    except Exception as error:
+        reader.explain(error)
+        raise
 
 
 def _runs(batch: Batch) -> Iterable[tuple[bytes, Any]]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import dis
 import itertools
+import logging
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from types import CodeType
@@ -11,12 +13,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 from mrcore.base.attempt import current
 from mrcore.base.errors import Error
-from mrcore.base.frames import Frame
+from mrcore.base.frames import point_at
 
 if TYPE_CHECKING:
     from mrcore.api.job import Job
 
+log = logging.getLogger("mrcore")
+
 _AS_LIST = "Start with `values = list(values)`"
+_IN_MRJOB = {"combine": "combiner", "reduce": "reducer"}
 
 
 class Values(itertools.chain[Any]):
@@ -56,22 +61,25 @@ class Reader:
         """Note on an error what it may have to do with the values. A failed task cannot warn."""
         if self.read_twice:
             error.add_note(self.warning())
-        elif isinstance(error, TypeError | AttributeError) and "'Values'" in str(error):
+        elif re.search(r"'Values'|holds a Values\b", str(error)):
             error.add_note(f"The values come one at a time, and are not a list. {_AS_LIST}.")
 
 
-def point_at(error: Exception, job: Job, method: str, results: Any = None) -> Exception:
-    """Have an error of ours show the `yield` that `results` has stopped at, or else the method."""
-    if frame := getattr(results, "gi_frame", None):
-        vars(error).setdefault("mr_frame", Frame.at(frame.f_code, frame.f_lasti))
-    elif code := getattr(getattr(job, method), "__code__", None):
-        vars(error).setdefault("mr_frame", Frame.at(code))
-    return error
+def warn_of_mrjob_name(job: Job, method: str) -> None:
+    """For a method that the job lacks: under mrjob's name, it would be passed over in silence."""
+    if callable(getattr(type(job), _IN_MRJOB[method], None)):
+        name = f"{type(job).__name__}.{_IN_MRJOB[method]}"
+        log.warning("%s is never called by the engine. Did you mean to name it %s?", name, method)
 
 
-def check_pair(job: Job, item: Any) -> None:
-    if not isinstance(item, tuple | list) or len(item) != 2:
-        raise Error(f"{type(job).__name__}.map must yield (key, value) pairs, not {item!r:.100}.")
+def check_pair(job: Job, item: Any, results: Any = None) -> None:
+    """Raise if what a mapper yields is no pair. `results` is what it came from, if known."""
+    if isinstance(item, tuple | list) and len(item) == 2:
+        return
+    rule = f"{type(job).__name__}.map must yield (key, value) pairs"
+    if _is_pair(results):
+        raise Error(f"{rule}, not return one. Write `yield key, value`.")
+    raise Error(f"{rule}, not {item!r:.100}.")
 
 
 def check_key(job: Job, key: Any) -> None:
@@ -94,20 +102,21 @@ def check_results(job: Job, method: str, results: Any) -> None:
     if isinstance(results, str | bytes | dict) or not _is_iterable(results):
         what = "values" if method == "combine" else "records"
         message = f"must yield its {what}, not return one. It returned {results!r:.100}."
-        raise point_at(Error(f"{type(job).__name__}.{method} {message}"), job, method)
+        raise point_at(Error(f"{type(job).__name__}.{method} {message}"), getattr(job, method))
 
 
 def check_record(job: Job, item: Any, results: Any) -> None:
     """Raise if what a reducer yields is no record."""
     if isinstance(item, Mapping):
         return
-    is_pair = isinstance(item, tuple) and len(item) == 2
-    example = '{"key": key, "total": total}' if is_pair else '{"value": value}'
+    given = f"return {results!r:.100}" if _is_pair(results) else f"{item!r:.100}"
+    has_key = _is_pair(item) or _is_pair(results)
+    example = '{"key": key, "total": total}' if has_key else '{"value": value}'
     error = Error(
-        f"{type(job).__name__}.reduce must yield records, not {item!r:.100}. A record must be a "
+        f"{type(job).__name__}.reduce must yield records, not {given}. A record must be a "
         f"dict of fields, as in `yield {example}`."
     )
-    raise point_at(error, job, "reduce", results)
+    raise point_at(error, job.reduce, results)
 
 
 def combined_with_checks(reader: Reader, job: Job, key: Any, values: list[Any]) -> list[Any]:
@@ -126,7 +135,7 @@ def combined_with_checks(reader: Reader, job: Job, key: Any, values: list[Any]) 
                 f"{reader.name} must yield only values, since the key stays the same. "
                 "Write `yield total`, not `yield key, total`."
             )
-            raise point_at(error, job, "combine", results)
+            raise point_at(error, job.combine, results)
         fewer.append(value)
     return fewer
 
@@ -152,8 +161,12 @@ def _takes_slices(code: CodeType) -> bool:
     return "islice" in (*code.co_names, *code.co_freevars, *code.co_varnames)
 
 
+def _is_pair(value: Any) -> bool:
+    return type(value) is tuple and len(value) == 2
+
+
 def _nested_pairs(value: Any) -> int:
-    return 1 + _nested_pairs(value[1]) if type(value) is tuple and len(value) == 2 else 0
+    return 1 + _nested_pairs(value[1]) if _is_pair(value) else 0
 
 
 def _unhashable_part(key: Any) -> Any:

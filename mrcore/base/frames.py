@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dis
 import functools
 import itertools
 import linecache
@@ -10,7 +11,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FrameType, FunctionType, TracebackType
-from typing import Literal, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar
 
 from mrcore.base.errors import Error
 
@@ -102,6 +103,15 @@ def frames_of(error: BaseException) -> list[Frame]:
     ]
 
 
+def point_at(error: Exception, function: Any, results: Any = None) -> Exception:
+    """Have an error of ours show the `yield` that `results` has stopped at, or else `function`."""
+    if frame := getattr(results, "gi_frame", None):
+        vars(error).setdefault("mr_frame", Frame.at(frame.f_code, frame.f_lasti))
+    elif code := getattr(function, "__code__", None):
+        vars(error).setdefault("mr_frame", Frame.at(code))
+    return error
+
+
 def users_frames(frames: Sequence[Frame]) -> list[Frame]:
     """The user's own frames or, if there are none, those of installed packages."""
     own = [frame for frame in frames if frame.owner == "user"]
@@ -123,8 +133,9 @@ def frame_lines(frames: Sequence[Frame]) -> list[str]:
 def hide_library_frames(function: Callable[P, T]) -> Callable[P, T]:
     """Decorate a function that users call, so that its tracebacks show only their own code.
 
-    This holds for an `Error`, for Ctrl-C and for what their code raises. Any other exception may
-    be a fault of the library's, and keeps its frames. All do if MRPATTERNS_TRACEBACK is set.
+    This holds for an `Error`, a refused argument, Ctrl-C and whatever their code raises. Any other
+    exception may be a fault of the library's, and keeps its frames. All do if MRPATTERNS_TRACEBACK
+    is set.
     """
 
     @functools.wraps(function)
@@ -149,7 +160,8 @@ def hide_library_frames_in_methods(cls: type[T]) -> type[T]:
 
 def _trim(error: BaseException) -> None:
     owners = [(entry, owner_of(entry.tb_frame)) for entry in entries(error.__traceback__)]
-    if isinstance(error, Error | KeyboardInterrupt) or any(owner == "user" for _, owner in owners):
+    is_expected = isinstance(error, Error | KeyboardInterrupt) or _is_refusal(error)
+    if is_expected or any(owner == "user" for _, owner in owners):
         kept = None
         for entry, owner in reversed(owners):
             if owner != "library":
@@ -158,6 +170,15 @@ def _trim(error: BaseException) -> None:
         handled = error.__context__
         if handled and not users_frames(frames_of(handled)):  # Ctrl-C may come at any moment
             error.__suppress_context__ = True
+
+
+def _is_refusal(error: BaseException) -> bool:
+    """Whether a `raise` of ours has refused an argument. An operation that failed has not."""
+    last = list(entries(error.__traceback__))[-1]
+    code = last.tb_frame.f_code
+    is_raise = dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+    is_deliberate = is_raise and code.co_filename.startswith(_OURS)
+    return is_deliberate and isinstance(error, TypeError | ValueError)
 
 
 def _source(file: str, line: int) -> str:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
 
 from mrcore.base.errors import Error
+from mrcore.base.frames import point_at
 from mrcore.records.batches import Batch, batch_of, columns_of, conform
 from mrcore.records.columns import to_column
 from mrcore.records.types import as_schema, is_list
@@ -68,13 +69,23 @@ def to_batches(
     size: int,
     types: pa.Schema | None = None,
     former: Kinds | None = None,
+    made_by: Callable[..., Any] | None = None,
 ) -> Iterator[Batch]:
-    """Batches of about `size` bytes, at least one, from any number of dicts."""
+    """Batches of about `size` bytes, at least one, from any number of dicts.
+
+    The error for a record that no batch can hold shows the function that it was `made_by`.
+    """
     # Each dict is copied as it comes, since a generator may change one and yield it again.
     copies = (dict(record) if isinstance(record, dict) else record for record in records)
     count = 16
     while True:
-        batch = to_batch(list(itertools.islice(copies, count)), types, former)
+        some = list(itertools.islice(copies, count))
+        try:
+            batch = to_batch(some, types, former)
+        except Error as error:
+            point_at(error, made_by)
+            raise
+        del some  # or the dicts would be held while the batch is used
         yield batch
         if len(batch) < count:
             return

@@ -17,6 +17,8 @@ def hint(error: BaseException, frame: FrameType, record: Any) -> str:
     if isinstance(error, KeyError) and error.args and isinstance(error.args[0], str):
         return _missing_field(error.args[0], frame, record)
     if isinstance(error, TypeError | AttributeError) and "NoneType" in str(error):
+        if getattr(error, "mr_label", "") == "Key":
+            return "This key, or one of its values, may be null: `map` can leave those out."
         return _null_fields(frame, record)
     if isinstance(error, AttributeError) and error.name:
         if isinstance(error.obj, dict) and (meant := near_miss(error.name, _names(error.obj))):

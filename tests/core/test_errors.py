@@ -101,6 +101,8 @@ def in_a_workflow(folder):
         lambda folder: posts() | Count(by="Scroe"),
         lambda folder: (posts() | Iterate(lambda data: 1 / 0, rounds=2)).count(),
         lambda folder: mr.trace(job(map=lambda self, post: 1 / 0), posts()),
+        lambda folder: posts() | Scores,
+        lambda folder: posts().limit(-1),
         lambda folder: mr.read(folder / "absent.csv"),
         lambda folder: Site(folder / "absent"),
         in_a_workflow,
@@ -223,6 +225,38 @@ def test_a_combiner_may_yield_a_pair_that_happens_to_begin_with_the_key(value, c
 def test_a_method_that_returns_its_total_is_told_to_yield(method):
     text = failure(job(**{method: lambda self, key, values: sum(values)}))
     assert f"Scores.{method} must yield its" in text and "lambda self, key, values" in text
+
+
+def test_a_method_that_returns_a_pair_is_told_to_yield():
+    assert "Write `yield key, value`" in failure(job(map=lambda self, post: (post["Id"], 1)))
+    text = failure(job(reduce=lambda self, key, values: (key, sum(values))))
+    assert "not return (0, 12)" in text and 'yield {"key": key, "total": total}' in text
+
+
+@pytest.mark.parametrize(("name", "meant"), [("reducer", "reduce"), ("combiner", "combine")])
+def test_a_method_under_mrjobs_name_is_not_passed_over_in_silence(name, meant, caplog):
+    posts() | job(**{name: as_in_mrjob, meant: as_in_mrjob})
+    assert not caplog.messages
+    posts() | job(**{name: as_in_mrjob, meant: getattr(mr.Job, meant)})
+    (warning,) = caplog.messages
+    assert f"Scores.{name} is never called" in warning and f"name it {meant}?" in warning
+
+
+def test_a_null_among_a_keys_values_is_pointed_out():
+    assert "its values, may be null" in failure(job(map=lambda self, post: [(0, post["Title"])]))
+
+
+def test_a_record_that_cannot_be_stored_shows_the_function_that_made_it():
+    def not_a_record(post):
+        return post["Id"]
+
+    def reduce(self, key, values):
+        yield {"scores": values}
+
+    text = failure(lambda data: data.map(not_a_record).map(lambda post: post))
+    assert "must be a dict" in text and "def not_a_record" in text
+    text = failure(job(reduce=reduce))
+    assert "def reduce(self, key, values)" in text and text.count("list(values)") == 1
 
 
 @pytest.mark.parametrize("key", [[1, 2], (1, [2]), {1}])
