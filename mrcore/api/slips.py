@@ -8,12 +8,12 @@ import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from types import CodeType
+from types import CodeType, FrameType
 from typing import TYPE_CHECKING, Any, Self
 
 from mrcore.base.attempt import current
 from mrcore.base.errors import Error
-from mrcore.base.frames import point_at
+from mrcore.base.frames import owner_of, point_at
 
 if TYPE_CHECKING:
     from mrcore.api.job import Job
@@ -31,9 +31,11 @@ class Values(itertools.chain[Any]):
     reader: Reader
 
     def __iter__(self) -> Self:
-        if self.reader.ran_out and not _takes_slices(sys._getframe(1).f_code):
-            self.reader.read_twice = True
-            current().note(self.reader.warning())
+        reader, caller = self.reader, sys._getframe(1)
+        if reader.ran_out and _is_second_loop(caller, reader.looped_by):
+            reader.read_twice = True
+            current().note(reader.warning())
+        reader.looped_by = caller.f_code
         return self
 
 
@@ -43,10 +45,13 @@ class Reader:
     def __init__(self, job: Job, method: str) -> None:
         self.name = f"{type(job).__name__}.{method}"
         self.ran_out = self.read_twice = False
+        self.looped_by: CodeType | None = None
+        """The function that last began a loop over this key's values."""
 
     def values(self, runs: Iterator[Iterable[Any]]) -> Values:
         """The next key's values. Whatever yields the runs sets `ran_out` after the last."""
         self.ran_out = self.read_twice = False
+        self.looped_by = None
         values: Values = Values.from_iterable(runs)  # type: ignore[assignment]
         values.reader = self
         return values
@@ -156,9 +161,14 @@ def _is_key_and_value(job: Job, key: Any, given: Any, made: Any) -> bool:
     return any(name in names if isinstance(names, tuple) else name == names for names in loads)
 
 
-def _takes_slices(code: CodeType) -> bool:
-    """Such code rightly asks for the values again and again, until it gets none."""
-    return "islice" in (*code.co_names, *code.co_freevars, *code.co_varnames)
+def _is_second_loop(caller: FrameType, looped_by: CodeType | None) -> bool:
+    """Whether a loop over values that have run out is a slip. It may just be after the rest."""
+    code = caller.f_code
+    if looped_by is None:  # `next` took them
+        return False
+    if looped_by is code and owner_of(caller) != "user":  # as in `heapq.nlargest`
+        return False
+    return "islice" not in (*code.co_names, *code.co_freevars, *code.co_varnames)
 
 
 def _is_pair(value: Any) -> bool:

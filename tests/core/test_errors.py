@@ -1,12 +1,17 @@
 """What a failure shows: the user's own lines, what they were given, and what to write instead."""
 
+import heapq
+import itertools
 import json
 import pickle
+import statistics
 import subprocess
 import sys
 import traceback
+from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import mrcore as mr
@@ -289,10 +294,8 @@ def test_a_failure_that_follows_from_the_values_says_so():
 
 
 def test_reading_the_values_in_parts_is_no_slip(caplog):
-    from itertools import islice
-
     def in_slices(self, key, values):
-        while some := list(islice(values, 2)):
+        while some := list(itertools.islice(values, 2)):
             yield {"n": len(some)}
 
     def first_then_rest(self, key, values):
@@ -301,6 +304,39 @@ def test_reading_the_values_in_parts_is_no_slip(caplog):
     for reduce in in_slices, first_then_rest, lambda self, key, values: [{"n": next(values)}]:
         assert (posts() | job(reduce=reduce)).count()
     assert not caplog.messages
+
+
+READINGS = {
+    "the best few": lambda values: heapq.nlargest(2, values),
+    "the worst few": lambda values: heapq.nsmallest(2, values, key=abs),
+    "merged": lambda values: list(heapq.merge(values, [0])),
+    "mean": statistics.fmean,
+    "deviation": statistics.pstdev,
+    "median": statistics.median,
+    "tally": Counter,
+    "array": lambda values: np.fromiter(values, int),
+    "copies": lambda values: [list(copy) for copy in itertools.tee(values)],
+    "groups": lambda values: [list(group) for _, group in itertools.groupby(values)],
+    "two, then the rest": lambda values: (next(values), next(values, None), list(values)),
+}
+
+
+@pytest.mark.parametrize("reading", READINGS)
+def test_one_reading_is_no_slip_however_few_the_values(reading, caplog):
+    def reduce(self, size, values):
+        yield {"read": str(READINGS[reading](values))}
+
+    sizes = job(map=lambda self, post: [(post["Id"], 1)] * post["Id"], reduce=reduce)
+    assert (posts() | sizes).count() == 6
+    assert not caplog.messages
+
+
+def test_a_second_reading_by_a_library_warns(caplog):
+    def reduce(self, key, values):
+        yield {"total": sum(values), "best": heapq.nlargest(2, values)}
+
+    (posts() | job(reduce=reduce)).collect()
+    assert "values twice" in caplog.text
 
 
 def test_a_source_line_keeps_no_password():
