@@ -81,6 +81,13 @@ class Spark(Cluster):
 
 
 def _gist(message: str) -> str:
-    """Spark's error without the stacks of Java and Python, and without its repetitions."""
+    r"""Spark's error without the stacks of Java and Python, and without its repetitions.
+
+    What a Python worker wrote before it died is indented by two spaces, and names the cause.
+
+    >>> _gist("Error from python worker:\n  Traceback\n    File x\n  OSError: too long\n\tat y")
+    'Error from python worker: OSError: too long'
+    """
+    stack = ("\t", "    ", "  File ", "Traceback", "  Traceback")
     lines = message.partition("Driver stacktrace")[0].splitlines()
-    return " ".join(line for line in lines if line and not line.startswith((" ", "\t", "Trace")))
+    return " ".join(line.strip() for line in lines if line.strip() and not line.startswith(stack))
