@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mrcore.inspect.markup import Markup, tag, view
 from mrcore.inspect.text import plural, printable, short
 from mrcore.planner.nodes import Node, Scan, Stored
-from mrcore.planner.pending import Pending
+from mrcore.planner.pending import Measure, Pending
 from mrcore.planner.planner import Planner
 from mrcore.planner.stages import Goal, Stage
 from mrcore.planner.tasks import MOST_DESCRIBED, Apply, Fetch, Part, Read
@@ -86,6 +86,8 @@ class _DryRun(Planner):
             for stage in self.writers.get(result.output, ()):
                 if node.reason() not in stage.notes:
                     stage.notes.append(node.reason())
+        if isinstance(node, Measure) and 0 < node.inputs[0].size <= node.at_most:
+            self.replace(node.inputs[0], results[0])  # a run stores all of so small an input
         return node.guess(results)
 
     def flows(self, stage: Stage) -> list[_Flow]:

@@ -5,7 +5,7 @@ import mrcore as mr
 from mrcore import plan
 from mrcore.inspect import report
 from mrcore.runtime.report import AttemptReport, StageReport
-from mrpatterns.joins import ReduceSideJoin
+from mrpatterns.joins import Join, ReduceSideJoin
 from mrpatterns.summarization import Count
 from tests.core.inspect.examples import Words, lines
 
@@ -48,6 +48,13 @@ def test_the_inputs_of_a_join_stand_side_by_side_with_no_help_from_styles():
         "merge from stage 2",
     ]
     assert table.getnext().text.startswith("reduce-side join")
+
+
+def test_the_plan_of_a_small_join_reads_its_right_side_once_as_the_run_does():
+    joined = Join("line")(lines("a", "b"), lines("b").with_fields(n=mr.field("line").length()))
+    run = mr.Engine(backend="inline").run(joined)
+    assert len(joined.explain().stages) == len(run.stages) == 2
+    assert "load from stage 1" in joined.explain()
 
 
 def test_a_run_reports_its_stages_counters_and_loads():
