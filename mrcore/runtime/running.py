@@ -31,8 +31,10 @@ class Running:
     def host(self) -> Names:
         """Where it runs or ran. Without an answer from its worker, its heartbeat may tell."""
         signals = self.attempt.signals
-        if self.answered_from or not (signals and signals.last_beat()):
+        if self.answered_from or not signals:
             return self.answered_from
+        if not signals.heard:
+            signals.last_beat(wait=1)
         return frozenset(signals.heard.get("host", ()))
 
     def time_at_work(self, now: float) -> float:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import json
 import secrets
+import threading
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -27,6 +28,8 @@ class Signals:
         self.heard: dict[str, Any] = {}
         self.read_at = time.monotonic()
         """On the driver: what the latest heartbeat said, and when it was last looked for."""
+        self._beat: bytes | None = None
+        self._reader: threading.Thread | None = None
 
     @property
     def interval(self) -> float:
@@ -63,16 +66,26 @@ class Signals:
         if stopped:
             raise Stopped("The task was stopped.")
 
-    def last_beat(self) -> bytes | None:
-        """On the driver: something that changes with every beat. None until the attempt starts."""
+    def last_beat(self, wait: float = 0) -> bytes | None:
+        """On the driver: something that changes with every beat. None until the attempt starts.
+
+        A store is asked in the background, since one lost host can hold a read up for a minute.
+        Unless it answers within `wait` seconds, this gives its previous answer.
+        """
         self.read_at = time.monotonic()
-        try:
-            beat = (self.folder / f"{self.name}.alive").read()
-        except OSError:
-            return None
-        with contextlib.suppress(ValueError):  # it may be half written
-            self.heard = json.loads(beat)
-        return beat
+        if not self.folder.remote:
+            self._read_beat()
+        elif not (self._reader and self._reader.is_alive()):
+            self._reader = threading.Thread(target=self._read_beat, name="mrcore-beat", daemon=True)
+            self._reader.start()
+            self._reader.join(wait)
+        return self._beat
+
+    def _read_beat(self) -> None:
+        """A beat that cannot be read is no sign of life. One that is half written is."""
+        with contextlib.suppress(OSError, ValueError):
+            self._beat = (self.folder / f"{self.name}.alive").read()
+            self.heard = json.loads(self._beat)
 
     def may_have_news(self) -> bool:
         """On the driver: whether a beat is due since the last look."""
