@@ -26,6 +26,7 @@ import fsspec
 
 from mrcore.base.errors import Error
 from mrcore.base.hadoop_settings import NewFiles, new_files, over_site_settings
+from mrcore.base.rewriting import Rewriting
 
 if TYPE_CHECKING:
     from hdfs_native import Client, FileStatus, FileWriter
@@ -149,8 +150,13 @@ class Hdfs(fsspec.AbstractFileSystem):  # type: ignore[misc]
             start, end = start or 0, len(reader) if end is None else min(end, len(reader))
             return reader.read_range(start, end - start) if start < end else b""
 
-    def open(self, path: str, mode: str) -> _Writer:
+    def open(self, path: str, mode: str) -> io.RawIOBase:
         """To write ("wb"), to write a file that must be new ("xb"), or to append ("ab")."""
+        if mode == "wb":
+            return Rewriting(lambda: self._writer(path, mode))
+        return self._writer(path, mode)
+
+    def _writer(self, path: str, mode: str) -> _Writer:
         with self._client() as client:
             if mode == "ab":
                 return _Writer(client.append(path), durable=True)
