@@ -30,6 +30,7 @@ from mrcore.writers.staging import (
     check_written,
     explained,
     move,
+    move_all,
     token,
 )
 
@@ -179,13 +180,15 @@ class FolderSink(PartsSink):
         self, manifest: Manifest, receipts: Sequence[Receipt], files: set[str]
     ) -> None:
         """New parts keep their attempts' names, which mark them as leftovers if this is killed."""
-        staged, parts = {part.path for receipt in receipts for part in receipt.parts}, []
+        staged = {part.path for receipt in receipts for part in receipt.parts}
+        parts, moves = [], []
         for part in manifest.parts:
             path = part.path
             if path in staged:
                 path = folder_for(self.keys, _values(part)) + part.path
-                move(self.staging.folder / part.path, self.target / path)
+                moves.append((self.staging.folder / part.path, self.target / path))
             parts.append(dataclasses.replace(part, path=path))
+        move_all(moves)
         (self.staging.folder / SUCCESS).write(dataclasses.replace(manifest, parts=parts).encode())
         move(self.staging.folder / SUCCESS, self.target / SUCCESS)
         self._delete(files - {SUCCESS, *(part.path for part in parts)})
@@ -252,18 +255,19 @@ class FolderSink(PartsSink):
         staged = {part.path: receipt.partition for receipt in receipts for part in receipt.parts}
         values, parts = list(map(_values, manifest.parts)), []
         folders = folders_for(self.keys, values, folds_names(self.staging.folder))
-        taken = set[str]()
+        taken, moves = set[str](), []
         folder.make_folder()
         (folder / SUCCESS).remove()
         for part, inner in zip(manifest.parts, folders, strict=True):
             if part.path in staged:
                 path = _unused(f"{inner}part-{staged[part.path]:05}", self.suffix, taken)
-                move(self.staging.folder / part.path, folder / path)
+                moves.append((self.staging.folder / part.path, folder / path))
             else:
                 stem, dot, extension = (self.target / part.path).name.partition(".")
                 path = _unused(inner + stem, dot + extension, taken)
                 _link(self.target / part.path, folder / path)
             parts.append(dataclasses.replace(part, path=path))
+        move_all(moves)
         manifest = dataclasses.replace(manifest, parts=parts)
         (folder / SUCCESS).write(b"" if self.hadoop else manifest.encode())
         return manifest

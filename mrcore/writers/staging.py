@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator, Sequence, Sized
+from concurrent.futures import ThreadPoolExecutor
 
 from mrcore.base.advice import Advice
 from mrcore.base.errors import Error, HostFault
@@ -64,6 +65,16 @@ def move(source: Location, target: Location) -> None:
     """`publish` a file, in a folder that may not be there yet."""
     target.parent.make_folder()
     publish(source, target)
+
+
+def move_all(moves: Sequence[tuple[Location, Location]]) -> None:
+    """On HDFS or a store, side by side: a job may have thousands of parts, and a store copies."""
+    if len(moves) > 1 and moves[0][0].remote:
+        with ThreadPoolExecutor(32) as threads:
+            list(threads.map(lambda pair: move(*pair), moves))
+    else:
+        for source, target in moves:
+            move(source, target)
 
 
 def check_written(receipts: Sized, target: Location) -> None:

@@ -17,8 +17,10 @@ from fsspec.implementations.memory import MemoryFileSystem
 
 import mrcore as mr
 from mrcore import plan
+from mrcore.base.storage import Location
 from mrcore.planner import stages
 from mrcore.runtime import signals
+from mrcore.writers.staging import move_all
 from mrpatterns.summarization import Count
 from tests.clusters.contract import numbers
 
@@ -154,6 +156,35 @@ def test_a_store_is_asked_for_small_results_side_by_side(monkeypatch):
     company = threading.Barrier(8)
     monkeypatch.setattr(Counting, "cat_file", in_company)
     assert [record["key"] for record in results] == [0, 1] * 8
+
+
+def test_a_commit_moves_parts_on_a_store_side_by_side(monkeypatch):
+    def in_company(self, *arguments, **options):
+        company.wait(timeout=30)
+        return MemoryFileSystem.mv(self, *arguments, **options)
+
+    company, folder = threading.Barrier(8), Location.of("counting://moves")
+    for number in range(8):
+        (folder / f"{number}").write(b"%d" % number)
+    monkeypatch.setattr(Counting, "mv", in_company)
+    move_all([(folder / f"{number}", folder / f"part-{number}") for number in range(8)])
+    assert {name: (folder / name).read() for name in folder.walk()} == {
+        f"part-{number}": b"%d" % number for number in range(8)
+    }
+
+
+@pytest.mark.parametrize("format", ["jsonl", "parquet"])
+def test_the_driver_waits_for_no_request_for_each_file(format):
+    """It asks about the files in other threads, which count as tasks here."""
+    waits = []
+    for count in 5, 25:
+        folder = f"counting://{format}-{count}"
+        with mr.Engine(backend="inline"):
+            for number in range(count):
+                numbers(1).write(f"{folder}/in/{number}.{format}")
+        _, requests = requests_of(mr.read(f"{folder}/in").sink(f"{folder}/out"), split_size=2000)
+        waits.append(sum(n for (who, *_), n in requests.items() if who == "driver"))
+    assert waits[1] < waits[0] + 10
 
 
 def test_a_long_task_listens_often_and_writes_seldom(monkeypatch):
