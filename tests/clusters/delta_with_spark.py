@@ -34,7 +34,8 @@ def spark(tmp_path_factory):
         "spark.databricks.delta.snapshotPartitions": "1",
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
     }
-    with spark_session(tmp_path_factory.mktemp("spark"), more_settings=settings) as session:
+    folder = tmp_path_factory.mktemp("spark")
+    with spark_session(folder, more_settings=settings, own_jvm=True) as session:
         yield session
 
 

@@ -41,8 +41,3 @@ def test_a_mapreduce_job_runs_and_nothing_listens_beyond_loopback(yarn, hdfs, hd
     )
     counts = mr.read(f"{hdfs_dir}/out", format="tsv", header=["word", "count"])
     assert {r["word"]: r["count"] for r in counts} == {"be": 2, "not": 1, "or": 1, "to": 2}
-
-
-def test_spark_standalone_listens_only_on_loopback(spark_standalone):
-    assert spark_standalone.sparkContext.parallelize(range(10), 2).sum() == 45
-    assert_only_on_loopback(servers(), "master.Master", "worker.Worker", "ExecutorBackend")

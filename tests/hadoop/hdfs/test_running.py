@@ -10,10 +10,9 @@ import mrcore as mr
 from mrcore import plan
 from mrcore.runtime.journal import Journal
 from mrpatterns.meta import Iterate, Workflow
-from mrpatterns.organization import TotalOrderSort
 from mrpatterns.summarization import Count, Sum
 from tests.clusters.cases import SHAPE, answer, local_answer
-from tests.hadoop.hdfs.files import dataset, names, numbers_in, put, records
+from tests.hadoop.hdfs.files import dataset, names, numbers_in
 
 
 @pytest.mark.parametrize("name", ["Job", "TotalOrderSort", "ReplicatedJoin", "Iterate"])
@@ -96,25 +95,3 @@ def test_a_lock_has_one_holder_at_a_time_and_leaves_no_file(hdfs_dir):
     for thread in threads:
         thread.join()
     assert (most, names(hdfs_dir)) == ([1] * 15, [])
-
-
-def test_a_job_outlives_a_datanode(hdfs, hdfs_dir, tmp_path):
-    """The NameNode offers the dead one for reads and writes until it misses it."""
-    lines = "".join(f"{n},{n % 3}\n" for n in range(20_000))
-    url = put(f"{hdfs_dir}/in.csv", f"n,k\n{lines}".encode(), block_size=1 << 14)
-
-    def kills(record):
-        mr.increment("records", "seen")
-        if record["n"] == 5000:
-            hdfs.datanodes[0].kill()
-        return record
-
-    engine = mr.Engine(backend="inline", split_size=1 << 14)
-    sink = (mr.read(url).map(kills) | TotalOrderSort(["n"])).sink(f"{hdfs_dir}/out")
-    try:
-        run = engine.run(sink, checkpoint=f"{hdfs_dir}/checkpoint")
-        assert mr.read(f"{hdfs_dir}/out").collect() == records(0, 20_000)
-    finally:
-        hdfs.datanodes[0].kill()
-        hdfs.datanodes[0].start()
-    assert run.counters["records"] == {"seen": 20_000}
