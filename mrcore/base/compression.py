@@ -26,6 +26,7 @@ _SIGNATURES = {
     b"7z\xbc\xaf\x27\x1c": "7z",
     b"PAR1\x15": "Parquet",
     b"SEQ\x06": "a SequenceFile",
+    b"RCF\x01": "an RCFile",
     b"Obj\x01": "Avro",
     **{b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)},
 }

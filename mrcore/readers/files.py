@@ -103,7 +103,7 @@ def misnamed(file: File, found: str, expected: str) -> InputError:
     advice = "Unpack it first."
     if found == "Parquet":
         advice = Advice('Pass `format="parquet"` and `compression="none"`.')
-    elif found in ("a SequenceFile", "Avro"):
+    elif found in ("a SequenceFile", "an RCFile", "Avro"):
         advice = "That format cannot be read: save it as text or Parquet."
     elif found in COMPRESSIONS.values():
         advice = Advice('Pass `compression="{}"`.', found)

@@ -14,9 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.base.attempt import current
-from mrcore.base.compression import signature_of
 from mrcore.base.errors import InputError
-from mrcore.base.formats import COMPRESSIONS, extension_of
 from mrcore.base.storage import Location, redact
 from mrcore.plan import Batches, array, batch_of, format_size, numbers
 from mrcore.readers.files import (
@@ -30,10 +28,11 @@ from mrcore.readers.files import (
 )
 from mrcore.readers.lines import line_blocks
 from mrcore.readers.listing import Entry, Listing, NoFiles
-from mrcore.readers.open import check_compression, compression_of
+from mrcore.readers.open import compression_of
 from mrcore.readers.places import Fault
 from mrcore.streaming.globs import parse_inputs
 from mrcore.streaming.lines import Cut, Places, pieces
+from mrcore.streaming.not_text import check_name, check_start
 
 Records = Iterator[tuple[Places, pa.Array]]
 """Where records begin in their file, and their bytes."""
@@ -81,7 +80,7 @@ def find_files(inputs: Iterable[str], storage_options: Mapping[str, Any] | None)
     if empty and not entries:
         raise empty
     for entry in entries:
-        check_compression(entry, "text")
+        check_name(entry)
     return [
         File(entry.location, *entry.stat, compression_of(entry, "text"), bool(entry.manifest))
         for entry in entries
@@ -220,9 +219,5 @@ def _delimited(split: Split, delimiter: bytes) -> Records:
 
 def _before_the_text(file: File, start: bytes) -> int:
     """The length of a file's byte order mark. Raises if the file is plainly not text."""
-    if found := signature_of(start):
-        advice = "Give it to the job as text."
-        if found in COMPRESSIONS.values():
-            advice = f"Unpack it, or end its name in {extension_of(found)}."
-        raise InputError(str(file), f"it is {found}, not text", advice=advice)
+    check_start(file, start)
     return len(codecs.BOM_UTF8) if start.startswith(codecs.BOM_UTF8) else 0

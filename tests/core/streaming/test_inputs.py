@@ -2,12 +2,15 @@
 
 import gzip
 import itertools
+import random
 import zlib
 
 import fsspec
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import orc
 
 import mrcore as mr
 from mrcore.streaming import inputs
@@ -47,7 +50,10 @@ def test_a_byte_order_mark_is_dropped_at_the_start_of_each_file(lines):
         ("part-00000", gzip.compress(b"a\n"), r"gzip, not text\. Unpack it, or end .* in \.gz"),
         ("part-00000", b"SEQ\x06\x19org.apache.hadoop.io.Text", "a SequenceFile, not text"),
         ("a.gz.gz", gzip.compress(gzip.compress(b"a\n")), "gzip, not text"),
-        ("a.lzo", b"x", "LZO"),
+        ("merged", zlib.compress(b"a\n", level=0), r"deflate, not text\. .* in \.deflate"),
+        ("merged", zlib.compress(random.Random(0).randbytes(9000)), "deflate, not text"),
+        ("000000_0", b"RCF\x01\x00", "an RCFile, not text"),
+        ("a.lzo", b"x", "LZO, which cannot be read. Unpack it, or rename it if it is text.$"),
         ("a.lzo_deflate", b"x", "LZO"),
         ("a.snappy", b"\xff\x06\0\0sNaPpY", "Snappy frame format"),
         ("a.deflate", b"plain", "deflate data is cut short or damaged"),
@@ -58,6 +64,17 @@ def test_a_byte_order_mark_is_dropped_at_the_start_of_each_file(lines):
 def test_what_is_packed_never_reaches_a_mapper(lines, name, content, words, properties):
     with pytest.raises(mr.InputError, match=words):
         lines({name: content}, properties=properties)
+
+
+def test_orc_never_reaches_a_mapper(lines, tmp_path):
+    orc.write_table(pa.table({"n": [1]}), tmp_path / "000000_0")
+    with pytest.raises(mr.InputError, match="it is ORC, not text"):
+        lines({})
+
+
+@pytest.mark.parametrize("line", [b"ORC", b"ORCHID ORC", b"x^2", b"x^2 + y^2 " * 500], ids=len)
+def test_text_that_starts_as_a_binary_format_does_is_read(lines, line):
+    assert lines({"a": line + b"\n"}) == [line + b"\t"]
 
 
 @pytest.mark.parametrize(
