@@ -183,11 +183,13 @@ class Location:
         """What the folder holds. The name of a folder ends in a slash."""
         if not self.remote:
             with os.scandir(self.path) as entries:
-                return [entry.name + "/" * entry.is_dir() for entry in entries]
-        return [
-            posixpath.basename(info["name"].rstrip("/")) + "/" * (info["type"] == "directory")
-            for info in self._ask(self.remote.ls, detail=True)
-        ]
+                found = [(entry.name, entry.is_dir()) for entry in entries]
+        else:
+            found = [
+                (posixpath.basename(info["name"].rstrip("/")), info["type"] == "directory")
+                for info in self._ask(self.remote.ls, detail=True)
+            ]
+        return [f"{name}/" if is_folder else name for name, is_folder in found]
 
     def walk(self, skip: tuple[str, ...] = (), skipped: set[str] | None = None) -> dict[str, Stat]:
         """Every file below, by relative path, but for folders whose names start with a `skip`.

@@ -49,9 +49,10 @@ class Journal:
             if journal.on_hdfs:
                 journal.remote.close_abandoned(journal.path)
             first, *lines = journal.read().splitlines()
-            for line in lines if first == header.rstrip() else ():
-                entry = json.loads(line)  # a kill may have cut the last line short
-                self._entries[entry["task"]] = entry
+            if first == header.rstrip():
+                for line in lines:
+                    entry = json.loads(line)  # a kill may have cut the last line short
+                    self._entries[entry["task"]] = entry
         draft.write(header + b"".join(map(_line, self._entries.values())))
         publish(draft, journal)
         self._file = journal.open("ab")

@@ -86,8 +86,8 @@ class Step(ABC):
             return None
         if rerun_by:
             self._check_repeatable(rerun_by)
-        for name in self._work.names() if self._work.exists() else ():
-            if name != f"{fingerprint}/":
+        if self._work.exists():
+            for name in set(self._work.names()) - {f"{fingerprint}/"}:
                 (self._work / name).remove()
         run = self._run(state, fingerprint, cancel)
         if run.missing:  # the next run tries the splits that were left out
