@@ -18,7 +18,7 @@ from mrcore.kernels.numbering import number_texts
 from mrcore.kernels.regexes import required_text, translation
 from mrcore.records.batches import Flags, Indices, array, binary, filled, numbers, present
 
-__all__ = ["Terms", "items", "needs_python", "search", "words"]
+__all__ = ["Terms", "cut", "items", "needs_python", "search", "words"]
 
 _WORD = re.compile(r"\w+")
 
@@ -89,6 +89,21 @@ def needs_python(regex: re.Pattern[str]) -> bool:
     return (not for_arrow or for_arrow.ascii_only) and len(required_text(regex)) < _RARE_LENGTH
 
 
+def cut(texts: pa.Array, delimiter: str, count: int) -> pa.Array:
+    """Each text or bytes, cut at an ASCII delimiter into a list of exactly `count` pieces.
+
+    Pieces beyond those are dropped, and missing ones are empty. Null counts as empty.
+
+    >>> cut(pa.array(["1,ale,5", "2"]), ",", 2).to_pylist()
+    [['1', 'ale'], ['2', '']]
+    """
+    if len(delimiter) != 1 or not delimiter.isascii() or count < 1:
+        raise ValueError("cut takes one ASCII character, and a count of at least 1.")
+    pieces = loops.cut_texts(_without_nulls(texts), delimiter.encode(), count)
+    offsets = np.arange(0, len(pieces) + 1, count, dtype=np.int32)
+    return pa.ListArray.from_arrays(array(offsets), pieces)
+
+
 def words(texts: pa.Array) -> Terms:
     r"""What `\w+` finds in each text, in lower case."""
     per_text, pieces = loops.split_words(_without_nulls(texts))
@@ -110,4 +125,4 @@ def items(lists: pa.Array) -> Terms:
 def _without_nulls(texts: pa.Array) -> pa.Array:
     if not texts.null_count:
         return texts
-    return pc.fill_null(texts, binary([b""]).view(pa.string())[0])
+    return pc.fill_null(texts, binary([b""]).view(texts.type)[0])

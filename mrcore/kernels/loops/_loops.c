@@ -35,7 +35,7 @@ static Loop loops[] = {
     LOOP(same_texts, "ibibwB"),  LOOP(text_prefixes, "ibW"),   LOOP(find_literal, "ibbB"),
     LOOP(split_words, "ibWIB"),  LOOP(add_hashes, "wW"),       LOOP(find_cells, "bbiI"),
     LOOP(copy_spans, "biIBB"),   LOOP(find_members, "ibibbI"), LOOP(find_byte, "bW"),
-    LOOP(number_indices, "iWW"),
+    LOOP(number_indices, "iWW"), LOOP(cut_texts, "ibbIB"),
 };
 
 static int item_size(char letter) {

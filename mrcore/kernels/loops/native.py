@@ -142,6 +142,15 @@ def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
     return counts, pa.Array.from_buffers(pa.string(), words, buffers)
 
 
+def cut_texts(texts: pa.Array, delimiter: bytes, count: int) -> pa.Array:
+    old_offsets, old_data = _buffers(texts)
+    offsets = _new(len(texts) * count + 1, np.int32)
+    data = _new(int(old_offsets[-1] - old_offsets[0]) + 8, np.uint8)
+    _loops.cut_texts(old_offsets, old_data, delimiter, offsets, data, count)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(texts.type, len(texts) * count, buffers)
+
+
 def count_byte(data: bytes, byte: int) -> int:
     return _loops.find_byte(data, _new(0), byte)
 

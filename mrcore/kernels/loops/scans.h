@@ -37,6 +37,47 @@ static inline const uint8_t *end_of_cell(const uint8_t *at, const uint8_t *end, 
     return at;
 }
 
+/* Copies bytes up to a delimiter or `stop`, and says how many. `copy` has 8 bytes to spare. */
+static inline int64_t copy_piece(const uint8_t *from, const uint8_t *stop, const uint8_t *end,
+                                 uint8_t delimiter, uint8_t *copy) {
+    int64_t length = 0, most = stop - from;
+    for (; length < most; length += 8) {
+        uint64_t word = load(from + length, end - from - length, end);
+        uint64_t found = bytes_equal(word, delimiter);
+        memcpy(copy + length, &word, 8);
+        if (found) {
+            length += __builtin_ctzll(found) / 8;
+            break;
+        }
+    }
+    return length < most ? length : most;
+}
+
+/* texts, a delimiter -> the offsets and the data of the first `count` pieces of each text. */
+static int64_t cut_texts(const Array *arrays, int64_t count) {
+    Texts texts = texts_of(arrays[0], arrays[1]);
+    const uint8_t *delimiter = arrays[2].data, *end = texts.data + texts.size;
+    int32_t *offsets = arrays[3].data;
+    uint8_t *copy = arrays[4].data;
+    int64_t size = 0;
+    REQUIRE(arrays[2].length == 1 && count > 0 && arrays[3].length > 0);
+    REQUIRE(texts.count <= (arrays[3].length - 1) / count);
+    *offsets++ = 0;
+    for (int64_t i = 0; i < texts.count; i++) {
+        int64_t length = text_length(texts, i);
+        REQUIRE(length >= 0 && size + length + 8 <= arrays[4].length);
+        const uint8_t *at = texts.data + texts.offsets[i], *stop = at + length;
+        for (int64_t piece = 0; piece < count; piece++) {
+            int64_t copied = copy_piece(at, stop, end, *delimiter, copy + size);
+            size += copied;
+            at += copied;
+            if (at < stop) at++;
+            *offsets++ = (int32_t)size;
+        }
+    }
+    return 0;
+}
+
 /* CSV, the delimiter and perhaps a quote, each column's field or -1 -> spans. Returns the rows. */
 static int64_t find_cells(const Array *arrays, int64_t rows) {
     const uint8_t *data = arrays[0].data, *at = data, *end = data + arrays[0].length;

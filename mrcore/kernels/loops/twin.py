@@ -170,6 +170,14 @@ def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
     return np.array(list(map(len, found)), np.int64), words.view(pa.string())
 
 
+def cut_texts(texts: pa.Array, delimiter: bytes, count: int) -> pa.Array:
+    """The first `count` pieces of each text, in one column. A piece that a text lacks is empty."""
+    padding, nothing = binary([delimiter * count, b""]).view(texts.type)
+    padded = pc.binary_join_element_wise(texts, padding, nothing)
+    pieces = pc.split_pattern(padded, delimiter, max_splits=count)
+    return pc.list_slice(pieces, 0, count).flatten()
+
+
 def count_byte(data: bytes, byte: int) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == byte))
 

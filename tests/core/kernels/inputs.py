@@ -142,6 +142,11 @@ ARGUMENTS = {
         texts(rng, length(rng)),
         "".join(PIECES[at] for at in rng.integers(1, len(PIECES), rng.integers(1, 3))).encode(),
     ),
+    "cut_texts": lambda rng: (
+        texts(rng, length(rng)),
+        pick(rng, ["a", " ", "0", "\0"]).encode(),
+        int(rng.integers(1, 6)),
+    ),
     "split_words": lambda rng: (texts(rng, length(rng)),),
 }
 CALLS = {"find_words": looked_up, "add_hashes": with_more}
