@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cyclopts import App
 
@@ -16,6 +16,9 @@ from mrpatterns.cli.engines import Running
 from mrpatterns.cli.messages import say
 from mrpatterns.cli.options import gather, section, with_parameters
 from mrpatterns.cli.outputs import report
+
+if TYPE_CHECKING:
+    from mrpatterns.pig.logical.script import Script
 
 HELP = """Run a Pig Latin script, with Pig's own flags.
 
@@ -103,7 +106,7 @@ def _sort_out(tokens: list[str]) -> tuple[_Flags, list[str]]:
     return flags, others
 
 
-def _planned(paths: list[str], flags: _Flags) -> Any:
+def _planned(paths: list[str], flags: _Flags) -> Script:
     from mrpatterns.pig.logical.script import Script
     from mrpatterns.pig.syntax import parameters
     from mrpatterns.pig.syntax.text import Text

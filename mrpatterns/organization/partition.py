@@ -47,7 +47,8 @@ class Partition(mr.Pattern):
 
     SQL: `CREATE TABLE users (...) PARTITION BY RANGE (year)`
 
-    Pig: `GROUP users BY year PARTITION BY YearPartitioner`
+    Pig: `FOREACH (GROUP users BY year) GENERATE FLATTEN(users)`, which hashes the values. For
+    ranges, its PARTITION BY names a partitioner in Java.
     """
 
     by: str | Sequence[str]

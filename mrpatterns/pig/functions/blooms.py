@@ -32,9 +32,8 @@ def build(name: str, terms: Sequence[Term], *settings: str) -> Term:
             new = functools.partial(BloomFilter, int(capacity), float(error_rate))
         new()
     except ValueError:
-        raise Mistake(
-            "DEFINE it first, as in DEFINE b BuildBloom('jenkins', '100', '0.01')."
-        ) from None
+        example = "DEFINE b BuildBloom('jenkins', '100', '0.01')"
+        raise Mistake(f"DEFINE it first, as in {example}.") from None
 
     def saved(bag: list[tuple[Any, ...]]) -> bytes:
         bloom = new()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Sequence
 from typing import Any
@@ -9,10 +10,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+import mrcore as mr
 from mrcore import plan
 from mrpatterns.pig.errors import Mistake
 from mrpatterns.pig.functions import regexes
-from mrpatterns.pig.terms import core
+from mrpatterns.pig.terms import core, operators
 from mrpatterns.pig.terms.core import Call, Term, by_value, cast, folded
 from mrpatterns.pig.values import arrays
 from mrpatterns.pig.values.ordering import ordered
@@ -54,32 +56,79 @@ def _shared(types: Sequence[Type]) -> Type:
     return first if all(_unnamed(other) == _unnamed(first) for other in others) else BYTEARRAY
 
 
+def _shared_field(fields: Sequence[Field]) -> Field:
+    name = fields[0].name if all(field.name == fields[0].name for field in fields) else None
+    return Field(name, _shared([field.type for field in fields]))
+
+
 def _unnamed(type: Type) -> Type:
     fields = tuple(Field(None, _unnamed(field.type)) for field in type.fields)
     return Type(type.kind, fields, type.values)
 
 
 def to_tuple(name: str, terms: Sequence[Term]) -> Term:
-    return core.make_tuple(terms)
+    if not core.has_unknown_count(terms):
+        return core.make_tuple(terms)
+    return spliced([t if isinstance(t, core.Fields) else core.make_tuple([t]) for t in terms])
 
 
 def to_bag(name: str, terms: Sequence[Term]) -> Term:
     if not terms:
         return core.Literal([], bag_of())
+    if core.has_unknown_count(terms):
+        return by_value(name, _one_each, bag_of([Field(None, BYTEARRAY)]), to_tuple(name, terms))
     tuples = [t if t.type.kind == "tuple" else core.make_tuple([t.called(None)]) for t in terms]
     types = [each.type for each in tuples]
     if len({len(type.fields) for type in types}) > 1:
         item = tuple_of()
     else:
         by_position = zip(*(type.fields for type in types), strict=True)
-        item = tuple_of(Field(all[0].name, _shared([f.type for f in all])) for all in by_position)
+        item = tuple_of(map(_shared_field, by_position))
     return folded(Call(name, _side_by_side, bag_of(item.fields), *(cast(t, item) for t in tuples)))
+
+
+def _one_each(fields: tuple[Any, ...]) -> Bag:
+    return [(field,) for field in fields]
 
 
 def _side_by_side(*tuples: pa.Array) -> pa.Array:
     rows = np.arange(len(tuples) * len(tuples[0])).reshape(len(tuples), -1).T.ravel()
     items = pa.concat_arrays(list(tuples)).take(plan.array(rows))
     return arrays.lists_of(items, np.full(len(tuples[0]), len(tuples)))
+
+
+def dimensions(name: str, terms: Sequence[Term]) -> Term:
+    """A bag of the tuples that CUBE or ROLLUP makes of some values. Null stands for any value."""
+    count = len(terms)
+    if name == "CubeDimensions":
+        subsets = list(itertools.product([True, False], repeat=count))
+    else:
+        subsets = [tuple(at < kept for at in range(count)) for kept in range(count, -1, -1)]
+    known = [_unknown_for_null(term) for term in terms]
+    nulls = [core.Literal(None, term.type).called(term.alias) for term in terms]
+    tuples = [
+        core.make_tuple([known[at] if kept else nulls[at] for at, kept in enumerate(subset)])
+        for subset in subsets
+    ]
+    return to_bag(name, tuples).called("dimensions")
+
+
+def _unknown_for_null(term: Term) -> Term:
+    if term.type not in (CHARARRAY, BYTEARRAY):
+        check = functools.partial(_no_null, repr(term))
+        return Call("NotNull", check, term.type, term).called(term.alias)
+    unknown = cast(core.Literal("unknown", CHARARRAY), term.type)
+    return core.Choice(operators.is_null(term), unknown, term).called(term.alias)
+
+
+def _no_null(name: str, column: pa.Array) -> pa.Array:
+    """A null would pass for "any value", and so count its record twice in the totals."""
+    if column.null_count:
+        raise mr.Error(
+            f"The dimension {name} has a null. That becomes 'unknown', which only text can hold. "
+            f"Cast {name} to chararray first, or FILTER the nulls out."
+        )
+    return column
 
 
 def to_map(name: str, terms: Sequence[Term]) -> Term:
@@ -154,12 +203,12 @@ def diff(name: str, terms: Sequence[Term]) -> Term:
     """The tuples that only one of two bags has. Of other values: both, if they differ."""
 
     def differences(one: Any, other: Any) -> Bag:
-        if isinstance(one, list):
+        if isinstance(one, list) or isinstance(other, list):
             return _without(one, other) + _without(other, one)
         return [] if ordered(one) == ordered(other) else [(one,), (other,)]
 
     type = _shared([term.type for term in terms])
-    return by_value(name, differences, type if type.kind == "bag" else bag_of(), *terms)
+    return by_value(name, differences, type if type.kind == "bag" else bag_of(), *terms, nulls=True)
 
 
 def top(name: str, terms: Sequence[Term], order: str = "desc") -> Term:

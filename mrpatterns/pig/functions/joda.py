@@ -20,6 +20,7 @@ _NUMBERS: dict[str, tuple[int, Callable[[datetime], int]]] = {
     # For each letter: the most digits that it usually has, and its value.
     "y": (4, lambda time: time.year),
     "Y": (4, lambda time: time.year),
+    "C": (2, lambda time: time.year // 100),
     "x": (4, lambda time: time.isocalendar().year),
     "w": (2, lambda time: time.isocalendar().week),
     "e": (1, lambda time: time.isoweekday()),
@@ -42,6 +43,7 @@ _WORDS = {
     "Z": r"Z|[-+]\d\d(?::?\d\d)?|[A-Za-z]+(?:/\w+)*",
     "z": "UTC|GMT|[ECMP][SD]T",
 }
+_HOURS = {"h": range(1, 13), "K": range(12), "k": range(1, 25)}
 _AMERICAN_HOURS = {"E": -5, "C": -6, "M": -7, "P": -8}
 
 
@@ -55,6 +57,12 @@ def _pieces(pattern: str) -> list[tuple[str, str]]:
         plain = found[0] if found[2] is None else found[2]
         pieces.append((found[1] or "", plain.replace("''", "'")))
     return pieces
+
+
+def check(pattern: str, zone: str = "UTC") -> None:
+    """Refuse a constant format or zone that is not understood."""
+    _pieces(pattern)
+    times.zone_named(zone)
 
 
 def _is_number(letter: str, run: str) -> bool:
@@ -124,6 +132,9 @@ def read(text: str, pattern: str, zone: str | None = None) -> datetime:
             written_in = times.zone_named(f"{_AMERICAN_HOURS[piece[0]] + (piece[1] == 'D'):03}")
         elif letter in ("Z", "z"):
             written_in = times.zone_named(piece)
+    for letter, hours in _HOURS.items():
+        if letter in parts and parts[letter] not in hours:
+            raise ValueError(f"{letter} is an hour from {hours[0]} to {hours[-1]}")
     day = _day(parts)
     hour = parts.get("h", parts.get("K", 0)) % 12 + parts.get("a", 0)
     hour = parts.get("H", parts.get("k", hour) % 24)
@@ -136,4 +147,7 @@ def _day(parts: dict[str, int]) -> date:
     year = parts.get("y", parts.get("Y", parts.get("x", usual_year)))
     if "w" in parts:
         return date.fromisocalendar(year, parts["w"], parts.get("e", 1))
-    return date(year, parts.get("M", 1), parts.get("d", 1)) + timedelta(parts.get("D", 1) - 1)
+    day = date(year, parts.get("M", 1), 1)
+    if "D" in parts:  # the day of the year overrides the month, even in the slip 'yyyy-MM-DD'
+        day = date(year, 1, 1) + timedelta(parts["D"] - 1)
+    return day.replace(day=parts.get("d", day.day))

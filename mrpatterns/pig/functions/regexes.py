@@ -8,6 +8,7 @@ import re
 import sys
 import unicodedata
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -34,7 +35,7 @@ _POSIX = {
 _RESPELT = {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\e": r"\x1b", r"\R": r"(?:\r\n|[\n-\r])"}
 _QUOTE, _PROPERTY = r"\\Q(?P<quoted>.*?)(?:\\E|$)", r"\\[pP](?:\{(?P<property>[^}]*)\}|[A-Z])"
 _ESCAPE = rf"{_QUOTE}|{_PROPERTY}|\\k<(?P<group>\w+)>|\\x\{{(?P<code>\w+)\}}|\\."
-_IN_A_SET = re.compile(rf"{_ESCAPE}|&&|[][|~]", re.DOTALL)
+_IN_A_SET = re.compile(rf"{_ESCAPE}|[][|~]", re.DOTALL)
 _OUTSIDE = re.compile(
     rf"{_ESCAPE}|(?P<set>\[\^?\]?(?:\\.|\[(?:\\.|[^]\\])*\]|[^]\\])*\])|\(\?<(?=\w)", re.DOTALL
 )
@@ -58,8 +59,8 @@ def compiled(java: str) -> re.Pattern[str]:
 
 
 def _translated(found: re.Match[str]) -> str:
-    if inside := found["set"]:
-        return "[" + _IN_A_SET.sub(_translated_in_set, inside[1:-1]) + "]"
+    if found["set"]:
+        return _translated_set(found["set"][1:-1])
     if found[0] == "(?<":
         return "(?P<"
     if found["group"]:
@@ -69,9 +70,20 @@ def _translated(found: re.Match[str]) -> str:
     return _RESPELT.get(found[0]) or _translated_in_set(found)
 
 
+def _translated_set(inside: str) -> str:
+    """Java's `[a-z&&[^aeiou]]` is a character that is in both sets, which lookaheads can say."""
+    if "&&" not in inside:
+        return "[" + _IN_A_SET.sub(_translated_in_set, inside) + "]"
+    tests = ""
+    for part in inside.removeprefix("^").split("&&"):
+        is_bracketed = re.fullmatch(r"\[[^][]*\]", part)
+        tests += f"(?={_translated_set(part[1:-1] if is_bracketed else part)})"
+    return f"(?:(?!{tests})(?s:.))" if inside.startswith("^") else f"(?:{tests}(?s:.))"
+
+
 def _translated_in_set(found: re.Match[str]) -> str:
-    if found[0] == "&&" or (found[0] == "[" and found.string.startswith("^", found.end())):
-        raise re.error("a set within a set can only add to it")
+    if found[0] == "[" and found.string.startswith("^", found.end()):
+        raise re.error("a negated set within a set must follow &&")
     if found["quoted"] is not None:
         return re.escape(found["quoted"])
     if found["code"]:
@@ -99,6 +111,11 @@ def _members(name: str, negated: bool) -> str:
     groups = itertools.groupby(range(sys.maxunicode + 1), is_member)
     runs = (list(codes) for member, codes in groups if member)
     return "".join(rf"\U{run[0]:08x}-\U{run[-1]:08x}" for run in runs)
+
+
+def check(regex: str = "", *_: object) -> None:
+    """Refuse a constant regex that cannot be read."""
+    compiled(regex)
 
 
 def _suits_arrow(java: str) -> bool:
@@ -167,9 +184,9 @@ def extract_shortcut(regex: str, group: int) -> Kernel | None:
     named = re.sub(opening, lambda found: next(names) if found[1] else found[0], regex)
 
     def kernel(texts: pa.Array) -> pa.Array | None:
-        return (
-            None if _has_odd_space(texts) else pc.extract_regex(texts, named).flatten()[group - 1]
-        )
+        if _has_odd_space(texts):
+            return None
+        return pc.extract_regex(texts, named).flatten()[group - 1]
 
     optional = re.search(r"\||\)[?*{]", regex)
     usable = _suits_arrow(regex) and 1 <= group <= compiled(regex).groups and not optional
@@ -219,7 +236,7 @@ def split_shortcut(regex: str = r"\s", limit: int = 0) -> Kernel | None:
         parts, owners, counts = lists.flatten(), arrays.owners(lists), arrays.sizes(lists)
         places = arrays.places(counts)
         needed = (plan.numbers(pc.binary_length(parts)) > 0) | (counts[owners] == 1)
-        kept = 0 * counts
+        kept = np.zeros_like(counts)
         kept[owners[needed]] = places[needed] + 1  # the last one written stays
         parts = parts.filter(plan.array(places < kept[owners]))
         return arrays.lists_of(parts, kept, arrays.present(lists))

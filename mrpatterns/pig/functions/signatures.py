@@ -20,6 +20,7 @@ Shortcut = Callable[..., Kernel | None]
 """From the constants that follow a function's first argument to a kernel for that argument.
 
 It gives None if Arrow cannot do the work for these constants. So does the kernel, for a batch.
+It is called while the script is planned, so it may also refuse the constants, or do only that.
 """
 
 
@@ -88,11 +89,10 @@ def on_values(
         slow = by_value(name, function, result, *terms)
         constants = [term.value for term in terms[1:] if isinstance(term, Literal)]
         usable = len(constants) == len(terms) - 1 and None not in constants
-        if not (shortcut and usable and (kernel := shortcut(*constants))):
-            return folded(slow)
-        return folded(
-            Call(name, functools.partial(_first_try, kernel, slow.kernel), result, *terms)
-        )
+        if shortcut and usable and (kernel := shortcut(*constants)):
+            either = functools.partial(_first_try, kernel, slow.kernel)
+            return folded(Call(name, either, result, *terms))
+        return folded(slow)
 
     return typed(parameters, make)
 

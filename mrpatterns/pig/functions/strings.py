@@ -18,7 +18,7 @@ import mrcore as mr
 from mrcore import plan
 from mrpatterns.pig.errors import Mistake
 from mrpatterns.pig.functions.signatures import on_values, one_of
-from mrpatterns.pig.terms.core import Call, Kernel, Term, by_value, cast, folded
+from mrpatterns.pig.terms.core import Call, Kernel, Literal, Term, by_value, cast, folded
 from mrpatterns.pig.values import arrays
 from mrpatterns.pig.values.reading import SPACE
 from mrpatterns.pig.values.types import BYTEARRAY, CHARARRAY, NULL, Field, bag_of
@@ -81,11 +81,9 @@ def _has_pairs(texts: pa.Array) -> bool:
 
 def _units(text: str) -> str:
     """The text with one Python character for each of Java's."""
-    return (
-        text
-        if text.isascii()
-        else "".join(map(chr, memoryview(text.encode("utf-16-le")).cast("H")))
-    )
+    if text.isascii():
+        return text
+    return "".join(map(chr, memoryview(text.encode("utf-16-le")).cast("H")))
 
 
 def substring(text: str, start: int, stop: int) -> str | None:
@@ -164,6 +162,10 @@ def _tokens_shortcut(delimiters: str = _DELIMITERS) -> Kernel | None:
 def sprintf(name: str, terms: Sequence[Term]) -> Term:
     if not terms:
         raise Mistake(f"{name} takes a format, and the values to put in it.")
+    if isinstance(terms[0], Literal):
+        for found in _CONVERSION.finditer(text_of(terms[0].value)):
+            if found[5].lower() not in list("%nsbcdoxefg"):
+                raise Mistake(f"{name}'s conversion {found[0]} is not supported.")
     return folded(by_value(name, formatted, CHARARRAY, cast(terms[0], CHARARRAY), *terms[1:]))
 
 
@@ -200,12 +202,21 @@ def _converted(value: Any, letter: str, flags: str, precision: str | None) -> st
         if value < 0 and letter != "d":
             value %= 2**32 if value >= -(2**31) else 2**64
         text = format(value, style + letter)
-    elif letter in ("e", "f") and isinstance(value, float | decimal.Decimal):
+    elif letter in ("e", "f", "g") and isinstance(value, float | decimal.Decimal):
         if not math.isfinite(value):
             return text_of(value)
-        with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):
-            text = format(decimal.Decimal(str(value)), f"{style}.{precision or 6}{letter}")
-        text = re.sub(r"(?<=e[-+])\d$", r"0\g<0>" if value else "00", text)
+        text = _with_places(decimal.Decimal(str(value)), letter, style, int(precision or 6))
     else:
         raise ValueError(f"%{letter} cannot show {text_of(value)}")
     return f"({text[1:]})" if "(" in flags and text.startswith("-") else text
+
+
+def _with_places(number: decimal.Decimal, letter: str, style: str, places: int) -> str:
+    with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):
+        if letter == "g":  # it counts all the digits, and has an exponent only if it must
+            digits = max(places, 1)
+            exponent = decimal.Decimal(f"{number:.{digits - 1}e}").adjusted() if number else 0
+            letter = "f" if -4 <= exponent < digits else "e"
+            places = digits - 1 - exponent if letter == "f" else digits - 1
+        text = format(number, f"{style}.{places}{letter}")
+    return re.sub(r"(?<=e[-+])\d$", r"0\g<0>" if number else "00", text)

@@ -101,14 +101,14 @@ def _bytes_in(column: pa.Array) -> pa.Array:
 
 
 def _regex_extract(name: str, terms: Sequence[Term], whole: str = "false") -> Term:
-    shortcut = None if whole == "true" else regexes.extract_shortcut
+    shortcut = regexes.check if whole == "true" else regexes.extract_shortcut
     extract = partial(regexes.extract, whole=whole == "true")
     return one_of(on_values("chararray chararray int", CHARARRAY, extract, shortcut))(name, terms)
 
 
 def _regex_extract_all(name: str, terms: Sequence[Term], whole: str = "true") -> Term:
     extract = partial(regexes.extract_all, whole=whole == "true")
-    return one_of(on_values("chararray chararray", tuple_of(), extract))(name, terms)
+    return one_of(on_values("chararray chararray", tuple_of(), extract, regexes.check))(name, terms)
 
 
 def _top(name: str, terms: Sequence[Term], order: str = "desc") -> Term:
@@ -179,11 +179,13 @@ FUNCTIONS: dict[str, Function] = {
             "chararray chararray chararray", CHARARRAY, regexes.replace, regexes.replace_shortcut
         )
     ),
-    "REGEX_SEARCH": one_of(on_values("chararray chararray", TEXTS, regexes.search)),
+    "REGEX_SEARCH": one_of(on_values("chararray chararray", TEXTS, regexes.search, regexes.check)),
     "STRSPLIT": one_of(
         *(on_values(each, tuple_of(), regexes.split, regexes.split_shortcut) for each in _SPLITS)
     ),
-    "STRSPLITTOBAG": one_of(*(on_values(each, bag_of(), regexes.split_to_bag) for each in _SPLITS)),
+    "STRSPLITTOBAG": one_of(
+        *(on_values(each, bag_of(), regexes.split_to_bag, regexes.check) for each in _SPLITS)
+    ),
     # Datetimes
     **{
         name: one_of(on_batches("datetime", INT, partial(dates.part, part)))
@@ -202,12 +204,12 @@ FUNCTIONS: dict[str, Function] = {
     "ToDate": one_of(
         on_values("chararray", DATETIME, times.from_iso),
         on_batches("long", DATETIME, dates.from_milliseconds),
-        on_values("chararray chararray", DATETIME, joda.read),
-        on_values("chararray chararray chararray", DATETIME, joda.read),
+        on_values("chararray chararray", DATETIME, joda.read, joda.check),
+        on_values("chararray chararray chararray", DATETIME, joda.read, joda.check),
     ),
     "ToString": one_of(
         on_values("datetime", CHARARRAY, times.as_iso),
-        on_values("datetime chararray", CHARARRAY, joda.written),
+        on_values("datetime chararray", CHARARRAY, joda.written, joda.check),
     ),
     "ToMilliSeconds": one_of(on_batches("datetime", LONG, partial(dates.since_1970, 1))),
     "ToUnixTime": one_of(on_batches("datetime", LONG, partial(dates.since_1970, 1000))),
@@ -215,6 +217,7 @@ FUNCTIONS: dict[str, Function] = {
     "TOTUPLE": containers.to_tuple,
     "TOBAG": containers.to_bag,
     "TOMAP": containers.to_map,
+    **dict.fromkeys(["CubeDimensions", "RollupDimensions"], containers.dimensions),
     "ARITY": _arity,
     "SIZE": one_of(
         on_batches("bytearray", LONG, _bytes_in),

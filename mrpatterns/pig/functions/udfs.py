@@ -78,7 +78,7 @@ class Module:
                 return str(each(arguments))
         raise Mistake(f"{self.path} has no schemaFunction {wanted!r}.")
 
-    def call(self, name: str, result: Type, *arguments: Any) -> Any:
+    def call(self, name: str, result: Type, arguments: tuple[Any, ...]) -> Any:
         given = list(map(_plain, arguments))
         try:
             return converted(self.functions()[name](*given), result)

@@ -7,14 +7,15 @@ import inspect
 from collections.abc import Sequence
 
 from mrpatterns.pig.errors import Mistake, suggestion
-from mrpatterns.pig.functions import blooms, numbers
+from mrpatterns.pig.functions import blooms, containers, numbers
 from mrpatterns.pig.functions.table import FUNCTIONS, OF_THE_RUN, WITH_SETTINGS
 from mrpatterns.pig.logical.context import Context
 from mrpatterns.pig.logical.nodes import Load, Scalar, Storage
 from mrpatterns.pig.logical.schemas import fields_in
 from mrpatterns.pig.logical.scopes import Scope
+from mrpatterns.pig.terms import core
 from mrpatterns.pig.terms.core import Literal, Term, by_value, field_in, make_tuple
-from mrpatterns.pig.values.types import BYTEARRAY, CHARARRAY, DATETIME, NULL, Field, tuple_of
+from mrpatterns.pig.values.types import BYTEARRAY, CHARARRAY, DATETIME, Field, tuple_of
 
 BUILT_IN = "org.apache.pig.builtin."
 
@@ -33,6 +34,8 @@ def call(scope: Scope, written: str, arguments: Sequence[Term]) -> Term:
         return _of_the_run(scope, name, settings, arguments)
     if name not in FUNCTIONS:
         raise unknown(scope.context, name)
+    if name not in ("TOTUPLE", "TOBAG") and core.has_unknown_count(arguments):
+        raise Mistake(f"{name} cannot take all fields where there is no schema. Name each, as $0.")
     if not settings:
         return FUNCTIONS[name](name, arguments)
     try:
@@ -48,34 +51,33 @@ def is_known(context: Context, name: str) -> bool:
 
 def unknown(context: Context, name: str) -> Mistake:
     modules = {known.rpartition(".")[0] for known in context.udfs}
-    if ("." in name and name.rpartition(".")[0] not in modules) or name.startswith(
-        ("Invoke", "Hive")
-    ):
+    in_a_package = "." in name and name.rpartition(".")[0] not in modules
+    if in_a_package or name.startswith(("Invoke", "Hive")):
         return Mistake(
             f"{name} is a Java function, which cannot run here. Write it in Python, and "
             "REGISTER 'file.py' USING jython AS name."
         )
     known = [*FUNCTIONS, *OF_THE_RUN, *context.udfs, *context.definitions]
-    jars = (
-        f" Functions in {context.jars[-1]} are Java, which cannot run here." if context.jars else ""
-    )
-    return Mistake(f"There is no function {name}. {suggestion(name, known, 'functions')}{jars}")
+    message = f"There is no function {name}. {suggestion(name, known, 'functions')}"
+    if context.jars:
+        message += f" Functions in {context.jars[-1]} are Java, which cannot run here."
+    return Mistake(message)
 
 
 def _udf(context: Context, name: str, arguments: Sequence[Term]) -> Term:
     module, own_name = context.udfs[name]
-    signature = inspect.signature(module.functions()[own_name])
-    try:
-        signature.bind(*arguments)
-    except TypeError:
-        raise Mistake(f"{name} takes {signature}, and is given {len(arguments)}.") from None
     schema = module.schema_of(own_name, ",".join(str(term.field) for term in arguments))
     fields = fields_in(schema) if schema else [Field(None, BYTEARRAY)]
     result = fields[0] if len(fields) == 1 else Field(None, tuple_of(fields))
+    if not core.has_unknown_count(arguments):
+        signature = inspect.signature(module.functions()[own_name])
+        try:
+            signature.bind(*arguments)
+        except TypeError:
+            raise Mistake(f"{name} takes {signature}, and is given {len(arguments)}.") from None
     function = functools.partial(module.call, own_name, result.type)
-    if not arguments:  # a column shows how many records there are
-        return by_value(name, lambda _: function(), result.type, Literal(None, NULL), nulls=True)
-    return by_value(name, function, result.type, *arguments, nulls=True).called(result.name)
+    together = containers.to_tuple("TOTUPLE", arguments)
+    return by_value(name, function, result.type, together).called(result.name)
 
 
 def _of_the_run(scope: Scope, name: str, settings: list[str], arguments: Sequence[Term]) -> Term:

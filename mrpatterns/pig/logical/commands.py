@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Sequence
 
@@ -80,9 +81,11 @@ def _on_files(context: Context, statement: Text, name: Token, words: list[Token]
     for word in words:
         if word.startswith("-") and word not in _FLAGS.get(command, []):
             raise Mistake(f"{name} {word} is not supported.", word)
-        flags += word[1].lower() if word.startswith("-") else ""
+        if word.startswith("-"):
+            flags += word[1].lower()
     paths = [context.path(unquoted(word)) for word in words if not word.startswith("-")]
-    paths = paths or [context.folder] * (command == "ls")
+    if command == "ls" and not paths:
+        paths = [context.folder]
     if len(paths) < (2 if command in ("cp", "mv", "getmerge") else 1):
         raise Mistake(f"{name} needs more paths.")
     return nodes.Command(statement, command, paths, context.folder, flags)
@@ -109,7 +112,7 @@ def _register(context: Context, statement: Text, words: list[str]) -> None:
         return
     if keywords not in (["using"], ["using", "as"]) or len(words) % 2 == 0:
         raise Mistake("Python is registered as in REGISTER 'file.py' USING jython AS name.")
-    if "ython" not in words[2].lower():
+    if not re.search("[jp]ython", words[2], re.IGNORECASE):
         raise Mistake(f"UDFs in {words[2]} are not supported. Only Python is, USING jython.")
     path = beside(statement, words[0])
     module = Module(os.path.abspath(path), Text.read(path).content)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from mrpatterns.pig.errors import Mistake, suggestion
 from mrpatterns.pig.logical.nodes import Program, Relation
+from mrpatterns.pig.values.types import Type
 
 if TYPE_CHECKING:
     from mrpatterns.pig.functions.udfs import Module
@@ -27,12 +28,16 @@ class Context:
     programs: dict[str, Program] = field(default_factory=dict)
     udfs: dict[str, tuple[Module, str]] = field(default_factory=dict)
     jars: list[str] = field(default_factory=list)
+    stored: dict[str, Type | None] = field(default_factory=dict)
+    """For each folder that a STORE will have written: the schema that it saves, if it does."""
     folder: str = field(default_factory=os.getcwd)
     """Where relative paths begin. `cd` changes it."""
     began: datetime = field(default_factory=lambda: datetime.now(UTC))
     seed: int = 0
     numbers: Iterator[int] = field(default_factory=itertools.count)
-    """For what must differ each time that it is written: a scalar's name, or a seed."""
+    """For names that must differ each time that they are written, such as a scalar's."""
+    draws: Iterator[int] = field(default_factory=itertools.count)
+    """Counts each SAMPLE and RANDOM, so that no two draw alike."""
 
     def relation(self, alias: str) -> Relation:
         if alias not in self.relations:
@@ -41,21 +46,24 @@ class Context:
         return self.relations[alias]
 
     def alias(self, written: str) -> str:
-        if written == "@" and self.last is None:
+        if written != "@":
+            return written
+        if self.last is None:
             raise Mistake("@ is the last relation, and there is none yet.", written)
-        return written if written != "@" or self.last is None else self.last
+        return self.last
 
     def assign(self, alias: str, relation: Relation) -> None:
         self.relations[str(alias)], self.last = relation, str(alias)
 
     def next_seed(self) -> int:
-        return (self.seed * 1_000_003 + next(self.numbers)) % 2**32
+        return (self.seed * 1_000_003 + next(self.draws)) % 2**32
 
     def path(self, written: str) -> str:
         """A path or URL that does not depend on the working folder."""
         if not written:
             raise Mistake("The path is empty.")
         written = re.sub(r"^file:/+", "/", written)
+        written = re.sub(r"^hdfs:/(?!/)", "hdfs:///", written)
         if "://" in written:
             return written
         path = os.path.join(self.folder, written)

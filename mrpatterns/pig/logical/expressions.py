@@ -17,18 +17,12 @@ from mrpatterns.pig.logical.scopes import Scope
 from mrpatterns.pig.syntax.parser import Node, blamed
 from mrpatterns.pig.syntax.statements import string
 from mrpatterns.pig.terms import bags, core, operators
-from mrpatterns.pig.terms.core import Call, Literal, Term
-from mrpatterns.pig.values import arrays, types
+from mrpatterns.pig.terms.core import Literal, Term
+from mrpatterns.pig.values import types
 from mrpatterns.pig.values.reading import BITS, as_float
 
 _WORDS = {"eq": "==", "neq": "!=", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
-
-
-class Fields(Call):
-    """`*` or a range such as `$2 ..` with no schema: a tuple that stands for its fields."""
-
-    def __init__(self, record: Term, start: int) -> None:
-        super().__init__("*", lambda lists: arrays.sliced(lists, start), record.type, record)
+_ALWAYS_IN_A_TUPLE = ("number", "text", "boolean", "null", "star", "range")
 
 
 class Expressions:
@@ -44,10 +38,11 @@ class Expressions:
         """With `*` and ranges written out."""
         terms: list[Term] = []
         for node in nodes:
-            with blamed(node):
-                terms += (
-                    self._several(node) if node.data in ("star", "range") else [self.term(node)]
-                )
+            if node.data in ("star", "range"):
+                with blamed(node):
+                    terms += self._several(node)
+            else:
+                terms.append(self.term(node))
         return terms
 
     def condition(self, node: Node) -> Term:
@@ -62,7 +57,7 @@ class Expressions:
         if stop is not None and stop <= start:
             raise Mistake("The range ends before it begins.")
         if stop is None and not type.fields:
-            return [Fields(core.whole_record(type), start)]
+            return [core.Fields(core.whole_record(type), start)]
         return [core.field_in(type, at) for at in range(start, stop or len(type.fields))]
 
     # Constants
@@ -96,8 +91,11 @@ class Expressions:
     # Tuples, bags and maps
 
     def _parentheses(self, items: Node) -> Term:
+        """To Pig, `(1)` is a tuple, although `(x)` and `(1 + 2)` are not."""
         terms = self.terms(items.children)
-        return terms[0] if len(terms) == 1 else core.make_tuple(terms)
+        if len(terms) == 1 and items.children[0].data not in _ALWAYS_IN_A_TUPLE:
+            return terms[0]
+        return containers.to_tuple("TOTUPLE", terms)
 
     def _bag(self, items: Node) -> Term:
         # In a bag, (x) is a tuple of one field, even if that is a tuple itself.
@@ -134,7 +132,7 @@ class Expressions:
         if term.type == types.BYTEARRAY:
             term = core.cast(term, types.tuple_of())
         if term.type.kind not in ("tuple", "bag"):
-            advice = " For a map's value, write m#'key'." * (term.type.kind == "map")
+            advice = " For a map's value, write m#'key'." if term.type.kind == "map" else ""
             raise Mistake(f"{term!r} is {term.type}, which has no fields.{advice}")
         with blamed(member):
             positions = [term.type.position(name) for name in names]
@@ -157,7 +155,8 @@ class Expressions:
     def _conversion(self, type: Node, operand: Node) -> Term:
         term = self.term(operand)
         target = type_of(type)
-        return core.cast(term, declared_over(target, term.type) if target.is_complex else target)
+        is_vague = target.is_complex and not target.fields  # as is (bag{})
+        return core.cast(term, declared_over(target, term.type) if is_vague else target)
 
     def _negative(self, _: Token, operand: Node) -> Term:
         if operand.data == "number":  # since the least int has no positive twin

@@ -8,7 +8,7 @@ from typing import Any
 
 from mrpatterns.pig.errors import Mistake
 from mrpatterns.pig.functions import containers
-from mrpatterns.pig.logical.expressions import Expressions, Fields
+from mrpatterns.pig.logical.expressions import Expressions
 from mrpatterns.pig.logical.schemas import declared_over, fields_of
 from mrpatterns.pig.logical.scopes import Scope
 from mrpatterns.pig.syntax.parser import Node, blamed
@@ -77,7 +77,7 @@ def _nested(scope: Scope, node: Node) -> Term:
         case "nested_order", [keys]:
             terms, descending = sort_keys(inner, keys)
             both = [key for term in terms for key in operators.sort_keys(term)]
-            return bags.Ordered(bag, both, [d for d in descending for _ in "ab"], inner.outer)
+            return bags.Ordered(bag, both, operators.for_both_keys(descending), inner.outer)
         case "nested_foreach", [body]:
             return bags.Generated(bag, plan_foreach(inner, body), inner.outer)
     columns = core.columns_of(inner.type)
@@ -97,7 +97,7 @@ def _outputs(scope: Scope, item: Node, schema: Node | None) -> list[Output]:
         term = containers.flattened_map(term)
     elif flatten and term.type == BYTEARRAY and (len(declared) > 1 or term.by_value):
         term = core.by_value("FLATTEN", _as_bag, bag_of(), term)
-    flatten = (flatten and term.type.is_complex) or isinstance(term, Fields)
+    flatten = (flatten and term.type.is_complex) or isinstance(term, core.Fields)
     if declared and (term.type.fields or not flatten):
         _check_count(declared, len(term.type.fields) if flatten else 1)
     return [Output(term, flatten, declared)]

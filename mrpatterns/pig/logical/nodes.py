@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 
@@ -20,6 +21,11 @@ class Storage:
     delimiter: str = "\t"
     options: frozenset[str] = frozenset()
 
+    @property
+    def saves_schema(self) -> bool:
+        """Whether a STORE also writes the file `.pig_schema`."""
+        return self.format == "json" or "-schema" in self.options
+
 
 @dataclass(eq=False)
 class Relation:
@@ -28,14 +34,20 @@ class Relation:
     statement: Text | None = field(default=None, kw_only=True)
     """Where it was defined."""
 
+    def blamed(self) -> contextlib.AbstractContextManager[None]:
+        """Lay any error on its statement."""
+        return self.statement.blamed() if self.statement else contextlib.nullcontext()
+
     def terms(self) -> Iterator[Term]:
         """Those that it evaluates on its inputs."""
         waiting = [getattr(self, each.name) for each in fields(self)]
         while waiting:
             if isinstance(value := waiting.pop(), Term):
                 yield value
-            elif isinstance(value, list | Generate):
-                waiting += value if isinstance(value, list) else value.terms
+            elif isinstance(value, Generate):
+                waiting += value.terms
+            elif isinstance(value, list):
+                waiting += value
 
     def needs(self) -> list[Relation]:
         """Its inputs, and the relations that it uses as scalars."""

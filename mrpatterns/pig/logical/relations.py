@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 
 from lark import Token
 
 from mrpatterns.pig.errors import Mistake, suggestion
 from mrpatterns.pig.functions import containers
-from mrpatterns.pig.logical import foreach, nodes, storage
+from mrpatterns.pig.logical import foreach, nodes, schema_files, storage
 from mrpatterns.pig.logical.context import Context
 from mrpatterns.pig.logical.expressions import Expressions
 from mrpatterns.pig.logical.foreach import Output
@@ -58,11 +57,16 @@ class Relations:
 
     def _load(self, path: Token, using: Node | None, schema: Node | None) -> Relation:
         how, fields = storage.storage_of(self.context, using, storage.LOADERS), fields_of(schema)
-        if using and how.format == "json":
+        paths = storage.paths_of(self.context, string(path))
+        if using and how.format == "json" and not fields:
             given = storage.function_named(self.context, using.children[0])[1]
-            if not (fields := fields or (fields_in(given[0]) if given else [])):
-                raise Mistake("JsonLoader needs a schema, as in JsonLoader('id:int').", using)
-        return nodes.Load(tuple_of(fields), [], storage.paths_of(self.context, string(path)), how)
+            fields = fields_in(given[0]) if given else []
+        fields = [Field(f.name or f"val_{at}", f.type) for at, f in enumerate(fields)]
+        if how.format in ("delimited", "json") and "-noschema" not in how.options:
+            fields = schema_files.completed(fields, self.context, paths[0], how)
+        if how.format == "json" and not fields:
+            raise Mistake("JsonLoader needs a schema, as in JsonLoader('id:int').", using)
+        return nodes.Load(tuple_of(fields), [], paths, how)
 
     def _filter(self, source: Node, test: Node) -> Relation:
         input = self.relation(source)
@@ -90,7 +94,7 @@ class Relations:
         scope = Scope(self.context, input.type)
         terms, descending = foreach.sort_keys(scope, keys) if keys else ([], [])
         columns = core.columns_of(input.type)
-        fields = [*map(Field, input.type.columns, (c.type for c in columns))]
+        fields = [Field(column.name, column.type) for column in columns]
         type = tuple_of([*fields, Field("the rank", types.LONG)])
         ranked = nodes.Rank(type, [input], terms, descending, dense is not None)
         ranked.statement = self.statement
@@ -172,7 +176,10 @@ class Relations:
         outputs = []
         for operation in operations:
             terms = self.expressions(input).terms(operation.children[1].children)
-            subsets = _subsets(operation.children[0].type, terms)
+            is_cube = operation.children[0].type == "CUBE"
+            subsets = containers.dimensions(
+                "CubeDimensions" if is_cube else "RollupDimensions", terms
+            )
             outputs.append(Output(subsets, flatten=True, declared=[term.field for term in terms]))
             dimensions += terms
         used = {term.alias for term in dimensions}
@@ -236,28 +243,6 @@ def _generated(input: Relation, generate: Generate) -> Relation:
     return nodes.ForEach(generate.type, [input], generate)
 
 
-def _subsets(operation: str, terms: Sequence[Term]) -> Term:
-    """A bag of the tuples that CUBE or ROLLUP makes of some dimensions. Null stands for any."""
-    if operation == "CUBE":
-        subsets = list(itertools.product([True, False], repeat=len(terms)))
-    else:
-        subsets = [(True,) * n + (False,) * (len(terms) - n) for n in range(len(terms), -1, -1)]
-    known = [_unknown_for_null(term) for term in terms]
-    nulls = [Literal(None, term.type).called(term.alias) for term in terms]
-    tuples = [
-        core.make_tuple([known[at] if kept else nulls[at] for at, kept in enumerate(subset)])
-        for subset in subsets
-    ]
-    return containers.to_bag("TOBAG", tuples)
-
-
-def _unknown_for_null(term: Term) -> Term:
-    if term.type not in (types.CHARARRAY, types.BYTEARRAY):
-        return term
-    unknown = core.cast(Literal("unknown", types.CHARARRAY), term.type)
-    return core.Choice(operators.is_null(term), unknown, term).called(term.alias)
-
-
 def _lined_up(inputs: Sequence[Relation], sources: Sequence[Node]) -> list[Relation]:
     """For UNION ONSCHEMA: each input with the fields of all. `a::id` is the same field as `id`."""
 
@@ -273,7 +258,9 @@ def _lined_up(inputs: Sequence[Relation], sources: Sequence[Node]) -> list[Relat
                 raise Mistake("UNION ONSCHEMA needs a name for every field. Add AS.", source)
             free = [at for at in range(len(names)) if at not in placed[-1]]
             at = next((at for at in free if is_same(names[at], column.alias)), len(names))
-            names[at : at + 1] = [min([*names[at : at + 1], column.alias], key=len)]
+            if at == len(names):
+                names.append(column.alias)
+            names[at] = min(names[at], column.alias, key=len)
             placed[-1][at] = column
     null = Literal(None, types.NULL)
     rows = [[own.get(at, null).called(name) for at, name in enumerate(names)] for own in placed]

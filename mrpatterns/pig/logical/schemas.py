@@ -17,7 +17,7 @@ def type_of(node: Node | None) -> Type:
         case "tuple_type", [schema]:
             return tuple_of(fields_of(schema))
         case "bag_type", [label, schema]:
-            return bag_of(fields_of(schema), str(label) if label else None)
+            return bag_of(fields_of(schema), str(label) if label and label.type == "NAME" else None)
         case "map_type", [*_, values]:
             return map_of(type_of(values))
     return Type(node.children[0].lower())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 from collections.abc import Iterator, Mapping
 
@@ -76,10 +77,10 @@ class Script:
         assert isinstance(path, Token)
         relation, place = planner.relation(source), self.context.path(string(path))
         how = storage.storage_of(self.context, using, storage.STORERS)
-        if (
-            how.format == "json" or "write_output_header" in how.options
-        ) and not relation.type.fields:
+        writes_names = how.format == "json" or "write_output_header" in how.options
+        if writes_names and not relation.type.fields:
             raise Mistake("This writes the names of the fields, so it needs a schema.", using)
+        self.context.stored[place] = relation.type if how.saves_schema else None
         self.actions.append(nodes.Store(planner.statement, relation, place, how))
 
     def _split(self, planner: Relations, source: Node, *branches: Node) -> None:
@@ -160,7 +161,7 @@ class Script:
         """`run` shares its aliases with this script, and `exec` does not."""
         values = dict(values)
         *flags, path = map(statements.unquoted, words)
-        for flag, value in zip(flags[::2], [*flags[1::2], ""], strict=False):
+        for flag, value in itertools.zip_longest(flags[::2], flags[1::2], fillvalue=""):
             if flag == "-param_file":
                 parameters.assign_from_file(value, values)
             elif flag == "-param" and value:

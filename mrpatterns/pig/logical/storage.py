@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 
 from mrpatterns.pig.errors import Mistake, suggestion
@@ -16,6 +17,7 @@ LOADERS = ["PigStorage", "TextLoader", "JsonLoader", "CSVExcelStorage", "CSVLoad
 STORERS = ["PigStorage", "JsonStorage", "CSVExcelStorage"]
 STREAMERS = ["PigStreaming", "PigStorage"]
 
+_PIG_STORAGE_OPTIONS = ["-schema", "-noschema", "-tagFile", "-tagPath", "-tagsource"]
 _CSV_OPTIONS = [
     *["YES_MULTILINE", "NO_MULTILINE", "UNIX", "WINDOWS", "NOCHANGE", "DEFAULT"],
     *["SKIP_INPUT_HEADER", "READ_INPUT_HEADER", "WRITE_OUTPUT_HEADER", "SKIP_OUTPUT_HEADER"],
@@ -36,20 +38,27 @@ def storage_of(context: Context, using: Node | None, allowed: list[str]) -> Stor
     with blamed(using.children[0]):
         name, settings = function_named(context, using.children[0])
         if name not in allowed:
-            advice = suggestion(name.rpartition(".")[2], allowed, "choices")
-            if advice.startswith("Did") and "Case" not in advice:
-                advice = f"The choices are: {', '.join(allowed)}."
-            raise Mistake(f"{name} is not supported here. {advice}")
+            raise Mistake(f"{name} is not supported here. {_advice(name, allowed)}")
         if name == "TextLoader":
             return Storage("text")
         if name.startswith("Json"):
             return Storage("json")
-        if name.startswith("CSV"):
+        if name == "CSVLoader":
+            return Storage("csv", ",", frozenset(["no empty last cell"]))
+        if name == "CSVExcelStorage":
             options = _options(name, settings[1:], _CSV_OPTIONS)
             return Storage("csv", _delimiter(settings[0] if settings else ","), options)
-        words = " ".join(settings[1:]).split()
-        options = _options(name, words, ["-tagFile", "-tagPath", "-tagsource", "-noschema"])
+        words = " ".join(settings[1:]).replace("--", "-").split()
+        options = _options(name, words, _PIG_STORAGE_OPTIONS)
         return Storage("delimited", _delimiter(settings[0] if settings else "\t"), options)
+
+
+def _advice(name: str, allowed: list[str]) -> str:
+    """AvroStorage is no slip for JsonStorage, so only a very close name is suggested."""
+    close = difflib.get_close_matches(name.lower(), [each.lower() for each in allowed], 1, 0.9)
+    if close:
+        return suggestion(name, allowed, "choices")
+    return f"The choices are: {', '.join(allowed)}."
 
 
 def _options(name: str, given: list[str], known: list[str]) -> frozenset[str]:

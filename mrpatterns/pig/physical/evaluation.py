@@ -11,6 +11,7 @@ import mrcore as mr
 from mrcore import plan
 from mrpatterns.pig.logical.nodes import Relation, Scalar
 from mrpatterns.pig.physical.formats import is_large
+from mrpatterns.pig.physical.lines import only
 from mrpatterns.pig.terms.bags import Generate
 from mrpatterns.pig.terms.core import Column, Literal, Position, Term, repeated
 
@@ -41,7 +42,7 @@ class Evaluator:
 
     def select(self, dataset: mr.Dataset, terms: Mapping[str, Term]) -> mr.Dataset:
         """With only these columns."""
-        return self.add(dataset, terms).select(*terms)
+        return only(self.add(dataset, terms), list(terms))
 
     def generate(self, dataset: mr.Dataset, generate: Generate) -> mr.Dataset:
         if generate.values:

@@ -12,20 +12,14 @@ from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 import mrcore as mr
+from mrcore import plan
 from mrpatterns.pig.logical.nodes import Command
 
 
 def _system(path: str) -> tuple[Any, str]:
-    import fsspec
-
-    return fsspec.core.url_to_fs(path)  # type: ignore[no-any-return]
-
-
-def exists(path: str) -> bool:
-    if "://" not in path:
-        return os.path.lexists(path)
-    system, name = _system(path)
-    return bool(system.exists(name))
+    """The file system of a path, and the name that it has there."""
+    location = plan.Location.of(path)
+    return location.fs, location.path
 
 
 def readable(path: str) -> str:
@@ -104,7 +98,7 @@ def _contents(paths: Sequence[str]) -> Iterator[IO[bytes]]:
 
 
 def _free(path: str) -> tuple[Any, str]:
-    if exists(path):
+    if plan.Location.of(path).exists():
         raise mr.Error(f"{path} exists, and is not replaced. Remove it first, with rmf.")
     return _system(path)
 

@@ -7,7 +7,8 @@ import csv
 import functools
 import json
 import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -37,6 +38,8 @@ from mrpatterns.pig.values.writing import java_order, text_of
 
 FILE = Column("file", CHARARRAY)
 TAGS = {"-tagfile", "-tagsource", "-tagpath"}
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+"""The characters, such as emoji, that JsonStorage writes as two escapes."""
 
 
 def load(paths: Sequence[str], storage: Storage, type: Type) -> mr.Dataset:
@@ -117,18 +120,20 @@ def _read_csv(
             if multiline and pending.count('"') % 2:
                 pending += "\n"
             else:
-                rows.append(_cells(pending, storage.delimiter))
+                rows.append(_cells(pending, storage))
                 pending = ""
         yield _batch(rows, type)
     if pending:
         raise mr.Error(f"A quote is never closed, in the record that begins {pending[:60]!r}.")
 
 
-def _cells(record: str, delimiter: str) -> list[str]:
+def _cells(record: str, storage: Storage) -> list[str]:
+    if "no empty last cell" in storage.options:
+        record = record.removesuffix(storage.delimiter)
     if '"' not in record:
-        return record.split(delimiter)
+        return record.split(storage.delimiter)
     csv.field_size_limit(max(csv.field_size_limit(), len(record)))
-    return next(csv.reader([record], delimiter=delimiter))
+    return next(csv.reader([record], delimiter=storage.delimiter))
 
 
 def _read_json(type: Type, task: plan.Task, batches: plan.Batches) -> plan.Batches:
@@ -158,8 +163,24 @@ def stored(storage: Storage, type: Type) -> Term:
     """Each record of a relation as the line that STORE writes."""
     if storage.format == "delimited":
         return lines.line_of(type, storage.delimiter)
-    is_csv = storage.format == "csv"
-    write = functools.partial(_as_csv, storage) if is_csv else functools.partial(_json_of, type)
+    if storage.format == "csv":
+        return _by_record(functools.partial(_as_csv, storage), type)
+    return _by_record(functools.partial(_json_of, type), type)
+
+
+def dumped(type: Type) -> Term:
+    """Each record of a relation as the line that DUMP prints."""
+    if not type.fields or any(f.type.is_complex or f.type == BYTEARRAY for f in type.fields):
+        return _by_record(functools.partial(text_of, dumped=True), type)  # it may hold a map
+    return Call("line", _in_parentheses, BYTEARRAY, lines.line_of(type, ","))
+
+
+def _in_parentheses(texts: pa.Array) -> pa.Array:
+    opening, closing, nothing = arrays.binary([b"(", b")", b""])
+    return pc.binary_join_element_wise(opening, texts, closing, nothing)
+
+
+def _by_record(write: Callable[[Any], str], type: Type) -> Term:
     text = by_value("line", write, CHARARRAY, whole_record(type))
     return Call("line", lambda column: column.view(pa.binary()), BYTEARRAY, text)
 
@@ -171,7 +192,9 @@ def header(storage: Storage, type: Type) -> bytes | None:
 
 
 def _as_csv(storage: Storage, record: Sequence[Any]) -> str:
-    marks = ['"', storage.delimiter, *(["\n"] if "yes_multiline" in storage.options else [])]
+    marks = ['"', storage.delimiter]
+    if "yes_multiline" in storage.options:
+        marks.append("\n")
     cells = [
         '"' + text.replace('"', '""') + '"' if any(mark in text for mark in marks) else text
         for text in map(text_of, record)
@@ -187,17 +210,20 @@ def _json_of(type: Type, value: Any) -> str:
     if type.kind == "tuple":
         fields = [type.field_at(at) for at in range(len(value))]
         names = [field.name or f"val_{at}" for at, field in enumerate(fields)]
-        members = zip(names, map(_json_of, (field.type for field in fields), value), strict=True)
-    elif type.kind == "map":
-        members = zip(
-            keys := java_order(value), (_json_of(CHARARRAY, value[k]) for k in keys), strict=True
-        )
-    elif (
-        type.kind in ("chararray", "bytearray", "datetime")
-        or value in (math.inf, -math.inf)
-        or value != value
-    ):
-        return json.dumps(text_of(value), ensure_ascii=False)
-    else:
-        return text_of(value)
+        return _json_object(names, map(_json_of, (field.type for field in fields), value))
+    if type.kind == "map":
+        keys = java_order(value)
+        return _json_object(keys, (_json_of(CHARARRAY, value[key]) for key in keys))
+    is_unwritable = isinstance(value, float) and not math.isfinite(value)
+    if is_unwritable or type.kind in ("chararray", "bytearray", "datetime"):
+        return _ASTRAL.sub(_as_escapes, json.dumps(text_of(value), ensure_ascii=False))
+    return text_of(value)
+
+
+def _as_escapes(character: re.Match[str]) -> str:
+    return json.dumps(character[0])[1:-1].upper().replace("U", "u")
+
+
+def _json_object(names: Iterable[str], values: Iterable[str]) -> str:
+    members = zip(names, values, strict=True)
     return "{" + ",".join(f"{_json_of(CHARARRAY, name)}:{text}" for name, text in members) + "}"

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+
+import pyarrow.compute as pc
 
 import mrcore as mr
 from mrpatterns import summarization
@@ -14,6 +17,8 @@ from mrpatterns.pig.terms import bags, core, operators
 from mrpatterns.pig.terms.bags import Generate
 from mrpatterns.pig.terms.core import Choice, Column, Literal, Term
 from mrpatterns.pig.values.types import INT, Field, bag_of, tuple_of
+
+_COLLECT = {"bag": summarization.Collect("tuple")}
 
 
 def _key_columns(keys: Sequence[Term]) -> dict[str, Term]:
@@ -27,14 +32,28 @@ def _whole_key(group: Group) -> Term:
     return parts[0] if len(parts) == 1 else core.make_tuple(parts)
 
 
+def _by_key(
+    dataset: mr.Dataset, keys: Mapping[str, Term], aggregators: Mapping[str, mr.Aggregator]
+) -> mr.Dataset:
+    """A record for each key. Of a key that has several spellings, one is kept beside it."""
+    spelt = {name: key.type for name, key in keys.items() if operators.has_spellings(key.type)}
+    aggregators = dict(aggregators)
+    for name, type in spelt.items():
+        key, as_written = Column(name, type), f"{name} as written"
+        dataset = dataset.with_fields(**{name: operators.as_key(key), as_written: key})
+        aggregators[name] = summarization.MinMaxCount(as_written)
+    groups = dataset | summarization.Summarize(aggregators, by=list(keys))
+    return groups.drop(*spelt).rename({f"{name}_min": name for name in spelt}) if spelt else groups
+
+
 def collected(evaluator: Evaluator, group: Group, inputs: Sequence[mr.Dataset]) -> mr.Dataset:
     """A record for each key, with its bags."""
     if len(inputs) > 1:
         return _cogrouped(evaluator, group, inputs)
     keys, (key_name, bag_name) = _key_columns(group.keys[0]), group.type.columns
     tuples = evaluator.select(inputs[0], keys | {"tuple": core.whole_record(group.inputs[0].type)})
-    grouped = tuples | summarization.Collect("tuple", by=list(keys))
-    bag = Column("values", group.type.fields[1].type)
+    grouped = _by_key(tuples, keys, _COLLECT)
+    bag = Column("bag_values", group.type.fields[1].type)
     return evaluator.select(grouped, {key_name: _whole_key(group), bag_name: bag})
 
 
@@ -55,8 +74,8 @@ def _cogrouped(evaluator: Evaluator, group: Group, inputs: Sequence[mr.Dataset])
         apart = Choice(has_null, Literal(at, INT), Literal(-1, INT))
         keys = _key_columns(group.keys[at]) | {"nulls of": apart}
         tagged.append(evaluator.select(dataset, keys | {"tuple": core.make_tuple(places)}))
-    grouped = tagged[0].union(*tagged[1:]) | summarization.Collect("tuple", by=list(keys))
-    everything = Column("values", bag_of(tagged_type.fields))
+    grouped = _by_key(tagged[0].union(*tagged[1:]), keys, _COLLECT)
+    everything = Column("bag_values", bag_of(tagged_type.fields))
     columns = [_whole_key(group)]
     for place in core.columns_of(tagged_type):
         own = bags.Filtered(everything, [operators.not_(operators.is_null(place))], {})
@@ -88,15 +107,22 @@ class Summaries:
         uses_bags = any(term.fields & {*group.type.columns[1:]} for term in terms.values())
         self.generate: Generate | None = None
         if len(group.inputs) == 1 and not uses_bags:
-            self.generate = replace(generate, **{"values" if generate.values else "columns": terms})  # type: ignore[arg-type]
+            if generate.values:
+                self.generate = replace(generate, values=terms)
+            else:
+                self.generate = replace(generate, columns=terms)
+
+    @property
+    def title(self) -> str:
+        names = dict.fromkeys(type(each).__name__ for each in self.aggregators.values())
+        return f"Summarize({', '.join(names or ['Count'])})"
 
     def dataset(self, evaluator: Evaluator, records: mr.Dataset) -> mr.Dataset:
         assert self.generate is not None
         keys = _key_columns(self._group.keys[0])
-        aggregators = self.aggregators or {"0": summarization.Count()}
+        aggregators = self.aggregators or {"records": summarization.Count()}
         mapped = evaluator.select(records, keys | self._values)
-        summaries = mapped | summarization.Summarize(aggregators, by=list(keys))
-        return evaluator.generate(summaries, self.generate)
+        return evaluator.generate(_by_key(mapped, keys, aggregators), self.generate)
 
     def _summarised(self, term: Term) -> Term | None:
         if type(term) is Column and term.name == self._group.type.columns[0]:
@@ -107,8 +133,8 @@ class Summaries:
         if tuples.conditions:  # what a nested FILTER drops becomes null, which summaries skip
             wanted = operators.Logic("AND", *tuples.conditions)
             value = Choice(wanted, value, Literal(None, value.type))
-        number = str(len(self.aggregators))
-        name = f"summarised {number}"
+        label = f"{term.name} {len(self.aggregators)}"
+        name = f"{term.operands[0].type.fields[0].name or 'value'} for {label}"
         aggregator: mr.Aggregator
         if tuples.distinct:
             if term.name != "COUNT":
@@ -125,12 +151,11 @@ class Summaries:
             aggregator, result = summarization.Average(name), "mean"
         else:
             aggregator, result = summarization.MinMaxCount(name), term.name.lower()
-        self._values[name], self.aggregators[number] = value, aggregator
+        self._values[name], self.aggregators[label] = value, aggregator
         # A combiner widens what it is given, so the least of some ints comes back as a long.
-        column = Column(f"{number}_{result}", term.type)
-        return core.Call(
-            term.name, lambda values: values.cast(column.type.arrow), term.type, column
-        )
+        column = Column(f"{label}_{result}", term.type)
+        narrowed = functools.partial(pc.cast, target_type=term.type.arrow)
+        return core.Call(term.name, narrowed, term.type, column)
 
     def _tuples(self, bag: Term) -> _Tuples | None:
         """None unless each tuple of the bag can be worked out from one record alone."""

@@ -12,9 +12,10 @@ import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
-from mrpatterns.pig.logical import nodes
+from mrpatterns.pig.logical import nodes, schema_files
 from mrpatterns.pig.physical import files, formats, lines, translation
 from mrpatterns.pig.physical.translation import Translation
+from mrpatterns.pig.terms.core import Term
 from mrpatterns.pig.values import arrays
 
 log = logging.getLogger("mrpatterns.pig")
@@ -60,27 +61,32 @@ class Session:
         for store in self._waiting:
             with store.statement.blamed():
                 _check_free(store)
-                text = self._lines(store.relation, store.storage)
-                if header := formats.header(store.storage, store.relation.type):
-                    step = functools.partial(_with_header, header)
-                    text = plan.map_partitions(step, text, name="header", python=False)
-                compression = _COMPRESSIONS.get(store.path.rpartition(".")[2])
-                text = lines.broken_at_line_feeds(text)
-                sinks.append(text.sink(store.path, hadoop=True, compression=compression))
+                sinks.append(self._sink(store))
         if sinks:
             self.runs.append(mr.Engine.current().run(*sinks))
+            for store in self._waiting:
+                if store.storage.saves_schema and store.relation.type.fields:
+                    _save_schema(store)
             self._waiting, self._translation = [], Translation()
 
-    def _lines(self, relation: nodes.Relation, storage: nodes.Storage) -> mr.Dataset:
-        line = formats.stored(storage, relation.type)
+    def _sink(self, store: nodes.Store) -> plan.Write:
+        text = self._lines(store.relation, formats.stored(store.storage, store.relation.type))
+        if header := formats.header(store.storage, store.relation.type):
+            step = functools.partial(_with_header, header)
+            text = plan.map_partitions(step, text, name="header", python=False)
+        compression = _COMPRESSIONS.get(store.path.rpartition(".")[2])
+        text = lines.broken_at_line_feeds(text)
+        return text.sink(store.path, hadoop=True, compression=compression)
+
+    def _lines(self, relation: nodes.Relation, line: Term) -> mr.Dataset:
         return self._translation.evaluator.select(self._dataset(relation), {"line": line})
 
     def _dump(self, alias: str, relation: nodes.Relation) -> None:
-        run = mr.Engine.current().run(self._lines(relation, nodes.Storage(delimiter=",")))
+        run = mr.Engine.current().run(self._lines(relation, formats.dumped(relation.type)))
         self.runs.append(run)
         for batch in pa.RecordBatchReader.from_stream(run.outputs[0]):
             texts = (line.decode(errors="replace") for line in batch["line"].to_pylist())
-            sys.stdout.writelines(f"({text})\n" for text in texts)
+            sys.stdout.writelines(f"{text}\n" for text in texts)
 
     def _describe(self, alias: str, relation: nodes.Relation) -> None:
         fields = ",".join(map(str, relation.type.fields))
@@ -96,7 +102,7 @@ class Session:
         loads = [each for each in nodes.lineage(relation) if isinstance(each, nodes.Load)]
         inputs = []
         for load in loads:
-            with (load.statement or relation.statement).blamed():  # type: ignore[union-attr]
+            with load.blamed():
                 inputs.append(translation.read(load))
 
         def job(*small: mr.Dataset) -> mr.Dataset:
@@ -111,6 +117,12 @@ def _became(relation: nodes.Relation, pattern: str) -> str:
     words = " ".join(relation.statement.content.split()).rstrip(";")
     shown = words if len(words) <= 60 else words[:57] + "..."
     return f"line {relation.statement.line}: {shown}  ->  {pattern}"
+
+
+def _save_schema(store: nodes.Store) -> None:
+    type, folder = store.relation.type, plan.Location.of(store.path)
+    (folder / schema_files.NAME).write(schema_files.text_for(type).encode())
+    (folder / ".pig_header").write(f"{store.storage.delimiter.join(type.columns)}\n".encode())
 
 
 def _with_header(header: bytes, task: plan.Task, batches: plan.Batches) -> plan.Batches:
@@ -130,7 +142,7 @@ def _reads(relation: nodes.Relation, path: str) -> bool:
 
 
 def _check_free(store: nodes.Store) -> None:
-    if files.exists(store.path):
+    if plan.Location.of(store.path).exists():
         raise mr.Error(
             f"{store.path} exists, and STORE never replaces it. Choose another folder, or remove "
             "it first with rmf."

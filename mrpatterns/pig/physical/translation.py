@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import pyarrow.compute as pc
 
@@ -15,6 +16,7 @@ from mrpatterns.pig.logical import nodes
 from mrpatterns.pig.logical.nodes import Relation
 from mrpatterns.pig.physical import files, formats, grouping, lines
 from mrpatterns.pig.physical.evaluation import Evaluator
+from mrpatterns.pig.physical.lines import only
 from mrpatterns.pig.terms import core, operators
 from mrpatterns.pig.terms.core import Column, Term
 from mrpatterns.pig.values.ordering import sorts_as_integer
@@ -31,6 +33,14 @@ _JOINS = {
 }
 
 
+class _Side(NamedTuple):
+    """An input of a join, whose columns have names that no other input has."""
+
+    dataset: mr.Dataset
+    columns: list[Column]
+    keys: list[str]
+
+
 def read(load: nodes.Load) -> mr.Dataset:
     return formats.load(list(map(files.readable, load.paths)), load.storage, load.type)
 
@@ -45,6 +55,7 @@ class Translation:
         self._read = load
         self._datasets: dict[Relation, mr.Dataset] = {}
         self._absorbing: set[Relation] = set()
+        """Those that do their input's work in another way, as a LIMIT does an ORDER's."""
 
     def dataset(self, relation: Relation) -> mr.Dataset:
         if relation not in self._datasets:
@@ -60,19 +71,17 @@ class Translation:
             if (each := waiting.pop()) not in used:
                 used.add(each)
                 needs = each.needs()
-                if each in self._absorbing:  # it does its input's work too, in another way
+                if each in self._absorbing:
                     needs = needs[1:] + needs[0].needs()
                 waiting += needs
         ordered = [each for each in nodes.lineage(relation) if each in used]
         return {each: self.patterns[each] for each in ordered if each in self.patterns}
 
     def _translate(self, relation: Relation) -> mr.Dataset:
-        method = getattr(self, "_" + type(relation).__name__.lower())
-        inputs = [self._datasets[each] for each in relation.inputs]
-        if relation.statement is None:
-            return method(relation, *inputs)  # type: ignore[no-any-return]
-        with relation.statement.blamed():
-            return method(relation, *inputs)  # type: ignore[no-any-return]
+        """Each kind of relation has a method of its name, which gets the inputs' datasets."""
+        method: Callable[..., mr.Dataset] = getattr(self, f"_{type(relation).__name__.lower()}")
+        with relation.blamed():
+            return method(relation, *(self._datasets[each] for each in relation.inputs))
 
     def _apply(self, relation: Relation, pattern: mr.Pattern, *inputs: mr.Dataset) -> mr.Dataset:
         self.patterns[relation] = type(pattern).__name__
@@ -85,10 +94,7 @@ class Translation:
         if isinstance(group := foreach.inputs[0], nodes.Group):
             summaries = grouping.Summaries(group, foreach.generate)
             if summaries.generate:
-                names = dict.fromkeys(
-                    type(each).__name__ for each in summaries.aggregators.values()
-                )
-                self.patterns[foreach] = f"Summarize({', '.join(names or ['Count'])})"
+                self.patterns[foreach] = summaries.title
                 self._absorbing.add(foreach)
                 return summaries.dataset(self.evaluator, self._datasets[group.inputs[0]])
         return self.evaluator.generate(dataset, foreach.generate)
@@ -99,7 +105,7 @@ class Translation:
 
     def _filter(self, filter: nodes.Filter, dataset: mr.Dataset) -> mr.Dataset:
         dataset, test = self.evaluator.condition(dataset, filter.condition, "is kept")
-        return self._apply(filter, filtering.Filter(test), dataset).select(*filter.type.columns)
+        return only(self._apply(filter, filtering.Filter(test), dataset), filter.type.columns)
 
     def _split(self, split: nodes.Split, dataset: mr.Dataset) -> mr.Dataset:
         bins = {}
@@ -114,7 +120,7 @@ class Translation:
         dataset = binned.filter(mr.field("bin") == branch.name).drop("bin")
         if "bin" in branch.type.columns:
             dataset = dataset.rename({"own bin": "bin"})
-        return dataset.select(*branch.type.columns)
+        return only(dataset, branch.type.columns)
 
     def _assert(self, check: nodes.Assert, dataset: mr.Dataset) -> mr.Dataset:
         dataset = self.evaluator.add(dataset, {"it holds": operators.is_true(check.condition)})
@@ -128,7 +134,13 @@ class Translation:
         return first.union(*others)
 
     def _distinct(self, distinct: nodes.Distinct, dataset: mr.Dataset) -> mr.Dataset:
-        return self._apply(distinct, filtering.Distinct(distinct.type.columns), dataset)
+        keys = {}
+        for column in core.columns_of(distinct.type):
+            is_plain = not operators.has_spellings(column.type)
+            keys[column.name if is_plain else f"{column.name} as a key"] = operators.as_key(column)
+        keyed = self.evaluator.add(dataset, keys)
+        unique = self._apply(distinct, filtering.Distinct(list(keys)), keyed)
+        return only(unique, distinct.type.columns)
 
     def _sample(self, sample: nodes.Sample, dataset: mr.Dataset) -> mr.Dataset:
         def drawn(fraction: float) -> mr.Dataset:
@@ -152,35 +164,46 @@ class Translation:
 
     def _order(self, order: nodes.Order, dataset: mr.Dataset) -> mr.Dataset:
         keyed, keys = self._keyed(dataset, order.keys, [False] * len(order.keys))
-        pattern = organization.TotalOrderSort(keys, descending=_twice(order.descending))
+        descending = operators.for_both_keys(order.descending)
+        pattern = organization.TotalOrderSort(keys, descending=descending)
         return self._apply(order, pattern, keyed).select(*order.type.columns)
 
     def _limit(self, limit: nodes.Limit, dataset: mr.Dataset) -> mr.Dataset:
+        order = limit.inputs[0]
+        best = self._top_k(order) if isinstance(order, nodes.Order) else None
+        if best:
+            self.patterns[limit] = "TopK"
+            self._absorbing.add(limit)
+
         def first(count: float) -> mr.Dataset:
-            return dataset.limit(max(int(count), 0))
-
-        if isinstance(order := limit.inputs[0], nodes.Order):
-            # TopK has one direction. A number can be turned round to suit it, but text cannot.
-            pairs = list(zip(order.keys, order.descending, strict=True))
-            of_text = {down for key, down in pairs if not sorts_as_integer(key.type)}
-            if len(of_text) < 2:
-                largest = of_text.pop() if of_text else order.descending[0]
-                reverse = [down != largest for down in order.descending]
-                keyed, keys = self._keyed(self._datasets[order.inputs[0]], order.keys, reverse)
-                self.patterns[limit] = "TopK"
-                self._absorbing.add(limit)
-
-                def first(count: float) -> mr.Dataset:
-                    best = keyed | filtering.TopK(max(int(count), 0), keys, smallest=not largest)
-                    return best.select(*order.type.columns)
+            return (best or dataset.limit)(max(int(count), 0))
 
         return self.evaluator.with_value(limit.count, first, like=first(1))
+
+    def _top_k(self, order: nodes.Order) -> Callable[[int], mr.Dataset] | None:
+        """From a count to that many first records, with no full sort. None if TopK cannot do it.
+
+        TopK has one direction. A number can be turned round to suit it, but text cannot.
+        """
+        pairs = zip(order.keys, order.descending, strict=True)
+        of_text = {descending for key, descending in pairs if not sorts_as_integer(key.type)}
+        if len(of_text) > 1:
+            return None
+        largest = of_text.pop() if of_text else order.descending[0]
+        reverse = [descending != largest for descending in order.descending]
+        keyed, keys = self._keyed(self._datasets[order.inputs[0]], order.keys, reverse)
+
+        def best(count: int) -> mr.Dataset:
+            found = keyed | filtering.TopK(count, keys, smallest=not largest)
+            return found.select(*order.type.columns)
+
+        return best
 
     def _rank(self, rank: nodes.Rank, dataset: mr.Dataset) -> mr.Dataset:
         name = rank.type.columns[-1]
         keyed, keys = self._keyed(dataset, rank.keys, [False] * len(rank.keys))
         function = organization.Rank(rank.dense) if keys else organization.RowNumber()
-        descending = _twice(rank.descending) if keys else False
+        descending = operators.for_both_keys(rank.descending) if keys else False
         window = organization.Window({name: function}, order_by=keys or None, descending=descending)
         self.patterns[rank] = f"Window({type(function).__name__})"
         return window(keyed).select(*rank.type.columns)
@@ -189,34 +212,38 @@ class Translation:
 
     def _join(self, join: nodes.Join, *inputs: mr.Dataset) -> mr.Dataset:
         """More than two inputs are joined one after another, each to the key of the first."""
-        sides, columns, keys = [], [], list[list[str]]()
-        for at, (relation, dataset) in enumerate(zip(join.inputs, inputs, strict=True)):
-            own = core.columns_of(relation.type)
-            names = {column.name: f"{column.name} of {at}" for column in own}
-            computed: dict[str, Term] = {}
-            keys.append([])
-            for number, key in enumerate(join.keys[at]):
-                if type(key) is Column and names[key.name] not in keys[at]:
-                    keys[at].append(names[key.name])
-                else:
-                    keys[at].append(f"key {number} of {at}")
-                    computed[keys[at][-1]] = key
-            dataset = self.evaluator.add(dataset, computed).select(*names, *computed)
-            sides.append(dataset.rename(names))
-            columns.append([Column(names[column.name], column.type) for column in own])
-        joined = sides[0]
-        for side, on in zip(sides[1:], keys[1:], strict=True):
-            strategy = _JOINS[join.strategy]
-            pattern = strategy(keys[0], on, how=join.how) if on else joins.CartesianProduct()
-            joined = self._apply(join, pattern, joined, side)
+        sides = [self._side(join, at, dataset) for at, dataset in enumerate(inputs)]
+        joined = sides[0].dataset
+        for side in sides[1:]:
+            pattern: mr.Pattern = joins.CartesianProduct()
+            if side.keys:
+                pattern = _JOINS[join.strategy](sides[0].keys, side.keys, how=join.how)
+            joined = self._apply(join, pattern, joined, side.dataset)
         if join.type.fields:
-            old = [column.name for side in columns for column in side]
-            return joined.select(*old).rename(dict(zip(old, join.type.columns, strict=True)))
+            return only(joined, join.type.columns)
         tuples = [
-            core.make_tuple(side) if relation.type.fields else side[0]
-            for relation, side in zip(join.inputs, columns, strict=True)
+            core.make_tuple(side.columns) if relation.type.fields else side.columns[0]
+            for relation, side in zip(join.inputs, sides, strict=True)
         ]
         return self.evaluator.select(joined, core.spread(spliced(tuples)))
+
+    def _side(self, join: nodes.Join, at: int, dataset: mr.Dataset) -> _Side:
+        own = core.columns_of(join.inputs[at].type)
+        if join.type.fields:
+            first = sum(len(earlier.type.fields) for earlier in join.inputs[:at])
+            names = dict(zip(join.inputs[at].type.columns, join.type.columns[first:], strict=False))
+        else:
+            names = {column.name: f"{column.name} of {at}" for column in own}
+        keys: list[str] = []
+        computed: dict[str, Term] = {}
+        for number, key in enumerate(map(operators.as_key, join.keys[at])):
+            if type(key) is Column and names[key.name] not in keys:
+                keys.append(names[key.name])
+            else:
+                keys.append(f"key {number} of {at}")
+                computed[keys[-1]] = key
+        dataset = only(self.evaluator.add(dataset, computed), [*names, *computed]).rename(names)
+        return _Side(dataset, [Column(names[column.name], column.type) for column in own], keys)
 
     def _stream(self, stream: nodes.Stream, dataset: mr.Dataset) -> mr.Dataset:
         program = stream.program
@@ -230,11 +257,6 @@ class Translation:
         command = ["bash", "-c", f'PATH="$PATH:."; {program.command}']
         pattern = mr.Streaming(command, "NONE", properties=whole, files=program.files)
         return formats.records(self._apply(stream, pattern, fed), program.stdout, stream.type)
-
-
-def _twice(flags: Sequence[bool]) -> list[bool]:
-    """A flag for each of the two columns that `_keyed` makes of a key."""
-    return [flag for flag in flags for _ in range(2)]
 
 
 def _checked(

@@ -38,6 +38,13 @@ _CHARACTERS = {
     "!": "Write NOT.",
     "_": "A name must begin with a letter.",
 }
+_OTHER_TYPE_NAMES = {
+    **dict.fromkeys(["string", "str", "text", "char", "varchar"], "CHARARRAY"),
+    **dict.fromkeys(["date", "timestamp"], "DATETIME"),
+    "integer": "INT",
+    "bigint": "LONG",
+    "decimal": "BIGDECIMAL",
+}
 _LEFT_OUT = re.compile(r"(?:\w+\s*=\s*)?(mapreduce|native)\s+'|.*?\b(invoke)\s*\(", re.I | re.S)
 
 
@@ -88,6 +95,8 @@ def _diagnosis(content: str, error: UnexpectedToken) -> tuple[str, int]:
     before = content[:at].rstrip()
     if ";" in expected and "\n" in content[len(before) : at] and _begins_statement(content[at:]):
         return "A semicolon is missing here.", len(before)
+    if (meant := _OTHER_TYPE_NAMES.get(token.lower())) in expected:
+        return f"There is no type {token}. Did you mean {meant}?", at
     if token.type == "NAME" and (meant := _near(token, expected)):
         return f"{token} cannot stand here. Did you mean {meant}?", at
     # A misspelt verb passes for a name, so the parser stops only at the word after it.
@@ -136,6 +145,8 @@ def _near(word: str, words: set[str]) -> str | None:
 def _listed(expected: set[str]) -> str:
     if "CASE" in expected:
         return "Expected an expression."
+    if _KINDS["NAME"] in expected:  # leave out the keywords that may be names
+        expected = expected - {"CUBE", "ELSE", "END", "IN", "THEN", "WHEN"}
     if "MATCHES" in expected:  # leave out the operators, which may follow any expression
         operators = "+ - * / % # . .. ( ? == != < <= > >= EQ NEQ LT LTE GT GTE AND OR IN IS MATCHES"
         expected = expected - set(operators.split())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -35,8 +34,7 @@ class Text:
     def read(cls, path: str | Path) -> Text:
         try:
             data = Path(path).read_bytes()
-            wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            return cls.of(data.decode("utf-16" if wide else "utf-8"), str(path))
+            return cls.of(data.decode(), str(path))
         except OSError as error:
             raise Mistake(f"Cannot read {path}: {error.strerror}.") from None
         except UnicodeDecodeError as error:

@@ -73,6 +73,9 @@ class OverBag(Term):
     and reaches them as columns of those names.
     """
 
+    keeps_null = False
+    """Whether a null bag stays null. Otherwise it counts as empty."""
+
     def __init__(self, bag: Term, inner: Sequence[Term], outer: Mapping[str, Term]) -> None:
         self.type, self.inner, self.outer_names = bag.type, inner, list(outer)
         self.operands = [bag, *outer.values()]
@@ -91,7 +94,7 @@ class OverBag(Term):
         made = self.apply(plan.with_columns(tuples, added))
         items = as_tuples(self.type.item, *(made[name] for name in self.type.columns))
         counts = np.bincount(plan.numbers(made[OWNER]), minlength=len(bags))
-        return arrays.lists_of(items, counts, arrays.present(bags))
+        return arrays.lists_of(items, counts, arrays.present(bags) if self.keeps_null else None)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, [self.operands[0], *self.inner]))})"
@@ -132,7 +135,7 @@ def _codes(tuples: plan.Batch, keys: Sequence[Term], descending: Sequence[bool])
 
 
 class Generated(OverBag):
-    """FOREACH, and a projection such as `posts.score`."""
+    """A nested FOREACH."""
 
     def __init__(self, bag: Term, generate: Generate, outer: Mapping[str, Term]) -> None:
         super().__init__(bag, generate.terms, outer)
@@ -145,7 +148,13 @@ class Generated(OverBag):
         return f"{self.operands[0]!r}.({', '.join(map(repr, self.generate.columns.values()))})"
 
 
+class Projected(Generated):
+    """Some fields of each tuple, as in `posts.score`."""
+
+    keeps_null = True
+
+
 def projection(bag: Term, terms: Sequence[Term]) -> Term:
     """A bag of these terms of each tuple."""
     type = tuple_of(term.field for term in terms)
-    return Generated(bag, Generate(type, dict(zip(type.columns, terms, strict=True))), {})
+    return Projected(bag, Generate(type, dict(zip(type.columns, terms, strict=True))), {})

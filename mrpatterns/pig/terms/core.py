@@ -40,9 +40,9 @@ class Term(mr.Expression):
     def needs_python(self) -> bool:
         return any(term.by_value for term in self.walk())
 
-    @property
-    def total(self) -> bool:  # type: ignore[override]
-        """Whether no value can make it raise, which the engine calls `infallible`."""
+    @property  # type: ignore[misc]
+    def infallible(self) -> bool:
+        """Pig's operators give null where others raise. Only a function in Python can fail."""
         return not self.needs_python
 
     @property
@@ -127,6 +127,13 @@ class Call(Term):
         return f"{self.name}({', '.join(map(repr, self.operands))})"
 
 
+class Fields(Call):
+    """`*` or a range such as `$2 ..` with no schema: a tuple that stands for its fields."""
+
+    def __init__(self, record: Term, start: int) -> None:
+        super().__init__("*", lambda lists: arrays.sliced(lists, start), record.type, record)
+
+
 class Choice(Term):
     """`condition ? then : otherwise`, which is null where the condition is.
 
@@ -150,6 +157,11 @@ class Choice(Term):
 
     def __repr__(self) -> str:
         return "({!r} ? {!r} : {!r})".format(*self.operands)
+
+
+def has_unknown_count(terms: Sequence[Term]) -> bool:
+    """Whether only the records can show how many values these are."""
+    return any(isinstance(term, Fields) for term in terms)
 
 
 def repeated(value: pa.Array, count: int) -> pa.Array:
@@ -215,9 +227,8 @@ def make_tuple(terms: Sequence[Term]) -> Term:
 def field_of(tuples: Term, position: int) -> Term:
     """One field of a tuple."""
     if not tuples.type.fields:
-        return Call(
-            f"${position} of ", functools.partial(arrays.item_at, position), BYTEARRAY, tuples
-        )
+        item = functools.partial(arrays.item_at, position)
+        return Call(f"${position} of ", item, BYTEARRAY, tuples)
     field = tuples.type.fields[position]
     kernel = functools.partial(_child, position)
     return Call(f"${position} of ", kernel, field.type, tuples).called(field.name)

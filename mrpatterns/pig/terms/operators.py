@@ -21,6 +21,7 @@ from mrpatterns.pig.values.types import (
     BOOLEAN,
     BYTEARRAY,
     CHARARRAY,
+    DATETIME,
     DOUBLE,
     FLOAT,
     MACHINE_NUMBERS,
@@ -78,7 +79,8 @@ def negative(term: Term) -> Term:
 
 def _numeric(term: Term) -> Term:
     if term.type not in (*NUMBERS, BYTEARRAY, NULL):
-        advice = " Join text with CONCAT, or cast it, as in (int)x." * (term.type == CHARARRAY)
+        is_text = term.type == CHARARRAY
+        advice = " Join text with CONCAT, or cast it, as in (int)x." if is_text else ""
         raise Mistake(f"Arithmetic takes numbers, and {term!r} is {term.type}.{advice}")
     return term
 
@@ -171,10 +173,17 @@ class Logic(Term):
 
 def choose(conditions: Sequence[Term], values: Sequence[Term]) -> Term:
     """The value of the first condition that holds. `values` has one more, for when none does."""
+    bags = [term for term in values if term.type.kind == "bag" and not _is_empty_bag(term)]
+    if bags:  # {} has no schema, but must not make the result lose its own
+        values = [cast(term, bags[0].type) if _is_empty_bag(term) else term for term in values]
     *thens, chosen = in_one_type(values, "The results of ?: or CASE")
     for test, then in reversed(list(zip(conditions, thens, strict=True))):
         chosen = Choice(condition(test), then, chosen)
     return chosen
+
+
+def _is_empty_bag(term: Term) -> bool:
+    return isinstance(term, Literal) and term.value == []
 
 
 def lookup(maps: Term, key: Term) -> Term:
@@ -191,6 +200,21 @@ def _lookup(maps: pa.Array, keys: pa.Array) -> pa.Array:
     if not len(keys) or keys.null_count:
         return pa.nulls(len(maps), maps.type.item_type)
     return pc.map_lookup(maps, keys[0], "last")
+
+
+def has_spellings(type: Type) -> bool:
+    """Whether equal values may differ: an instant has many zones, and 1.0 is 1.00."""
+    return type in (DATETIME, BIGDECIMAL)
+
+
+def as_key(term: Term) -> Term:
+    """What the engine is to compare, so that it finds equal what Pig does."""
+    return sort_keys(term)[1] if has_spellings(term.type) else term
+
+
+def for_both_keys(descending: Sequence[bool]) -> list[bool]:
+    """The direction of each term, once for each of its two `sort_keys`."""
+    return [flag for flag in descending for _ in range(2)]
 
 
 def sort_keys(term: Term, *, reverse: bool = False) -> list[Term]:

@@ -27,6 +27,7 @@ from mrpatterns.pig.values.types import (
     MACHINE_NUMBERS,
     NULL,
     Type,
+    tuple_of,
 )
 from mrpatterns.pig.values.writing import as_text, text_of
 
@@ -57,13 +58,8 @@ def converted(value: Any, target: Type) -> Any:
     if target == CHARARRAY:
         return text_of(value)
     if isinstance(value, bytes | str):
-        read = parsed(text_of(value), target)
-        if read is None and isinstance(value, str) and target.kind in BITS:
-            # Unlike a bytearray, a chararray may be NaN, or one past the largest integer.
-            number = parsed(value, DOUBLE)
-            if number is not None and not abs(number) > 2 ** (BITS[target.kind] - 1):
-                return _number(number, target.kind)
-        return read
+        is_integer_text = isinstance(value, str) and target.kind in BITS
+        return _integer_in(value, target) if is_integer_text else parsed(text_of(value), target)
     if target.is_complex:
         return _complex(value, target)
     if isinstance(value, datetime):
@@ -74,6 +70,15 @@ def converted(value: Any, target: Type) -> Any:
         return _number(value, target.kind) if isinstance(value, int | float | Decimal) else None
     except (ArithmeticError, ValueError):
         return None
+
+
+def _integer_in(text: Any, target: Type) -> int | None:
+    """Unlike a bytearray, a chararray may be NaN or one past the largest integer, but not 12L."""
+    number = parsed(text, DOUBLE)
+    if number is None or abs(number) > 2 ** (BITS[target.kind] - 1):
+        return None
+    exact = parsed(text, target)
+    return int(_number(number, target.kind) if exact is None else exact)
 
 
 def _complex(value: Any, target: Type) -> Any:
@@ -122,6 +127,8 @@ def cast(source: Type, target: Type, column: pa.Array) -> pa.Array:
         return pa.nulls(len(column), target.arrow)
     if source.kind == target.kind and source.fields and target.fields:
         return _field_by_field(source, target, column)
+    if source == tuple_of() and target.fields:  # a tuple of another size becomes null
+        column = arrays.only(arrays.sizes(column) == len(target.fields), column)
     if needs_python(source, target) or (source == BYTEARRAY and has_boxes(column)):
         return _one_by_one(source, target, column)
     if target == CHARARRAY:

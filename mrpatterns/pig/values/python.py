@@ -73,7 +73,7 @@ def to_column(values: Sequence[Any], type: Type) -> pa.Array:
     valid = np.array([value is not None for value in values], np.bool_)
     if type.kind == "tuple" and type.fields:
         columns = [
-            to_column([value and value[at] for value in values], field.type)
+            to_column([None if value is None else value[at] for value in values], field.type)
             for at, field in enumerate(type.fields)
         ]
         return arrays.structs_of(columns, type.columns, valid)
@@ -88,7 +88,7 @@ def to_column(values: Sequence[Any], type: Type) -> pa.Array:
         offsets = arrays.lists_of(keys, counts).offsets
         return pa.MapArray.from_arrays(offsets, keys, held, mask=plan.array(~valid))
     if type.kind == "datetime":
-        values = [value and times.packed(value) for value in values]
+        values = [None if value is None else times.packed(value) for value in values]
     if type.kind in _DTYPES:
         numbers = [0 if value is None else value for value in values]
         return arrays.only(valid, np.array(numbers, _DTYPES[type.kind]))
@@ -120,7 +120,8 @@ def unboxed(data: bytes) -> Any:
 
 
 def has_boxes(column: pa.Array) -> bool:
-    return bool(pc.starts_with(column, BOX).true_count)
+    may_have = (arrays.unpacked(column)[0] == ord(BOX)).any()  # far quicker than the exact test
+    return bool(may_have and pc.starts_with(column, BOX).true_count)
 
 
 def _tagged(value: Any) -> Any:

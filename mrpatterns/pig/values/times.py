@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 
-import mrcore as mr
+from mrpatterns.pig.errors import Mistake
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MILLISECOND, MINUTE = timedelta(milliseconds=1), timedelta(minutes=1)
@@ -78,4 +78,4 @@ def zone_named(name: str) -> tzinfo:
     try:
         return zoneinfo.ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise mr.Error(f"There is no time zone {name!r}. Write +01:00 or Europe/Oslo.") from None
+        raise Mistake(f"There is no time zone {name!r}. Write +01:00 or Europe/Oslo.") from None

@@ -18,8 +18,9 @@ from mrpatterns.pig.values.python import Float, has_boxes, to_values
 from mrpatterns.pig.values.types import BYTEARRAY, DOUBLE, FLOAT, Type
 
 
-def text_of(value: Any) -> str:
-    """
+def text_of(value: Any, dumped: bool = False) -> str:
+    """A value as STORE writes it. DUMP differs only in the order of a map's entries.
+
     >>> text_of((1e7, True, None, [(1, "a"), (2, None)], {"k": 0.5}))
     '(1.0E7,true,,{(1,a),(2,)},[k#0.5])'
     """
@@ -35,11 +36,14 @@ def text_of(value: Any) -> str:
         case datetime():
             return times.as_iso(value)
         case tuple():
-            return "(" + ",".join(map(text_of, value)) + ")"
+            return "(" + ",".join(text_of(field, dumped) for field in value) + ")"
         case list():
-            return "{" + ",".join(map(text_of, value)) + "}"
+            return "{" + ",".join(text_of(item or (), dumped) for item in value) + "}"
         case dict():
-            return "[" + ",".join(f"{key}#{text_of(value[key])}" for key in java_order(value)) + "]"
+            keys = java_order(value)
+            if dumped:  # Pig first copies the map into one that starts no larger than it must
+                keys = java_order(keys, buckets=1 << max(len(keys) - 1, 0).bit_length())
+            return "[" + ",".join(f"{key}#{text_of(value[key], dumped)}" for key in keys) + "]"
     return str(value)
 
 
@@ -52,12 +56,11 @@ def _java_number(number: float) -> str:
         return f"{exact:f}" if exact % 1 else f"{exact:.1f}"
     sign, digits, _ = exact.as_tuple()
     fraction = "".join(map(str, digits[1:])) or "0"
-    return f"{'-' * sign}{digits[0]}.{fraction}E{exact.adjusted()}"
+    return f"{'-' if sign else ''}{digits[0]}.{fraction}E{exact.adjusted()}"
 
 
-def java_order(keys: Collection[str]) -> list[str]:
+def java_order(keys: Collection[str], buckets: int = 16) -> list[str]:
     """A map's keys in the order of Java's `HashMap`: by the bucket that each hashes to."""
-    buckets = 16
     while len(keys) > buckets * 0.75:
         buckets *= 2
 
