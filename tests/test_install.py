@@ -36,3 +36,4 @@ def test_a_built_wheel_runs_the_main_job(tmp_path, compiler):
     assert json.loads(done.stdout)["count"] == (SAMPLE / "Posts.xml").read_text().count("<row ")
     assert done.stderr.count("slow") == (not compiler)
     assert (installed / "mrcore" / "py.typed").exists()
+    assert (installed / "mrpatterns" / "pig" / "syntax" / "grammar.lark").exists()

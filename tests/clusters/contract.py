@@ -13,6 +13,7 @@ import mrcore as mr
 from mrpatterns.meta import Workflow
 from tests.clusters.cases import CASES, SHAPE, answer, local_answer
 from tests.clusters.servers import wait_until
+from tests.patterns.pig import recorded
 from tests.support import comparable, progress_of, records_while_running
 
 
@@ -164,6 +165,10 @@ class Contract:
         for _ in range(2):
             with mr.Engine(backend=backend):
                 assert numbers(2).collect() == [{"n": 0}, {"n": 1}]
+
+    def test_a_pig_script_with_functions_in_python_runs(self, backend, tmp_path):
+        script = recorded.OWN / "udfs.pig"
+        assert recorded.ours(script, tmp_path, backend=backend) == recorded.expected(script)
 
 
 class Placing:
