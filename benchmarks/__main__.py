@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import overwrites, planning, reading, suites, tables
+from benchmarks import overwrites, pig, planning, reading, suites, tables
 from benchmarks.data import Data
 
 SUITES = {
@@ -21,6 +21,7 @@ SUITES = {
     "iterate": planning.iterate,
     "planning": planning.planning,
     "reading": reading.reading,
+    "pig": pig.pig,
     "startup": suites.startup,
     "scaling": suites.scaling,
     "patterns": suites.patterns,
