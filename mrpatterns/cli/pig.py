@@ -76,8 +76,9 @@ def add_pig(app: App, tokens: list[str]) -> list[str]:
         with contextlib.nullcontext() if quiet else _saying_patterns(), running.engine():
             session.carry_out(planned.actions)
         sys.stdout.flush()
-        for run in session.runs if counters else ():
-            report(run, True)
+        if counters:
+            for run in session.runs:
+                report(run, True)
 
     app.command(with_parameters(pig, section(Running, "engine")), help=HELP, usage=USAGE)
     return others

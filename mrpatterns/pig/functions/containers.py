@@ -246,4 +246,5 @@ def spliced(parts: Sequence[Term]) -> Term:
 
 
 def _spliced(*tuples: tuple[Any, ...] | None) -> tuple[Any, ...]:
-    return tuple(field for part in tuples for field in ((None,) if part is None else part))
+    parts = ((None,) if part is None else part for part in tuples)
+    return tuple(itertools.chain.from_iterable(parts))

@@ -59,7 +59,7 @@ def months_between(later: datetime, earlier: datetime) -> int:
     if later < earlier:
         return -months_between(earlier, later)
     months = (later.year - earlier.year) * 12 + later.month - earlier.month
-    return months - (_plus_months(earlier, months) > later)
+    return months - 1 if _plus_months(earlier, months) > later else months
 
 
 def years_between(later: datetime, earlier: datetime) -> int:
@@ -72,7 +72,7 @@ def shifted(sign: int, time: datetime, duration: str) -> datetime:
         raise ValueError("a duration is written as in P1Y2M3D or PT4H30M")
     years, months, weeks, days, hours, minutes = (sign * int(n or 0) for n in found.groups()[:6])
     thousandths = sign * int(Decimal(found[7] or 0) * 1000)
-    rest = timedelta(days, 0, 0, thousandths, minutes, hours, weeks)
+    rest = timedelta(weeks=weeks, days=days, hours=hours, minutes=minutes, milliseconds=thousandths)
     return _plus_months(_plus_months(time, 12 * years), months) + rest
 
 

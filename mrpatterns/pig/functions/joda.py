@@ -6,7 +6,7 @@ import functools
 import itertools
 import re
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
 
 from mrpatterns.pig.errors import Mistake
 from mrpatterns.pig.values import times
@@ -91,7 +91,9 @@ def _written(time: datetime, letter: str, run: str) -> str:
         if run in ("Z", "ZZ"):
             return offset if run == "ZZ" else offset.replace(":", "")
         return offset if time.utcoffset() else "UTC"
-    return "AD" if letter == "G" else "PM" if time.hour >= 12 else "AM"
+    if letter == "G":
+        return "AD"
+    return "PM" if time.hour >= 12 else "AM"
 
 
 @functools.lru_cache(256)
@@ -129,7 +131,7 @@ def read(text: str, pattern: str, zone: str | None = None) -> datetime:
         elif letter == "a":
             parts["a"] = 12 if piece.upper() == "PM" else 0
         elif letter == "z" and piece[0] in _AMERICAN_HOURS:
-            written_in = times.zone_named(f"{_AMERICAN_HOURS[piece[0]] + (piece[1] == 'D'):03}")
+            written_in = _american_zone(piece)
         elif letter in ("Z", "z"):
             written_in = times.zone_named(piece)
     for letter, hours in _HOURS.items():
@@ -140,6 +142,12 @@ def read(text: str, pattern: str, zone: str | None = None) -> datetime:
     hour = parts.get("H", parts.get("k", hour) % 24)
     clock = hour, parts.get("m", 0), parts.get("s", 0), parts.get("S", 0) * 1000
     return datetime(day.year, day.month, day.day, *clock, written_in).astimezone(target)
+
+
+def _american_zone(name: str) -> timezone:
+    """A zone such as EST, or EDT, which is an hour ahead of it."""
+    standard = _AMERICAN_HOURS[name[0]]
+    return timezone(timedelta(hours=standard + 1 if name[1] == "D" else standard))
 
 
 def _day(parts: dict[str, int]) -> date:

@@ -49,7 +49,9 @@ def compiled(java: str) -> re.Pattern[str]:
     >>> compiled(r"(?<word>\p{Alpha}+)\Q.\E").fullmatch("ale.")["word"]
     'ale'
     """
-    flags, rest = (found[1], java[found.end() :]) if (found := _FLAGS.match(java)) else ("", java)
+    flags, rest = "", java
+    if found := _FLAGS.match(java):
+        flags, rest = found[1], java[found.end() :]
     ascii_only = "" if "u" in flags.lower() else "a"
     start = f"(?{re.sub('[uUd]', '', flags)}{ascii_only or 'u'})"
     try:

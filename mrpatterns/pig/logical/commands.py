@@ -61,8 +61,7 @@ def plan_command(
         case "cd":
             context.folder = context.path(unquoted(words[0])) if words else os.getcwd()
         case "sh" if words:
-            line = statement.content[words[0].start_pos :]
-            return [nodes.Command(statement, "sh", shlex.split(line), context.folder)]
+            return [nodes.Command(statement, "sh", _shell_words(statement, words), context.folder)]
         case "pwd" | "exec":
             return [nodes.Command(statement, verb, [], context.folder)]
         case "fs" if words:
@@ -70,6 +69,13 @@ def plan_command(
         case _:
             return [_on_files(context, statement, name, words)]
     return []
+
+
+def _shell_words(statement: Text, words: list[Token]) -> list[str]:
+    try:
+        return shlex.split(statement.content[words[0].start_pos :])
+    except ValueError:
+        raise Mistake("This command has a quote or a backslash left open.", words[0]) from None
 
 
 def _on_files(context: Context, statement: Text, name: Token, words: list[Token]) -> nodes.Action:

@@ -48,7 +48,8 @@ def sort_keys(scope: Scope, keys: Node) -> tuple[list[Term], list[bool]]:
     descending: list[bool] = []
     for key in keys.children:
         item, direction = key.children
-        terms += (more := Expressions(scope).terms([item]))
+        more = Expressions(scope).terms([item])
+        terms += more
         descending += [direction is not None and direction.type == "DESC"] * len(more)
     return terms, descending
 
@@ -59,7 +60,8 @@ def _nested(scope: Scope, node: Node) -> Term:
     if not node.data.startswith("nested_"):
         return expressions.term(node)
     if node.data == "nested_cross":
-        for bag in (crossed := expressions.terms(node.children)):
+        crossed = expressions.terms(node.children)
+        for bag in crossed:
             scope.inside(bag)  # it checks the type
         return containers.cross(crossed)
     bag = expressions.term(node.children[0])

@@ -75,7 +75,8 @@ def carry_out(command: Command) -> None:
 
 
 def _remove(path: str, flags: str) -> None:
-    for system, name in _matches(path) if "f" in flags else _found(path):
+    found = _matches(path) if "f" in flags else _found(path)
+    for system, name in found:
         if "://" not in path and f"{os.getcwd()}/".startswith(f"{name.rstrip('/')}/"):
             raise mr.Error(f"{path} holds the working folder, so it is not removed.")
         if system.isdir(name) and "r" not in flags:
@@ -124,7 +125,8 @@ def _copy(source: Any, name: str, target: str, move: bool) -> None:
         system.mv(name, new_name, recursive=True)
         return
     for file in source.find(name):
-        system.makedirs(posixpath.dirname(copy := new_name + file[len(name) :]), exist_ok=True)
+        copy = new_name + file.removeprefix(name)
+        system.makedirs(posixpath.dirname(copy), exist_ok=True)
         with source.open(file) as old, system.open(copy, "wb") as new:
             shutil.copyfileobj(old, new)
     if move:
