@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import overwrites, pig, planning, reading, suites, tables
+from benchmarks import driver, overwrites, pig, planning, reading, suites, tables
 from benchmarks.data import Data
 
 SUITES = {
@@ -27,6 +27,7 @@ SUITES = {
     "patterns": suites.patterns,
     "memory": suites.memory,
     "large": suites.large,
+    "driver": driver.driver,
     "overwrites": overwrites.overwrites,
 }
 PACKAGES = ["pyarrow", "numpy", "duckdb", "polars", "dask", "pyspark", "mrjob", "lxml"]
@@ -41,6 +42,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--quick", action="store_true", help="leave out Spark, mrjob and the like")
     parser.add_argument("--chart", type=Path, help="draw the peers' times in this file")
+    parser.add_argument("--stores", action="store_true", help="also start HDFS and SeaweedFS")
     tables.add_options(parser)
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
