@@ -41,6 +41,13 @@ class Scores(mr.Job):
 
 (mr.from_records([{"Id": 1, "Score": 5}]) | Scores()).collect()"""
 
+LINES_ON_SCREEN = """\
+output => {
+    const text = new Range();
+    text.selectNodeContents(output.querySelector("pre"));
+    return new Set([...text.getClientRects()].map(box => box.top)).size;
+}"""
+
 
 @contextlib.contextmanager
 def jupyterlab(folder, home):
@@ -134,14 +141,20 @@ def test_saved_views_keep_every_style_and_fit_in_an_untrusted_notebook(page, vie
 
 
 def test_a_slow_job_shows_a_moving_bar_and_a_failing_one_its_line(page, folder):
-    output, frames = run_cell(page, 0), set()
-    bar = re.compile(r"stage 1 +([·•]+) +0/1 tasks +(\d+:\d\d) +([\d,]+) record")
-
-    def all_have_moved():
-        frames.update(bar.findall(output.inner_text()))
-        return frames and all(len(set(column)) >= 3 for column in zip(*frames, strict=True))
-
-    wait_until(all_have_moved)
+    output = run_cell(page, 0)
+    line = re.compile(r"stage 1 +([·•]+) +0/1 tasks +(\d+:\d\d) +([\d,]+) record.*")
+    expect(output).to_contain_text(line, timeout=120_000)
+    bars, clocks, counts = set(), set(), set()
+    for _ in range(60):
+        found = line.search(output.inner_text())
+        for seen, shown in zip((bars, clocks, counts), found.groups(), strict=True):
+            seen.add(shown)
+        if min(map(len, (bars, clocks, counts))) >= 3:
+            break
+        page.wait_for_timeout(700)
+    else:
+        pytest.fail(f"The progress stood still: {bars}, {clocks}, {counts}")
+    assert output.evaluate(LINES_ON_SCREEN) == 2, "a line for each stage, which fits"
     (folder / "seen").touch()
     expect(output).to_have_text(re.compile(r"^\s*\[1\]:\s*4000\s*$"), timeout=120_000)
 

@@ -13,6 +13,7 @@ from mrcore.base.errors import Error
 from mrcore.base.frames import hide_library_frames
 from mrcore.base.source import Source
 from mrcore.base.units import check_counts
+from mrcore.inspect.text import plural
 from mrcore.planner.nodes import Node, Scan, walk
 from mrcore.records.batches import (
     Batch,
@@ -153,4 +154,4 @@ class _Records:
         return _Records, (pa.concat_batches([self.batch]),)
 
     def __str__(self) -> str:
-        return f"{len(self.batch)} records in memory"
+        return f"{plural(len(self.batch), 'record')} in memory"

@@ -15,6 +15,9 @@ from mrcore.runtime.report import StageReport
 QUIET_SECONDS = 1.0
 _REFRESH_SECONDS = 0.25
 _BAR = 20
+_CELL_COLUMNS = 104
+"""What JupyterLab shows on one line in a window of 1280 pixels."""
+
 _screen = threading.Lock()
 
 
@@ -128,7 +131,8 @@ class _Cell:
         self._handle = display({"text/plain": ""}, raw=True, display_id=True)
 
     def draw(self, text: str) -> None:
-        self._handle.update({"text/plain": text}, raw=True)
+        lines = [short(line, _CELL_COLUMNS) for line in text.splitlines()]
+        self._handle.update({"text/plain": "\n".join(lines)}, raw=True)
 
     def close(self) -> None:
         self.draw("")

@@ -116,7 +116,7 @@ class Limit(Pending):
         return self.expand(results)
 
     def reason(self) -> str:
-        return f"stops once it has {self.count} records"
+        return f"stops once it has {self.count} {'record' if self.count == 1 else 'records'}"
 
     def _find_layout(self) -> None:
         return None
