@@ -6,7 +6,7 @@ C_SOURCES = $(wildcard mrcore/*/*/*.[ch])
 SPARK_WITH_DELTA = $(abspath $(VENV))/spark-with-delta
 HADOOP = $(abspath $(VENV))/hadoop
 
-.PHONY: demo test test-cluster test-hdfs hdfs-jars hadoop-jars lint docs manual jupyter notebooks fuzz chaos bench
+.PHONY: demo test test-cluster test-hdfs hdfs-jars hadoop-jars lint docs manual jupyter notebooks fuzz chaos bench bench-hadoop
 
 demo: $(VENV)/.installed
 	$(BIN)/mrpatterns run min-max-count datasets/sample/Posts.xml --field CreationDate --by OwnerUserId --format table
@@ -66,6 +66,9 @@ chaos: $(VENV)/.installed
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+bench-hadoop: $(VENV)/.installed-dev $(VENV)/.installed-bench hadoop-jars
+	$(BIN)/python -m benchmarks.hadoop $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
