@@ -5,8 +5,10 @@ from __future__ import annotations
 import contextlib
 import difflib
 import functools
+import importlib.util
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Protocol
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
@@ -50,14 +52,15 @@ _LEFT_OUT = re.compile(r"(?:\w+\s*=\s*)?(mapreduce|native)\s+'|.*?\b(invoke)\s*\
 
 @functools.cache
 def _parser() -> Lark:
-    # As in Pig, a keyword is one wherever it stands. That is the basic lexer.
+    grammar = str(Path(__file__).with_name("grammar.lark"))
     return Lark.open(
-        "grammar.lark",
-        rel_to=__file__,
+        grammar,
         start=["start", "schema"],
         parser="lalr",
-        lexer="basic",
+        lexer="basic",  # as in Pig, a keyword is one wherever it stands
         propagate_positions=True,
+        # Its tables take a quarter of a second to make, so they are kept beside the bytecode.
+        cache=importlib.util.cache_from_source(grammar).removesuffix(".pyc") + ".tables",
     )
 
 
