@@ -73,7 +73,7 @@ def add_pig(app: App, tokens: list[str]) -> list[str]:
             say("The script has no mistakes.")
             return
         session = Session()
-        with contextlib.nullcontext() if quiet else _saying_patterns(), running.engine():
+        with _saying(logging.WARNING if quiet else logging.INFO), running.engine():
             session.carry_out(planned.actions)
         sys.stdout.flush()
         if counters:
@@ -135,10 +135,11 @@ class _Say(logging.Handler):
 
 
 @contextlib.contextmanager
-def _saying_patterns() -> Iterator[None]:
+def _saying(level: int) -> Iterator[None]:
+    """The patterns are logged as information."""
     logger, handler = logging.getLogger("mrpatterns.pig"), _Say()
     logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
+    logger.setLevel(level)
     try:
         yield
     finally:

@@ -16,7 +16,7 @@ from mrpatterns.pig.logical import nodes, schema_files
 from mrpatterns.pig.physical import files, formats, lines, translation
 from mrpatterns.pig.physical.translation import Translation
 from mrpatterns.pig.terms.core import Term
-from mrpatterns.pig.values import arrays
+from mrpatterns.pig.values import arrays, casts
 
 log = logging.getLogger("mrpatterns.pig")
 
@@ -56,6 +56,16 @@ class Session:
                 log.info(_became(each, pattern))
         return dataset
 
+    def _run(self, *outputs: mr.Dataset | plan.Write) -> mr.Run:
+        run = mr.Engine.current().run(*outputs)
+        self.runs.append(run)
+        if kinds := run.counters.get(casts.DISCARDED):
+            log.warning(
+                f"warning: Some values could not be read as {' or '.join(sorted(kinds))}, and "
+                "became null. Look for a header, a wrong delimiter, or another way to write them."
+            )
+        return run
+
     def _store(self) -> None:
         sinks = []
         for store in self._waiting:
@@ -63,7 +73,7 @@ class Session:
                 _check_free(store)
                 sinks.append(self._sink(store))
         if sinks:
-            self.runs.append(mr.Engine.current().run(*sinks))
+            self._run(*sinks)
             for store in self._waiting:
                 if store.storage.saves_schema and store.relation.type.fields:
                     _save_schema(store)
@@ -82,8 +92,7 @@ class Session:
         return self._translation.evaluator.select(self._dataset(relation), {"line": line})
 
     def _dump(self, alias: str, relation: nodes.Relation) -> None:
-        run = mr.Engine.current().run(self._lines(relation, formats.dumped(relation.type)))
-        self.runs.append(run)
+        run = self._run(self._lines(relation, formats.dumped(relation.type)))
         for batch in pa.RecordBatchReader.from_stream(run.outputs[0]):
             texts = (line.decode(errors="replace") for line in batch["line"].to_pylist())
             sys.stdout.writelines(f"{text}\n" for text in texts)

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+import mrcore as mr
 from mrcore import plan
 from mrpatterns.pig.values import arrays, times
 from mrpatterns.pig.values.python import has_boxes, to_column, to_values
@@ -30,6 +31,9 @@ from mrpatterns.pig.values.types import (
     tuple_of,
 )
 from mrpatterns.pig.values.writing import as_text, text_of
+
+DISCARDED = "Batches with a failed cast to"
+"""A group of counters, with one for each type."""
 
 _ON_BATCHES = (*MACHINE_NUMBERS, CHARARRAY, BYTEARRAY, NULL)
 _PLAIN_DOUBLE = r"^-?\d+(\.\d+)?([eE][-+]?\d{1,2})?$"
@@ -153,7 +157,10 @@ def saturated(numbers: arrays.Numbers, target: Type) -> arrays.Numbers:
 
 
 def _one_by_one(source: Type, target: Type, column: pa.Array) -> pa.Array:
-    return to_column([converted(value, target) for value in to_values(column, source)], target)
+    result = to_column([converted(value, target) for value in to_values(column, source)], target)
+    if result.null_count > column.null_count:
+        mr.increment(DISCARDED, target.kind)
+    return result
 
 
 def _field_by_field(source: Type, target: Type, column: pa.Array) -> pa.Array:
