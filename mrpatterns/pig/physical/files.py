@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
+import bz2
+import gzip
 import os
 import posixpath
 import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import IO, Any
 
 import mrcore as mr
-from mrcore import plan
+from mrcore.plan import Location
 from mrpatterns.pig.logical.nodes import Command
 
-
-def _system(path: str) -> tuple[Any, str]:
-    """The file system of a path, and the name that it has there."""
-    location = plan.Location.of(path)
-    return location.fs, location.path
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
 
 
 def readable(path: str) -> str:
@@ -28,16 +26,26 @@ def readable(path: str) -> str:
     return path if ours == path or _matches(path) else ours
 
 
-def _matches(path: str) -> list[tuple[Any, str]]:
-    system, name = _system(path)
-    names = [name] if system.exists(name) else sorted(system.glob(name))
-    return [(system, each) for each in names]
+def _matches(path: str) -> list[Location]:
+    """The file or folder of that name, or else those that it matches as a glob."""
+    place = Location.of(path)
+    if place.exists():
+        return [place]
+    return [Location(name, place.remote) for name in sorted(place.fs.glob(place.path))]
 
 
-def _found(path: str) -> list[tuple[Any, str]]:
-    if not (found := _matches(readable(path))):
-        raise mr.Error(f"There is no file or folder {path}.")
-    return found
+def _found(paths: Sequence[str]) -> list[Location]:
+    places = []
+    for path in paths:
+        if not (matches := _matches(readable(path))):
+            raise mr.Error(f"There is no file or folder {path}.")
+        places += matches
+    return places
+
+
+def _files_in(place: Location) -> list[Location]:
+    """All the files below a folder, or just the place itself if that is a file."""
+    return [place / name for name in sorted(place.walk())] if place.is_folder() else [place]
 
 
 def carry_out(command: Command) -> None:
@@ -52,82 +60,78 @@ def carry_out(command: Command) -> None:
             print(command.folder)
         case "rm":
             for path in paths:
-                _remove(path, command.flags)
+                for place in _matches(path) if "f" in command.flags else _found([path]):
+                    _remove(place, folders="r" in command.flags)
         case "mkdir":
-            for system, name in map(_system, paths):
-                system.makedirs(name, exist_ok=True)
+            for path in paths:
+                Location.of(path).make_folder()
         case "touch":
-            for system, name in map(_system, paths):
-                system.touch(name, truncate=False)
+            for place in map(Location.of, paths):
+                if not place.exists():
+                    place.write(b"")
         case "ls":
-            for system, name in (found for path in paths for found in _found(path)):
-                for entry in sorted(system.ls(name, detail=True), key=lambda each: each["name"]):
+            for place in _found(paths):
+                entries = place.fs.ls(place.path, detail=True)
+                for entry in sorted(entries, key=lambda each: each["name"]):
                     size = "<dir>" if entry["type"] == "directory" else entry["size"]
                     print(f"{entry['name']}\t{size}")
         case "cat":
-            for file in _contents(paths):
+            for file in _contents(_found(paths)):
                 sys.stdout.writelines(line.decode(errors="replace") for line in file)
         case "getmerge":
-            _copy_contents(paths[:-1], paths[-1])
+            sources, target = _found(paths[:-1]), _free(Location.of(paths[-1]))
+            with target.open("wb") as merged:
+                for file in _contents(sources, but=target):
+                    shutil.copyfileobj(file, merged)
         case "cp" | "mv":
-            for system, name in (found for path in paths[:-1] for found in _found(path)):
-                _copy(system, name, paths[-1], move=command.name == "mv")
+            for place in _found(paths[:-1]):
+                _copy(place, Location.of(paths[-1]), move=command.name == "mv")
 
 
-def _remove(path: str, flags: str) -> None:
-    found = _matches(path) if "f" in flags else _found(path)
-    for system, name in found:
-        if "://" not in path and f"{os.getcwd()}/".startswith(f"{name.rstrip('/')}/"):
-            raise mr.Error(f"{path} holds the working folder, so it is not removed.")
-        if system.isdir(name) and "r" not in flags:
-            raise mr.Error(f"{name} is a folder. To remove it, write rmf or fs -rm -r.")
-        if "://" in path:
-            system.rm(name, recursive=True)
-        elif os.path.isdir(name) and not os.path.islink(name):
-            shutil.rmtree(name)
-        else:
-            os.unlink(name)
+def _remove(place: Location, folders: bool) -> None:
+    if not place.remote and f"{os.getcwd()}/".startswith(f"{place.path.rstrip('/')}/"):
+        raise mr.Error(f"{place} holds the working folder, so it is not removed.")
+    if place.is_folder() and not folders:
+        raise mr.Error(f"{place} is a folder. To remove it, write rmf or fs -rm -r.")
+    if place.remote:
+        place.remote.rm(place.path, recursive=True)
+    elif place.is_folder() and not os.path.islink(place.path):
+        shutil.rmtree(place.path)
+    else:
+        os.unlink(place.path)
 
 
-def _contents(paths: Sequence[str]) -> Iterator[IO[bytes]]:
-    """Each file, and each that is in a folder and not hidden, opened in turn."""
-    for system, name in (found for path in paths for found in _found(path)):
-        for file in sorted(system.find(name)):
-            if file == name or not posixpath.basename(file).startswith(("_", ".")):
-                with system.open(file, compression="infer") as opened:
-                    yield opened
+def _contents(places: Sequence[Location], but: Location | None = None) -> Iterator[IO[bytes]]:
+    """Each file, and each that is in a folder and not hidden, opened and decompressed in turn."""
+    for place in places:
+        for file in _files_in(place):
+            if file != but and (file == place or not file.name.startswith(("_", "."))):
+                unpack = _DECOMPRESSORS.get(posixpath.splitext(file.name)[1])
+                with file.open() as opened:
+                    yield unpack(opened) if unpack else opened
 
 
-def _free(path: str) -> tuple[Any, str]:
-    if plan.Location.of(path).exists():
-        raise mr.Error(f"{path} exists, and is not replaced. Remove it first, with rmf.")
-    return _system(path)
+def _free(place: Location) -> Location:
+    if place.exists():
+        raise mr.Error(f"{place} exists, and is not replaced. Remove it first, with rmf.")
+    return place
 
 
-def _copy_contents(paths: Sequence[str], target: str) -> None:
-    for path in paths:
-        _found(path)
-    system, name = _free(target)
-    with system.open(name, "wb") as merged:
-        for file in _contents(paths):
-            shutil.copyfileobj(file, merged)
-
-
-def _copy(source: Any, name: str, target: str, move: bool) -> None:
+def _copy(source: Location, target: Location, move: bool) -> None:
     """Into the target if that is a folder, and else to it."""
-    system, new_name = _system(target)
-    if system.isdir(new_name):
-        target = posixpath.join(target, posixpath.basename(name))
-    system, new_name = _free(target)
-    if system is source and f"{new_name}/".startswith(f"{name}/"):
-        raise mr.Error(f"{name} cannot be put inside itself.")
-    if move and system is source:
-        system.mv(name, new_name, recursive=True)
+    target = _free(target / source.name if target.is_folder() else target)
+    on_one_system = source.remote == target.remote
+    if on_one_system and f"{target.path}/".startswith(f"{source.path}/"):
+        raise mr.Error(f"{source} cannot be put inside itself.")
+    if move and on_one_system and not source.on_a_store:
+        source.fs.mv(source.path, target.path)
         return
-    for file in source.find(name):
-        copy = new_name + file.removeprefix(name)
-        system.makedirs(posixpath.dirname(copy), exist_ok=True)
-        with source.open(file) as old, system.open(copy, "wb") as new:
+    if source.is_folder():
+        target.make_folder()
+    for file in _files_in(source):
+        copy = Location(target.path + file.path.removeprefix(source.path), target.remote)
+        copy.parent.make_folder()
+        with file.open() as old, copy.open("wb") as new:
             shutil.copyfileobj(old, new)
     if move:
-        source.rm(name, recursive=True)
+        _remove(source, folders=True)

@@ -86,12 +86,15 @@ def test_paths_may_be_urls(run, folder):
     url = f"memory://{folder.name}/out"
     store = f"STORE posts INTO '{url}' USING PigStorage('\\t', '-schema');"
     run(store)
-    printed = run(f"a = LOAD '{url}'; DESCRIBE a; DUMP a; rmf {url}")
+    printed = run(f"a = LOAD '{url}'; DESCRIBE a; DUMP a; mv {url} here")
     assert printed == ["a: {user: chararray,score: int}", *POSTS]
+    assert Path("here/part-00000").read_text() == Path("posts.tsv").read_text()
+    assert not mr.plan.Location.of(url).exists()
 
 
 def test_a_folder_named_gz_is_compressed(run):
     assert run("STORE posts INTO 'out.gz'; a = LOAD 'out.gz'; DUMP a;") == POSTS
+    assert run("fs -text out.gz") == ["ann\t5", "bo\t1", "ann\t2"]
     assert gzip.decompress(Path("out.gz/part-00000.gz").read_bytes()).startswith(b"ann\t5\n")
 
 
