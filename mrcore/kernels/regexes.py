@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from re import _parser  # type: ignore[attr-defined]
+from re import _parser  # type: ignore[attr-defined, unused-ignore]
 from typing import Any, NamedTuple
 
 import pyarrow as pa
