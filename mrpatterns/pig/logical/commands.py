@@ -85,6 +85,8 @@ def _on_files(context: Context, statement: Text, name: Token, words: list[Token]
         raise Mistake(f"The command {name} is not supported. {advice}", name)
     command, flags = _FILE_COMMANDS[name.lower()]
     for word in words:
+        if word.startswith(("#", "//")):  # or each word of the remark would be a path
+            raise Mistake("A comment begins with --. If this is a path, put it in quotes.", word)
         if word.startswith("-") and word not in _FLAGS.get(command, []):
             raise Mistake(f"{name} {word} is not supported.", word)
         if word.startswith("-"):

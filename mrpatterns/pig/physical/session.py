@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fnmatch
 import functools
 import logging
 import sys
@@ -13,7 +12,7 @@ import pyarrow as pa
 import mrcore as mr
 from mrcore import plan
 from mrpatterns.pig.logical import nodes, schema_files
-from mrpatterns.pig.physical import files, formats, lines, translation
+from mrpatterns.pig.physical import checks, files, formats, lines, translation
 from mrpatterns.pig.physical.translation import Translation
 from mrpatterns.pig.terms.core import Term
 from mrpatterns.pig.values import arrays, casts
@@ -31,10 +30,11 @@ class Session:
         self._logged: set[nodes.Relation] = set()
 
     def carry_out(self, actions: Sequence[nodes.Action]) -> None:
-        _check_outputs(actions)
+        checks.check_outputs(actions)
+        checks.check_removals(actions)
         for action in actions:
             if isinstance(action, nodes.Store):
-                if any(_reads(action.relation, store.path) for store in self._waiting):
+                if any(checks.reads(action.relation, store.path) for store in self._waiting):
                     self._store()
                 self._waiting.append(action)
                 continue
@@ -70,7 +70,7 @@ class Session:
         sinks = []
         for store in self._waiting:
             with store.statement.blamed():
-                _check_free(store)
+                checks.check_free(store)
                 sinks.append(self._sink(store))
         if sinks:
             self._run(*sinks)
@@ -137,39 +137,3 @@ def _save_schema(store: nodes.Store) -> None:
 def _with_header(header: bytes, task: plan.Task, batches: plan.Batches) -> plan.Batches:
     yield plan.batch_of({"line": arrays.binary([header])})
     yield from batches
-
-
-def _overlap(one: str, other: str) -> bool:
-    """Whether one path is the other or is inside it. The first may be a glob."""
-    parts = zip(one.rstrip("/").split("/"), other.rstrip("/").split("/"), strict=False)
-    return all(ours == theirs or fnmatch.fnmatchcase(theirs, ours) for ours, theirs in parts)
-
-
-def _reads(relation: nodes.Relation, path: str) -> bool:
-    loads = [each for each in nodes.lineage(relation) if isinstance(each, nodes.Load)]
-    return any(_overlap(read, path) for load in loads for read in load.paths)
-
-
-def _check_free(store: nodes.Store) -> None:
-    if plan.Location.of(store.path).exists():
-        raise mr.Error(
-            f"{store.path} exists, and STORE never replaces it. Choose another folder, or remove "
-            "it first with rmf."
-        )
-
-
-def _check_outputs(actions: Sequence[nodes.Action]) -> None:
-    """Refuse at once any STORE that is bound to fail, as no command before it frees its folder."""
-    stored: list[str] = []
-    freed: list[str] = []
-    for action in actions:
-        if isinstance(action, nodes.Command) and action.name == "sh":
-            return
-        if isinstance(action, nodes.Command) and action.name in ("rm", "mv"):
-            freed += action.arguments
-        if isinstance(action, nodes.Store) and not any(_overlap(p, action.path) for p in freed):
-            with action.statement.blamed():
-                _check_free(action)
-                if any(_overlap(path, action.path) for path in stored):
-                    raise mr.Error(f"An earlier STORE also writes to {action.path}.")
-            stored.append(action.path)

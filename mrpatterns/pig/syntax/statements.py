@@ -30,9 +30,10 @@ QUOTED = r"'(?:[^'\\]|\\.)*'|`[^`]*`"
 
 _WORD = rf"""{QUOTED}|"(?:[^"\\]|\\.)*"|[^\s;]"""
 _GAP = re.compile(rf"(?:[\s;]|{COMMENT})*", re.DOTALL)
+# A word that begins with -- or /* begins a comment. Only `sh` may take it for a flag or a glob.
 _COMMAND = re.compile(
-    rf"""(?:{"|".join(COMMANDS)}) (?![^\s;]) (?!\s*[=,])
-    (?: (?: [ \t]+ (?!--\s|--$|/\*\s) | \s+ (?=using\s|as\s) ) (?:{_WORD})+ )*""",
+    rf"""(?:(?P<shell>sh)|{"|".join(COMMANDS)}) (?![^\s;]) (?!\s*[=,])
+    (?: (?: [ \t]+ (?! (?:--|/\*) (?(shell)(?!\S)) ) | \s+ (?=using\s|as\s) ) (?:{_WORD})+ )*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _MARK = re.compile(rf"{COMMENT}|{QUOTED}|[{{}};'`]|/\*|\bgenerate\b", re.DOTALL | re.IGNORECASE)

@@ -133,3 +133,37 @@ def test_short_lines_are_padded_and_long_ones_cut(texts, width):
         found = [list(record.values()) for record in records]
     cells = [(text.encode().split(b",") + [b""] * width)[:width] for text in texts]
     assert found == [[cell or None for cell in row] for row in cells]
+
+
+@pytest.mark.parametrize("remark", ["/*clear old results*/", "--clear old", "/** old */", "-- old"])
+def test_the_words_of_a_comment_are_not_paths(run, remark):
+    for name in "out", "old", "results":
+        Path(name).mkdir()
+    run(f"rmf out {remark}\n")
+    assert sorted(path.name for path in Path().iterdir()) == ["old", "posts.tsv", "results"]
+
+
+def test_a_comment_may_follow_any_command_but_a_shell_keeps_its_flags(run):
+    script = "%declare who ann --the first\nsh echo a --flag -- remark\n"
+    script += "a = FILTER posts BY user == '$who'; DUMP a /*both*/; DUMP a --again"
+    assert run(script) == ["a --flag", *["(ann,5)", "(ann,2)"] * 2]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "rmf posts.tsv; STORE posts INTO 'posts.tsv';",
+        "rmf *.tsv; DUMP posts;",
+        "rmf in; STORE posts INTO 'out'; a = LOAD 'in/*'; DUMP a;",
+    ],
+)
+def test_an_input_is_not_removed_before_it_is_read(run, script):
+    Path("in").mkdir()
+    with pytest.raises(mr.Error, match="line 2, column 1: This would remove"):
+        run(script)
+    assert sorted(path.name for path in Path().iterdir()) == ["in", "posts.tsv"]
+
+
+def test_an_input_may_be_removed_in_part_or_made_again(run):
+    assert run("rmf in; STORE posts INTO 'in'; rmf in/_SUCCESS; a = LOAD 'in'; DUMP a;") == POSTS
+    assert run("rmf in; cp posts.tsv in; a = LOAD 'in'; DUMP a; rmf in") == POSTS

@@ -37,6 +37,7 @@ MISTAKES = {
     "a = FOREACH posts ^{ GENERATE user;": "This { is never closed.",
     "^order = LIMIT posts 1;": "order is a keyword, so it cannot be a name.",
     "a = LOAD 'x' AS (id, ^all);": "all is a keyword, so it cannot be a name.",
+    "rmf out ^# clear posts.tsv": "A comment begins with --.",
     "sh ^echo it's": "a quote or a backslash left open",
     "a = LOAD 'x' AS (id:^integer);": "Did you mean INT?",
     "a = LOAD 'x' AS (id:^string);": "Did you mean CHARARRAY?",
