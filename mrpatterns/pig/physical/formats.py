@@ -30,7 +30,7 @@ from mrpatterns.pig.terms.core import (
     spread,
     whole_record,
 )
-from mrpatterns.pig.values import arrays
+from mrpatterns.pig.values import arrays, faults
 from mrpatterns.pig.values.casts import converted
 from mrpatterns.pig.values.python import as_records, to_column
 from mrpatterns.pig.values.types import BYTEARRAY, CHARARRAY, Type
@@ -77,7 +77,10 @@ def is_large(dataset: mr.Dataset) -> bool:
 
 
 def _without_byte_order_mark(column: pa.Array) -> pa.Array:
-    if not len(column) or not (first := column[0].as_py()).startswith(codecs.BOM_UTF8):
+    first = column[0].as_py() if len(column) else b""
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise mr.Error("A file that a LOAD reads is in UTF-16. Save it as UTF-8.")
+    if not first.startswith(codecs.BOM_UTF8):
         return column
     return pa.concat_arrays([arrays.binary([first.removeprefix(codecs.BOM_UTF8)]), column[1:]])
 
@@ -102,7 +105,24 @@ def _whole_lines(text: mr.Dataset, type: Type) -> mr.Dataset:
 
 
 def _batch(rows: Iterable[Any], type: Type) -> plan.Batch:
-    return as_records(to_column([converted(row, type) for row in rows], type), type)
+    records, unread = [], set()
+    for row in rows:
+        records.append(record := converted(row, type))
+        if None in record:
+            for cell, value, field in zip(row, record, type.fields, strict=False):
+                if value is None and cell not in (None, ""):
+                    unread.add(field.type)
+    for target in unread:
+        faults.count_failed_cast(target)
+    return as_records(to_column(records, type), type)
+
+
+def _decoded(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        faults.count_bad_text()
+        return line.decode(errors="replace")
 
 
 def _read_csv(
@@ -112,11 +132,13 @@ def _read_csv(
     headers = {line for batch in first for line in batch["line"].to_pylist()}
     multiline, pending = "yes_multiline" in storage.options, ""
     for batch in batches:
+        if len(type.fields) > 1 and not pending:
+            lines.check_delimiter(storage.delimiter, batch["line"])
         rows = []
         for line in batch["line"].to_pylist():
             if line in headers:
                 continue
-            pending += line.decode(errors="replace")
+            pending += _decoded(line)
             if multiline and pending.count('"') % 2:
                 pending += "\n"
             else:
@@ -145,6 +167,8 @@ def _read_json(type: Type, task: plan.Task, batches: plan.Batches) -> plan.Batch
                 rows.append(_from_json(json.loads(line, parse_float=Decimal), type))
             except ValueError:
                 rows.append(None)
+            if line.strip() and not isinstance(rows[-1], tuple):
+                faults.count_failed_cast(type)
         yield _batch((row if isinstance(row, tuple) else () for row in rows), type)
 
 

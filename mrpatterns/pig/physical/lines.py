@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import mrcore as mr
 from mrcore import plan
 from mrpatterns.pig.terms.core import Call, Column, Term, cast, columns_of
-from mrpatterns.pig.values import arrays
+from mrpatterns.pig.values import arrays, faults
 from mrpatterns.pig.values.types import BYTEARRAY, Type, tuple_of
 from mrpatterns.pig.values.writing import as_lines, needs_python
 
@@ -29,7 +29,7 @@ def cut(lines: mr.Dataset, delimiter: str, type: Type) -> mr.Dataset:
     if not type.fields:
         split = functools.partial(_all_cells, delimiter)
         return selected(lines, {type.columns[0]: Call("cells", split, tuple_of(), LINE)})
-    split = functools.partial(plan.texts.cut, delimiter=delimiter, count=len(type.fields))
+    split = functools.partial(_first_cells, delimiter, len(type.fields))
     lines = lines.with_fields(cells=Call("cut", split, tuple_of(), LINE))
     columns = {}
     for at, (name, field) in enumerate(zip(type.columns, type.fields, strict=True)):
@@ -52,6 +52,21 @@ def _cell(position: int, lists: pa.Array) -> pa.Array:
     """One cell of each line. All the lists are long enough."""
     rows = plan.numbers(lists.offsets)[:-1].astype(np.int64) + position
     return _null_if_empty(plan.take(plan.batch_of({"cell": lists.values}), rows)["cell"])
+
+
+def _first_cells(delimiter: str, count: int, lines: pa.Array) -> pa.Array:
+    if count > 1:
+        check_delimiter(delimiter, lines)
+    return plan.texts.cut(lines, delimiter=delimiter, count=count)
+
+
+def check_delimiter(delimiter: str, lines: pa.Array) -> None:
+    """Count a batch in which no line has the delimiter. The first line usually settles it."""
+    if not len(lines) or delimiter.encode() in lines[0].as_py():
+        return
+    text = arrays.unpacked(lines)[0]
+    if len(text) and not (text == ord(delimiter)).any():
+        faults.count_missing_delimiter(delimiter)
 
 
 def _all_cells(delimiter: str, lines: pa.Array) -> pa.Array:

@@ -15,7 +15,7 @@ from mrpatterns.pig.logical import nodes, schema_files
 from mrpatterns.pig.physical import checks, files, formats, lines, translation
 from mrpatterns.pig.physical.translation import Translation
 from mrpatterns.pig.terms.core import Term
-from mrpatterns.pig.values import arrays, casts
+from mrpatterns.pig.values import arrays, faults
 
 log = logging.getLogger("mrpatterns.pig")
 
@@ -59,11 +59,8 @@ class Session:
     def _run(self, *outputs: mr.Dataset | plan.Write) -> mr.Run:
         run = mr.Engine.current().run(*outputs)
         self.runs.append(run)
-        if kinds := run.counters.get(casts.DISCARDED):
-            log.warning(
-                f"warning: Some values could not be read as {' or '.join(sorted(kinds))}, and "
-                "became null. Look for a header, a wrong delimiter, or another way to write them."
-            )
+        for warning in faults.warnings(run.counters):
+            log.warning("warning: %s", warning)
         return run
 
     def _store(self) -> None:

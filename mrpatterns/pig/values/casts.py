@@ -12,9 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-import mrcore as mr
 from mrcore import plan
-from mrpatterns.pig.values import arrays, times
+from mrpatterns.pig.values import arrays, faults, times
 from mrpatterns.pig.values.python import has_boxes, to_column, to_values
 from mrpatterns.pig.values.reading import BITS, as_float, parsed
 from mrpatterns.pig.values.types import (
@@ -31,9 +30,6 @@ from mrpatterns.pig.values.types import (
     tuple_of,
 )
 from mrpatterns.pig.values.writing import as_text, text_of
-
-DISCARDED = "Batches with a failed cast to"
-"""A group of counters, with one for each type."""
 
 _ON_BATCHES = (*MACHINE_NUMBERS, CHARARRAY, BYTEARRAY, NULL)
 _PLAIN_DOUBLE = r"^-?\d+(\.\d+)?([eE][-+]?\d{1,2})?$"
@@ -138,6 +134,7 @@ def cast(source: Type, target: Type, column: pa.Array) -> pa.Array:
     if target == CHARARRAY:
         with contextlib.suppress(pa.ArrowInvalid):  # bytes that are not UTF-8
             return as_text(source, column).cast(pa.string())
+        faults.count_bad_text()
         return _one_by_one(source, target, column)
     if source in (CHARARRAY, BYTEARRAY):
         return _read_numbers(source, target, column)
@@ -159,7 +156,7 @@ def saturated(numbers: arrays.Numbers, target: Type) -> arrays.Numbers:
 def _one_by_one(source: Type, target: Type, column: pa.Array) -> pa.Array:
     result = to_column([converted(value, target) for value in to_values(column, source)], target)
     if result.null_count > column.null_count:
-        mr.increment(DISCARDED, target.kind)
+        faults.count_failed_cast(target)
     return result
 
 

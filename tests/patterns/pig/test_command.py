@@ -109,3 +109,33 @@ def test_a_cell_that_becomes_null_is_warned_of(cli, text, unread):
     assert re.findall("could not be read as (.*?), and became null", said) == (
         [unread] if unread else []
     )
+
+
+@pytest.mark.parametrize("loader", ["PigStorage(',')", "CSVExcelStorage()"])
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (b"\nann,5\nbo\ncy,\n", None),
+        (b"\n\n", None),
+        (b"ann;5\nbo;1\n", "Some lines have no ','"),
+        (b"ann,five\n", "could not be read as int"),
+        ("José,5\n".encode("cp1252"), "is not UTF-8"),
+    ],
+)
+def test_a_file_that_is_not_as_the_load_says_is_warned_of(cli, loader, text, warning):
+    Path("in").write_bytes(text)
+    script = f"a = LOAD 'in' USING {loader} AS (user:chararray, score:int); DUMP a;"
+    said = cli("pig", "--quiet", "-e", script).err.splitlines()
+    assert [warning in line for line in said] == ([True] if warning else [])
+
+
+@pytest.mark.parametrize(("text", "kind"), [('{"id": "one"}', "int"), ('[\n{"id": 1}\n]', "tuple")])
+def test_json_that_becomes_null_is_warned_of(cli, text, kind):
+    Path("in").write_text(text)
+    said = cli("pig", "-e", "a = LOAD 'in' USING JsonLoader('id:int'); DUMP a;").err
+    assert f"could not be read as {kind}," in said
+
+
+def test_data_in_utf_16_is_refused(cli):
+    Path("posts.tsv").write_text("ann\t5\n", "utf-16")
+    assert "is in UTF-16. Save it as UTF-8." in cli("pig", "good.pig", status=1).err
