@@ -89,11 +89,13 @@ def _sort_out(tokens: list[str]) -> tuple[_Flags, list[str]]:
     flags, others, rest = _Flags(), [], tokens[::-1]
     while rest:
         token = rest.pop()
-        name = token.lstrip("-") if token.startswith("-") else None
+        flag, has_value, value = token.partition("=")
+        name = flag.lstrip("-").replace("-", "_") if token.startswith("-") else None
         if name in _WITH_A_VALUE:
-            if not rest:
+            if not (has_value or rest):
                 raise ValueError(f"{token} needs a value.")
-            flags.values.setdefault(_WITH_A_VALUE[name], []).append(rest.pop())
+            given = value if has_value else rest.pop()
+            flags.values.setdefault(_WITH_A_VALUE[name], []).append(given)
         elif name in ("c", "check"):
             flags.check = True
         elif name in ("h", "help"):

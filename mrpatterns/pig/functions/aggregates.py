@@ -67,10 +67,10 @@ def _bag(name: str, terms: Sequence[Term]) -> Term:
         return terms[0] if terms[0].type.kind == "bag" else cast(terms[0], bag_of())
     given = ", ".join(term.type.kind for term in terms)
     example = "posts" if name.startswith("COUNT") else "posts.score"
-    raise Mistake(
-        f"{name} takes a bag, and is given ({given}). GROUP first, as in "
-        f"FOREACH (GROUP posts ALL) GENERATE {name}({example})."
-    )
+    advice = f"GROUP first, as in FOREACH (GROUP posts ALL) GENERATE {name}({example})."
+    if bags := [term.alias for term in terms if term.type.kind == "bag" and term.alias]:
+        advice = f"Give it only {bags[0]}, or one field of that."
+    raise Mistake(f"{name} takes a bag, and is given ({given}). {advice}")
 
 
 def count(name: str, terms: Sequence[Term]) -> Term:

@@ -40,12 +40,28 @@ class Scope:
         is_own = name.startswith("$") or self.type.find(name) is not None
         if not is_own and self.enclosing and self.enclosing.knows(name):
             return self.brought_in(self.enclosing.term(name))
-        if not is_own and name in self.context.relations:
-            raise Mistake(
-                f"{name} is a relation, and there is no field of that name here. To summarise it, "
-                f"GROUP {name} first. To use its only record, name a field, as in {name}.$0."
-            )
+        if not is_own and (advice := self._advice(name)):
+            raise Mistake(advice)
         return field_in(self.type, self.type.position(name))
+
+    def _advice(self, name: str) -> str | None:
+        """For a name that is no field here, but is one inside a bag, or is a relation."""
+        bags = [each for each in self.type.fields if each.name and each.type.kind == "bag"]
+        for bag in bags:
+            if any((each.name or "").rpartition("::")[2] == name for each in bag.type.fields):
+                return (
+                    f"{name} is inside the bag {bag.name}. Write {bag.name}.{name} for all its "
+                    "values. The key of a GROUP is called group."
+                )
+        if name not in self.context.relations:
+            return None
+        unknown = f"{name} is a relation, and there is no field of that name here."
+        if bags:
+            return f"{unknown} Did you mean the bag {bags[0].name}?"
+        return (
+            f"{unknown} To summarise it, GROUP {name} first. To use its only record, name a field, "
+            f"as in {name}.$0."
+        )
 
     def scalar(self, alias: str, name: str) -> Term:
         if self.enclosing:

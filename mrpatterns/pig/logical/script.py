@@ -133,6 +133,8 @@ class Script:
             advice = suggestion(name, self._macros, "macros")
             if calls.is_known(self.context, name):
                 advice = f"Call the function inside a FOREACH: FOREACH a GENERATE {name}(...)."
+            if name.lower() in statements.COMMANDS:
+                advice = f"The command takes no parentheses: {name} a;"
             raise Mistake(f"There is no macro {name}. {advice}", name)
         macro, aliases = self._macros[name], list(map(str, results))
         arguments = [

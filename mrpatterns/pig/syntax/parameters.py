@@ -13,7 +13,7 @@ from mrpatterns.pig.syntax.text import Text
 _NAME = r"_*[A-Za-z]\w*"
 _USE = re.compile(rf"\\\\|\\\$|\$({_NAME})|\$\{{({_NAME})\}}", re.ASCII)
 _SETTING = re.compile(rf"\s*({_NAME})\s*=\s*(.*?)\s*", re.DOTALL)
-_DIRECTIVE = re.compile(rf"%(declare|default)\s+({_NAME})\s+(.+)", re.DOTALL | re.IGNORECASE)
+_DIRECTIVE = re.compile(rf"%(declare|default)\s+({_NAME})\s+([^=\s].*)", re.DOTALL | re.IGNORECASE)
 
 
 def substituted(text: Text, values: Mapping[str, str]) -> Text:
@@ -39,7 +39,7 @@ def substituted(text: Text, values: Mapping[str, str]) -> Text:
 def declare(directive: Text, values: dict[str, str]) -> None:
     """Carry out a `%declare`, or a `%default`, which yields to any value that there is."""
     if not (found := _DIRECTIVE.fullmatch(directive.content)):
-        raise Mistake("This takes a name and a value, as in %default YEAR 2024.")
+        raise Mistake("This takes a name and a value with no = between, as in %default YEAR 2024.")
     if found[1].lower() == "declare" or found[2] not in values:
         values[found[2]] = _value(substituted(directive.cut(*found.span(3)), values).content)
 

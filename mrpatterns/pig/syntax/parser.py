@@ -47,6 +47,15 @@ _OTHER_TYPE_NAMES = {
     "bigint": "LONG",
     "decimal": "BIGDECIMAL",
 }
+_HABITS = {
+    **dict.fromkeys(["ON", "WHERE"], "Write BY."),
+    "LIKE": "Write MATCHES, with a regex.",
+    "BETWEEN": "Write x >= 1 AND x <= 9.",
+    "=>": "Write >=.",
+    "INNER": "A JOIN is inner unless it says otherwise, so leave this out.",
+    "LIMIT": "Give LIMIT a statement of its own, as in b = LIMIT a 10;",
+    "DISTINCT": "In a group, write FOREACH g { d = DISTINCT a.x; GENERATE COUNT(d); }.",
+}
 _LEFT_OUT = re.compile(r"(?:\w+\s*=\s*)?(mapreduce|native)\s+'|.*?\b(invoke)\s*\(", re.I | re.S)
 
 
@@ -96,6 +105,8 @@ def _diagnosis(content: str, error: UnexpectedToken) -> tuple[str, int]:
         return f"The statement ends too soon. {_listed(expected)}", len(content.rstrip())
     at = token.start_pos or 0
     before = content[:at].rstrip()
+    if advice := _advice_on_statement(token, before, content):
+        return advice, at
     if ";" in expected and "\n" in content[len(before) : at] and _begins_statement(content[at:]):
         return "A semicolon is missing here.", len(before)
     if (meant := _OTHER_TYPE_NAMES.get(token.lower())) in expected:
@@ -109,9 +120,28 @@ def _diagnosis(content: str, error: UnexpectedToken) -> tuple[str, int]:
             return f"{verb[1]} is a keyword, so it cannot be a name. Choose another.", 0
         if meant != verb[1].upper():
             return f"There is no statement {verb[1]}. Did you mean {meant}?", verb.start(1)
-    if token.upper() in _keywords() and _KINDS["NAME"] in expected:
+    advice = _advice(token, before)
+    if not advice and token.upper() in _keywords() and _KINDS["NAME"] in expected:
         return f"{token} is a keyword, so it cannot be a name. {_listed(expected)}", at
-    return f"{token} cannot stand here. {_advice(token, before) or _listed(expected)}", at
+    return f"{token} cannot stand here. {advice or _listed(expected)}", at
+
+
+def _advice_on_statement(token: Token, before: str, content: str) -> str | None:
+    """For slips that show in the shape of the whole statement."""
+    if not before and content.startswith(("#", "//")):
+        return "A comment begins with --."
+    if before == "grunt" and token == ">":
+        return "grunt> is the prompt of Pig's shell. Leave it out."
+    if not before and re.match(r"[a-z]+\s*=", content, re.IGNORECASE):
+        return f"{token} is a keyword, so it cannot be a name. Choose another."
+    operation = re.sub(r"^\w+\s*=\s*", "", before).lower()
+    if token.upper() == "USING" and re.match(r"(?s)load\b.*\bas\b", operation):
+        return "USING comes before AS."
+    if token in (";", ",") and re.fullmatch(r"group\s+\w+\s+by\s+\S+\s*,\s*[\w:]+", operation):
+        return "Several keys go in parentheses, as in GROUP a BY (x, y)."
+    if token == "." and re.fullmatch(r"distinct\s+\w+", operation):
+        return "DISTINCT takes a whole relation. First choose its fields with FOREACH."
+    return None
 
 
 def _advice(token: Token, before: str) -> str | None:
@@ -124,7 +154,9 @@ def _advice(token: Token, before: str) -> str | None:
         return "NOT comes before the whole condition, as in NOT x IN (1, 2)."
     if token == ";" and before.count("(") > before.count(")"):
         return "A ) is missing."
-    return {"LIKE": "Write MATCHES, with a regex.", "ON": "Write BY."}.get(token.upper())
+    if token.type in ("LIMIT", "DISTINCT") and before.endswith((",", "AS", "as")):
+        return None  # it is meant as a field's name
+    return _HABITS.get(token.upper())
 
 
 def _begins_statement(rest: str) -> bool:

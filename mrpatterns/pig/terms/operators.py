@@ -43,6 +43,7 @@ _COMPARISONS = {
     ">": "greater",
     ">=": "greater_equal",
 }
+_FOR_A_BAG = "A bag holds many values. Work on each before the GROUP, or summarise them first."
 
 
 def in_one_type(terms: Sequence[Term], what: str) -> list[Term]:
@@ -50,9 +51,11 @@ def in_one_type(terms: Sequence[Term], what: str) -> list[Term]:
     type = terms[0].type
     for term in terms[1:]:
         if (met := common(type, term.type)) is None:
+            has_bag = "bag" in (type.kind, term.type.kind)
+            advice = _FOR_A_BAG if has_bag else f"Cast one of them, as in ({type})x."
             raise Mistake(
                 f"{what} must have one type, but {terms[0]!r} is {type} and {term!r} is "
-                f"{term.type}. Cast one of them, as in ({type})x."
+                f"{term.type}. {advice}"
             )
         type = met
     return [cast(term, type) for term in terms]
@@ -81,6 +84,8 @@ def _numeric(term: Term) -> Term:
     if term.type not in (*NUMBERS, BYTEARRAY, NULL):
         is_text = term.type == CHARARRAY
         advice = " Join text with CONCAT, or cast it, as in (int)x." if is_text else ""
+        if term.type.kind == "bag":
+            advice = f" {_FOR_A_BAG}"
         raise Mistake(f"Arithmetic takes numbers, and {term!r} is {term.type}.{advice}")
     return term
 

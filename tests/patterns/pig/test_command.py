@@ -28,6 +28,8 @@ def script(folder):
         ["good.pig", "-p", "least=4"],
         ["-x", "local", "-param", "least=4", "-f", "good.pig"],
         ["-param_file", "values", "good.pig"],
+        ["--param-file", "values", "good.pig", "--workers=1"],
+        ["-exectype=local", "--param=least=4", "--file=good.pig"],
         ["-m", "values", "-brief", "-stop_on_failure", "-file", "good.pig"],
         ["-p", "least=4", "-e", SCRIPT],
         ["-p", "bar=4", "-p", "least=$bar", "good.pig"],
