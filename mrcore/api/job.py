@@ -93,9 +93,7 @@ class Job(Pattern):
                 f"{name} cannot be copied for each task: {error}. "
                 "Open files, locks and connections in `setup`."
             ) from None
-        for method in "combine", "reduce":
-            if not defines(job, method):
-                slips.warn_of_mrjob_name(job, method)
+        slips.warn_of_lost_code(job, defines)
         reducer = functools.partial(_reduce, job, _declared(job))
         source = dataset.union(*more) if more else dataset
         mapper = Function(

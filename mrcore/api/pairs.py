@@ -202,6 +202,7 @@ class Mapper:
                             checked = True
                     except Exception as error:
                         blame(error, key, "Key")
+                        point_at(error, self.job.combine)
                         reader.explain(error)
                         raise
             after = sum(len(values) for _, values in groups)
@@ -253,6 +254,7 @@ def _of_each(method: Callable[[Any], Any], keys: Sequence[Any]) -> list[Any]:
             results.append(method(key))
         except Exception as error:
             blame(error, key, "Key")
+            point_at(error, method)
             raise
     return results
 
@@ -288,9 +290,10 @@ def reduce_pairs(job: Job, types: pa.Schema | None, task: Task, batches: Batches
                     yield record
             except Exception as error:
                 blame(error, key, "Key")
+                point_at(error, job.reduce)
                 raise
         tally("REDUCE_INPUT_GROUPS", keys)
-        yield from job.teardown() or ()
+        yield from slips.last_records(job)
 
     try:
         yield from to_batches(records(), batch_bytes(task), types, made_by=job.reduce)

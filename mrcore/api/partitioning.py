@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mrcore.base.errors import Error, blame
+from mrcore.base.frames import point_at
 from mrcore.kernels.hashing import hash_key
 from mrcore.planner.steps import Task
 from mrcore.records.batches import Batch, Batches, Indices
@@ -30,6 +31,7 @@ def partition_pairs(job: Job, batch: Batch, partitions: int) -> Indices:
             target = operator.index(partition(key, partitions))
         except Exception as error:
             blame(error, key, "Key")
+            point_at(error, job.partition)
             raise
         targets.append(target)
         if sent.setdefault(group, target) != target:

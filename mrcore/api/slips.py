@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import dis
+import inspect
 import itertools
 import logging
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import CodeType, FrameType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -21,7 +22,16 @@ if TYPE_CHECKING:
 log = logging.getLogger("mrcore")
 
 _AS_LIST = "Start with `values = list(values)`"
-_IN_MRJOB = {"combine": "combiner", "reduce": "reducer"}
+_OTHER_NAMES = {
+    "setup": ["mapper_init", "reducer_init", "setUp"],
+    "combine": ["combiner", "Combine"],
+    "reduce": ["reducer", "Reduce"],
+    "teardown": ["mapper_final", "reducer_final", "cleanup", "tearDown"],
+}
+"""What mrjob, Hadoop or a slip of the hand calls each optional method."""
+
+_BUILDS_A_RESULT = ("BUILD_TUPLE", "BUILD_MAP", "BUILD_CONST_KEY_MAP")
+_LEAVES_A_LOOP = ("SWAP", "POP_TOP", "POP_ITER")
 
 
 class Values(itertools.chain[Any]):
@@ -70,11 +80,33 @@ class Reader:
             error.add_note(f"The values come one at a time, and are not a list. {_AS_LIST}.")
 
 
-def warn_of_mrjob_name(job: Job, method: str) -> None:
-    """For a method that the job lacks: under mrjob's name, it would be passed over in silence."""
-    if callable(getattr(type(job), _IN_MRJOB[method], None)):
-        name = f"{type(job).__name__}.{_IN_MRJOB[method]}"
-        log.warning("%s is never called by the engine. Did you mean to name it %s?", name, method)
+def warn_of_lost_code(job: Job, defines: Callable[[Job, str], bool]) -> None:
+    """For what a run would pass over in silence: a misnamed method, or a generator's `return`."""
+    kind = type(job)
+    for method, names in _OTHER_NAMES.items():
+        for name in names:
+            if callable(getattr(kind, name, None)) and not defines(job, method):
+                message = "%s.%s is never called by the engine. Did you mean to name it %s?"
+                log.warning(message, kind.__name__, name, method)
+    for method in "map", "combine", "reduce":
+        if line := _line_of_lost_return(getattr(job, method)):
+            message = "%s.%s yields, so what it returns on line %s is lost. Yield that too."
+            log.warning(message, kind.__name__, method, line)
+
+
+def _line_of_lost_return(function: Any) -> int | None:
+    """Where a generator returns a tuple or a dict that is written out, if it does."""
+    code = getattr(function, "__code__", None)
+    if code is None or not code.co_flags & inspect.CO_GENERATOR:
+        return None
+    steps = (step for step in dis.get_instructions(code) if step.opname not in _LEAVES_A_LOOP)
+    for before, step in itertools.pairwise(steps):
+        if step.opname in ("RETURN_VALUE", "RETURN_CONST") and step.positions:
+            maker = step if step.opname == "RETURN_CONST" else before
+            is_constant = maker.opname.endswith("_CONST") and isinstance(maker.argval, tuple)
+            if (is_constant or maker.opname in _BUILDS_A_RESULT) and maker.argval:
+                return step.positions.lineno
+    return None
 
 
 def check_pair(job: Job, item: Any, results: Any = None) -> None:
@@ -124,6 +156,19 @@ def check_record(job: Job, item: Any, results: Any) -> None:
     raise point_at(error, job.reduce, results)
 
 
+def last_records(job: Job) -> Iterator[Any]:
+    """What `teardown` yields in a reducer. It is easily written for the mapper alone."""
+    results = job.teardown()
+    for item in results or ():
+        if not isinstance(item, Mapping):
+            error = Error(
+                f"{type(job).__name__}.teardown also runs at the end of each reducer, where it "
+                f"must yield records, not {item!r:.100}. Yield pairs only of what `map` has kept."
+            )
+            raise point_at(error, job.teardown, results)
+        yield item
+
+
 def combined_with_checks(reader: Reader, job: Job, key: Any, values: list[Any]) -> list[Any]:
     """What the combiner makes of one key's values. The checks are too slow for every key."""
 
@@ -142,7 +187,17 @@ def combined_with_checks(reader: Reader, job: Job, key: Any, values: list[Any]) 
             )
             raise point_at(error, job.combine, results)
         fewer.append(value)
+    if _is_one_value(results, values[0]):
+        message = f"must yield its values, not return one. It returned {results!r:.100}."
+        raise point_at(Error(f"{reader.name} {message}"), job.combine)
     return fewer
+
+
+def _is_one_value(results: Any, given: Any) -> bool:
+    """Whether a combiner has returned a tuple like those that came in, as `return total, count`."""
+    if type(results) is not tuple or type(given) is not tuple or len(results) != len(given):
+        return False
+    return len(given) > 1 and not any(isinstance(item, tuple | list) for item in results)
 
 
 def _is_key_and_value(job: Job, key: Any, given: Any, made: Any) -> bool:

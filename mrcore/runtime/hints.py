@@ -23,6 +23,9 @@ def hint(error: BaseException, frame: FrameType, record: Any) -> str:
     if isinstance(error, AttributeError) and error.name:
         if isinstance(error.obj, dict) and (meant := near_miss(error.name, _names(error.obj))):
             return f"A record is a dict, so write [{meant!r}] and not .{error.name}."
+        texts = [name for name in _names(record) if isinstance(record[name], str)]
+        if error.obj is record and hasattr(str, error.name) and texts:
+            return f"A record is a dict, so take a field first, as in [{texts[0]!r}].{error.name}."
         return _did_you_mean(error.name, dir(error.obj))
     if type(error) is NameError and error.name:
         return _did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])

@@ -177,6 +177,11 @@ def test_a_misspelt_name_or_a_null_is_pointed_out(function, said):
     assert said in failure(lambda data: data.with_fields(new=function))
 
 
+def test_a_record_that_is_taken_for_a_line_is_pointed_out():
+    lines = mr.from_records([{"n": 1, "line": "to be"}])
+    assert "as in ['line'].split" in failure(job(map=lambda self, line: line.split()), lines)
+
+
 def test_every_null_that_the_code_names_is_pointed_out():
     blank = lambda data: data.with_fields(Body=mr.field("Title"))  # noqa: E731
     text = failure(lambda data: blank(data).map(lambda post: post["Title"] + post["Body"]))
@@ -238,13 +243,79 @@ def test_a_method_that_returns_a_pair_is_told_to_yield():
     assert "not return (0, 12)" in text and 'yield {"key": key, "total": total}' in text
 
 
-@pytest.mark.parametrize(("name", "meant"), [("reducer", "reduce"), ("combiner", "combine")])
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("reducer", "reduce"),
+        ("Reduce", "reduce"),
+        ("combiner", "combine"),
+        ("mapper_init", "setup"),
+        ("mapper_final", "teardown"),
+        ("cleanup", "teardown"),
+    ],
+)
 def test_a_method_under_mrjobs_name_is_not_passed_over_in_silence(name, meant, caplog):
     posts() | job(**{name: as_in_mrjob, meant: as_in_mrjob})
     assert not caplog.messages
     posts() | job(**{name: as_in_mrjob, meant: getattr(mr.Job, meant)})
     (warning,) = caplog.messages
     assert f"Scores.{name} is never called" in warning and f"name it {meant}?" in warning
+
+
+def test_a_combiner_that_returns_its_pair_is_told_to_yield():
+    def means(combine):
+        return job(
+            map=lambda self, post: [(0, (post["Score"], 1))], combine=combine, reduce=mr.Job.reduce
+        )
+
+    assert "must yield its values, not return one" in failure(means(lambda *_: (21, 6)))
+    assert (posts() | means(lambda *_: ((20, 5), (1, 1)))).count() == 2
+
+
+def test_what_a_generator_returns_is_not_lost_in_silence(caplog):
+    def loses_a_pair(self, post):
+        if post["Title"] is None:
+            return post["Owner"], 0
+        yield post["Owner"], 1
+
+    def loses_a_constant(self, post):
+        yield from ()
+        return "none", 0
+
+    def loses_a_record(self, key, values):
+        for value in values:
+            if value is None:
+                return {"key": key, "total": 0}
+            yield {"key": key, "total": value}
+
+    def only_stops(self, post):
+        if post["Title"] is None:
+            return ()
+        yield post["Owner"], 1
+
+    posts() | job(map=only_stops)
+    assert not caplog.messages
+    posts() | job(map=loses_a_pair, reduce=loses_a_record) | job(map=loses_a_constant)
+    line = loses_a_pair.__code__.co_firstlineno + 2
+    assert f"Scores.map yields, so what it returns on line {line} is lost" in caplog.messages[0]
+    assert len(caplog.messages) == 3
+
+
+@pytest.mark.parametrize("method", ["map", "combine", "reduce", "group_key", "partition"])
+def test_a_method_with_too_few_arguments_is_shown(method):
+    def forgetful(self):
+        yield 1
+
+    text = failure(job(**{method: forgetful}))
+    assert "def forgetful(self):" in text and "where in the library" not in text
+
+
+def test_a_teardown_that_yields_a_pair_in_a_reducer_is_shown():
+    def teardown(self):
+        yield 0, 100
+
+    text = failure(job(teardown=teardown))
+    assert "teardown also runs at the end of each reducer" in text and "    yield 0, 100" in text
 
 
 def test_a_null_among_a_keys_values_is_pointed_out():
