@@ -39,8 +39,9 @@ def read_groups(parquet: pq.ParquetFile, groups: Sequence[int], names: list[str]
             fitting = max(len(batch) * BATCH_BYTES // max(size, 1), 1)
             parquet.reader.set_batch_size(min(fitting, max(len(batch) * 128, first), _MOST_ROWS))
             short = [name for name, length in longest.items() if length <= _LONGEST_ENTRY]
-            for start in range(0, len(batch), 2 * fitting):
-                yield decoded(batch[start : start + 2 * fitting], keep=short)
+            rows = fitting if len(batch) > 2 * fitting else 2 * fitting  # a near fit is not cut
+            for start in range(0, len(batch), rows):
+                yield decoded(batch[start : start + rows], keep=short)
 
 
 def _first_rows(kinds: Sequence[pa.DataType]) -> int:
