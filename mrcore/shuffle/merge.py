@@ -9,7 +9,7 @@ import numpy as np
 
 from mrcore.kernels.gather import take
 from mrcore.kernels.sorting import sort_rows
-from mrcore.records.batches import Batch, Batches, Indices, concat
+from mrcore.records.batches import Batch, Batches, Indices, batch_of, concat
 from mrcore.shuffle.files import FAN_IN, Segment, buffer_size, frame_size, spill
 
 _STRIDE = 128
@@ -67,40 +67,65 @@ def _in_frames(batch: Batch, rows: Indices) -> Batches:
 
 def _merge(streams: Sequence[Batches], order: Order) -> Batches:
     """Hold a frame or so of each sorted stream, and send on all that no later frame can precede."""
-    heads = {stream: head for stream in streams if (head := next(stream, None)) is not None}
-    while len(heads) > 1:
-        limiting, lengths = _up_to_limit(list(heads.values()), order)
-        records = concat([head[:n] for head, n in zip(heads.values(), lengths, strict=True)])
-        stops = np.cumsum(lengths)
+    heads = [_Head(stream, order) for stream in streams]
+    while len(heads := [head for head in heads if len(head.records)]) > 1:
+        limiting, lengths = _up_to_limit(heads, order)
+        early = {head: length for head, length in zip(heads, lengths, strict=True) if length}
+        if len(early) == 1:
+            yield limiting.pop(len(limiting.records))
+            continue
+        records = concat([head.records[:length] for head, length in early.items()])
+        stops = np.cumsum(list(early.values()))
         rows = order.sort(records)
-        ready = rows[: int(np.argmax(rows == stops[limiting] - 1)) + 1]
+        limit = stops[list(early).index(limiting)] - 1
+        ready = rows[: int(np.argmax(rows == limit)) + 1]
         yield from _in_frames(records, ready)
 
-        sent = np.bincount(np.searchsorted(stops, ready, "right"), minlength=len(heads))
-        for stream, count in zip(list(heads), sent.tolist(), strict=True):
-            rest = heads[stream][count:]
-            if len(rest) < count and (more := next(stream, None)) is not None:
-                rest = concat([rest, more])
-            heads[stream] = rest
-            if not len(rest):
-                del heads[stream]
-    for stream, head in heads.items():
-        yield head
-        yield from stream
+        sent = np.bincount(np.searchsorted(stops, ready, "right"), minlength=len(early))
+        for head, count in zip(early, sent.tolist(), strict=True):
+            head.pop(count)
+    for head in heads:
+        yield head.records
+        yield from head.stream
 
 
-def _up_to_limit(heads: Sequence[Batch], order: Order) -> tuple[int, list[int]]:
+class _Head:
+    """The next records of a sorted stream, and a sample of their keys. Empty only at the end."""
+
+    def __init__(self, stream: Batches, order: Order) -> None:
+        self.stream = stream
+        self._fields = list(dict.fromkeys(order.fields))
+        self._hold(next(stream, batch_of({})))
+
+    def pop(self, count: int) -> Batch:
+        """The first records. Once they are most of the head, another frame is read."""
+        popped, rest = self.records[:count], self.records[count:]
+        if len(rest) < count and (more := next(self.stream, None)) is not None:
+            rest = concat([rest, more]) if len(rest) else more
+        self._hold(rest)
+        return popped
+
+    def _hold(self, records: Batch) -> None:
+        self.records = records
+        if len(records):
+            last = len(records) - 1
+            self.sampled_rows = np.append(np.arange(0, last, _STRIDE), last)
+            self.sampled_keys = take(records.select(self._fields), self.sampled_rows)
+
+
+def _up_to_limit(heads: Sequence[_Head], order: Order) -> tuple[_Head, list[int]]:
     """Which head ends first, and how many records of each head may come no later than that end.
 
     Only a sample of each head is sorted, so a count may be too high by less than `_STRIDE`.
     """
-    sampled = [np.append(np.arange(0, len(head) - 1, _STRIDE), len(head) - 1) for head in heads]
-    samples = concat([take(head, rows) for head, rows in zip(heads, sampled, strict=True)])
-    ends = np.cumsum([len(rows) for rows in sampled])
-    places = np.split(np.argsort(order.sort(samples)), ends[:-1])
-    limiting = int(np.argmin([of_head[-1] for of_head in places]))
-    lengths = []
-    for head, rows, of_head in zip(heads, sampled, places, strict=True):
-        later = rows[of_head > places[limiting][-1]]
-        lengths.append(int(later[0]) if len(later) else len(head))
-    return limiting, lengths
+    samples = concat([head.sampled_keys for head in heads])
+    ends = np.cumsum([len(head.sampled_rows) for head in heads])
+    places = np.argsort(order.sort(samples))
+    limiting = int(np.argmin(places[ends - 1]))
+    is_early = places <= places[ends[limiting] - 1]
+    early_samples = np.add.reduceat(is_early, np.append(0, ends[:-1]), dtype=np.int64)
+    lengths = [
+        int(head.sampled_rows[count]) if count < len(head.sampled_rows) else len(head.records)
+        for head, count in zip(heads, early_samples.tolist(), strict=True)
+    ]
+    return heads[limiting], lengths

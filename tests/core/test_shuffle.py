@@ -73,6 +73,25 @@ def test_more_runs_than_the_fan_in_are_merged_in_passes(monkeypatch):
     assert 1.9 * 4000 < run.counters["mrcore"]["SPILLED_RECORDS"] <= 2 * 4000
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        np.zeros(30_000, int),
+        np.arange(30_000)[::-1],
+        np.arange(30_000) % 3,
+        np.random.default_rng(0).integers(0, 10_000, 30_000),
+    ],
+    ids=["one key", "runs apart", "long ties", "runs that overlap"],
+)
+def test_runs_of_many_frames_merge_in_stable_order(keys):
+    table = pa.table({"key": keys, "at": np.arange(len(keys))})
+    shuffled = plan.shuffle(mr.from_arrow(table), "key", partitions=1)
+    run = mr.Engine(backend="inline", memory="150KB").run(shuffled)
+    assert run.counters["mrcore"]["SPILLED_RECORDS"] > len(keys) / 2
+    in_order = [record["at"] for record in run.outputs[0].collect()]
+    assert in_order == np.argsort(keys, kind="stable").tolist()
+
+
 def test_one_key_beyond_memory_comes_in_pieces():
     def pieces(task, batches):
         for groups in plan.grouped(batches, ["key"]):
