@@ -17,6 +17,7 @@ from mrcore.kernels.loops import loops
 from mrcore.records.batches import (
     Batch,
     Batches,
+    concat,
     conform,
     decoded,
     empty,
@@ -32,6 +33,7 @@ from mrcore.shuffle.files import (
     buffer_size,
     fetched_ahead,
     frame_size,
+    has_room,
     keep_in_memory,
     spill,
     write_file,
@@ -76,18 +78,18 @@ class Exchange:
         # A batch is cut into a piece for each reducer, so it must be large enough to share.
         for batch in gathered(stream, min(self.partitions * frame_size(), buffer_size()) // 4):
             if size > buffer_size():
-                spills.append(spill(buffers))
+                spills.append(spill(map(_joined, buffers)))
                 buffers, size = [[] for _ in buffers], 0
             for buffer, piece in zip(buffers, self._partition(batch), strict=True):
                 buffer.append(piece)
             size += batch.nbytes
-        if not spills:
-            return keep_in_memory(location, buffers) or write_file(location, buffers)
+        if not spills and has_room(size) and (held := keep_in_memory(location, buffers)):
+            return held
         return write_file(
             location,
             (
-                itertools.chain(*(file.segment(partition).read() for file in spills), buffer)
-                for partition, buffer in enumerate(buffers)
+                itertools.chain(*(file.segment(partition).read() for file in spills), last)
+                for partition, last in enumerate(map(_joined, buffers))
             ),
         )
 
@@ -124,6 +126,11 @@ class Exchange:
             weighted = self.weight and len(batch)
             tally(counter, int(numbers(batch[self.weight]).sum()) if weighted else len(batch))
             yield batch
+
+
+def _joined(pieces: list[Batch]) -> list[Batch]:
+    """The pieces as one batch, since each frame of a file costs time however small it is."""
+    return [concat(pieces)] if pieces else []
 
 
 def _as_planned(batch: Batch, schema: pa.Schema) -> Batch:

@@ -199,11 +199,13 @@ _held_sizes: dict[int, int] = {}
 """The bytes of each file that this process holds in memory."""
 
 
-def keep_in_memory(location: Location, partitions: Sequence[Sequence[Batch]]) -> Written | None:
-    """What `write_file` would give, with no file. None if it may not, or there is no room.
+def has_room(size: int) -> bool:
+    """Whether so many more bytes fit. All held files together take at most one worker's budget."""
+    return sum(_held_sizes.copy().values()) + size <= current().memory
 
-    All such files together take no more than one worker's budget.
-    """
+
+def keep_in_memory(location: Location, partitions: Sequence[Sequence[Batch]]) -> Written | None:
+    """What `write_file` would give, with no file. None if it may not, or there is no room."""
     if not current().keeps_in_memory:
         return None
     schema = unify(dict.fromkeys(batch.schema for batches in partitions for batch in batches))
@@ -217,7 +219,7 @@ def keep_in_memory(location: Location, partitions: Sequence[Sequence[Batch]]) ->
     # The room is claimed before it is checked, so that two threads cannot both take the last of it.
     _held_sizes[id(held)] = size
     weakref.finalize(held, _held_sizes.pop, id(held))
-    return held if sum(_held_sizes.copy().values()) <= current().memory else None
+    return held if has_room(0) else None
 
 
 def write_file(location: Location, partitions: Iterable[Iterable[Batch]]) -> Written:
