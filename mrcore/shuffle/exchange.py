@@ -83,6 +83,7 @@ class Exchange:
             for buffer, piece in zip(buffers, self._partition(batch), strict=True):
                 buffer.append(piece)
             size += batch.nbytes
+        # `has_room` is a quick first check: `keep_in_memory` measures every piece to be sure.
         if not spills and has_room(size) and (held := keep_in_memory(location, buffers)):
             return held
         return write_file(
@@ -129,7 +130,10 @@ class Exchange:
 
 
 def _joined(pieces: list[Batch]) -> list[Batch]:
-    """The pieces as one batch, since each frame of a file costs time however small it is."""
+    """The pieces as one batch, since each frame of a file costs time however small it is.
+
+    `gathered` would ask each piece for its size, which takes longer than joining them.
+    """
     return [concat(pieces)] if pieces else []
 
 
