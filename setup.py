@@ -8,16 +8,16 @@ from setuptools import Extension, setup
 setup(
     ext_modules=[
         Extension(
-            "mrcore.readers.rowxml._scan",
-            sources=["mrcore/readers/rowxml/_scan.c"],
-            depends=sorted(glob("mrcore/readers/rowxml/*.h")),
+            "mrcore.formats.rowxml._scan",
+            sources=["mrcore/formats/rowxml/_scan.c"],
+            depends=sorted(glob("mrcore/formats/rowxml/*.h")),
             py_limited_api=True,
             optional=True,
         ),
         Extension(
-            "mrcore.kernels.loops._loops",
-            sources=["mrcore/kernels/loops/_loops.c"],
-            depends=sorted(glob("mrcore/kernels/loops/*.h")),
+            "mrcore.arrays.loops._loops",
+            sources=["mrcore/arrays/loops/_loops.c"],
+            depends=sorted(glob("mrcore/arrays/loops/*.h")),
             py_limited_api=True,
             optional=True,
         ),

@@ -20,7 +20,7 @@ import mrcore as mr
 from benchmarks.data import Data
 from benchmarks.measure import ROOT
 from benchmarks.suites import table
-from mrcore.base.storage import Location
+from mrcore.stores.storage import Location
 from mrpatterns.cli.engines import Running
 from mrpatterns.summarization import Count
 

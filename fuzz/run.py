@@ -24,11 +24,11 @@ FLAGS = "-shared -fPIC -g -O1 -DGROWTH=1 -fsanitize=address,undefined -fno-sanit
 def build_and_run(seconds, seed):
     """Compile, then run this script again with the sanitizer's runtime loaded first."""
     with tempfile.TemporaryDirectory() as folder:
-        source, headers = ROOT / "mrcore/readers/rowxml/_scan.c", sysconfig.get_path("include")
+        source, headers = ROOT / "mrcore/formats/rowxml/_scan.c", sysconfig.get_path("include")
         for name, flags in BUILDS.items():
             output = ["-I", headers, "-o", f"{folder}/{name}.so"]
             subprocess.run(["gcc", *FLAGS.split(), *flags, source, *output], check=True)
-        source, output = ROOT / "mrcore/kernels/loops/_loops.c", f"{folder}/loops.so"
+        source, output = ROOT / "mrcore/arrays/loops/_loops.c", f"{folder}/loops.so"
         subprocess.run(["gcc", *FLAGS.split(), source, "-I", headers, "-o", output], check=True)
         runtimes = [
             subprocess.check_output(["gcc", f"-print-file-name={name}"], text=True).strip()
@@ -46,7 +46,7 @@ def build_and_run(seconds, seed):
         return subprocess.run([sys.executable, __file__, *options], env=environment).returncode
 
 
-def load(path, name="mrcore.readers.rowxml._scan"):
+def load(path, name="mrcore.formats.rowxml._scan"):
     spec = importlib.util.spec_from_file_location(name, path)
     return importlib.util.module_from_spec(spec)
 
@@ -86,8 +86,8 @@ def answer(scanner, mode, data, stop):
 
 def fuzz_scanner(folder, seconds, seed):
     modules = [load(f"{folder}/{name}.so") for name in BUILDS]
-    sys.modules["mrcore.readers.rowxml._scan"] = modules[0]
-    from mrcore.readers.rowxml import native, twin
+    sys.modules["mrcore.formats.rowxml._scan"] = modules[0]
+    from mrcore.formats.rowxml import native, twin
     from tests.core.rowxml import pieces
 
     rng, count, deadline = random.Random(seed), 0, time.monotonic() + seconds
@@ -107,10 +107,10 @@ def fuzz_scanner(folder, seconds, seed):
 
 
 def fuzz_loops(folder, seconds, seed):
-    from mrcore.kernels.loops import native, twin
+    from mrcore.arrays.loops import native, twin
     from tests.core.kernels import inputs
 
-    native._loops = load(f"{folder}/loops.so", "mrcore.kernels.loops._loops")
+    native._loops = load(f"{folder}/loops.so", "mrcore.arrays.loops._loops")
     rng, count, deadline = random.Random(seed), 0, time.monotonic() + seconds
     while time.monotonic() < deadline:
         name = rng.choice(list(inputs.ARGUMENTS))

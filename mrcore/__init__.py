@@ -10,11 +10,11 @@ from mrcore.api.job import Job
 from mrcore.api.pattern import Pattern
 from mrcore.api.sources import from_arrow, from_records, read
 from mrcore.api.trace import trace
-from mrcore.base.attempt import increment
-from mrcore.base.errors import Error, InputError, JobError
-from mrcore.base.sink import Sink
-from mrcore.base.source import Source
-from mrcore.records.expression import Expression, field, when
+from mrcore.arrays.expressions import Expression, field, when
+from mrcore.engine.attempt import increment
+from mrcore.engine.sink import Sink
+from mrcore.engine.source import Source
+from mrcore.errors import Error, InputError, JobError
 
 if TYPE_CHECKING:
     from mrcore.streaming import Streaming

@@ -21,6 +21,7 @@ files of its own has a `Location`, which is a path or URL, and can `publish` or 
 [{'tag': 'ale', 'size': 1}, {'tag': 'hops', 'size': 2}]
 """
 
+from mrcore.advice import Advice
 from mrcore.api.building import (
     annotate,
     defer,
@@ -46,22 +47,7 @@ from mrcore.api.phases import (
     with_place,
     with_position,
 )
-from mrcore.base.advice import Advice
-from mrcore.base.frames import hide_library_frames
-from mrcore.base.lock import locked
-from mrcore.base.publish import publish
-from mrcore.base.storage import Location
-from mrcore.base.units import format_size, parse_size
-from mrcore.kernels import measures, origins, texts, totals
-from mrcore.kernels.gather import take
-from mrcore.kernels.groups import Groups, Members
-from mrcore.kernels.hashing import hash_key, hash_keys
-from mrcore.kernels.matching import Index
-from mrcore.kernels.quantiles import quantiles
-from mrcore.kernels.segments import Segments
-from mrcore.kernels.sorting import joint_codes, key_codes, sort_order
-from mrcore.planner.steps import Task
-from mrcore.records.batches import (
+from mrcore.arrays.batches import (
     Batch,
     Batches,
     array,
@@ -71,11 +57,25 @@ from mrcore.records.batches import (
     temporary,
     with_columns,
 )
-from mrcore.records.expression import as_expression
-from mrcore.shuffle.cogroup import cogrouped
-from mrcore.shuffle.files import Spool
-from mrcore.shuffle.grouping import grouped
-from mrcore.shuffle.partitioners import HashPartitioner, RangePartitioner
+from mrcore.arrays.expressions import as_expression
+from mrcore.arrays.kernels import measures, origins, texts, totals
+from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.kernels.groups import Groups, Members
+from mrcore.arrays.kernels.matching import Index
+from mrcore.arrays.kernels.quantiles import quantiles
+from mrcore.arrays.kernels.segments import Segments
+from mrcore.arrays.kernels.sorting import joint_codes, key_codes, sort_order
+from mrcore.arrays.values.hashing import hash_key, hash_keys
+from mrcore.engine.plan.steps import Task
+from mrcore.engine.shuffle.cogroup import cogrouped
+from mrcore.engine.shuffle.files import Spool
+from mrcore.engine.shuffle.grouping import grouped
+from mrcore.engine.shuffle.partitioners import HashPartitioner, RangePartitioner
+from mrcore.stores.lock import locked
+from mrcore.stores.publish import publish
+from mrcore.stores.storage import Location
+from mrcore.tracebacks import hide_library_frames
+from mrcore.units import format_size, parse_size
 
 __all__ = [
     "Advice",

@@ -29,13 +29,13 @@ from mrcore.api.engine import Engine
 from mrcore.api.job import Job
 from mrcore.api.pattern import Pattern
 from mrcore.api.sources import from_records
-from mrcore.kernels.gather import take
-from mrcore.kernels.groups import Groups
-from mrcore.kernels.keys import encode_key
-from mrcore.kernels.sorting import key_codes, sort_order
-from mrcore.planner.steps import Task
-from mrcore.records.batches import Batch, concat
-from mrcore.records.python import Record, to_batch, to_records
+from mrcore.arrays.batches import Batch, concat
+from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.kernels.groups import Groups
+from mrcore.arrays.kernels.sorting import key_codes, sort_order
+from mrcore.arrays.python import Record, to_batch, to_records
+from mrcore.arrays.values.keys import encode_key
+from mrcore.engine.plan.steps import Task
 
 try:
     import hypothesis

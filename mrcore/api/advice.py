@@ -7,9 +7,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from mrcore.base.advice import Advice
-from mrcore.base.delta import is_delta
-from mrcore.base.storage import Location
+from mrcore.advice import Advice
+from mrcore.formats.delta.table import is_delta
+from mrcore.stores.storage import Location
 
 _SPELLINGS = {
     ("join", "merge"): 'Join("key")(left, right), with Join from mrpatterns.joins',

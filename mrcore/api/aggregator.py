@@ -12,10 +12,7 @@ import pyarrow as pa
 from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset, apply, field_names
 from mrcore.api.pattern import Pattern
-from mrcore.base.errors import Error
-from mrcore.kernels.groups import Groups, HashedGroups, Members
-from mrcore.planner.steps import Function, Step, Task
-from mrcore.records.batches import (
+from mrcore.arrays.batches import (
     Batch,
     Batches,
     batch_of,
@@ -24,9 +21,12 @@ from mrcore.records.batches import (
     gathered,
     with_columns,
 )
-from mrcore.records.types import is_number
-from mrcore.shuffle.grouping import grouped
-from mrcore.shuffle.partitioners import HashPartitioner
+from mrcore.arrays.kernels.groups import Groups, HashedGroups, Members
+from mrcore.arrays.types import is_number
+from mrcore.engine.plan.steps import Function, Step, Task
+from mrcore.engine.shuffle.grouping import grouped
+from mrcore.engine.shuffle.partitioners import HashPartitioner
+from mrcore.errors import Error
 
 Columns = Mapping[str, Any]
 """Arrow or NumPy arrays of one length, by name."""

@@ -11,18 +11,18 @@ import pyarrow as pa
 
 from mrcore.api.dataset import Dataset, Write, apply, field_names, nodes_of
 from mrcore.api.engine import Engine
-from mrcore.base.errors import Error
-from mrcore.base.units import check_counts
-from mrcore.planner.nodes import Node, Shuffle, Stored, partitions_for
-from mrcore.planner.pending import Defer, Measure
-from mrcore.planner.steps import Function, Step, Where
-from mrcore.records.batches import Batch, Batches
-from mrcore.records.expression import as_expression
-from mrcore.runtime.loop import run_loop
-from mrcore.shuffle.combining import Combiner
-from mrcore.shuffle.exchange import Exchange
-from mrcore.shuffle.merge import Order
-from mrcore.shuffle.partitioners import HashPartitioner, Partitioner, RangePartitioner
+from mrcore.arrays.batches import Batch, Batches
+from mrcore.arrays.expressions import as_expression
+from mrcore.engine.plan.nodes import Node, Shuffle, Stored, partitions_for
+from mrcore.engine.plan.pending import Defer, Measure
+from mrcore.engine.plan.steps import Function, Step, Where
+from mrcore.engine.run.loop import run_loop
+from mrcore.engine.shuffle.combining import Combiner
+from mrcore.engine.shuffle.exchange import Exchange
+from mrcore.engine.shuffle.merge import Order
+from mrcore.engine.shuffle.partitioners import HashPartitioner, Partitioner, RangePartitioner
+from mrcore.errors import Error
+from mrcore.units import check_counts
 
 Names = str | Sequence[str] | None
 
@@ -233,7 +233,7 @@ def fingerprint(
     None if that cannot be known, with a warning that calls the dataset by `name`. A `version`
     stands for the user's code, and for all that it reads besides datasets.
     """
-    from mrcore.planner.fingerprint import Fingerprint
+    from mrcore.resume.fingerprint import Fingerprint
 
     partitions = Engine.current()._settings.partitions
     goal = dataset._goal()

@@ -11,22 +11,23 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 
-from mrcore.api import advice, functions
+from mrcore.api import advice
 from mrcore.api.engine import Engine
-from mrcore.base.errors import near_miss
-from mrcore.base.frames import hide_library_frames, hide_library_frames_in_methods
-from mrcore.base.sink import Sink
-from mrcore.base.source import Source
+from mrcore.arrays.batches import concat
+from mrcore.arrays.expressions import Expression, as_expression
+from mrcore.arrays.python import Record, to_records
+from mrcore.arrays.types import Types, as_schema
+from mrcore.engine.job import functions
+from mrcore.engine.plan.nodes import Map, Node, Stored, Union, new_token
+from mrcore.engine.plan.outputs import Output
+from mrcore.engine.plan.pending import Cache, Limit, ReadBack, scan_of
+from mrcore.engine.plan.stages import Goal
+from mrcore.engine.plan.steps import Assign, Explode, Function, Rename, Select, Step, Where
+from mrcore.engine.sink import Sink
+from mrcore.engine.source import Source
+from mrcore.errors import near_miss
 from mrcore.inspect.text import printable
-from mrcore.planner.nodes import Map, Node, Stored, Union, new_token
-from mrcore.planner.outputs import Output
-from mrcore.planner.pending import Cache, Limit, ReadBack, scan_of
-from mrcore.planner.stages import Goal
-from mrcore.planner.steps import Assign, Explode, Function, Rename, Select, Step, Where
-from mrcore.records.batches import concat
-from mrcore.records.expression import Expression, as_expression
-from mrcore.records.python import Record, to_records
-from mrcore.records.types import Types, as_schema
+from mrcore.tracebacks import hide_library_frames, hide_library_frames_in_methods
 
 if TYPE_CHECKING:
     import pandas
@@ -232,8 +233,8 @@ class Dataset:
             if format or partition_by or overwrite or append or options:
                 raise TypeError("A Sink takes its options itself, not from `write`.")
             return Write(self, lambda: path, path.read_back)
-        from mrcore.readers.open import open_output
-        from mrcore.writers.open import open_sink
+        from mrcore.formats.reading import open_output
+        from mrcore.formats.writing import open_sink
 
         sink = functools.partial(
             open_sink, path, format, partition_by, overwrite, append=append, **options

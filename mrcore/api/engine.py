@@ -14,25 +14,25 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pyarrow as pa
 
-from mrcore.base.frames import hide_library_frames
-from mrcore.base.sink import SinkOfRun
-from mrcore.base.storage import Location
-from mrcore.base.termination import cleaning_up_on_sigterm
-from mrcore.base.units import check_counts, parse_size
+from mrcore.api.backends import choose_backend
+from mrcore.engine.plan.nodes import Node, substitute
+from mrcore.engine.plan.outputs import Output
+from mrcore.engine.plan.pending import stand_ins
+from mrcore.engine.plan.schemas import infer_schemas
+from mrcore.engine.plan.stages import Goal
+from mrcore.engine.run.backend import Backend
+from mrcore.engine.run.driver import Driver
+from mrcore.engine.run.inference import infer
+from mrcore.engine.run.report import StageReport
+from mrcore.engine.run.settings import Settings
+from mrcore.engine.run.worker_sharing import Slots
+from mrcore.engine.sink import SinkOfRun
 from mrcore.inspect.progress import Progress
-from mrcore.planner.nodes import Node, substitute
-from mrcore.planner.outputs import Output
-from mrcore.planner.pending import stand_ins
-from mrcore.planner.schemas import infer_schemas
-from mrcore.planner.stages import Goal
-from mrcore.runtime.backends.base import Backend
-from mrcore.runtime.backends.choose import choose_backend
-from mrcore.runtime.checkpoint import claim
-from mrcore.runtime.driver import Driver
-from mrcore.runtime.inference import infer
-from mrcore.runtime.report import StageReport
-from mrcore.runtime.settings import Settings
-from mrcore.runtime.slots import Slots
+from mrcore.resume.checkpoint import claim
+from mrcore.stores.storage import Location
+from mrcore.stores.termination import cleaning_up_on_sigterm
+from mrcore.tracebacks import hide_library_frames
+from mrcore.units import check_counts, parse_size
 
 if TYPE_CHECKING:
     from mrcore.api.dataset import Dataset, Write

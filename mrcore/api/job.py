@@ -10,18 +10,18 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.api import slips
 from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset, apply
-from mrcore.api.pairs import Mapper, reduce_pairs
-from mrcore.api.partitioning import checked_arrivals, partition_pairs
 from mrcore.api.pattern import Pattern
-from mrcore.kernels.hashing import hash_key
-from mrcore.kernels.keys import encode_key
-from mrcore.planner.steps import Function, Task
-from mrcore.records.batches import Batches
-from mrcore.records.python import Record
-from mrcore.records.types import Types, as_schema
+from mrcore.arrays.batches import Batches
+from mrcore.arrays.python import Record
+from mrcore.arrays.types import Types, as_schema
+from mrcore.arrays.values.hashing import hash_key
+from mrcore.arrays.values.keys import encode_key
+from mrcore.engine.job import slips
+from mrcore.engine.job.pairs import Mapper, reduce_pairs
+from mrcore.engine.job.partitioning import checked_arrivals, partition_pairs
+from mrcore.engine.plan.steps import Function, Task
 
 
 class Job(Pattern):

@@ -12,15 +12,15 @@ import numpy as np
 from mrcore.api.building import map_partitions
 from mrcore.api.dataset import Dataset
 from mrcore.api.phases import output_size
-from mrcore.base.errors import Error
-from mrcore.kernels.gather import take
-from mrcore.kernels.keys import has_key
-from mrcore.kernels.matching import Index, Matches, match_sorted
-from mrcore.kernels.pairs import ABSENT, Pairs, Side
-from mrcore.planner.steps import Task
-from mrcore.records.batches import Batch, Batches, Indices, concat, with_columns
-from mrcore.shuffle.cogroup import cogrouped
-from mrcore.shuffle.files import Spool
+from mrcore.arrays.batches import Batch, Batches, Indices, concat, with_columns
+from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.kernels.matching import Index, Matches, match_sorted
+from mrcore.arrays.kernels.pairs import ABSENT, Pairs, Side
+from mrcore.arrays.values.keys import has_key
+from mrcore.engine.plan.steps import Task
+from mrcore.engine.shuffle.cogroup import cogrouped
+from mrcore.engine.shuffle.files import Spool
+from mrcore.errors import Error
 
 LEFT, RIGHT = 0, 1
 

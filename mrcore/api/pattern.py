@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mrcore.api.dataset import Dataset, nodes_of
-from mrcore.base.frames import hide_library_frames
+from mrcore.tracebacks import hide_library_frames
 
 
 class Pattern(ABC):  # noqa: B024

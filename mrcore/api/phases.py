@@ -16,15 +16,15 @@ import pyarrow as pa
 
 from mrcore.api.building import defer, map_partitions
 from mrcore.api.dataset import Dataset, field_names
-from mrcore.base.attempt import current, increment
-from mrcore.kernels.gather import take
-from mrcore.kernels.keys import has_key
-from mrcore.kernels.matching import match_sorted
-from mrcore.kernels.pairs import Pairs, Side, nested
-from mrcore.planner.steps import Task
-from mrcore.records.batches import Batch, Batches, Indices, array, batch_of, concat, with_columns
-from mrcore.shuffle.cogroup import cogrouped
-from mrcore.shuffle.grouping import grouped
+from mrcore.arrays.batches import Batch, Batches, Indices, array, batch_of, concat, with_columns
+from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.kernels.matching import match_sorted
+from mrcore.arrays.kernels.pairs import Pairs, Side, nested
+from mrcore.arrays.values.keys import has_key
+from mrcore.engine.attempt import current, increment
+from mrcore.engine.plan.steps import Task
+from mrcore.engine.shuffle.cogroup import cogrouped
+from mrcore.engine.shuffle.grouping import grouped
 
 Names = str | Sequence[str]
 

@@ -9,13 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.api.dataset import Dataset, Path, scan
-from mrcore.base.errors import Error
-from mrcore.base.frames import hide_library_frames
-from mrcore.base.source import Source
-from mrcore.base.units import check_counts
-from mrcore.inspect.text import plural
-from mrcore.planner.nodes import Node, Scan, walk
-from mrcore.records.batches import (
+from mrcore.arrays.batches import (
     Batch,
     batch_of,
     columns_of,
@@ -25,8 +19,14 @@ from mrcore.records.batches import (
     gathered,
     slices,
 )
-from mrcore.records.python import to_batch
-from mrcore.records.types import Types, as_schema
+from mrcore.arrays.python import to_batch
+from mrcore.arrays.types import Types, as_schema
+from mrcore.engine.plan.nodes import Node, Scan, walk
+from mrcore.engine.source import Source
+from mrcore.errors import Error
+from mrcore.inspect.text import plural
+from mrcore.tracebacks import hide_library_frames
+from mrcore.units import check_counts
 
 
 @hide_library_frames
@@ -49,7 +49,7 @@ def read(
         if format or types or options or on_error != "raise":
             raise TypeError("A Source takes its options itself, not from `read`.")
         return scan(paths)
-    from mrcore.readers.open import open_source
+    from mrcore.formats.reading import open_source
 
     return scan(open_source(paths, format, types, on_error, **options))
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from mrcore.api.dataset import Dataset, nodes_of
 from mrcore.api.engine import Engine
 from mrcore.api.sources import has_chosen_splits
-from mrcore.base.frames import hide_library_frames
-from mrcore.planner.stages import Goal
+from mrcore.engine.plan.stages import Goal
+from mrcore.tracebacks import hide_library_frames
 
 if TYPE_CHECKING:
     from mrcore.inspect.trace import Trace

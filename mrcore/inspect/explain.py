@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
+from mrcore.engine.plan.nodes import Node, Scan, Stored
+from mrcore.engine.plan.pending import Measure, Pending
+from mrcore.engine.plan.planner import Planner
+from mrcore.engine.plan.stages import Goal, Stage
+from mrcore.engine.plan.tasks import MOST_DESCRIBED, Apply, Fetch, Part, Read
+from mrcore.engine.run.settings import Settings
+from mrcore.engine.shuffle.partitioners import unpartitioned
 from mrcore.inspect.markup import Markup, tag, view
 from mrcore.inspect.text import plural, printable, short
-from mrcore.planner.nodes import Node, Scan, Stored
-from mrcore.planner.pending import Measure, Pending
-from mrcore.planner.planner import Planner
-from mrcore.planner.stages import Goal, Stage
-from mrcore.planner.tasks import MOST_DESCRIBED, Apply, Fetch, Part, Read
-from mrcore.runtime.settings import Settings
-from mrcore.shuffle.partitioners import unpartitioned
 
 _NOTHING = "nothing to run: the records are stored"
 

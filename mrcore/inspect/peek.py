@@ -10,20 +10,20 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
-from mrcore.base.errors import Error
-from mrcore.base.source import Source
+from mrcore.arrays.batches import Batch, concat, conform, empty
+from mrcore.arrays.types import as_schema
+from mrcore.engine.plan.nodes import Map, Node, Scan, Shuffle, Stored, substitute, walk
+from mrcore.engine.plan.outputs import Output
+from mrcore.engine.plan.pending import Cache, Defer, Limit, ReadBack, with_stand_in
+from mrcore.engine.plan.tasks import Apply
+from mrcore.engine.run.backend import Backend, Inline
+from mrcore.engine.run.task import TaskAttempt
+from mrcore.engine.source import Source
+from mrcore.errors import Error
+from mrcore.formats.files.splits import Split
+from mrcore.formats.files.watch import files_of
+from mrcore.formats.text.lines import EncodedSource
 from mrcore.inspect.preview import Preview
-from mrcore.planner.nodes import Map, Node, Scan, Shuffle, Stored, substitute, walk
-from mrcore.planner.outputs import Output
-from mrcore.planner.pending import Cache, Defer, Limit, ReadBack, with_stand_in
-from mrcore.planner.tasks import Apply
-from mrcore.readers.files import Split
-from mrcore.readers.lines import EncodedSource
-from mrcore.readers.watch import files_of
-from mrcore.records.batches import Batch, concat, conform, empty
-from mrcore.records.types import as_schema
-from mrcore.runtime.backends.base import Backend, Inline
-from mrcore.runtime.task import TaskAttempt
 
 RunOn = Callable[[Backend, Node], Output]
 """Computes a plan on a backend."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from mrcore.arrays.batches import Batch
 from mrcore.inspect.markup import tag, view
 from mrcore.inspect.table import Table
 from mrcore.inspect.text import plural, short
-from mrcore.records.batches import Batch
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mrcore.base.units import format_size
+from mrcore.engine.run.report import StageReport
 from mrcore.inspect.text import aligned, plural, short
-from mrcore.runtime.report import StageReport
+from mrcore.units import format_size
 
 QUIET_SECONDS = 1.0
 _REFRESH_SECONDS = 0.25

@@ -10,18 +10,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, Protocol
 
-from mrcore.base.attempt import Attempt
-from mrcore.base.errors import Error
-from mrcore.inspect.table import Table
-from mrcore.inspect.text import short
-from mrcore.inspect.trace import Phase
-from mrcore.kernels import totals
-from mrcore.kernels.gather import take
-from mrcore.kernels.keys import encode_key
-from mrcore.planner.nodes import only
-from mrcore.planner.steps import Task
-from mrcore.planner.tasks import Apply, Fetch, Part, Read, TaskPlan
-from mrcore.records.batches import (
+from mrcore.arrays.batches import (
     TEMPORARY,
     Batch,
     batch_of,
@@ -32,11 +21,22 @@ from mrcore.records.batches import (
     with_columns,
     without,
 )
-from mrcore.runtime.backends.base import Inline
-from mrcore.runtime.task import Outcome, TaskAttempt
-from mrcore.shuffle.exchange import Exchange
-from mrcore.shuffle.files import Written
-from mrcore.shuffle.merge import sort
+from mrcore.arrays.kernels import totals
+from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.values.keys import encode_key
+from mrcore.engine.attempt import Attempt
+from mrcore.engine.plan.nodes import only
+from mrcore.engine.plan.steps import Task
+from mrcore.engine.plan.tasks import Apply, Fetch, Part, Read, TaskPlan
+from mrcore.engine.run.backend import Inline
+from mrcore.engine.run.task import Outcome, TaskAttempt
+from mrcore.engine.shuffle.exchange import Exchange
+from mrcore.engine.shuffle.files import Written
+from mrcore.engine.shuffle.merge import sort
+from mrcore.errors import Error
+from mrcore.inspect.table import Table
+from mrcore.inspect.text import short
+from mrcore.inspect.trace import Phase
 
 FIELDS, WIDTH = 5, 28
 """The most fields of a record, and characters of a value, that are shown."""

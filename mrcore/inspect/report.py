@@ -8,12 +8,12 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from mrcore.base.attempt import BUILT_IN
-from mrcore.base.units import format_size
+from mrcore.engine.attempt import BUILT_IN
+from mrcore.engine.run.report import AttemptReport, StageReport
 from mrcore.inspect.markup import Markup, tag, view
 from mrcore.inspect.table import Table
 from mrcore.inspect.text import plural, short
-from mrcore.runtime.report import AttemptReport, StageReport
+from mrcore.units import format_size
 
 Counters = Mapping[str, Mapping[str, int]]
 

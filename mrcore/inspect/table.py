@@ -9,11 +9,11 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from mrcore.arrays.batches import Batch
+from mrcore.arrays.python import to_records
+from mrcore.arrays.types import is_number
 from mrcore.inspect.markup import Markup, tag
 from mrcore.inspect.text import aligned, plural, printable, short, width_of
-from mrcore.records.batches import Batch
-from mrcore.records.python import to_records
-from mrcore.records.types import is_number
 
 
 @dataclass

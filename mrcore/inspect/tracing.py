@@ -5,15 +5,15 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from mrcore.base.errors import Error
+from mrcore.arrays.batches import Batch, concat, conform, empty
+from mrcore.engine.plan.nodes import Node, Scan
+from mrcore.engine.plan.outputs import Output
+from mrcore.engine.plan.stages import Stage
+from mrcore.engine.run.backend import Inline
+from mrcore.errors import Error
 from mrcore.inspect.peek import NotCheap, Pieces, RunOn, first, run_start
 from mrcore.inspect.recorder import Recorder
 from mrcore.inspect.trace import Trace, TracedStage
-from mrcore.planner.nodes import Node, Scan
-from mrcore.planner.outputs import Output
-from mrcore.planner.stages import Stage
-from mrcore.records.batches import Batch, concat, conform, empty
-from mrcore.runtime.backends.base import Inline
 
 MOST_RECORDS, MOST_TASKS = 200, 32
 

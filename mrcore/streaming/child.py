@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import Any
 
-from mrcore.base.attempt import current, increment
-from mrcore.base.errors import Error, JobError
+from mrcore.engine.attempt import current, increment
+from mrcore.errors import Error, JobError
 from mrcore.plan import Task
 
 _CHUNK = 1 << 16

@@ -10,7 +10,7 @@ import glob
 import re
 from collections import deque
 
-from mrcore.base.storage import redact
+from mrcore.stores.storage import redact
 
 MOST_ALTERNATIVES = 10_000
 

@@ -13,11 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.base.attempt import current
-from mrcore.base.errors import InputError
-from mrcore.base.storage import Location, redact
-from mrcore.plan import Batches, array, batch_of, format_size, numbers
-from mrcore.readers.files import (
+from mrcore.engine.attempt import current
+from mrcore.errors import InputError
+from mrcore.formats.files.listing import Entry, Listing, NoFiles
+from mrcore.formats.files.splits import (
     BATCH_BYTES,
     MAX_RECORD,
     File,
@@ -26,10 +25,11 @@ from mrcore.readers.files import (
     block_size_of,
     for_each,
 )
-from mrcore.readers.lines import line_blocks
-from mrcore.readers.listing import Entry, Listing, NoFiles
-from mrcore.readers.open import compression_of
-from mrcore.readers.places import Fault
+from mrcore.formats.reading import compression_of
+from mrcore.formats.text.lines import line_blocks
+from mrcore.formats.text.locations import Fault
+from mrcore.plan import Batches, array, batch_of, format_size, numbers
+from mrcore.stores.storage import Location, redact
 from mrcore.streaming.globs import parse_inputs
 from mrcore.streaming.lines import Cut, Places, pieces
 from mrcore.streaming.not_text import check_name, check_start

@@ -10,12 +10,12 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.base.errors import Error
-from mrcore.base.storage import Location
+from mrcore.errors import Error
+from mrcore.formats.files.splits import BATCH_BYTES, MAX_RECORD, File
+from mrcore.formats.text.lines import Block, cut_lines
+from mrcore.formats.text.locations import Fault
 from mrcore.plan import array, format_size, numbers
-from mrcore.readers.files import BATCH_BYTES, MAX_RECORD, File
-from mrcore.readers.lines import Block, cut_lines
-from mrcore.readers.places import Fault
+from mrcore.stores.storage import Location
 
 Places = npt.NDArray[np.int64]
 Bytes = npt.NDArray[np.uint8]

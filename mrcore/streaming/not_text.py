@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import zlib
 
-from mrcore.base.compression import signature_of
-from mrcore.base.errors import InputError
-from mrcore.base.formats import COMPRESSIONS, extension_of
-from mrcore.readers.files import File
-from mrcore.readers.listing import Entry
-from mrcore.readers.open import check_compression
+from mrcore.errors import InputError
+from mrcore.formats.files.compression import signature_of
+from mrcore.formats.files.listing import Entry
+from mrcore.formats.files.names import COMPRESSIONS, extension_of
+from mrcore.formats.files.splits import File
+from mrcore.formats.reading import check_compression
 
 _ORC_END = b"\x82\xf4\x03\x03ORC"
 """The last field of an ORC file's postscript. One more byte follows it."""

@@ -14,10 +14,10 @@ import pyarrow as pa
 
 from mrcore import plan
 from mrcore.api.dataset import Dataset
-from mrcore.base.attempt import current, tally
-from mrcore.base.errors import Error
+from mrcore.arrays.batches import gathered
+from mrcore.engine.attempt import current, tally
+from mrcore.errors import Error
 from mrcore.plan import Batch, Batches, Task, batch_of
-from mrcore.records.batches import gathered
 from mrcore.streaming.aggregate import aggregate
 from mrcore.streaming.child import Child
 from mrcore.streaming.keyfields import is_utf8, offset_hashes, partitions_of, text_hashes

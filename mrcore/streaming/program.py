@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mrcore.base.attempt import current
+from mrcore.engine.attempt import current
 from mrcore.plan import format_size
 
 Command = str | Sequence[str]

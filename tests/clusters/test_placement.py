@@ -11,10 +11,10 @@ import pyarrow.parquet as pq
 import pytest
 
 import mrcore as mr
-from mrcore.base.storage import Block, Location
-from mrcore.runtime import scheduler, signals
-from mrcore.runtime.backends import cluster
-from mrcore.runtime.hosts import names_of, own_names
+from mrcore.clusters import cluster
+from mrcore.clusters.hosts import names_of, own_names
+from mrcore.engine.run import scheduler, signals
+from mrcore.stores.storage import Block, Location
 from tests.clusters.contract import Located, first_time, numbers
 from tests.clusters.servers import wait_until
 

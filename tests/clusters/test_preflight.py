@@ -10,7 +10,7 @@ from importlib import metadata
 import pytest
 
 import mrcore as mr
-from mrcore.runtime.backends import preflight
+from mrcore.clusters import preflight
 from mrpatterns.organization import TotalOrderSort
 from tests.clusters.contract import numbers
 

@@ -17,10 +17,10 @@ from fsspec.implementations.memory import MemoryFileSystem
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.base.storage import Location
-from mrcore.planner import stages
-from mrcore.runtime import signals
-from mrcore.writers.staging import move_all
+from mrcore.engine.plan import stages
+from mrcore.engine.run import signals
+from mrcore.formats.files.staging import move_all
+from mrcore.stores.storage import Location
 from mrpatterns.summarization import Count
 from tests.clusters.contract import numbers
 

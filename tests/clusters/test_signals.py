@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import mrcore as mr
-from mrcore.base.storage import Location
+from mrcore.stores.storage import Location
 from tests.clusters.contract import first_time, numbers
 from tests.clusters.servers import wait_until
 

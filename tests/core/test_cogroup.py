@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mrcore import plan
-from mrcore.base.attempt import Attempt
+from mrcore.engine.attempt import Attempt
 
 
 @st.composite

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import mrcore as mr
-from mrcore.api import pairs
+from mrcore.engine.job import pairs
 from mrpatterns.meta import Iterate, Workflow
 from mrpatterns.stackexchange import Site
 from mrpatterns.summarization import Count
@@ -120,7 +120,7 @@ def test_no_way_of_running_shows_our_frames(action, tmp_path):
 
 
 def test_a_fault_that_may_be_ours_keeps_our_frames(monkeypatch):
-    monkeypatch.setattr("mrcore.runtime.scheduler.Scheduler._launch", None)
+    monkeypatch.setattr("mrcore.engine.run.scheduler.Scheduler._launch", None)
     assert "scheduler.py" in failure(Scores())
 
 

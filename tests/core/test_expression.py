@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mrcore.base.attempt import Attempt
-from mrcore.base.errors import Error
-from mrcore.records.expression import Expression, as_expression, field
+from mrcore.arrays.expressions import Expression, as_expression, field
+from mrcore.engine.attempt import Attempt
+from mrcore.errors import Error
 
 a, b = field("a"), field("b")
 EDGES = [0, 1, -1, 2**53 + 1, 2**63 - 1, -(2**63)]
@@ -352,8 +352,8 @@ def test_other_text_is_refused(text):
 def test_common_conditions_do_not_import_pandas():
     script = """
 import sys, numpy as np
-from mrcore.records.batches import array, batch_of
-from mrcore.records.expression import Expression
+from mrcore.arrays.batches import array, batch_of
+from mrcore.arrays.expressions import Expression
 n = array(np.arange(3))
 batch = batch_of({"n": n, "s": n.cast("string"), "t": n.view("timestamp[us]")})
 text = "n % 2 == 1 and n / 2 > 0.1 and s.lower() in ['1'] and t < '2020-01-01' and '1' in s + 'x'"

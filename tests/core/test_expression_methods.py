@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrcore import field, when
-from mrcore.records.expression.methods import METHODS
+from mrcore.arrays.expressions.methods import METHODS
 from tests.core.test_expression import values
 from tests.support import engines
 

@@ -16,8 +16,8 @@ import psutil
 import pytest
 
 import mrcore as mr
-from mrcore.base.storage import Location
-from mrcore.runtime.backends import local
+from mrcore.engine.run import local
+from mrcore.stores.storage import Location
 
 NUMBERS = [{"n": n} for n in range(40)]
 EXPECTED = [{"key": key, "sum": sum(range(key, 40, 8))} for key in range(8)]
@@ -147,7 +147,7 @@ def test_a_worker_that_is_slow_to_start_is_no_straggler(marks, monkeypatch):
         return process
 
     monkeypatch.setattr(local.Local, "_start_process", start_slowly)
-    monkeypatch.setattr("mrcore.runtime.scheduler.STRAGGLER_FACTOR", 0)
+    monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_FACTOR", 0)
     with mr.Engine(2) as engine:
         run = run_sums(engine, marks)
     assert outcomes(run, "stopped") == []
@@ -155,8 +155,8 @@ def test_a_worker_that_is_slow_to_start_is_no_straggler(marks, monkeypatch):
 
 
 def test_speculation_can_be_switched_off(marks, monkeypatch):
-    monkeypatch.setattr("mrcore.runtime.scheduler.STRAGGLER_FACTOR", 0)
-    monkeypatch.setattr("mrcore.runtime.scheduler.STRAGGLER_SECONDS", 0)
+    monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_FACTOR", 0)
+    monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_SECONDS", 0)
     with mr.Engine(2, speculation=False) as engine:
         run = run_sums(engine, marks, "reduce", lambda: time.sleep(1))
     assert [len(stage.attempts) for stage in run.stages] == [4, 4]
@@ -226,7 +226,7 @@ def test_a_full_disk_under_a_sink_is_not_retried(tmp_path, monkeypatch):
         calls.append(1)
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("mrcore.writers.parquet.Parquet.encode", full)
+    monkeypatch.setattr("mrcore.formats.parquet.writer.Parquet.encode", full)
     with pytest.raises(mr.Error, match=r"disk is full|No space"):
         mr.from_records(NUMBERS).write(tmp_path / "out")
     assert calls == [1]

@@ -12,9 +12,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.api import pairs
-from mrcore.kernels.keys import encode_key
-from mrcore.kernels.python_keys import encode_keys
+from mrcore.arrays.values.keys import encode_key
+from mrcore.arrays.values.python_keys import encode_keys
+from mrcore.engine.job import pairs
 from tests.support import comparable, engines, key_order
 
 NUMBERS = st.sampled_from([None, math.nan, float("nan"), -0.0, 0, 1, 1.0, np.int64(1), 2.5])

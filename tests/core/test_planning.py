@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrcore import field, plan
-from mrcore.runtime import sides
+from mrcore.engine.run import side_inputs as sides
 from mrpatterns.joins import Join, ReplicatedJoin
 from mrpatterns.summarization import Sum
 from tests.support import engines
@@ -174,7 +174,7 @@ def test_a_worker_keeps_the_sides_of_live_runs_and_drops_the_others(tmp_path):
         return load
 
     def held(task, batches, side):
-        from mrcore.runtime import sides
+        from mrcore.engine.run import side_inputs as sides
 
         yield plan.batch_of({"passes": np.array([len(sides._passes)])})
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.planner import stages
-from mrcore.shuffle import exchange, files, merge
+from mrcore.engine.plan import stages
+from mrcore.engine.shuffle import exchange, files, merge
 from tests.support import comparable, engines, key_order
 
 KEYS = st.sampled_from([None, math.nan, -0.0, 0.0, 1.0, 2.5, -1.0])

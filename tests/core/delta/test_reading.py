@@ -14,7 +14,7 @@ from deltalake import DeltaTable, write_deltalake
 
 import mrcore as mr
 from mrcore import field
-from mrcore.readers.delta.source import DeltaSource
+from mrcore.formats.delta.source import DeltaSource
 from mrpatterns.meta import Workflow
 from tests.core.delta.tables import add, column, commit, metadata, protocol, struct, unordered
 from tests.support import shared

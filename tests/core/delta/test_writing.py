@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.writers.delta.commit import Commit
-from mrcore.writers.open import open_sink
+from mrcore.formats.delta.commit import Commit
+from mrcore.formats.writing import open_sink
 from tests.core.delta.tables import column, commit, metadata, protocol, struct, theirs, unordered
 from tests.support import comparable, engines
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from mrcore.base.attempt import Attempt
-from mrcore.readers.open import open_source
+from mrcore.engine.attempt import Attempt
+from mrcore.formats.reading import open_source
 
 
 @dataclass

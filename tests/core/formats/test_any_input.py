@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mrcore.base.errors import InputError
+from mrcore.errors import InputError
 from tests.core.formats.reading import read
 from tests.support import comparable
 
@@ -39,7 +39,7 @@ def test_damaged_input_gives_one_answer(folder, name, documents, options, data, 
         sizes = {"split": size, "block": size}
         try:
             with pytest.MonkeyPatch.context() as patch:
-                patch.setattr("mrcore.readers.csv.header.SAMPLE_BYTES", 4)
+                patch.setattr("mrcore.formats.csv.header.SAMPLE_BYTES", 4)
                 found = read(
                     folder / name, bytes(content), types=types, on_error="skip", **sizes, **options
                 )

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mrcore.base.errors import Error, InputError
-from mrcore.readers.files import MAX_RECORD
+from mrcore.errors import Error, InputError
+from mrcore.formats.files.splits import MAX_RECORD
 from tests.core.formats.reading import read
 
 any_size = pytest.mark.parametrize("size", [1, 1 << 20])
@@ -208,7 +208,7 @@ def test_a_quoted_cell_is_never_cut(folder, rows, split, block):
     csv.writer(out).writerows([("a", "b"), *rows])
     options = {"types": {"a": str, "b": str}, "delimiter": ","}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("mrcore.readers.csv.header.SAMPLE_BYTES", 4)
+        patch.setattr("mrcore.formats.csv.header.SAMPLE_BYTES", 4)
         found = read(folder / "a.csv", out.getvalue(), split=split, block=block, **options)
     assert [(record["a"], record["b"]) for record in found.records] == rows
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.base.errors import InputError
-from mrcore.readers.csv import splits
+from mrcore.errors import InputError
+from mrcore.formats.csv import splits
 from tests.core.formats.reading import read
 
 TEXT = {"a": str, "b": str}

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mrcore.base.errors import InputError
-from mrcore.readers.files import MAX_DEPTH, MAX_RECORD
+from mrcore.errors import InputError
+from mrcore.formats.files.splits import MAX_DEPTH, MAX_RECORD
 from tests.core.formats.reading import read
 
 any_size = pytest.mark.parametrize("size", [1, 20, 1 << 20])

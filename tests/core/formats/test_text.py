@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mrcore.base.errors import InputError
-from mrcore.readers.files import MAX_RECORD
+from mrcore.errors import InputError
+from mrcore.formats.files.splits import MAX_RECORD
 from tests.core.formats.reading import read
 
 sizes = st.integers(1, 12)

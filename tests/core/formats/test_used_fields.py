@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.readers import inferred, shapes
-from mrcore.readers.csv.source import CsvSource
-from mrcore.readers.json.source import JsonLinesSource
-from mrcore.readers.lines import EncodedSource
+from mrcore.formats.csv.source import CsvSource
+from mrcore.formats.json.source import JsonLinesSource
+from mrcore.formats.text import cell_types as shapes
+from mrcore.formats.text import inferred
+from mrcore.formats.text.lines import EncodedSource
 from mrpatterns.joins import Join
 
 DOUBTFUL = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mrcore.base.errors import InputError
+from mrcore.errors import InputError
 from tests.core.formats.reading import read
 
 LAYOUTS = {

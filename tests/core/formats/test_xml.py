@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from mrcore.base.errors import InputError
-from mrcore.readers.files import MAX_DEPTH, MAX_RECORD
+from mrcore.errors import InputError
+from mrcore.formats.files.splits import MAX_DEPTH, MAX_RECORD
 from tests.core.formats.reading import read
 
 BOOKS = """<?xml version="1.0"?>

@@ -1,8 +1,8 @@
 import pytest
 
 import mrcore as mr
+from mrcore.formats.text.lines import EncodedSource
 from mrcore.inspect import peek
-from mrcore.readers.lines import EncodedSource
 from tests.core.inspect.examples import numbers_file
 
 

@@ -3,8 +3,8 @@ from lxml import html
 
 import mrcore as mr
 from mrcore import plan
+from mrcore.engine.run.report import AttemptReport, StageReport
 from mrcore.inspect import report
-from mrcore.runtime.report import AttemptReport, StageReport
 from mrpatterns.joins import Join, ReduceSideJoin
 from mrpatterns.summarization import Count
 from tests.core.inspect.examples import Words, lines

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mrcore import plan
-from mrcore.kernels import gather, runs, sorting
-from mrcore.kernels.groups import HashedGroups
-from mrcore.kernels.loops import loops
-from mrcore.kernels.numbering import number_keys
+from mrcore.arrays.kernels import gather, runs, sorting
+from mrcore.arrays.kernels.groups import HashedGroups
+from mrcore.arrays.kernels.numbering import number_keys
+from mrcore.arrays.loops import loops
 from tests.core.kernels.test_keys import batches
 from tests.support import comparable, key_order
 

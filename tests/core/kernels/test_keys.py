@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.kernels.keys import encode_key
+from mrcore.arrays.values.keys import encode_key
 from tests.support import key_order
 
 NUMBERS = (

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mrcore.kernels.loops import loops, native, twin
+from mrcore.arrays.loops import loops, native, twin
 from tests.core.kernels import inputs
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from mrcore.base.attempt import Attempt
-from mrcore.base.storage import Location
-from mrcore.readers.files import File
-from mrcore.readers.rowxml import RowXmlSource
-from mrcore.records.types import as_type
+from mrcore.arrays.types import as_type
+from mrcore.engine.attempt import Attempt
+from mrcore.formats.files.splits import File
+from mrcore.formats.rowxml import RowXmlSource
+from mrcore.stores.storage import Location
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from mrcore.base.errors import InputError
-from mrcore.readers.rowxml import document, source, window
+from mrcore.errors import InputError
+from mrcore.formats.rowxml import document, source, window
 from tests.core.rowxml.pieces import MARKUP, NAMES, VALUES
 from tests.core.rowxml.reading import read
 from tests.support import comparable
 
-pytest.importorskip("mrcore.readers.rowxml._scan", reason="the C scanner is not built")
+pytest.importorskip("mrcore.formats.rowxml._scan", reason="the C scanner is not built")
 
 TYPES = {"n": int, "when": "timestamp", "ok": bool, "Tags": [str], "x": float}
 MANY = settings(max_examples=settings().max_examples * 5)
@@ -44,7 +44,7 @@ def outcome(scanner, content, types=None, on_error="raise", split=1 << 30, block
         mock.patch.object(source, "BATCH_BYTES", block),
         mock.patch.multiple(document, MAX_HEAD=200, MAX_COMMENT=100, _PEEK=20),
         mock.patch.object(source, "MAX_COMMENT", 100),
-        mock.patch("mrcore.base.attempt.MAX_NOTES", 1000),
+        mock.patch("mrcore.engine.attempt.MAX_NOTES", 1000),
     ):
         try:
             found = read(content, types, on_error, split=split)

@@ -5,11 +5,11 @@ import tracemalloc
 
 import pytest
 
-from mrcore.base.errors import InputError
-from mrcore.base.storage import Location
-from mrcore.readers.files import MAX_RECORD, File
-from mrcore.readers.rowxml.document import MAX_COMMENT
-from mrcore.readers.rowxml.twin import MAX_FIELDS
+from mrcore.errors import InputError
+from mrcore.formats.files.splits import MAX_RECORD, File
+from mrcore.formats.rowxml.document import MAX_COMMENT
+from mrcore.formats.rowxml.twin import MAX_FIELDS
+from mrcore.stores.storage import Location
 from tests.core.rowxml.reading import read
 
 pytestmark = pytest.mark.usefixtures("scanner")
@@ -129,7 +129,7 @@ def test_an_endless_record_is_refused_in_bounded_memory(monkeypatch):
 
 
 def test_skipping_goes_on_after_a_record_over_the_limit(monkeypatch):
-    monkeypatch.setattr("mrcore.readers.rowxml.document.MAX_RECORD", 2 << 20)
+    monkeypatch.setattr("mrcore.formats.rowxml.document.MAX_RECORD", 2 << 20)
     content = between_good_rows(b'<row a="%b"/>' % (b"2" * (3 << 20)))
     found = read(content, on_error="skip", split=1 << 20)
     assert (found["a"], found.counters) == ([1, 3], {"MALFORMED_RECORDS": 1})

@@ -7,9 +7,9 @@ import fsspec
 import pytest
 from lxml import etree
 
-from mrcore.base.errors import InputError
-from mrcore.base.storage import Location
-from mrcore.readers.files import File
+from mrcore.errors import InputError
+from mrcore.formats.files.splits import File
+from mrcore.stores.storage import Location
 from tests.core.rowxml.reading import column, on_disk, read
 from tests.support import SITES, site_folder
 

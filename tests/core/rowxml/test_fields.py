@@ -8,8 +8,8 @@ from decimal import Decimal
 import pyarrow as pa
 import pytest
 
-from mrcore.base.attempt import Attempt
-from mrcore.readers.files import BATCH_BYTES
+from mrcore.engine.attempt import Attempt
+from mrcore.formats.files.splits import BATCH_BYTES
 from tests.core.rowxml.reading import column, read, source_of
 
 pytestmark = pytest.mark.usefixtures("scanner")
@@ -118,7 +118,7 @@ def test_a_large_split_comes_in_batches_and_shows_that_it_is_alive():
 
 def test_without_the_extension_the_twin_reads_and_says_so_once(monkeypatch):
     monkeypatch.delenv("MRCORE_SCANNER")
-    monkeypatch.setitem(sys.modules, "mrcore.readers.rowxml.native", None)
+    monkeypatch.setitem(sys.modules, "mrcore.formats.rowxml.native", None)
     found = read('<row a="1"/><row a="2"/>', split=5)
     assert found["a"] == [1, 2]
     assert ["slow path" in note for note in found.notes] == [True]

@@ -4,9 +4,9 @@ import pickle
 
 import pyarrow as pa
 
-from mrcore.base.attempt import Attempt
-from mrcore.readers.open import open_source
-from mrcore.writers.open import open_sink
+from mrcore.engine.attempt import Attempt
+from mrcore.formats.reading import open_source
+from mrcore.formats.writing import open_sink
 
 
 def write(path, *partitions, layout=None, memory=1 << 20, **options):

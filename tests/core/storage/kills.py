@@ -9,7 +9,7 @@ import time
 from collections import Counter
 
 import mrcore as mr
-from mrcore.writers import lease
+from mrcore.stores import lease
 
 KILLS = int(os.environ.get("MRPATTERNS_KILLS", 3))
 SIZE = 30

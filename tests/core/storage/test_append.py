@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.base.manifest import Manifest
-from mrcore.base.storage import Location
-from mrcore.writers import lease
-from mrcore.writers.open import open_sink
+from mrcore.formats.files.manifest import Manifest
+from mrcore.formats.writing import open_sink
+from mrcore.stores import lease
+from mrcore.stores.storage import Location
 from tests.core.storage.direct import read, write
 from tests.support import engines, key_order
 

@@ -7,8 +7,8 @@ import fsspec
 import pyarrow as pa
 import pytest
 
-from mrcore.base.errors import Error, InputError
-from mrcore.writers.open import open_sink
+from mrcore.errors import Error, InputError
+from mrcore.formats.writing import open_sink
 from tests.core.storage.direct import read, tree, write
 
 TABLE = pa.table({"k": ["a", "b"], "n": [1, 2]})

@@ -8,8 +8,8 @@ import random
 import pyarrow as pa
 import pytest
 
-from mrcore.base.errors import InputError
-from mrcore.readers import files
+from mrcore.errors import InputError
+from mrcore.formats.files import splits as files
 from tests.core.storage.direct import read, write
 from tests.core.storage.test_paths import PACKERS, lines
 

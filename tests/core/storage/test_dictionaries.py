@@ -6,8 +6,8 @@ import pytest
 
 import mrcore as mr
 from mrcore import field, plan
-from mrcore.kernels import groups
-from mrcore.readers.files import BATCH_BYTES
+from mrcore.arrays.kernels import groups
+from mrcore.formats.files.splits import BATCH_BYTES
 from mrpatterns.filtering import Distinct, Grep, TopK
 from mrpatterns.joins import ReduceSideJoin, ReplicatedJoin
 from mrpatterns.organization import TotalOrderSort

@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from mrcore.base.errors import Error, InputError
-from mrcore.readers.open import open_source
-from mrcore.writers import partitions
+from mrcore.errors import Error, InputError
+from mrcore.formats.files import partitions
+from mrcore.formats.reading import open_source
 from tests.core.storage.direct import read, records, settled, tree, write
 
 VERSION_1 = Path(__file__).parent / "version-1"

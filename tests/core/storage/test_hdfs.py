@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.base.hadoop_settings import new_files
+from mrcore.formats.files.splits import _cuts
 from mrcore.plan import Location
-from mrcore.readers.files import _cuts
+from mrcore.stores.hadoop_settings import new_files
 from mrpatterns.meta import Workflow
 
 
@@ -48,7 +48,7 @@ def test_a_url_that_names_no_namenode_is_refused_with_the_way_out(no_settings, u
 
 @pytest.mark.timeout(30)  # the client's own patience lasts longer
 def test_a_namenode_that_is_not_there_is_named(no_settings, monkeypatch):
-    monkeypatch.setattr("mrcore.base.remote.PAUSES", ())
+    monkeypatch.setattr("mrcore.stores.remote.PAUSES", ())
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         url = f"hdfs://127.0.0.1:{closed.getsockname()[1]}/posts"

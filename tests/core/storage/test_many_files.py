@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.readers import files
-from mrcore.readers.open import open_source
+from mrcore.formats.files import splits as files
+from mrcore.formats.reading import open_source
 from mrcore.streaming import Streaming
 from tests.core.formats.reading import read
 from tests.core.storage.direct import write

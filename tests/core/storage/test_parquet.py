@@ -8,10 +8,10 @@ import pyarrow.parquet as pq
 import pytest
 
 import mrcore as mr
-from mrcore.base.attempt import Attempt
-from mrcore.base.errors import Error, InputError
-from mrcore.readers.files import BATCH_BYTES
-from mrcore.readers.open import open_source
+from mrcore.engine.attempt import Attempt
+from mrcore.errors import Error, InputError
+from mrcore.formats.files.splits import BATCH_BYTES
+from mrcore.formats.reading import open_source
 from tests.core.storage.direct import read, records, write
 
 

@@ -13,8 +13,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pyarrow as pa
 import pytest
 
-from mrcore.base.errors import InputError
-from mrcore.readers.open import open_source
+from mrcore.errors import InputError
+from mrcore.formats.reading import open_source
 from tests.core.storage.direct import read, write
 
 PACKERS = {

@@ -15,10 +15,10 @@ import pytest
 from fsspec.implementations.arrow import ArrowFSWrapper
 
 import mrcore as mr
-from mrcore.base import remote
-from mrcore.base.storage import Location
-from mrcore.runtime import settings
-from mrcore.writers.staging import Staging
+from mrcore.engine.run import settings
+from mrcore.formats.files.staging import Staging
+from mrcore.stores import remote
+from mrcore.stores.storage import Location
 from mrpatterns.summarization import Count
 from tests.core.storage.faulty_store import serving
 

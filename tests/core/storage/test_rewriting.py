@@ -6,8 +6,8 @@ import itertools
 
 import pytest
 
-from mrcore.base import rewriting
-from mrcore.base.rewriting import Rewriting
+from mrcore.stores import rewriting
+from mrcore.stores.rewriting import Rewriting
 
 
 class Files:

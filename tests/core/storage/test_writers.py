@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from mrcore.base.errors import Error
+from mrcore.errors import Error
 from tests.core.storage.direct import read, tree, write
 from tests.support import comparable
 

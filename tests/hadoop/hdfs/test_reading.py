@@ -5,9 +5,9 @@ import json
 import pytest
 
 import mrcore as mr
+from mrcore.formats.files.splits import pieces_of
+from mrcore.formats.reading import open_source
 from mrcore.plan import Location
-from mrcore.readers.files import pieces_of
-from mrcore.readers.open import open_source
 from mrpatterns.stackexchange import read_table
 from tests.hadoop.hdfs.files import client_and_path, put, records
 from tests.support import SAMPLE

@@ -8,7 +8,7 @@ import pytest
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.runtime.journal import Journal
+from mrcore.resume.journal import Journal
 from mrpatterns.meta import Iterate, Workflow
 from mrpatterns.summarization import Count, Sum
 from tests.clusters.cases import SHAPE, answer, local_answer

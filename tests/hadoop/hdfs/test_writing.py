@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import mrcore as mr
-from mrcore.base.hdfs import Hdfs
+from mrcore.stores.hdfs import Hdfs
 from mrpatterns.filtering import BloomFilter
 from tests.hadoop.daemons import write_settings
 from tests.hadoop.hdfs.files import (

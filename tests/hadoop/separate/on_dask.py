@@ -18,7 +18,7 @@ import distributed
 import pytest
 
 import mrcore as mr
-from mrcore.base.storage import Location
+from mrcore.stores.storage import Location
 from mrpatterns.meta import Workflow
 from mrpatterns.stackexchange import Site
 from mrpatterns.summarization import Count

@@ -12,7 +12,7 @@ import pytest
 
 import mrcore as mr
 from mrcore import field, plan
-from mrcore.runtime.slots import Slots
+from mrcore.engine.run.worker_sharing import Slots
 from mrpatterns.filtering import Filter
 from mrpatterns.meta import Workflow
 from mrpatterns.summarization import Sum

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.runtime.driver import Driver
+from mrcore.engine.run.driver import Driver
 from mrpatterns.filtering import Filter, Sample
 from mrpatterns.organization import Binning, Hierarchy, Shuffle, TotalOrderSort, total_order_sort
 from mrpatterns.stackexchange import Site

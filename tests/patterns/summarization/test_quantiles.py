@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.shuffle import grouping
+from mrcore.engine.shuffle import grouping
 from mrpatterns.summarization import Median, Quantiles
 from tests.patterns.summarization.reference import (
     BY,

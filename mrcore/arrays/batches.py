@@ -1,0 +1,188 @@
+"""Building, reshaping and joining record batches."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.arrays.types import unify
+from mrcore.arrays.views import without_list_views
+from mrcore.errors import Error
+
+Batch: TypeAlias = pa.RecordBatch
+Batches = Iterator[pa.RecordBatch]
+Indices = npt.NDArray[np.int64]
+Words = npt.NDArray[np.uint64]
+Flags = npt.NDArray[np.bool_]
+Numbers = npt.NDArray[Any]
+
+TEMPORARY = "#c7e51b"
+
+
+def array(values: npt.NDArray[Any]) -> pa.Array:
+    """An Arrow view of NumPy numbers. `pa.array` would first import pandas, which takes 0.2 s."""
+    flags = values.dtype.kind == "b"
+    data = np.packbits(values, bitorder="little") if flags else np.ascontiguousarray(values)
+    return pa.Array.from_buffers(_arrow_type(values.dtype), len(values), [None, pa.py_buffer(data)])
+
+
+_arrow_type = functools.cache(pa.from_numpy_dtype)
+
+
+def binary(values: Sequence[bytes]) -> pa.Array:
+    """An Arrow array of these bytes, also without pandas. They must be under 2 GiB in all."""
+    offsets = np.fromiter(itertools.accumulate(map(len, values), initial=0), np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
+    return pa.Array.from_buffers(pa.binary(), len(values), buffers)
+
+
+def numbers(column: pa.Array) -> npt.NDArray[Any]:
+    """A NumPy view of a column of numbers, flags or times (as integers). Null slots hold junk."""
+    kind, start, length = _numpy_type(column.type), column.offset, len(column)
+    if not length:
+        return np.zeros(0, kind)
+    data = column.buffers()[1]
+    if kind.kind == "b":
+        bits = np.unpackbits(np.frombuffer(data, np.uint8), count=start + length, bitorder="little")
+        return bits[start:].view(kind)
+    return np.frombuffer(data, kind, length, start * kind.itemsize)
+
+
+@functools.cache
+def _numpy_type(kind: pa.DataType) -> np.dtype[Any]:
+    if pa.types.is_boolean(kind):
+        return np.dtype(np.bool_)
+    if pa.types.is_floating(kind):
+        return np.dtype(f"float{kind.bit_width}")
+    signed = not pa.types.is_unsigned_integer(kind)
+    return np.dtype(f"int{kind.bit_width}" if signed else f"uint{kind.bit_width}")
+
+
+def only(valid: Flags, values: pa.Array | Numbers) -> pa.Array:
+    """The values where `valid`, and null elsewhere."""
+    column = array(values) if isinstance(values, np.ndarray) else values
+    if valid.all():
+        return column
+    return pc.if_else(array(valid), column, pa.nulls(len(column), column.type))
+
+
+def present(column: pa.Array) -> Flags:
+    """Which values are not null."""
+    return numbers(column.is_valid()) if column.null_count else np.ones(len(column), np.bool_)
+
+
+def filled(column: pa.Array) -> Numbers:
+    """`numbers`, with 0 for null."""
+    if pa.types.is_null(column.type):
+        return np.zeros(len(column))
+    return np.where(present(column), numbers(column), 0) if column.null_count else numbers(column)
+
+
+def decoded(batch: Batch, keep: Collection[str] = ()) -> Batch:
+    """The batch with plain values in place of dictionaries, but for the fields to `keep`."""
+    if not any(isinstance(kind, pa.DictionaryType) for kind in batch.schema.types):
+        return batch
+    names = [
+        field.name
+        for field in batch.schema
+        if pa.types.is_dictionary(field.type) and field.name not in keep
+    ]
+    return with_columns(batch, {name: batch[name].dictionary_decode() for name in names})
+
+
+def batch_of(columns: Mapping[str, Any], length: int | None = None) -> Batch:
+    """A batch of Arrow or NumPy columns. With no columns, it still has a `length`."""
+    if not columns:
+        return Batch.from_struct_array(pa.Array.from_buffers(pa.struct([]), length or 0, [None]))
+    arrays = [array(c) if isinstance(c, np.ndarray) else whole(c) for c in columns.values()]
+    return Batch.from_arrays(arrays, names=list(columns))
+
+
+def columns_of(batch: Batch) -> dict[str, pa.Array]:
+    return dict(zip(batch.schema.names, batch.columns, strict=True))
+
+
+def temporary(name: str) -> str:
+    """A name for a pattern's working field. No other field has it by chance, and traces hide it."""
+    return name + TEMPORARY
+
+
+def with_columns(batch: Batch, columns: Mapping[str, Any]) -> Batch:
+    """The batch with columns added, or replaced where they stand."""
+    return batch_of(columns_of(batch) | dict(columns), len(batch))
+
+
+def without(batch: Batch, names: Iterable[str]) -> Batch:
+    dropped = set(names)
+    return batch.select([name for name in batch.schema.names if name not in dropped])
+
+
+def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    if not isinstance(column, pa.ChunkedArray):
+        return column
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
+def empty(schema: pa.Schema) -> Batch:
+    if not len(schema):
+        return batch_of({})
+    return Batch.from_arrays([pa.nulls(0, kind) for kind in schema.types], names=schema.names)
+
+
+def conform(batch: Batch, schema: pa.Schema) -> Batch:
+    """The batch in exactly this schema. An absent field is null; no value is rounded or cut."""
+    if batch.schema == schema:
+        return batch
+    have, columns = columns_of(batch), {}
+    for field in schema:
+        column = have.get(field.name)
+        try:
+            absent = column is None or column.null_count == len(batch)
+            column = pa.nulls(len(batch), field.type) if absent else without_list_views(column)
+            columns[field.name] = column.cast(field.type)
+        except pa.ArrowException as error:
+            raise Error(f"Field {field.name!r} cannot be {field.type}: {error}") from None
+    return batch_of(columns, len(batch))
+
+
+def concat(batches: Sequence[Batch]) -> Batch:
+    """One batch from one or more, with their fields unified."""
+    if len(batches) == 1:
+        return batches[0]
+    if any(batch.schema != batches[0].schema for batch in batches):
+        batches = list(map(decoded, batches))
+        schema = unify(batch.schema for batch in batches)
+        batches = [conform(batch, schema) for batch in batches]
+    return pa.concat_batches(batches)
+
+
+def slices(batch: Batch, size: int) -> Batches:
+    """The batch in pieces of about `size` bytes. An empty batch is one piece."""
+    if batch.get_total_buffer_size() <= size:  # never less than `nbytes`, and far quicker to ask
+        yield batch
+        return
+    step = max(len(batch) * size // max(batch.nbytes, 1), 1)
+    if step >= len(batch):
+        yield batch
+    else:
+        yield from (batch.slice(start, step) for start in range(0, len(batch), step))
+
+
+def gathered(batches: Iterable[Batch], size: int) -> Batches:
+    """Consecutive small batches joined until each holds about `size` bytes."""
+    held, total = [], 0
+    for batch in batches:
+        held.append(batch)
+        total += batch.nbytes
+        if total >= size:
+            joined, held, total = concat(held), [], 0
+            yield joined
+    if held:
+        yield concat(held)

@@ -1,0 +1,227 @@
+"""A column made of Python values. What Arrow would bend in silence is refused."""
+
+from __future__ import annotations
+
+import datetime
+import decimal
+import itertools
+import operator
+import uuid
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from mrcore.arrays.batches import Indices, array, binary
+from mrcore.arrays.to_python import MapItems, map_entries, nanoseconds
+from mrcore.arrays.types import is_list, is_number, unify_types
+from mrcore.errors import Error
+
+# The order matters: a bool is also an int, a datetime also a date, and a map also a list.
+_FAMILIES: dict[str, Any] = {
+    "bool": (bool, np.bool_),
+    "duration": (datetime.timedelta, np.timedelta64),
+    "integer": (int, np.integer),
+    "float": (float, np.number),
+    "decimal": decimal.Decimal,
+    "text": str,
+    "bytes": (bytes, bytearray, memoryview),
+    "timestamp": (datetime.datetime, np.datetime64),
+    "date": datetime.date,
+    "time": datetime.time,
+    "uuid": uuid.UUID,
+    "interval": pa.MonthDayNano,
+    "map": MapItems,
+    "list": (list, tuple, np.ndarray),
+    "dict": dict,
+}
+_NULL = pa.null()
+_EPOCH = datetime.datetime(1970, 1, 1)
+
+
+def to_column(values: list[Any], name: str, declared: pa.DataType | None = None) -> pa.Array:
+    """A column in the one type that holds all the values, which a cast can make `declared`."""
+    try:
+        column = _column(values, name, declared or _NULL)
+    except (pa.ArrowException, OverflowError, TypeError, ValueError) as error:
+        wide = "an integer does not fit int64. `types=` can make it a uint64 or a decimal."
+        cause = wide if isinstance(error, OverflowError) else error
+        raise Error(f"Field {name!r} cannot be stored: {cause}") from None
+    if declared is not None and _is_cut(column, declared):
+        raise Error(f"Field {name!r} cannot be {declared}: part of a value would be lost.")
+    return column
+
+
+def microseconds_since_1970(times: Iterable[datetime.datetime]) -> Indices:
+    """Of datetimes with no zone. NumPy takes several times as long, and Arrow imports pandas."""
+    spans = [time - _EPOCH for time in times]
+    days, seconds, microseconds = (
+        np.fromiter(map(operator.attrgetter(part), spans), np.int64, len(spans))
+        for part in ("days", "seconds", "microseconds")
+    )
+    return (days * 86_400 + seconds) * 10**6 + microseconds
+
+
+def transposed(rows: Sequence[tuple[Any, ...]]) -> list[list[Any]]:
+    """The values at each place in some tuples, or nothing if their lengths differ."""
+    places = len(rows[0]) if len(set(map(len, rows))) == 1 else 0
+    return [list(map(operator.itemgetter(place), rows)) for place in range(places)]
+
+
+def have_zones(times: Iterable[datetime.datetime]) -> bool:
+    return any(map(operator.attrgetter("tzinfo"), times))
+
+
+def _column(values: list[Any], name: str, declared: pa.DataType) -> pa.Array:
+    kinds = set(map(type, values))
+    if type(None) in kinds:
+        present = _column([value for value in values if value is not None], name, declared)
+        return _with_nulls(present, np.array([value is not None for value in values]))
+    if not values:
+        return pa.nulls(0)
+    families = {_family(kind, name) for kind in kinds}
+    if pa.types.is_map(declared) and families <= {"map", "list", "dict"}:
+        return _maps(values, name, declared)
+    family = _one_family(families, name)
+    if family == "map":
+        return _maps(values, name, pa.map_(values[0].key_type, _NULL))
+    if family == "list":
+        return _lists(values, name, declared.value_type if is_list(declared) else _NULL)
+    if family == "dict":
+        return _structs(values, name, declared)
+    if family in ("timestamp", "duration", "time"):
+        return _times(values, name, kinds, family)
+    if families == {"integer", "decimal"}:
+        decimals = pa.array([value for value in values if isinstance(value, decimal.Decimal)])
+        exact = [v if isinstance(v, decimal.Decimal) else int(v) for v in values]
+        return pa.array(exact, unify_types(decimals.type, pa.int64(), name))
+    try:
+        return _scalars(values, kinds)
+    except OverflowError:
+        if declared == _NULL or family != "integer":
+            raise
+        return pa.array(values, declared, from_pandas=False)
+
+
+def _scalars(values: list[Any], kinds: set[type]) -> pa.Array:
+    """The commonest columns are built here, since `pa.array` first imports pandas."""
+    if kinds in ({bool}, {int}, {float}):
+        return array(np.array(values, dtype=next(iter(kinds))))
+    if kinds == {str}:
+        return binary(list(map(str.encode, values))).view(pa.string())
+    return pa.array(values, from_pandas=False)
+
+
+def _times(values: list[Any], name: str, kinds: set[type], family: str) -> pa.Array:
+    if kinds == {datetime.datetime} and not have_zones(values):
+        return array(microseconds_since_1970(values)).view(pa.timestamp("us"))
+    zoned = {getattr(value, "tzinfo", None) is not None for value in values}
+    if family == "time" and True in zoned:
+        raise Error(f"Field {name!r} holds a time of day with a zone. Use a whole datetime.")
+    if len(zoned) > 1:
+        unify_types(pa.timestamp("us"), pa.timestamp("us", "UTC"), name)
+    column = pa.array(values, from_pandas=False)
+    if column.type.unit == "ns" or not any(map(nanoseconds, values)):
+        return column
+    # Arrow has kept only the whole microseconds of each.
+    if family == "time":
+        rest = np.array(list(map(nanoseconds, values)), np.int64)
+        ticks = np.frombuffer(column.buffers()[1], np.int64, len(values)) * 1000 + rest
+        return array(ticks).view(pa.time64("ns"))
+    exact = pa.duration("ns") if family == "duration" else pa.timestamp("ns", column.type.tz)
+    return pa.array(values, exact, from_pandas=False)
+
+
+def _lists(values: list[Any], name: str, declared: pa.DataType) -> pa.Array:
+    vectors = all(type(value) is np.ndarray and value.ndim == 1 for value in values)
+    if vectors and len({value.dtype for value in values}) == 1 and values[0].dtype.kind in "iuf":
+        items = array(np.concatenate(values))
+    else:
+        items = _column(list(itertools.chain.from_iterable(values)), name, declared)
+    return pa.ListArray.from_arrays(_offsets(values), items)
+
+
+def _structs(values: list[dict[Any, Any]], name: str, declared: pa.DataType) -> pa.Array:
+    fixed = {field.name: field.type for field in declared} if pa.types.is_struct(declared) else {}
+    fields = {}
+    for key in dict.fromkeys(itertools.chain.from_iterable(values)):
+        if not isinstance(key, str | bytes):
+            raise Error(
+                f"Field {name!r} holds a dict with the key {key!r}, which is not text. To store "
+                f"it as a map, declare it: types={{{name!r}: dict[{type(key).__name__}, ...]}}."
+            )
+        items = [value.get(key) for value in values]
+        field = key.decode() if isinstance(key, bytes) else key
+        fields[field] = _column(items, f"{name}.{field}", fixed.get(field, _NULL))
+    if not fields:
+        return pa.Array.from_buffers(pa.struct([]), len(values), [None])
+    return pa.StructArray.from_arrays(list(fields.values()), list(fields))
+
+
+def _maps(values: list[Any], name: str, declared: pa.DataType) -> pa.Array:
+    """From dicts, or from lists of (key, value) pairs."""
+    maps = [value.items() if isinstance(value, dict) else value for value in values]
+    pairs = list(itertools.chain.from_iterable(maps))
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+        raise Error(f"Field {name!r} is a map, so it takes a dict or a list of (key, value) pairs.")
+    keys = _column([key for key, _ in pairs], f"{name}.key", declared.key_type)
+    items = _column([item for _, item in pairs], f"{name}.value", declared.item_type)
+    if keys.null_count:
+        raise Error(f"Field {name!r} is a map, and a key of a map cannot be None.")
+    keys = keys if pairs else pa.nulls(0, declared.key_type)
+    return pa.MapArray.from_arrays(_offsets(maps), keys, items)
+
+
+def _offsets(lists: list[Any]) -> pa.Array:
+    return array(np.fromiter(itertools.accumulate(map(len, lists), initial=0), np.int32))
+
+
+def _with_nulls(present: pa.Array, valid: Any) -> pa.Array:
+    """The column with a null put in wherever `valid` is false."""
+    if present.type == _NULL:
+        return pa.nulls(len(valid))
+    buffers = [array(valid).buffers()[1], array(np.cumsum(valid) - valid).buffers()[1]]
+    return present.take(pa.Array.from_buffers(pa.int64(), len(valid), buffers))
+
+
+def _one_family(families: set[str], name: str) -> str:
+    """An integer may stand beside floats, or beside decimals. Any other mixture is refused."""
+    if families & {"float", "decimal"}:
+        families = families - {"integer"}
+    first, *others = sorted(families)
+    if others:
+        a, b = sorted("number" if f in ("integer", "float") else f for f in (first, others[0]))
+        raise Error(f"Field {name!r} is {a} in some records and {b} in others. Give it one type.")
+    return first
+
+
+def _family(kind: type, name: str) -> str:
+    for family, kinds in _FAMILIES.items():
+        if issubclass(kind, kinds):
+            return family
+    raise Error(
+        f"Field {name!r} holds a {kind.__name__}, which a record cannot. "
+        "Use numbers, text, bytes, dates, times, lists and dicts."
+    )
+
+
+def _is_cut(column: pa.Array, kind: pa.DataType) -> bool:
+    """Whether a cast that Arrow takes as safe would lose something, as from 7 to True."""
+    have = column.type
+    if is_list(have) and is_list(kind):
+        return _is_cut(column.flatten(), kind.value_type)
+    if pa.types.is_map(have) and pa.types.is_map(kind):
+        keys, items = map_entries(column).flatten().flatten()
+        return _is_cut(keys, kind.key_type) or _is_cut(items, kind.item_type)
+    if pa.types.is_struct(have) and pa.types.is_struct(kind):
+        kinds = {field.name: field.type for field in kind}
+        return any(
+            _is_cut(child, kinds[field.name])
+            if field.name in kinds
+            else child.is_valid().true_count
+            for field, child in zip(have, column.flatten(), strict=True)
+        )
+    flag = is_number(have) and pa.types.is_boolean(kind)
+    day = pa.types.is_timestamp(have) and pa.types.is_date(kind)
+    return (flag or day) and not column.cast(kind).cast(have).equals(column)

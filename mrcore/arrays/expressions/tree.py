@@ -1,0 +1,399 @@
+"""An expression is a tree: fields and constants are its leaves, and calls join them."""
+
+from __future__ import annotations
+
+import copy
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.arrays.batches import Batch, array, batch_of, columns_of, whole
+from mrcore.arrays.columns import to_column
+from mrcore.arrays.expressions import items, operators
+from mrcore.arrays.expressions.columns import scalar
+from mrcore.arrays.expressions.methods import METHODS, Methods
+from mrcore.arrays.python import Record, to_records
+from mrcore.arrays.types import plain
+from mrcore.engine.attempt import current
+from mrcore.errors import Error, blame, no_such_field
+
+
+def _operator(symbol: str, reflected: bool = False) -> Callable[[Expression, Any], Expression]:
+    def method(self: Expression, other: Any) -> Expression:
+        return _binary(symbol, other, self) if reflected else _binary(symbol, self, other)
+
+    return method
+
+
+class Expression(Methods, ABC):
+    """A value for each record. Start with `field` and go on with operators and methods.
+
+    >>> good = (field("Score") / 2 > 1) & field("Tags").contains("ale")
+    >>> batch = pa.record_batch({"Score": [3, 2, None], "Tags": [["ale"], ["ale"], ["ale"]]})
+    >>> good.evaluate(batch).to_pylist(), good.mask(batch).to_pylist(), sorted(good.fields)
+    ([True, False, None], [True, False, False], ['Score', 'Tags'])
+    """
+
+    python: bool = False
+    """Whether it runs Python for each record or calls the user's, and so needs a process."""
+
+    total: bool = True
+    """Another name for `infallible`. A subclass may set either."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "infallible" in vars(cls) and "total" not in vars(cls):
+            cls.total = property(lambda self: self.infallible)  # type: ignore[assignment]
+
+    @property
+    def infallible(self) -> bool:
+        """Whether no value of a valid type makes it raise, so that it may be moved earlier."""
+        return self.total
+
+    @infallible.setter
+    def infallible(self, value: bool) -> None:
+        self.total = value
+
+    @property
+    def _infers(self) -> bool:
+        """Whether evaluating it on no records shows its type. The user's Python may not."""
+        return not self.python
+
+    @property
+    @abstractmethod
+    def fields(self) -> frozenset[str] | None:
+        """The fields that it reads, or None if a function of the record hides them."""
+
+    @abstractmethod
+    def evaluate(self, batch: Batch) -> pa.Array:
+        """Its value for each record of the batch."""
+
+    @abstractmethod
+    def renamed(self, names: Mapping[str, str]) -> Expression:
+        """The same expression, for records whose fields were renamed `{old: new}`."""
+
+    def mask(self, batch: Batch) -> pa.Array:
+        """Whether it holds for each record of the batch. Null is false."""
+        truth = self._checked(operators.condition, self._truth(batch))
+        return pc.and_kleene(truth, truth.is_valid()) if truth.null_count else truth
+
+    @staticmethod
+    def parse(text: str) -> Expression:
+        """An expression from text in Python's syntax, where a name is a field. Nothing is run.
+
+        >>> Expression.parse('Score > 5 and "ale" in Tags')
+        (field('Score') > 5) & field('Tags').contains('ale')
+        """
+        from mrcore.arrays.expressions.parse import parse
+
+        return parse(text)
+
+    __add__, __radd__ = _operator("+"), _operator("+", True)
+    __sub__, __rsub__ = _operator("-"), _operator("-", True)
+    __mul__, __rmul__ = _operator("*"), _operator("*", True)
+    __truediv__, __rtruediv__ = _operator("/"), _operator("/", True)
+    __floordiv__, __rfloordiv__ = _operator("//"), _operator("//", True)
+    __mod__, __rmod__ = _operator("%"), _operator("%", True)
+    __pow__, __rpow__ = _operator("**"), _operator("**", True)
+    __and__, __rand__ = _operator("&"), _operator("&", True)
+    __or__, __ror__ = _operator("|"), _operator("|", True)
+    __lt__, __le__, __gt__, __ge__ = map(_operator, ["<", "<=", ">", ">="])
+    __eq__ = _operator("==")  # type: ignore[assignment]
+    __ne__ = _operator("!=")  # type: ignore[assignment]
+    __hash__ = object.__hash__
+    __iter__ = None  # or Python would call `__getitem__` with 0, 1, 2 and so on for ever
+    __array_ufunc__ = None  # so that a NumPy number on the left leaves the operator to us
+
+    def __invert__(self) -> Expression:
+        return _Logic("~{}", functools.partial(operators.logic, "invert"), self)
+
+    def __neg__(self) -> Expression:
+        negate = functools.partial(operators.signed, "negate_checked")
+        return _Call("-{}", negate, self, infallible=False)
+
+    def __abs__(self) -> Expression:
+        absolute = functools.partial(operators.signed, "abs_checked")
+        return _Call("abs({})", absolute, self, infallible=False)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            f"{self!r} has a value for each record, so `and`, `or`, `not`, `if` and `a < x < b` "
+            "cannot use it. Write &, | and ~, with brackets: (field('a') > 1) & (field('b') < 2)."
+        )
+
+    def __contains__(self, item: Any) -> NoReturn:
+        raise TypeError(f"`in` cannot use an expression. Write {self.contains(item)!r}.")
+
+    def __round__(self, digits: int = 0) -> Expression:
+        return self.round(digits)
+
+    def __getitem__(self, key: Any) -> Expression:
+        """A struct's field, a map's value, a list's item or a slice. Out of range is null."""
+        if isinstance(key, str):
+            function = _WithSettings(items.named_item, (key,))
+            return _Call(f"{{}}[{_written(key)}]", function, self)
+        if not isinstance(key, slice):
+            return _Call("{}[{}]", items.item, self, key)
+        bounds = [key.start, key.stop] + ([] if key.step is None else [key.step])
+        if not all(isinstance(bound, int | np.integer | None) for bound in bounds) or key.step == 0:
+            raise TypeError("A slice takes constant whole numbers, and a step other than 0.")
+        written = ":".join("" if bound is None else str(bound) for bound in bounds)
+        return _Call(f"{{}}[{written}]", _WithSettings(items.sliced, (key,)), self)
+
+    def apply(self, function: Callable[[pa.Array], Any]) -> Expression:
+        """What a function makes of an Arrow array: an array or list of the same length."""
+        if not callable(function):
+            raise TypeError(f"apply takes a function of an Arrow array, not {function!r}.")
+        form = f"{{}}.apply({_escaped(_name_of(function))})"
+        return _Apply(form, function, self, infallible=False, python=True)
+
+    def _method(
+        self, name: str, *settings: Any, operand: tuple[Any, ...] = (), python: bool = False
+    ) -> Expression:
+        function, infallible = METHODS[name]
+        arguments = ["{}"] * len(operand) + [_written(setting) for setting in settings]
+        form = f"{{}}.{name}({', '.join(arguments)})"
+        call = _WithSettings(function, settings)
+        return _Call(form, call, self, *operand, infallible=infallible, python=python)
+
+    def _truth(self, batch: Batch) -> pa.Array:
+        """Its value where a condition is wanted."""
+        return self.evaluate(batch)
+
+    def _checked(self, function: Callable[..., pa.Array], *columns: pa.Array) -> pa.Array:
+        """The function's result, or an error that quotes this expression."""
+        try:
+            return function(*columns)
+        except (TypeError, ValueError, ArithmeticError, pa.ArrowException, Error) as error:
+            cause = str(error).rstrip(".")
+            if isinstance(error, OverflowError) or cause == "overflow":
+                cause = "the result is too large for its type"
+            raise Error(f"In {self!r}: {cause}.") from None
+
+
+class _Field(Expression):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @property
+    def fields(self) -> frozenset[str]:
+        return frozenset([self.name])
+
+    def evaluate(self, batch: Batch) -> pa.Array:
+        if (index := batch.schema.get_field_index(self.name)) < 0:
+            raise no_such_field(self.name, batch.schema.names)
+        return _plain(batch.column(index))
+
+    def renamed(self, names: Mapping[str, str]) -> Expression:
+        return _Field(names.get(self.name, self.name))
+
+    def __repr__(self) -> str:
+        return f"field({self.name!r})"
+
+
+class Constant(Expression):
+    fields: frozenset[str] = frozenset()
+
+    def __init__(self, value: Any) -> None:
+        self.value = value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
+        operators.check_constant(self.value)
+
+    def evaluate(self, batch: Batch) -> pa.Array:
+        return self.beside(pa.nulls(len(batch)))
+
+    def beside(self, column: pa.Array) -> pa.Array:
+        """The constant once for each value of a column, in a type to use with it."""
+        value = operators.constant_for(self.value, column.type)
+        return pa.repeat(scalar(value), len(column) or 1)[: len(column)]
+
+    def renamed(self, names: Mapping[str, str]) -> Expression:
+        return self
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@dataclass(frozen=True)
+class _WithSettings:
+    """A function of columns, with the constant arguments that follow them."""
+
+    function: Callable[..., pa.Array]
+    settings: tuple[Any, ...]
+
+    def __call__(self, *columns: pa.Array) -> pa.Array:
+        return self.function(*columns, *self.settings)
+
+
+class Compound(Expression):
+    """An expression that is made of others, its operands."""
+
+    def __init__(self, *operands: Any, infallible: bool = True, python: bool = False) -> None:
+        self.operands = [as_expression(operand) for operand in operands]
+        self.python = python or any(operand.python for operand in self.operands)
+        self.infallible = infallible and all(operand.infallible for operand in self.operands)
+
+    @property
+    def fields(self) -> frozenset[str] | None:
+        each = [operand.fields for operand in self.operands]
+        return None if None in each else frozenset().union(*filter(None, each))
+
+    @property
+    def _infers(self) -> bool:
+        return all(operand._infers for operand in self.operands)
+
+    def renamed(self, names: Mapping[str, str]) -> Expression:
+        renamed = copy.copy(self)
+        renamed.operands = [operand.renamed(names) for operand in self.operands]
+        return renamed
+
+
+class _Call(Compound):
+    """A function of one or two columns. `form` is how it is written, with {} for each operand."""
+
+    def __init__(
+        self, form: str, function: Callable[..., Any], *operands: Any, **facts: bool
+    ) -> None:
+        super().__init__(*operands, **facts)
+        self.form, self.function = form, function
+
+    def evaluate(self, batch: Batch) -> pa.Array:
+        first, last = self.operands[0], self.operands[-1]
+        if len(self.operands) == 2 and isinstance(last, Constant):
+            column = first.evaluate(batch)
+            columns = [column, self._checked(last.beside, column)]
+        elif len(self.operands) == 2 and isinstance(first, Constant):
+            column = last.evaluate(batch)
+            columns = [self._checked(first.beside, column), column]
+        else:
+            columns = [operand.evaluate(batch) for operand in self.operands]
+        return self._checked(self.function, *columns)
+
+    def __repr__(self) -> str:
+        texts, before_each = [], self.form.split("{}")
+        for operand, before in zip(self.operands, before_each, strict=False):
+            text = repr(operand)
+            is_operator = isinstance(operand, _Call) and not operand.form.endswith((")", "]"))
+            leading_minus = not before and text.startswith("-")
+            enclosed = before.endswith(("(", "["))
+            texts.append(f"({text})" if (is_operator or leading_minus) and not enclosed else text)
+        return self.form.format(*texts)
+
+
+class _Logic(_Call):
+    """And, or, or not. Its operands are conditions."""
+
+    def evaluate(self, batch: Batch) -> pa.Array:
+        return self._checked(self.function, *(operand._truth(batch) for operand in self.operands))
+
+
+class _Apply(_Call):
+    """The user's function of an Arrow array."""
+
+    _infers = False
+
+    def evaluate(self, batch: Batch) -> pa.Array:
+        result = self.function(self.operands[0].evaluate(batch))
+        current().tick()
+        if isinstance(result, list | tuple):
+            result = to_column(list(result), repr(self))
+        elif hasattr(result, "__array__") and not isinstance(result, pa.Array | pa.ChunkedArray):
+            result = self._checked(pa.array, result)
+        if not isinstance(result, pa.Array | pa.ChunkedArray) or len(result) != len(batch):
+            raise Error(f"In {self!r}: the function must return an array as long as its argument.")
+        return _plain(whole(result))
+
+
+class _RecordFunction(Expression):
+    """The user's function of one record. `renames` are undone, so it sees the names it expects."""
+
+    python, infallible, fields = True, False, None
+
+    def __init__(
+        self, function: Callable[[Record], Any], renames: tuple[Mapping[str, str], ...] = ()
+    ) -> None:
+        self.function, self.renames = function, renames
+
+    def evaluate(self, batch: Batch) -> pa.Array:
+        return to_column(self._each(batch, lambda value: value), repr(self))
+
+    def _truth(self, batch: Batch) -> pa.Array:
+        return array(np.array(self._each(batch, bool), np.bool_))
+
+    def _each(self, batch: Batch, convert: Callable[[Any], Any]) -> list[Any]:
+        for names in reversed(self.renames):
+            have = columns_of(batch)
+            kept = {name: column for name, column in have.items() if name not in names.values()}
+            back = {old: have[new] for old, new in names.items() if new in have}
+            batch = batch_of(kept | back, len(batch))
+        values, tick = [], current().meter(self).tick
+        for record in to_records(batch):
+            tick()
+            try:
+                values.append(convert(self.function(record)))
+            except Exception as error:
+                blame(error, record)
+                raise
+        return values
+
+    def renamed(self, names: Mapping[str, str]) -> Expression:
+        return _RecordFunction(self.function, (*self.renames, dict(names)))
+
+    def __repr__(self) -> str:
+        return _name_of(self.function)
+
+
+def field(name: str) -> Expression:
+    """The value of a field, to build conditions and new fields from.
+
+    >>> field("Score") // 2 + 1
+    (field('Score') // 2) + 1
+    """
+    if not isinstance(name, str):
+        raise TypeError(f"The name of a field must be text, not {name!r}.")
+    return _Field(name)
+
+
+def as_expression(value: Any) -> Expression:
+    """An expression from an expression, a function of one record, or a constant."""
+    if isinstance(value, Expression):
+        return value
+    return _RecordFunction(value) if callable(value) else Constant(value)
+
+
+def _binary(symbol: str, left: Any, right: Any) -> Expression:
+    """The expression `left symbol right`."""
+    form = f"{{}} {symbol} {{}}"
+    if symbol in operators.ARITHMETIC:
+        calculate = functools.partial(operators.calculate, symbol)
+        return _Call(form, calculate, left, right, infallible=False)
+    if symbol not in operators.COMPARISONS:
+        kernel = "and_kleene" if symbol == "&" else "or_kleene"
+        return _Logic(form, functools.partial(operators.logic, kernel), left, right)
+    if left is None or right is None:
+        other = as_expression(right if left is None else left)
+        test = other.is_not_null() if symbol == "!=" else other.is_null()
+        raise TypeError(f"`{symbol} None` is never true, since null is unknown. Write {test!r}.")
+    return _Call(form, functools.partial(operators.compare, symbol), left, right)
+
+
+def _written(setting: Any) -> str:
+    """A constant argument, as it goes into the form of a `_Call`."""
+    return _escaped(repr(str(setting) if isinstance(setting, pa.DataType) else setting))
+
+
+def _escaped(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _name_of(function: Any) -> str:
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
+def _plain(column: pa.Array) -> pa.Array:
+    return column if plain(column.type) == column.type else column.cast(plain(column.type))

@@ -1,0 +1,213 @@
+"""The C loops behind the interface of their twins. Importing this fails if they were not built."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+import mrcore.arrays.loops._loops as _loops
+from mrcore.arrays.batches import Flags, Indices, Numbers, Words, array, binary
+
+_LARGEST_COLUMN = _NOT_PLAIN = 2**31 - 1
+
+
+def hash_words(words: Words, seed: int, halves: int) -> Words:
+    hashes = _new(halves * len(words), np.uint64)
+    _loops.hash_words(_flat(words), hashes, seed)
+    return hashes.reshape(halves, len(words))
+
+
+def hash_texts(texts: pa.Array, seed: int, halves: int) -> Words:
+    hashes = _new(halves * len(texts), np.uint64)
+    _loops.hash_texts(*_buffers(texts), hashes, seed)
+    return hashes.reshape(halves, len(texts))
+
+
+def add_hashes(hashes: Words, more: Words) -> None:
+    _loops.add_hashes(_flat(more), hashes)
+
+
+def number_words(words: Words) -> tuple[Indices, Indices]:
+    ids, firsts = _new(len(words)), _new(len(words))
+    return ids, firsts[: _loops.number_words(_flat(words), ids, firsts)]
+
+
+def number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
+    ids, firsts = _new(len(codes)), _new(len(codes))
+    number = _loops.number_indices if codes.dtype == np.int32 else _loops.number_codes
+    return ids, firsts[: number(np.require(codes, requirements=["C", "A"]), ids, firsts, width)]
+
+
+def fill_table(words: Words) -> Any:
+    slots = 2 << len(words).bit_length()
+    table = _new(2 * slots)
+    _loops.fill_table(_flat(words), table)
+    return table
+
+
+def find_words(table: Any, words: Words) -> Indices:
+    rows = _new(len(words))
+    _loops.find_words(table, _flat(words), rows)
+    return rows
+
+
+def add_integers(ids: Indices, values: Indices, groups: int) -> Indices:
+    sums = np.zeros(groups, np.int64)
+    _loops.add_integers(_flat(ids), _flat(values), sums)
+    return sums
+
+
+def add_floats(ids: Indices, values: Numbers, groups: int) -> Numbers:
+    states = np.zeros((groups, 2))
+    _loops.add_floats(_flat(ids), _flat(values), states)
+    sums, lost = states.T
+    with np.errstate(all="ignore"):
+        return np.where(np.isfinite(lost), sums + lost, sums)
+
+
+def least(ids: Indices, values: Indices, groups: int) -> Indices:
+    found = np.full(groups, np.iinfo(np.int64).max)
+    _loops.least(_flat(ids), _flat(values), found)
+    return found
+
+
+def kth_least(ids: Indices, words: Words, groups: int, k: int) -> Words:
+    heaps = np.full((groups, k), np.iinfo(np.uint64).max, np.uint64)
+    _loops.keep_least(_flat(ids), _flat(words), heaps, k)
+    return heaps[:, 0].copy()
+
+
+def order_by_group(ids: Indices, groups: int) -> tuple[Indices, Indices]:
+    rows, ends = _new(len(ids)), _new(groups)
+    _loops.order_by_group(_flat(ids), rows, ends)
+    return rows, ends
+
+
+def match_sorted(left: Indices, right: Indices) -> tuple[Indices, Indices]:
+    firsts, counts = _new(len(left)), _new(len(left))
+    _loops.match_sorted(_flat(left), _flat(right), firsts, counts)
+    return firsts, counts
+
+
+def take_words(words: Numbers, rows: Indices) -> Numbers:
+    taken = _new(len(rows), words.dtype)
+    _loops.take_words(_flat(words), _flat(rows), taken)
+    return taken
+
+
+def take_texts(texts: pa.Array, rows: Indices) -> pa.Array:
+    old_offsets, old_data = _buffers(texts)
+    starts, offsets = _new(len(rows), np.int32), _new(len(rows) + 1, np.int32)
+    size = _loops.place_texts(old_offsets, _flat(rows), starts, offsets)
+    if size > _LARGEST_COLUMN:
+        return texts.take(array(rows))  # for Arrow's error
+    data = pa.allocate_buffer(size)
+    _loops.copy_texts(old_data, starts, offsets, data)
+    return pa.Array.from_buffers(texts.type, len(rows), [None, pa.py_buffer(offsets), data])
+
+
+def same_texts(texts: pa.Array, others: pa.Array, rows: Indices) -> Flags:
+    same = _new(len(texts), np.bool_)
+    _loops.same_texts(*_buffers(texts), *_buffers(others), _flat(rows), same)
+    return same
+
+
+def text_prefixes(texts: pa.Array) -> Words:
+    prefixes = _new(len(texts), np.uint64)
+    _loops.text_prefixes(*_buffers(texts), prefixes)
+    return prefixes
+
+
+def short_texts(texts: pa.Array) -> Words | None:
+    words = _new(len(texts), np.uint64)
+    return words if _loops.text_prefixes(*_buffers(texts), words, True) else None
+
+
+def find_literal(texts: pa.Array, literal: bytes) -> Flags:
+    found = _new(len(texts), np.bool_)
+    _loops.find_literal(*_buffers(texts), literal, found)
+    return found
+
+
+def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
+    old_offsets, old_data = _buffers(texts)
+    size = int(old_offsets[-1] - old_offsets[0])
+    counts, data = _new(len(texts)), _new(size + 1, np.uint8)
+    offsets = _new(size // 2 + len(texts) + 3, np.int32)
+    words = _loops.split_words(old_offsets, old_data, counts, offsets, data)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return counts, pa.Array.from_buffers(pa.string(), words, buffers)
+
+
+def cut_texts(texts: pa.Array, delimiter: bytes, count: int) -> pa.Array:
+    old_offsets, old_data = _buffers(texts)
+    offsets = _new(len(texts) * count + 1, np.int32)
+    data = _new(int(old_offsets[-1] - old_offsets[0]) + 8, np.uint8)
+    _loops.cut_texts(old_offsets, old_data, delimiter, offsets, data, count)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(texts.type, len(texts) * count, buffers)
+
+
+def count_byte(data: bytes, byte: int) -> int:
+    return _loops.find_byte(data, _new(0), byte)
+
+
+def find_byte(data: bytes, byte: int) -> Indices:
+    places = _new(len(data) // 32)
+    count = _loops.find_byte(data, places, byte)
+    if count > len(places):
+        _loops.find_byte(data, places := _new(count), byte)
+    return places[:count]
+
+
+def csv_columns(
+    data: bytes, delimiter: bytes, quote: bytes, width: int, wanted: Sequence[int]
+) -> list[pa.Array] | None:
+    fields = np.full(width, -1, np.int32)
+    fields[wanted] = np.arange(len(wanted))
+    room = len(data) // width + 2
+    spans = _new(2 * room * len(wanted), np.int32).reshape(len(wanted), room, 2)
+    rows = _loops.find_cells(data, delimiter + quote, fields, spans, room)
+    return None if rows == _NOT_PLAIN else [_copied(data, each[:rows], quote) for each in spans]
+
+
+def json_columns(records: pa.Array, keys: Sequence[str], kinds: str) -> list[pa.Array] | None:
+    offsets, data = _buffers(records)
+    names = binary([key.encode() for key in keys])
+    spans = _new(2 * len(records) * len(keys), np.int32).reshape(len(keys), len(records), 2)
+    rows = _loops.find_members(offsets, data, *_buffers(names), kinds.encode(), spans)
+    return None if rows == _NOT_PLAIN else [_copied(data, each[:rows], b'"') for each in spans]
+
+
+def _copied(data: Any, spans: Numbers, quote: bytes) -> pa.Array:
+    """The text in these spans of the data, as a column."""
+    text = pa.allocate_buffer(int((spans[:, 1] - spans[:, 0]).sum()))
+    offsets, present = _new(len(spans) + 1, np.int32), _new(len(spans), np.bool_)
+    _loops.copy_spans(data, spans, offsets, text, present, ord(quote) if quote else -1)
+    validity = None if present.all() else array(present).buffers()[1]
+    return pa.Array.from_buffers(pa.string(), len(spans), [validity, pa.py_buffer(offsets), text])
+
+
+def _new(length: int, kind: Any = np.int64) -> Numbers:
+    """An array to fill. Arrow's pool reuses its pages, where NumPy would ask the system anew."""
+    if length < 1 << 13:
+        return np.empty(length, kind)
+    return np.frombuffer(pa.allocate_buffer(length * np.dtype(kind).itemsize), kind)
+
+
+def _flat(values: Numbers) -> Numbers:
+    if values.itemsize != 8:
+        raise TypeError(f"The loops take numbers of 64 bits, not {values.dtype}.")
+    usable = values.flags.c_contiguous and values.flags.aligned
+    return values if usable else values.copy()
+
+
+def _buffers(texts: pa.Array) -> tuple[Numbers, Any]:
+    """The offsets and the data."""
+    if not len(texts):
+        return np.zeros(1, np.int32), b""
+    _, offsets, data = texts.buffers()
+    return np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset), data or b""

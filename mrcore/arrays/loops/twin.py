@@ -1,0 +1,276 @@
+"""What each loop does, in plain NumPy and Arrow. The C loops must give the same answers.
+
+Texts are Arrow columns of text or bytes, with 32-bit offsets and no nulls. Words are 64-bit
+integers. `ids` gives each value the number of its group, from 0 to `groups`.
+"""
+
+from __future__ import annotations
+
+import codecs
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import mmh3
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.arrays.batches import Flags, Indices, Numbers, Words, array, binary, numbers, whole
+
+_WORD = re.compile(rb"[0-9A-Za-z_\x80-\xff]+")
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[-+.\w]+|\S')
+_JSON_KINDS = {"s": r'"[^\\]*"', "i": r"-?\d+", "f": r"-?\d.*", "b": "true|false"}
+
+
+def hash_words(words: Words, seed: int, halves: int) -> Words:
+    """The first one or two halves of each word's MurmurHash3, with shape (halves, words)."""
+    mixed = words * 0x87C37B91114253D5
+    mixed = (mixed << 31 | mixed >> 33) * 0x4CF5AD432745937F
+    start = seed ^ 8  # the seed, and the length in bytes
+    first = (mixed ^ start) + start
+    first, second = _avalanche(first), _avalanche(first + start)
+    return np.stack([first + second, first + second + second][:halves])
+
+
+def hash_texts(texts: pa.Array, seed: int, halves: int) -> Words:
+    """The same for each text."""
+    digests = b"".join([mmh3.mmh3_x64_128_digest(text, seed) for text in _bytes(texts)])
+    return np.frombuffer(digests, np.uint64).reshape(-1, 2).T[:halves].copy()
+
+
+def add_hashes(hashes: Words, more: Words) -> None:
+    """Make the hashes of a key take in those of one more field."""
+    hashes[:] = _avalanche(31 * hashes) + more
+
+
+def number_words(words: Words) -> tuple[Indices, Indices]:
+    """Number the distinct words as they first come: each word's id, and each id's first row."""
+    _, firsts, ids = np.unique(words, return_index=True, return_inverse=True)
+    by_arrival = np.argsort(firsts)
+    return np.argsort(by_arrival)[ids], firsts[by_arrival]
+
+
+def number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
+    """The same for codes from 0 to `width`, of 32 or 64 bits."""
+    return number_words(codes.astype(np.uint64))
+
+
+def fill_table(words: Words) -> Any:
+    """A table of distinct words, for `find_words`."""
+    rows = np.argsort(words)
+    return words[rows], np.append(rows, -1)
+
+
+def find_words(table: Any, words: Words) -> Indices:
+    """The row that each word has in the table, or -1."""
+    known, rows = table
+    places = np.searchsorted(known, words)
+    return np.where(places < np.searchsorted(known, words, "right"), rows[places], -1)
+
+
+def add_integers(ids: Indices, values: Indices, groups: int) -> Indices:
+    """The sum of each group, which may wrap."""
+    sums = np.zeros(groups, np.int64)
+    np.add.at(sums, ids, values)
+    return sums
+
+
+def add_floats(ids: Indices, values: Numbers, groups: int) -> Numbers:
+    """The sum of each group, with an error that hardly grows with the group's size."""
+    rows, ends = order_by_group(ids, groups)
+    sizes, sums = np.diff(ends, prepend=0), np.zeros(groups)
+    with np.errstate(all="ignore"):
+        sums[sizes > 0] = np.add.reduceat(values[rows], (ends - sizes)[sizes > 0])
+    return sums + 0.0
+
+
+def least(ids: Indices, values: Indices, groups: int) -> Indices:
+    """The least value of each group, or the greatest integer if it has none."""
+    found = np.full(groups, np.iinfo(np.int64).max)
+    np.minimum.at(found, ids, values)
+    return found
+
+
+def kth_least(ids: Indices, words: Words, groups: int, k: int) -> Words:
+    """The k-th least word of each group, from 1, or the greatest word if it has fewer."""
+    sizes = np.bincount(ids, minlength=groups)
+    found = np.full(groups, np.iinfo(np.uint64).max, np.uint64)
+    places = (np.cumsum(sizes) - sizes + k - 1)[sizes >= k]
+    found[sizes >= k] = words[np.lexsort((words, ids))][places]
+    return found
+
+
+def order_by_group(ids: Indices, groups: int) -> tuple[Indices, Indices]:
+    """The rows group by group, each in its old order, and where each group ends."""
+    return np.argsort(ids, kind="stable"), np.cumsum(np.bincount(ids, minlength=groups))
+
+
+def match_sorted(left: Indices, right: Indices) -> tuple[Indices, Indices]:
+    """For each left value, where it would go on the right, and how many there equal it."""
+    firsts = np.searchsorted(right, left)
+    return firsts, np.searchsorted(right, left, "right") - firsts
+
+
+def take_words(words: Numbers, rows: Indices) -> Numbers:
+    """These rows of any numbers of 64 bits."""
+    return words[rows]
+
+
+def take_texts(texts: pa.Array, rows: Indices) -> pa.Array:
+    return texts.take(array(rows))
+
+
+def same_texts(texts: pa.Array, others: pa.Array, rows: Indices) -> Flags:
+    """Whether each text equals the other at its row. Row -1 equals nothing."""
+    same, found = np.zeros(len(texts), np.bool_), rows != -1
+    same[found] = numbers(pc.equal(texts.filter(array(found)), others.take(array(rows[found]))))
+    return same
+
+
+def _shared_start(values: Sequence[bytes]) -> int:
+    """How many bytes at the start are the same in all the values."""
+    least, greatest = min(values, default=b""), max(values, default=b"")
+    shared = 0  # what the least and the greatest share, all share
+    while shared < len(least) and least[shared] == greatest[shared]:
+        shared += 1
+    return shared
+
+
+def text_prefixes(texts: pa.Array) -> Words:
+    """The eight bytes after the start that all the texts share. They sort as the texts do."""
+    values = _bytes(texts)
+    shared = _shared_start(values)
+    prefixes = b"".join([text[shared : shared + 8].ljust(8, b"\0") for text in values])
+    return np.frombuffer(prefixes, ">u8").astype(np.uint64)
+
+
+def short_texts(texts: pa.Array) -> Words | None:
+    """`text_prefixes`, if those tell all of every text, as they do for most codes and ids."""
+    values = _bytes(texts)
+    shared = _shared_start(values)
+    if any(len(text) > shared + 8 or text.endswith(b"\0") for text in values):
+        return None
+    return text_prefixes(texts)
+
+
+def find_literal(texts: pa.Array, literal: bytes) -> Flags:
+    """Whether each text holds these bytes, of which there is at least one."""
+    return np.array([literal in text for text in _bytes(texts)], np.bool_)
+
+
+def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
+    """How many words each text has, and all the words, with A to Z in lower case.
+
+    Here every character beyond ASCII counts as a letter.
+    """
+    found = [_WORD.findall(text.lower()) for text in _bytes(texts)]
+    words = binary([word for words in found for word in words])
+    return np.array(list(map(len, found)), np.int64), words.view(pa.string())
+
+
+def cut_texts(texts: pa.Array, delimiter: bytes, count: int) -> pa.Array:
+    """The first `count` pieces of each text, in one column. A piece that a text lacks is empty."""
+    padding, nothing = binary([delimiter * count, b""]).view(texts.type)
+    padded = pc.binary_join_element_wise(texts, padding, nothing)
+    pieces = pc.split_pattern(padded, delimiter, max_splits=count)
+    return pc.list_slice(pieces, 0, count).flatten()
+
+
+def count_byte(data: bytes, byte: int) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == byte))
+
+
+def find_byte(data: bytes, byte: int) -> Indices:
+    """Every place where the data has this byte."""
+    return np.flatnonzero(np.frombuffer(data, np.uint8) == byte)
+
+
+def csv_columns(
+    data: bytes, delimiter: bytes, quote: bytes, width: int, wanted: Sequence[int]
+) -> list[pa.Array] | None:
+    """Some columns of CSV in which every quote opens a cell, closes one or is doubled.
+
+    None unless every row has `width` cells. An empty cell is null, unless it is quoted. An empty
+    line is no row, unless the width is 1. There may be no `quote`.
+    """
+    from pyarrow import csv
+
+    names = list(map(str, range(width)))
+    # Without a last line end, Arrow would take an empty cell after a quoted one for quoted too.
+    data = data if data.endswith((b"\r", b"\n")) else data + b"\n"
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(codecs.BOM_UTF8 + data),  # Arrow drops one mark, and the data may have one
+            csv.ReadOptions(use_threads=False, block_size=len(data) + 4, column_names=names),
+            csv.ParseOptions(
+                delimiter=delimiter.decode(),
+                quote_char=quote.decode() or False,
+                newlines_in_values=True,
+                ignore_empty_lines=width > 1,
+            ),
+            csv.ConvertOptions(
+                check_utf8=False,
+                include_columns=list(map(str, wanted)),
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                quoted_strings_can_be_null=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return list(map(whole, table.columns))
+
+
+def json_columns(records: pa.Array, keys: Sequence[str], kinds: str) -> list[pa.Array] | None:
+    """The text of some keys' values in JSON objects. A blank record is no row.
+
+    A key's kind is s for a string, i for an integer, f for any number, or b for true or false.
+    None unless all is plain: valid JSON up to 16 deep, with no escape in a record's own keys or in
+    a wanted value, and each wanted key at most once, of its kind or null.
+    """
+    columns: list[list[str | None]] = [[] for _ in keys]
+    for record in filter(None, (text.strip(b" \t\r\n") for text in _bytes(records))):
+        members = _plain_members(record.decode())
+        if members is None:
+            return None
+        for key, kind, column in zip(keys, kinds, columns, strict=True):
+            value, *others = [text for name, text in members if name == key] or ["null"]
+            if others or not (value == "null" or re.fullmatch(_JSON_KINDS[kind], value)):
+                return None
+            column.append(None if value == "null" else value.strip('"'))
+    return [pa.array(column, pa.string()) for column in columns]
+
+
+def _plain_members(record: str) -> list[tuple[str, str]] | None:
+    """Each key of an object, with its value's first token."""
+    try:
+        # `int` refuses NaN and Infinity, which are not JSON. `str` takes an integer of any size.
+        if not isinstance(json.loads(record, parse_constant=int, parse_int=str), dict):
+            return None
+    except (ValueError, RecursionError):
+        return None
+    members, depth, tokens = [], 0, _JSON_TOKEN.findall(record)
+    for at, token in enumerate(tokens):
+        if token in ("{", "["):
+            depth += 1
+        elif token in ("}", "]"):
+            depth -= 1
+        if depth > 16 or (token == ":" and depth == 1 and "\\" in tokens[at - 1]):
+            return None
+        if token == ":" and depth == 1:
+            members.append((tokens[at - 1][1:-1], tokens[at + 1]))
+    return members
+
+
+def _avalanche(bits: Words) -> Words:
+    bits = (bits ^ bits >> 33) * 0xFF51AFD7ED558CCD
+    bits = (bits ^ bits >> 33) * 0xC4CEB9FE1A85EC53
+    return np.asarray(bits ^ bits >> 33, np.uint64)
+
+
+def _bytes(texts: pa.Array) -> list[bytes]:
+    values: list[bytes] = texts.view(pa.binary()).to_pylist()
+    return values

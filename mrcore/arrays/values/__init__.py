@@ -1,0 +1,1 @@
+"""What a value means: how it is compared, cast and hashed."""

@@ -1,1 +1,0 @@
-"""What every layer shares: errors, storage, the running attempt, sources and sinks."""

@@ -1,0 +1,1 @@
+"""Other people's engines, which place our tasks: Dask, Spark and executors."""

@@ -1,0 +1,1 @@
+"""The engine: it plans a job, runs its tasks and shuffles their records."""

@@ -1,0 +1,152 @@
+"""One attempt at one task, as the code inside it sees it: counters, notes and signs of life.
+
+Nothing gathered here counts until the attempt is committed, so a retry never counts twice.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import monotonic
+from typing import IO, Any, NamedTuple
+
+from mrcore.advice import Advice
+from mrcore.errors import Error, InputError
+from mrcore.stores.storage import Location
+
+BUILT_IN = "mrcore"
+MAX_NOTES = 20
+
+Tap = Callable[[object, Iterable[Any]], Iterable[Any]]
+"""Given a place in a task and the stream that flows from it, passes the stream on."""
+
+
+class Meter:
+    """Counts the records that one of the user's functions gets, and so shows signs of life."""
+
+    __slots__ = ("_due", "records")
+
+    def __init__(self) -> None:
+        self.records, self._due = 0, 0.0
+
+    def tick(self, records: int = 1) -> None:
+        """Called for every record, so it seldom does more than count."""
+        self.records += records
+        if monotonic() >= self._due:
+            current().tick()
+            self._due = monotonic() + 0.002
+
+
+class InputRange(NamedTuple):
+    """The bytes of a file that a task is reading."""
+
+    file: str
+    start: int
+    length: int
+
+
+class Attempt:
+    """What an attempt has counted and noted so far."""
+
+    def __init__(self, memory: int = 256 << 20, max_counters: int = 120) -> None:
+        self.memory = memory
+        self.max_counters = max_counters
+        self.counters: Counter[tuple[str, str]] = Counter()
+        self.built_in: Counter[str] = Counter()
+        self.notes: list[str] = []
+        self.tap: Tap = lambda place, items: items
+        """How a trace sees the records."""
+        self.keeps_in_memory = False
+        """Whether it runs in the driver's process, so that its shuffle files need no disk."""
+        self.number = 0
+        """How many attempts at its task were started before it."""
+        self.mappers = 0
+        """For a reducer, how many tasks wrote the shuffle that it reads."""
+        self.input_range: InputRange | None = None
+        """The text that it reads. A streaming program is told of these three."""
+        self._meters: dict[int, Meter] = {}
+
+    def meter(self, step: object) -> Meter:
+        """The meter of a step that works record by record."""
+        return self._meters.setdefault(id(step), Meter())
+
+    def passed(self) -> int:
+        """About how many records it has dealt with so far.
+
+        A whole batch is read before the user's functions get its first record. So where there
+        are such functions, this is the mean of their counts, which moves whichever is slow.
+        """
+        if counts := [meter.records for meter in list(self._meters.values())]:
+            return sum(counts) // len(counts)
+        return self.built_in["MAP_INPUT_RECORDS"] + self.built_in["REDUCE_INPUT_RECORDS"]
+
+    def spill_folder(self) -> str | None:
+        """Where to put what does not fit in memory. None means the system's temporary folder."""
+        return None
+
+    def create(self, location: Location) -> IO[bytes]:
+        """Open a new scratch file for writing."""
+        return location.open("wb")
+
+    def tick(self) -> None:
+        """Show that the attempt is making progress. Raises if it is no longer wanted."""
+
+    def listen(self) -> None:
+        """Raise if the attempt is no longer wanted, without claiming any progress."""
+
+    def note(self, message: str) -> None:
+        """Have the driver log a warning, once however many tasks send the same words."""
+        if len(self.notes) < MAX_NOTES and message not in self.notes:
+            self.notes.append(message)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+
+_current: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
+
+
+def current() -> Attempt:
+    """The running attempt. Outside a task it is one that is never committed."""
+    return _current.get() or Attempt()
+
+
+def increment(group: str, name: str, by: int = 1) -> None:
+    """Add to a counter, from inside any function that a job calls.
+
+    The totals are in `run.counters[group][name]`. Only the winning attempt of a task counts.
+    Counting also shows that a slow task is alive. Outside a task, it does nothing.
+    """
+    attempt = current()
+    attempt.counters[str(group), str(name)] += operator.index(by)
+    check_counter_limit(len(attempt.counters), attempt.max_counters)
+    attempt.tick()
+
+
+def check_counter_limit(counters: int, limit: int) -> None:
+    if counters > limit:
+        raise Error(
+            f"The job made more than {limit} counters. Counters are for a few known values: "
+            + Advice("use the Count pattern to count many, or raise `Engine(max_counters=)`.")
+        )
+
+
+def tally(name: str, by: int = 1) -> None:
+    """Add to a built-in counter."""
+    current().built_in[name] += by
+
+
+def bad_input(error: InputError, on_error: str, counter: str = "MALFORMED_RECORDS") -> None:
+    """Raise the error or, under `on_error="skip"`, count it and log its place."""
+    if on_error != "skip":
+        raise error
+    tally(counter)
+    current().note(f"Skipped {error.place}: {error.cause}")

@@ -1,0 +1,112 @@
+"""The user's functions of a record or a batch, as functions of a partition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.arrays.batches import Batch, Batches, empty
+from mrcore.arrays.python import Record, to_batches, to_records
+from mrcore.engine.attempt import current
+from mrcore.engine.plan.steps import Task
+from mrcore.errors import Error, blame
+
+_SCALARS = [pa.bool_(), pa.int64(), pa.float64(), pa.string(), pa.binary(), pa.timestamp("us")]
+_SHOWN_BY_VALUES = {*_SCALARS, *map(pa.list_, _SCALARS), pa.date32()}
+
+
+def batch_bytes(task: Task) -> int:
+    """How much of the user's output to gather into one batch."""
+    return min(task.memory // 16, 4 << 20)
+
+
+def each_record(
+    function: Callable[[Record], Any],
+    types: pa.Schema | None,
+    flat: bool,
+    task: Task,
+    batches: Batches,
+) -> Batches:
+    untouched = _Untouched()
+
+    def results() -> Iterator[Record]:
+        tick = current().meter(task).tick
+        for batch in batches:
+            untouched.expect(batch.schema)
+            for record in to_records(batch):
+                tick()
+                before = dict(record) if untouched.types else record
+                try:
+                    result = function(record)
+                    if flat and isinstance(result, Mapping):
+                        raise Error(
+                            "flat_map takes a function that yields records. Use map for one."
+                        )
+                    if not flat:
+                        result = [result]
+                    elif result is None:
+                        continue
+                    for made in result:
+                        if untouched.types:
+                            untouched.compare(before, made)
+                        yield made
+                except Exception as error:
+                    blame(error, record)
+                    raise
+
+    return to_batches(results(), batch_bytes(task), types, untouched.types, made_by=function)
+
+
+class _Untouched:
+    """The fields that a function has only passed on, and whose type their values do not show.
+
+    Python has one kind of integer, so without this an int32 would come back as an int64.
+    """
+
+    def __init__(self) -> None:
+        self.types: dict[str, pa.DataType] = {}
+        self._seen: dict[str, pa.DataType] = {}
+
+    def expect(self, schema: pa.Schema) -> None:
+        for field in schema:
+            if pa.types.is_null(field.type):
+                continue
+            if field.name not in self._seen:
+                self._seen[field.name] = field.type
+                if field.type not in _SHOWN_BY_VALUES:
+                    self.types[field.name] = field.type
+            elif self._seen[field.name] != field.type:
+                self.types.pop(field.name, None)
+
+    def compare(self, before: Record, after: Any) -> None:
+        if not isinstance(after, Mapping):
+            return  # it is refused when the batch is made
+        for name in list(self.types):
+            if (value := after.get(name)) is not None and value is not before.get(name):
+                del self.types[name]
+
+
+def each_batch(function: Callable[[Batch], Any], task: Task, batches: Batches) -> Batches:
+    """The function sees no empty batch, unless that is all there is."""
+    called = False
+    for batch in batches:
+        if len(batch):
+            called = True
+            yield from _as_batches(function(batch))
+    if not called and batch.num_columns and pa.null() not in batch.schema.types:
+        yield from (result[:0] for result in _as_batches(function(batch)))
+
+
+def _as_batches(result: Any) -> list[Batch]:
+    if not isinstance(result, Mapping) and not hasattr(result, "__arrow_c_stream__"):
+        kind = type(result).__name__
+        raise Error(f"map_batches must return a batch, a table or a dict of columns, not a {kind}.")
+    plain = isinstance(result, pa.RecordBatch)  # `pa.table` would first import pandas
+    table = pa.Table.from_batches([result]) if plain else pa.table(result)
+    if len(set(names := table.column_names)) < len(names):
+        raise Error(f"map_batches returned two fields with one name among {names}.")
+    # pandas adds its row numbers as a field, but only in batches where they are irregular.
+    table = table.select([name for name in names if name != "__index_level_0__"])
+    return list(table.to_batches()) or [empty(table.schema)]

@@ -1,0 +1,299 @@
+"""The nodes of a plan: source, map, shuffle, union, and records that are already stored."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import weakref
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.arrays.batches import concat, empty
+from mrcore.arrays.types import as_schema, unify
+from mrcore.engine.attempt import Attempt
+from mrcore.engine.plan.outputs import Output
+from mrcore.engine.plan.steps import Fields, Function, Step, Task
+from mrcore.engine.shuffle.exchange import Exchange
+from mrcore.engine.source import Source
+from mrcore.errors import Error, no_such_field
+
+PARTITION_BYTES = 64 << 20
+MAX_PARTITIONS = 512
+
+_COSTLY = 32
+"""So many steps in a row cost as much to repeat as a shuffle does."""
+
+_MOST_SOURCES = 64
+"""A node with more sources than this counts as one source, so that no node grows with the plan."""
+
+new_token: Callable[[], int] = itertools.count().__next__
+"""Tokens rise, so they also tell which of two nodes was made first."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Node:
+    """A node never changes. All that follows from its inputs is worked out when it is made."""
+
+    inputs: tuple[Node, ...] = field(default=(), repr=False)
+    token: Hashable = field(default_factory=new_token)
+    """Its identity, which the copies made by rebuilding a plan share."""
+    sources: Mapping[Hashable, int] = field(default_factory=dict, repr=False)
+    """The size of each source behind it. Copies keep it, so no rewrite changes the answer."""
+
+    def __post_init__(self) -> None:
+        self.schema: pa.Schema | None = self._find_schema()
+        """The fields, if they are known before it runs."""
+        self.open: bool = self._find_open()
+        """Whether it may also have fields that its sources have not declared."""
+        self.layout: Mapping[str, Any] | None = self._find_layout()
+        """How it is bucketed, if it is. The fields that this rests on are under "keys"."""
+        self.cost: int = self._find_cost()
+        self.sources = self.sources or self._find_sources()
+
+    @property
+    def size(self) -> int:
+        """The bytes of its sources. One that is reached by several ways counts once."""
+        return sum(self.sources.values())
+
+    @property
+    def pure(self) -> bool:
+        """Whether running it twice, or on fewer records, would go unnoticed."""
+        return True
+
+    @property
+    def costly(self) -> bool:
+        """Whether it should be stored rather than computed twice."""
+        return self.cost >= _COSTLY
+
+    def over(self, inputs: Sequence[Node]) -> Node:
+        """The same node with other inputs."""
+        return self if tuple(inputs) == self.inputs else replace(self, inputs=tuple(inputs))
+
+    def result(self) -> Node | None:
+        """Its records, if an earlier run has kept them."""
+        return None
+
+    def _find_schema(self) -> pa.Schema | None:
+        return self.inputs[0].schema
+
+    def _find_open(self) -> bool:
+        return any(node.open for node in self.inputs)
+
+    def _find_layout(self) -> Mapping[str, Any] | None:
+        return None
+
+    def _find_cost(self) -> int:
+        if not self.pure:
+            return _COSTLY
+        return 1 + max((node.cost for node in self.inputs), default=0)
+
+    def _find_sources(self) -> Mapping[Hashable, int]:
+        if len(self.inputs) == 1:
+            return self.inputs[0].sources
+        sources = {token: size for node in self.inputs for token, size in node.sources.items()}
+        return sources if len(sources) <= _MOST_SOURCES else {self.token: sum(sources.values())}
+
+
+@dataclass(eq=False)
+class Scan(Node):
+    """The records of a source, in these fields."""
+
+    source: Source
+    fields: Fields = None
+
+    @property
+    def pure(self) -> bool:
+        return self.source.repeatable
+
+    def _find_schema(self) -> pa.Schema | None:
+        schema = self.source.schema
+        # An empty input cannot show what its fields would be, so no name is a mistake there.
+        if schema is None or (self.source.settled and not len(schema)):
+            return None
+        return as_schema(only(schema, self.fields))
+
+    def _find_open(self) -> bool:
+        return not self.source.settled
+
+    def _find_layout(self) -> Mapping[str, Any] | None:
+        return self.source.layout
+
+    def _find_sources(self) -> Mapping[Hashable, int]:
+        return {self.token: self.source.size}
+
+
+@dataclass(eq=False)
+class Map(Node):
+    """A step over partitions of its inputs. The last `step.sides` inputs are given whole."""
+
+    step: Step
+
+    @property
+    def pure(self) -> bool:
+        return self.step.pure
+
+    def undeclared_reads(self) -> Iterator[tuple[Node, str]]:
+        """Each field that the step reads and that the schema of its input lacks, with the input."""
+        for node, reads in zip(self.inputs, self.step.reads, strict=True):
+            if reads and node.schema is not None:
+                names = set(node.schema.names)
+                yield from ((node, name) for name in reads if name not in names)
+
+    def _find_schema(self) -> pa.Schema | None:
+        undeclared = list(self.undeclared_reads())
+        for node, name in undeclared:
+            if node.schema is not None and not node.open:
+                raise no_such_field(name, node.schema.names)
+        schemas = [node.schema for node in self.inputs]
+        if undeclared or not self.step.infer or any(schema is None for schema in schemas):
+            return None
+        given, found = _tried.get(self.step, (None, None))
+        if given != schemas:
+            found = _try_on_no_records(self.step, schemas)
+            _tried[self.step] = schemas, found
+        return found
+
+    def _find_open(self) -> bool:
+        inputs = enumerate(self.inputs)
+        return any(node.open and self.step.needs(None, at) is None for at, node in inputs)
+
+    def _find_layout(self) -> Mapping[str, Any] | None:
+        if self.step.layout or isinstance(self.step, Function):
+            return self.step.layout
+        layout = self.inputs[0].layout
+        kept = layout and all(self.step.origin(key, 0) == key for key in layout["keys"])
+        return layout if kept else None
+
+
+_tried: weakref.WeakKeyDictionary[Step, tuple[list[pa.Schema], pa.Schema | None]]
+_tried = weakref.WeakKeyDictionary()
+"""The schemas that each step last got and gave. Most copies of a node give it the same again."""
+
+
+def _try_on_no_records(step: Step, schemas: Sequence[pa.Schema]) -> pa.Schema | None:
+    if type(step) is Step:  # it only checks or annotates
+        return schemas[0]
+    inputs: list[Any] = [iter([empty(schema)]) for schema in schemas]
+    try:
+        with Attempt().running():
+            for side in range(len(inputs) - step.sides, len(inputs)):
+                inputs[side] = (step.prepare or list)(inputs[side])
+            batches = list(step.run(Task(), *inputs))
+    except pa.ArrowException as error:
+        raise Error(f"{step.name} cannot work on these fields: {error}") from None
+    return as_schema(concat(batches).schema) if batches else None
+
+
+@dataclass(eq=False)
+class Shuffle(Node):
+    exchange: Exchange
+    reads: Fields
+    """The fields that the sort, partitioner and combiner look at, or None if that is hidden."""
+    default_partitions: int
+    """How many reducers it has, unless its exchange or the engine says."""
+
+    @property
+    def pure(self) -> bool:
+        return not self.exchange.python
+
+    def _find_cost(self) -> int:
+        return _COSTLY
+
+
+@dataclass(eq=False)
+class Union(Node):
+    """The partitions of each input in turn."""
+
+    def _find_schema(self) -> pa.Schema | None:
+        schemas = [node.schema for node in self.inputs]
+        return None if any(schema is None for schema in schemas) else unify(schemas)
+
+    def _find_cost(self) -> int:
+        return max(node.cost for node in self.inputs)
+
+    def _find_sources(self) -> Mapping[Hashable, int]:
+        return {self.token: sum(node.size for node in self.inputs)}
+
+
+@dataclass(eq=False)
+class Stored(Node):
+    """Records that earlier stages computed, in these fields. They have a size of their own."""
+
+    output: Output
+    fields: Fields = None
+    first: int | None = None
+    """For a limit: how many of the partitions it needs. The others then cost no task."""
+
+    def _find_schema(self) -> pa.Schema | None:
+        output = self.output
+        # With no records, there is no telling what fields a function would have given them.
+        known = output.known is not None or output.records
+        return only(output.schema, self.fields) if known else None
+
+    def _find_layout(self) -> Mapping[str, Any] | None:
+        return self.output.layout
+
+    def _find_sources(self) -> Mapping[Hashable, int]:
+        return {self.token: self.output.size}
+
+
+def only(schema: pa.Schema, fields: Fields) -> pa.Schema:
+    return schema if fields is None else pa.schema([f for f in schema if f.name in fields])
+
+
+def partitions_for(size: int) -> int:
+    return min(max(math.ceil(size / PARTITION_BYTES), 1), MAX_PARTITIONS)
+
+
+def walk(
+    roots: Iterable[Node], below: Callable[[Node], Iterable[Node]] = lambda node: node.inputs
+) -> list[Node]:
+    """One node for each token, each after those `below` it. Any depth is fine."""
+    done: dict[Hashable, Node] = {}
+    stack: list[tuple[Node | None, Iterator[Node]]] = [(None, iter(roots))]
+    while stack:
+        node, children = stack[-1]
+        for child in children:
+            if child.token not in done:
+                stack.append((child, iter(below(child))))
+                break
+        else:
+            stack.pop()
+            if node is not None:
+                done[node.token] = node
+    return list(done.values())
+
+
+def resolve(node: Node, known: Mapping[Hashable, Node]) -> Node:
+    """What stands for a node by now: its stored records, say, or its source with a schema."""
+    while (new := known.get(node.token) or node.result()) is not None:
+        if new.token == node.token:
+            return new
+        node = new
+    return node
+
+
+def walk_resolved(
+    roots: Iterable[Node], known: Mapping[Hashable, Node]
+) -> list[tuple[Node, list[Node]]]:
+    """As `walk`, with every node resolved. Each comes with its resolved inputs."""
+    inputs: dict[Hashable, list[Node]] = {}
+
+    def resolved_inputs(node: Node) -> list[Node]:
+        inputs[node.token] = [resolve(child, known) for child in node.inputs]
+        return inputs[node.token]
+
+    nodes = walk([resolve(root, known) for root in roots], resolved_inputs)
+    return [(node, inputs[node.token]) for node in nodes]
+
+
+def substitute(roots: Iterable[Node], known: Mapping[Hashable, Node]) -> list[Node]:
+    """The plans with one node for each token, and what is `known` in place of what it names."""
+    roots = [resolve(root, known) for root in roots]
+    built: dict[Hashable, Node] = {}
+    for node, inputs in walk_resolved(roots, known):
+        built[node.token] = node.over([built[child.token] for child in inputs])
+    return [built[root.token] for root in roots]

@@ -1,0 +1,162 @@
+"""A plan's way to its stages, which `run` and `explain` share.
+
+One pass is a straight line: infer the schemas, rewrite, cut into stages, run. A pending node, such
+as a sort that needs its bounds, sends its inputs down that line first, in a pass of their own.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+
+from mrcore.engine.plan.nodes import Node, Scan, Stored, resolve, substitute, walk
+from mrcore.engine.plan.outputs import Enough, Output
+from mrcore.engine.plan.pending import Pending, pending_layers
+from mrcore.engine.plan.remaining import Remaining
+from mrcore.engine.plan.reuse import Reuse
+from mrcore.engine.plan.rewrite import prune_fields, push_filters
+from mrcore.engine.plan.schemas import infer_schemas
+from mrcore.engine.plan.stages import Cut, Goal, Stage
+
+
+class Planner(ABC):
+    """Plans one run. The driver and `explain` differ only in the three abstract methods."""
+
+    def __init__(
+        self,
+        split_size: Callable[[int], int],
+        sharers: int,
+        partitions: int | None,
+        rewrite: bool,
+        reuse: Reuse | None = None,
+    ) -> None:
+        self._split_size, self._partitions, self._rewrite = split_size, partitions, rewrite
+        self._sharers = sharers
+        self._reuse, self._remaining = reuse, Remaining([], {})
+        self.known: dict[Hashable, Node] = dict(reuse.known) if reuse else {}
+        """By token, what has taken the place of a node: its records, or the plan that it chose."""
+        self.stages: list[Stage] = []
+        self.writers: dict[Output, list[Stage]] = {}
+        self._last: set[int] = set()
+        """The stages that ended the last pass."""
+
+    @abstractmethod
+    def infer(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:
+        """The scans with schemas for their fields, by token."""
+
+    @abstractmethod
+    def run_stages(self, stages: Sequence[Stage]) -> None:
+        """Run the stages of one pass."""
+
+    @abstractmethod
+    def expand(self, node: Pending, results: Sequence[Stored]) -> Node:
+        """The plan that takes the place of a pending node, whose inputs have been through."""
+
+    def compute(self, goals: Sequence[Goal]) -> list[Output]:
+        """Take the goals through as many passes as they need."""
+        roots = [goal.node for goal in goals]
+        while layers := pending_layers(roots, self.known):
+            self._remaining = Remaining(roots, self.known)
+            self._expand_layers(layers)
+        return self.one_pass(_with_roots(goals, substitute(roots, self.known)))
+
+    def one_pass(self, goals: Sequence[Goal]) -> list[Output]:
+        """The line itself, for goals that have no pending node."""
+        roots = infer_schemas([goal.node for goal in goals], self.infer, prune=self._rewrite)
+        if self._rewrite:
+            roots = prune_fields(push_filters(roots))
+        roots, reusable = self._reuse.apply(roots) if self._reuse else (roots, {})
+        cut = Cut(
+            _with_roots(goals, roots),
+            self._split_size,
+            self._partitions,
+            list(reusable),
+            self._sharers,
+        )
+        self._number(cut.stages)
+        self.run_stages(cut.stages)
+        if self._reuse:
+            self._reuse.keep({key: cut.stores[node] for node, key in reusable.items()})
+        return cut.outputs
+
+    def _expand_layers(self, layers: list[list[Pending]]) -> None:
+        """Expand pending nodes in order, and any that the plans which take their place bring in."""
+        to_do = layers[::-1]
+        while to_do:
+            layer = list(filter(self._is_pending, to_do.pop()))
+            if first := pending_layers(_inputs_of(layer), self.known):
+                to_do += [layer, *first[::-1]]
+                continue
+            plans = []
+            for node, results in zip(layer, self._compute_inputs(layer), strict=True):
+                if self._is_pending(node):  # a loop in this layer may have needed it
+                    plans.append(self.expand(node, results))
+                    self.replace(node, plans[-1])
+            to_do += pending_layers(plans, self.known)[::-1]
+
+    def _is_pending(self, node: Pending) -> bool:
+        return resolve(node, self.known) is node
+
+    def _compute_inputs(self, layer: Sequence[Pending]) -> list[list[Stored]]:
+        """One pass, which gives the records of each node's inputs and stores what is shared."""
+        inputs = _inputs_of(layer)
+        shared = self._remaining.read_again(inputs)
+        current = dict(zip(inputs + shared, substitute(inputs + shared, self.known), strict=True))
+
+        # A node with no stand-in may go on to read anything, so what must not run twice is kept.
+        no_stand_in = [node for node in layer if not node.stand_in()]
+        unforeseen = [current[child] for child in _inputs_of(no_stand_in)]
+        need_everything = [node for node in layer if not node.enough()]
+        in_full = dict.fromkeys(
+            [
+                *(current[child] for child in _inputs_of(need_everything)),
+                *(current[node] for node in shared if current[node].costly),
+                *(node for node in walk(unforeseen) if not node.pure),
+            ]
+        )
+
+        def needs(node: Pending) -> list[tuple[Node, Enough | None]]:
+            inputs = (current[child] for child in node.inputs)
+            return [(child, None if child in in_full else node.enough()) for child in inputs]
+
+        wanted = [need for node in layer for need in needs(node)]
+        wanted = list(dict.fromkeys(wanted + [(node, None) for node in in_full]))
+        outputs = self.one_pass([Goal(node, enough=enough) for node, enough in wanted])
+        results = dict(zip(wanted, map(Stored, outputs), strict=True))
+        for (node, _), result in results.items():
+            if result.output.whole and not isinstance(node, Stored):
+                self.replace(node, result)
+        return [[results[need] for need in needs(node)] for node in layer]
+
+    def replace(self, node: Node, new: Node) -> None:
+        """From now on, whatever reads the node reads `new`."""
+        self.known[node.token] = new
+        if new.token != node.token:
+            self._remaining.replace(node, new)
+        if self._reuse:
+            self._reuse.replace(node, new)
+
+    def _number(self, stages: Sequence[Stage]) -> None:
+        """Number the stages of a pass. Those that start it wait for the end of the last pass."""
+        first, ends = len(self.stages) + 1, set[int]()
+        for stage in stages:
+            self.stages.append(stage)
+            stage.number = len(self.stages)
+            after = {writer.number for need in stage.needs for writer in self.writers.get(need, ())}
+            ends -= after
+            ends.add(stage.number)
+            if all(number < first for number in after):
+                after |= self._last
+            stage.after = tuple(sorted(after))
+            for output in stage.writes:
+                self.writers.setdefault(output, []).append(stage)
+        self._last = ends or self._last
+
+
+def _inputs_of(nodes: Iterable[Node]) -> list[Node]:
+    return [child for node in nodes for child in node.inputs]
+
+
+def _with_roots(goals: Sequence[Goal], roots: Sequence[Node]) -> list[Goal]:
+    return [replace(goal, node=root) for goal, root in zip(goals, roots, strict=True)]

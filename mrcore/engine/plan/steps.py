@@ -1,0 +1,298 @@
+"""Steps: what a map node does to a partition, and what the planner may know about it."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.arrays.batches import (
+    Batch,
+    Batches,
+    array,
+    batch_of,
+    numbers,
+    with_columns,
+    without,
+)
+from mrcore.arrays.expressions import Expression
+from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.to_python import map_entries
+from mrcore.arrays.types import is_list
+from mrcore.engine.attempt import current
+from mrcore.errors import Error
+
+Fields = frozenset[str] | None
+"""Some fields, or None for all."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """Where a function given to `map_partitions` is running."""
+
+    partition: int = 0
+    partitions: int = 1
+
+    @property
+    def memory(self) -> int:
+        """The worker's buffer budget, in bytes."""
+        return current().memory
+
+    def tick(self) -> None:
+        """Show that the task is alive. Reading or yielding a batch does so too."""
+        current().tick()
+
+    def warn(self, message: str) -> None:
+        """Have the driver log a warning, once however many tasks send the same words."""
+        current().note(message)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step:
+    """A step that passes every record on unchanged. The others override what differs."""
+
+    name: str = ""
+    reads: tuple[tuple[str, ...] | None, ...] = ((),)
+    """For each input, the fields that the step looks at, or None if that is hidden."""
+    python: bool = False
+    """It calls the user's Python, so it runs in a process, exactly once, where it was put."""
+    by_record: bool = False
+    """That Python is a function of one record, so even a small input is shared among workers."""
+    counts: bool = False
+    infer: bool = True
+    """Running it on no records shows the fields of its output."""
+    uniform: bool = False
+    """All batches of an input must have the same fields."""
+    dictionaries: bool = True
+    """It copes with text that a source has left dictionary-encoded. If not, that is decoded."""
+    cross: bool = False
+    sides: int = 0
+    prepare: Callable[[Batches], Any] | None = None
+    layout: Mapping[str, Any] | None = None
+    note: str = ""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without cached properties, so that a fingerprint is the same before and after a run."""
+        return {each.name: getattr(self, each.name) for each in dataclasses.fields(self)}
+
+    @property
+    def pure(self) -> bool:
+        return not (self.python or self.counts)
+
+    def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
+        return (self.apply(batch) for batch in inputs[0])
+
+    def apply(self, batch: Batch) -> Batch:
+        return batch
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        """The fields that it needs of an input, to give the `wanted` fields of its output."""
+        reads = self.reads[index]
+        return None if wanted is None or reads is None else wanted.union(reads)
+
+    def narrowed(self, wanted: frozenset[str]) -> Step:
+        """The step without the work that only other fields need."""
+        return self
+
+    def origin(self, name: str, index: int) -> str | None:
+        """The input field that `name` is a copy of, or None. A filter on it can go first."""
+        return name
+
+    def copies(self, names: list[str], seen: list[str]) -> list[str]:
+        """What the first input's fields are called in the output, in which tasks saw `seen`."""
+        return names
+
+
+@dataclass(frozen=True, eq=False)
+class Function(Step):
+    """A pattern's own function of whole partitions: see `plan.map_partitions`."""
+
+    function: Callable[..., Iterable[Batch]]
+    dictionaries: bool = field(default=False, kw_only=True)
+    passes: bool = False
+    adds: tuple[str, ...] = ()
+    suffix: str = ""
+    filters: tuple[int, ...] = ()
+
+    def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
+        return self.function(task, *inputs)
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        if not self.passes:
+            return super().needs(frozenset(), index)
+        if wanted is not None:
+            # Asking a source for a field that is made here would send it looking for that field.
+            suffixed = [name for name in wanted if self.suffix and name.endswith(self.suffix)]
+            wanted = wanted.difference(self.adds) | {n.removesuffix(self.suffix) for n in suffixed}
+        return super().needs(wanted, index)
+
+    def origin(self, name: str, index: int) -> str | None:
+        return name if index in self.filters and name not in self.adds else None
+
+    def copies(self, names: list[str], seen: list[str]) -> list[str]:
+        dropped = set(self.reads[0] or ()).difference(seen)
+        return [name for name in names if name not in dropped] if self.passes else []
+
+
+@dataclass(frozen=True, eq=False)
+class Select(Step):
+    """Keeps those of the fields that a batch has, in this order."""
+
+    names: tuple[str, ...]
+
+    @cached_property
+    def _kept(self) -> frozenset[str]:
+        return frozenset(self.names)
+
+    def apply(self, batch: Batch) -> Batch:
+        return having(batch, self.names)
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        return self._kept
+
+    def narrowed(self, wanted: frozenset[str]) -> Step:
+        if wanted >= self._kept:
+            return self
+        reads = tuple(name for name in self.reads[0] or () if name in wanted)
+        return replace(self, names=tuple(n for n in self.names if n in wanted), reads=(reads,))
+
+    def origin(self, name: str, index: int) -> str | None:
+        return name if name in self._kept else None
+
+    def copies(self, names: list[str], seen: list[str]) -> list[str]:
+        have = set(names)
+        return [name for name in self.names if name in have]
+
+
+@dataclass(frozen=True, eq=False)
+class Rename(Step):
+    """Gives fields new names. A field whose new name is None is dropped."""
+
+    names: Mapping[str, str | None] = field(default_factory=dict)
+
+    @cached_property
+    def _old_names(self) -> dict[str | None, str]:
+        return {new: old for old, new in self.names.items()}
+
+    def apply(self, batch: Batch) -> Batch:
+        batch = without(batch, [old for old, new in self.names.items() if new is None])
+        names = [self.names.get(name, name) for name in batch.schema.names]
+        if len(set(names)) < len(names):
+            twice = Counter(names).most_common(1)[0][0]
+            raise Error(f"Renaming would give two fields called {twice!r}.")
+        return batch_of(dict(zip(map(str, names), batch.columns, strict=True)), len(batch))
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        if wanted is None:
+            return None
+        origins = (self.origin(name, 0) for name in wanted)
+        return super().needs(frozenset(name for name in origins if name is not None), index)
+
+    def narrowed(self, wanted: frozenset[str]) -> Step:
+        reads = (tuple(old for old, new in self.names.items() if new in wanted),)
+        return self if reads == self.reads else replace(self, reads=reads)
+
+    def origin(self, name: str, index: int) -> str | None:
+        return self._old_names.get(name, None if name in self.names else name)
+
+    def copies(self, names: list[str], seen: list[str]) -> list[str]:
+        return [new for name in names if (new := self.names.get(name, name)) is not None]
+
+
+@dataclass(frozen=True, eq=False)
+class Assign(Step):
+    """Adds or replaces fields. Every value is computed from the record as it came."""
+
+    values: Mapping[str, Expression]
+
+    @classmethod
+    def of(cls, values: Mapping[str, Expression]) -> Assign:
+        python = any(value.python for value in values.values())
+        name, reads = f"with_fields({', '.join(values)})", (_read_by(values.values()),)
+        infer = all(value._infers for value in values.values())
+        return cls(values, name=name, reads=reads, python=python, by_record=not infer, infer=infer)
+
+    def apply(self, batch: Batch) -> Batch:
+        return with_columns(batch, {name: v.evaluate(batch) for name, v in self.values.items()})
+
+    def narrowed(self, wanted: frozenset[str]) -> Step:
+        kept = {n: value for n, value in self.values.items() if n in wanted or value.python}
+        return self if len(kept) == len(self.values) else self.of(kept)
+
+    def needs(self, wanted: Fields, index: int) -> Fields:
+        return None if wanted is None else super().needs(wanted.difference(self.values), index)
+
+    def origin(self, name: str, index: int) -> str | None:
+        return None if name in self.values else name
+
+
+@dataclass(frozen=True, eq=False)
+class Where(Step):
+    condition: Expression
+
+    @classmethod
+    def of(cls, condition: Expression) -> Where:
+        name, reads = f"filter({condition!r})", (_read_by([condition]),)
+        python, by_record = condition.python, not condition._infers
+        return cls(condition, name=name, reads=reads, python=python, by_record=by_record)
+
+    def apply(self, batch: Batch) -> Batch:
+        if not self.condition._infers and not len(batch):
+            return batch
+        return batch.filter(self.condition.mask(batch))
+
+
+@dataclass(frozen=True, eq=False)
+class Explode(Step):
+    field: str
+    keep_empty: bool
+    dictionaries: bool = dataclasses.field(default=False, kw_only=True)
+
+    def apply(self, batch: Batch) -> Batch:
+        lists = batch[self.field]
+        if pa.types.is_null(lists.type):
+            return batch if self.keep_empty else batch[:0]
+        if not is_list(lists.type):
+            raise Error(f"Field {self.field!r} is {lists.type}, and only a list can be exploded.")
+        lengths = np.where(numbers(lists.is_valid()), numbers(pc.list_value_length(lists)), 0)
+        rows = np.repeat(np.arange(len(batch)), np.maximum(lengths, int(self.keep_empty)))
+        items = lists.flatten()
+        if len(rows) > len(items):
+            real = lengths[rows] > 0
+            items = items.take(pa.array(np.cumsum(real) - 1, mask=~real))
+        # The lengths hold the field's place, so that no list is copied for each of its items.
+        repeated = take(with_columns(batch, {self.field: array(lengths)}), rows)
+        return with_columns(repeated, {self.field: items})
+
+    def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
+        for batch in inputs[0]:
+            if pa.types.is_map(batch[self.field].type):
+                batch = with_columns(batch, {self.field: map_entries(batch[self.field])})
+            # Every item repeats the rest of its record, so the output can be far the larger.
+            lists = batch[self.field]
+            items = len(lists.flatten()) if is_list(lists.type) else 0
+            size = without(batch, [self.field]).nbytes * items // max(len(batch), 1)
+            step = max(len(batch) * (task.memory // 8) // max(size, 1), 1)
+            for start in range(0, max(len(batch), 1), step):
+                yield self.apply(batch[start : start + step])
+
+    def origin(self, name: str, index: int) -> str | None:
+        return None if name == self.field else name
+
+
+def having(batch: Batch, names: Iterable[str]) -> Batch:
+    """The batch in those of the fields that it has."""
+    places = {name: place for place, name in enumerate(batch.schema.names)}
+    return batch.select([places[name] for name in names if name in places])
+
+
+def _read_by(values: Iterable[Expression]) -> tuple[str, ...] | None:
+    fields: Sequence[Fields] = [value.fields for value in values]
+    return None if None in fields else tuple(sorted({n for some in fields for n in some or ()}))

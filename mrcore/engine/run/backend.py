@@ -1,0 +1,128 @@
+"""What the scheduler asks of a backend, and the simplest one."""
+
+from __future__ import annotations
+
+import io
+import marshal
+import pickle
+import types
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from mrcore.clusters.hosts import Names
+from mrcore.engine.plan.stages import Goal
+from mrcore.engine.plan.tasks import Read, TaskPlan
+from mrcore.engine.run.failures import as_failure
+from mrcore.engine.run.scratch import Scratch
+from mrcore.engine.run.side_inputs import forget_finished_sides
+from mrcore.engine.run.task import Outcome, TaskAttempt
+from mrcore.errors import Error
+
+
+class Reply(NamedTuple):
+    """What a cluster's worker answers."""
+
+    host: Names
+    packed: bytes | None
+    """What `run_packed` gave, or None if the attempt was to avoid this host and did not run."""
+
+
+class Backend(ABC):
+    workers: int = 1
+    """How many attempts can run at once."""
+
+    shares_fate: bool = False
+    """Whether one worker's death can end several attempts, so that it shows no one's guilt."""
+
+    has_hosts: bool = False
+    """Whether it can be asked to run an attempt on certain hosts."""
+
+    def hosts(self) -> dict[str, int]:
+        """If it can: how many attempts each host can run at once."""
+        return {}
+
+    def preflight(  # noqa: B027
+        self, scratch: Scratch, goals: Sequence[Goal], poll: Callable[[], None]
+    ) -> None:
+        """Once, before a run: raise if the workers cannot do it. Call `poll` while waiting."""
+
+    def check(self, timeout: float | None) -> None:  # noqa: B027
+        """Often, during a run: raise if no attempt can be expected to start."""
+
+    def prepare_for_python(self) -> None:  # noqa: B027
+        """Before a pass that calls the user's Python: get the workers ready for it."""
+
+    @abstractmethod
+    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+        """Start an attempt. The result is a `Reply`, or that of its `run` or of `run_packed`."""
+
+    def in_process(self, task: TaskPlan) -> bool:
+        """Whether the task runs in the driver's process, unpickled. No timeout applies there."""
+        return False
+
+    def kill(self, future: Future[Any]) -> None:
+        """End an attempt that has been told to stop, if there is a way."""
+        future.cancel()
+
+    def close(self) -> None:  # noqa: B027
+        """End whatever workers the backend started."""
+
+
+class Inline(Backend):
+    """One attempt at a time, in the caller's thread, with nothing pickled."""
+
+    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+        future: Future[Any] = Future()
+        attempt.tap = self.tap
+        future.set_result(attempt.run())
+        return future
+
+    def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
+        """Where a subclass can watch the batches of each part, and the pairs of a job's mapper."""
+        return items
+
+    def in_process(self, task: TaskPlan) -> bool:
+        return True
+
+
+def pack(attempt: TaskAttempt) -> bytes:
+    """An attempt for another process, with its lambdas and notebook classes."""
+    import cloudpickle
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: Any) -> Any:
+            # cloudpickle drops the names of source files, which tracebacks need.
+            if isinstance(value, types.CodeType):
+                return marshal.loads, (marshal.dumps(value),)
+            # Or a job of n files would send n lists of n files.
+            if isinstance(value, Read) and value.split is not None:
+                return replace(value, source=value.source.narrowed(value.split)).__reduce_ex__(4)
+            return super().reducer_override(value)
+
+    try:
+        Pickler(packed := io.BytesIO()).dump(attempt)
+        return packed.getvalue()
+    except Exception as error:
+        raise Error(
+            f"The job cannot be sent to the workers: {error}. Open files, locks and connections "
+            "inside the function that uses them, or in `Job.setup`."
+        ) from error
+
+
+def run_packed(packed: bytes) -> bytes:
+    """Run an attempt from bytes to bytes, so that no backend's own pickling is relied on."""
+    import cloudpickle
+
+    try:
+        attempt: TaskAttempt = pickle.loads(packed)
+        forget_finished_sides(attempt.folder, attempt.of_pass)
+        return bytes(cloudpickle.dumps(attempt.run()))
+    except Exception as error:
+        return pickle.dumps(as_failure(error))
+
+
+def unpack(result: bytes | Outcome | Error) -> Outcome | Error:
+    return pickle.loads(result) if isinstance(result, bytes) else result

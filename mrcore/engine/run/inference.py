@@ -1,0 +1,48 @@
+"""The job that infers the schemas of sources. A file is read for that once, however many runs."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+from mrcore.engine.plan.nodes import Node, Scan
+from mrcore.engine.plan.outputs import Output
+from mrcore.engine.plan.schemas import Findings
+from mrcore.engine.plan.stages import Goal
+from mrcore.engine.plan.steps import Fields
+from mrcore.engine.source import Source
+from mrcore.formats.files.watch import files_of, stats_of
+
+_inferred: dict[tuple[int, Fields], tuple[object, Source]] = {}
+"""By the id of a source, which may not be hashable, and the fields: its state, and the copy."""
+
+
+def infer(
+    scans: Sequence[Scan], run: Callable[[Sequence[Goal]], list[Output]]
+) -> dict[Hashable, Node]:
+    """By token, the scans with a schema for at least their `fields`."""
+    sources: dict[Hashable, Source] = {}
+    to_read = []
+    for scan in scans:
+        state = _state_of(scan.source)
+        earlier = (_inferred.get((id(scan.source), fields)) for fields in (None, scan.fields))
+        if known := [found[1] for found in earlier if found and found[0] == state]:
+            sources[scan.token] = known[0]
+        else:
+            source = scan.source if scan.fields is None else scan.source.for_fields(scan.fields)
+            to_read.append((scan, Findings(source), state))
+    outputs = run([Goal(Scan(findings)) for _, findings, _ in to_read]) if to_read else []
+    for (scan, findings, state), output in zip(to_read, outputs, strict=True):
+        sources[scan.token] = findings.inferred(output)
+        if len(output.files()) == output.partitions:  # no split was given up
+            key = id(scan.source), scan.fields
+            _inferred[key] = state, sources[scan.token]
+            weakref.finalize(scan.source, _inferred.pop, key, None)
+    return {scan.token: replace(scan, source=sources[scan.token], fields=None) for scan in scans}
+
+
+def _state_of(source: Source) -> object:
+    """Equal for as long as the source's files stay as they are."""
+    version = source.version()
+    return (version, stats_of(files_of(source))) if version else object()

@@ -1,0 +1,295 @@
+"""The CSV source. Every cell is read as text first, so that no value is bent by a guess."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import functools
+import itertools
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.advice import Advice
+from mrcore.arrays.batches import Batch, Batches, batch_of, columns_of
+from mrcore.engine.attempt import current, tally
+from mrcore.engine.source import Combined
+from mrcore.errors import InputError, no_such_field
+from mrcore.formats.csv import warnings
+from mrcore.formats.csv.dialect import Dialect
+from mrcore.formats.csv.header import Header, read_header
+from mrcore.formats.csv.rows import Rows
+from mrcore.formats.csv.splits import own_lines, whole_rows
+from mrcore.formats.files.splits import File, Split, pieces_of
+from mrcore.formats.text.cell_types import Shapes
+from mrcore.formats.text.cells import only
+from mrcore.formats.text.inferred import InferredSource, Keep, as_texts
+from mrcore.formats.text.lines import LINE_END, Block, JoinedBlock, line_blocks, text_of
+from mrcore.formats.text.locations import Fault
+
+SMALL_FILE = 256 << 10
+"""Files up to this size that have the same columns are parsed together."""
+
+
+@dataclass
+class _Finding:
+    """What inference found in one split."""
+
+    headers: dict[Header, None] = field(default_factory=dict)
+    shapes: dict[str, Shapes] = field(default_factory=lambda: defaultdict(Shapes))
+
+
+class CsvSource(InferredSource):
+    """Delimited text."""
+
+    def __init__(
+        self,
+        files: list[File],
+        types: dict[str, pa.DataType],
+        on_error: str = "raise",
+        *,
+        delimiter: str | None = None,
+        quote: str | None = '"',
+        escape: str | None = None,
+        comment: str | None = None,
+        header: bool | Sequence[str] = True,
+        skip_rows: int = 0,
+        nulls: str | Sequence[str] = (),
+        keep_blank_rows: bool = False,
+        encoding: str = "utf-8",
+        decimal: str | None = None,
+        date_format: str | Sequence[str] = (),
+    ) -> None:
+        super().__init__(
+            files, types, on_error, encoding=encoding, decimal=decimal, date_format=date_format
+        )
+        for option, mark in ("quote", quote), ("escape", escape):
+            if mark is not None and not re.fullmatch(r"[^\0\r\n\x80-\U0010ffff]", mark):
+                raise ValueError(Advice("`{}=` is one ASCII character, not {!r}.", option, mark))
+        for option, mark in ("delimiter", delimiter), ("comment", comment):
+            if mark is not None and (
+                not re.fullmatch(r"[^\0\r\n]+", mark) or (quote and quote in mark)
+            ):
+                raise ValueError(
+                    Advice("`{}=` is text with no quote or line end, not {!r}.", option, mark)
+                )
+        if escape is not None and quote is None:
+            raise ValueError(
+                Advice("`escape=` is for quoted cells, so it does not go with `quote=None`.")
+            )
+        if operator.index(skip_rows) < 0:
+            raise ValueError(Advice("`skip_rows=` is a number of lines, not {}.", skip_rows))
+        self.header = names = header if isinstance(header, bool) else as_texts(header, "header")
+        distinct = isinstance(names, bool) or 0 < len(set(names)) == len(names)
+        if isinstance(header, str) or not distinct:
+            raise ValueError(
+                Advice("`header=` is True, False or a list of distinct names, not {!r}.", header)
+            )
+        self.dialect = Dialect(
+            delimiter=_encoded(delimiter) or b"",
+            quote=_encoded(quote),
+            escape=None if escape == quote else _encoded(escape),  # doubling always escapes
+            comment=_encoded(comment),
+        )
+        """With no delimiter if each file's is to be found."""
+        self.skip_rows, self.keep_blank_rows = skip_rows, keep_blank_rows
+        self.nulls = as_texts(nulls, "nulls")
+        self.first_files = list(itertools.islice((file for file in files if file.size), 2))
+
+    def examine(self, split: Split | Combined, keep: Keep) -> _Finding:
+        found = _Finding()
+        for rows, texts, _ in self._texts(split, self.uses, found.headers):
+            columns = columns_of(texts)
+            for name, column in columns.items():
+                if name not in self.types:
+                    columns[name] = found.shapes[name].add(column, self.spelling.dates, rows.place)
+            keep(batch_of(columns, len(texts)))
+        return found
+
+    def settle(self, findings: Sequence[_Finding]) -> CsvSource:
+        headers = list(dict.fromkeys(header for found in findings for header in found.headers))
+        shapes = {name: Shapes() for header in headers for name in header.names}
+        for found in findings:
+            for name, seen in found.shapes.items():
+                shapes[name].merge(seen)
+        named = {name for header in headers for name in set(header.names) - set(header.unnamed)}
+        if headers and (absent := [name for name in self.types if name not in shapes]):
+            raise no_such_field(absent[0], shapes)
+        semicolons = any(header.dialect.delimiter == b";" for header in headers)
+        readings = {
+            name: seen.reading(name, self.spelling, semicolons)
+            for name, seen in shapes.items()
+            if name in named or name in self.types or seen.counts
+        }
+        spelt: dict[str, str] = {}
+        for name in readings:
+            other = spelt.setdefault(name.casefold(), name)
+            if other != name and not any({name, other} <= set(h.names) for h in headers):
+                warning = (
+                    f"Some files have a column {other!r} and some {name!r}. They are two fields."
+                )
+                for each in name, other:
+                    readings[each] = replace(readings[each], warning=warning)
+        kinds = {name: reading.kind for name, reading in readings.items()}
+        return self.with_types(kinds, {n: r for n, r in readings.items() if n not in self.types})
+
+    def batches(self, split: Split | Combined, schema: pa.Schema) -> Batches:
+        for rows, texts, filled in self._texts(split, set(schema.names).__contains__, {}):
+            batch = self.typed(columns_of(texts), len(texts), schema, rows.place)
+            yield batch if filled is None else batch.filter(filled)
+
+    def _texts(
+        self, split: Split | Combined, wanted: Callable[[str], bool], headers: dict[Header, None]
+    ) -> Iterator[tuple[Rows, Batch, pa.Array | None]]:
+        """Each block of rows, its wanted columns, and which of its rows are records, if not all."""
+        for rows in self._rows(split, headers):
+            everything = rows.header.names
+            names = list(filter(wanted, everything))
+            # The first column is seldom empty, so it most often shows that no row is blank.
+            texts = rows.texts(names if len(names) > 1 else list({*names, everything[0]}))
+            if not self.own_output and "quote" not in self.given:
+                rows.warn_if_swallowed(len(texts))
+            filled = None if self.keep_blank_rows else _filled_rows(texts)
+            if filled is not None and texts.num_columns < len(everything):
+                filled = _filled_rows(rows.texts(everything))
+            if filled is not None:
+                tally("BLANK_ROWS", filled.false_count)
+                file = rows.place(filled.to_pylist().index(False)).file
+                advice = Advice("Pass `keep_blank_rows=True` to read them as records of nulls.")
+                current().note(f"{file}: rows with no value at all are left out. " + advice)
+            yield rows, batch_of({n: self._nulled(texts[n]) for n in names}, len(texts)), filled
+
+    def _nulled(self, cells: pa.Array) -> pa.Array:
+        if not self.nulls:
+            return cells
+        return only(cells, pc.invert(pc.is_in(cells, pa.array(self.nulls))))
+
+    def _rows(self, split: Split | Combined, headers: dict[Header, None]) -> Iterator[Rows]:
+        """The blocks of rows in a split. Each header that it meets is added to `headers`."""
+        first_header = functools.cache(self._first_header)
+        header, bodies, size = None, list[Block](), 0
+        for piece in pieces_of(split):
+            body = self._body_like(piece, header) if header and header.shared else None
+            if body:
+                bodies.append(body)
+                size += len(body.data)
+            if header and bodies and (not body or size >= self.block_size):
+                yield from self._joined_rows(bodies, header)
+                bodies, size = [], 0
+            if body:
+                continue
+            header = yield from self._piece_rows(piece)
+            if header:
+                headers[header] = None
+                if piece.start == 0:
+                    self._check_top(piece.file, header, first_header)
+        if header and bodies:
+            yield from self._joined_rows(bodies, header)
+
+    def _piece_rows(self, piece: Split) -> Generator[Rows, None, Header | None]:
+        file, size = piece.file, self.block_size
+        in_one_pass = piece.is_whole or not self.splittable(file)
+        lines = self._lines(piece, size) if in_one_pass else self._lines_from(file, 0)
+        if (top := self._header_of(lines)) is None:
+            return None
+        header, body = top
+        if not self.settled and len(self.files) == 1:
+            for name in self.types:
+                if name not in header.names:
+                    raise no_such_field(name, header.names)
+        if in_one_pass:
+            lines = itertools.chain([body], lines)
+        elif piece.start <= body.offset:
+            lines = self._lines(Split(file, body.offset, piece.stop), size, line=body.line)
+        else:
+            lines = own_lines(self._lines(piece, size), body.offset, header.dialect)
+        beyond = () if in_one_pass or piece.stop is None else self._lines_from(file, piece.stop)
+        block = None
+        for block, regular in whole_rows(lines, beyond, header.dialect, self.reject):
+            yield Rows(block, header, regular, self)
+        if block and piece.stop is None:
+            warnings.check_last_row(block, header)
+        return header
+
+    def _lines(
+        self, split: Split, size: int, ahead: bool = True, line: int | None = None
+    ) -> Iterator[Block]:
+        def refuse(fault: Fault) -> None:  # the line's end may be inside a quoted cell
+            raise fault.place.error(fault.cause, None)
+
+        return map(text_of, line_blocks(split, self.encoding, size, refuse, line, ahead))
+
+    def _lines_from(self, file: File, start: int) -> Iterator[Block]:
+        """Lines of which only the first few are likely to be needed."""
+        return self._lines(Split(file, start), self.block_size // 16 + 1, ahead=False)
+
+    def _header_of(self, lines: Iterator[Block]) -> tuple[Header, Block] | None:
+        return read_header(lines, self.dialect, self.header, self.skip_rows, self.encoding)
+
+    def _first_header(self) -> Header | None:
+        with contextlib.suppress(InputError):  # the task that reads that file reports it
+            top = self._header_of(self._lines_from(self.first_files[0], 0))
+            return top[0] if top else None
+        return None
+
+    def _check_top(self, file: File, header: Header, first: Callable[[], Header | None]) -> None:
+        def other() -> tuple[File, Header] | None:
+            if not self.first_files or file == self.first_files[0]:
+                return None
+            return (self.first_files[0], found) if (found := first()) else None
+
+        if "delimiter" not in self.given:
+            warnings.check_delimiter(file, header)
+        if self.header is True and header.names[0] not in self.types:
+            warnings.check_first_name(file, header.names[0])
+        if self.header is True:
+            alone = len(self.first_files) == 1
+            warnings.check_header(file, header, alone, other, "header" in self.given)
+        elif not self.own_output:
+            warnings.check_first_record(file, header, other)
+
+    def _body_like(self, piece: Split, header: Header) -> Block | None:
+        """The rows of a small file whose first line shows that it would get this very header."""
+        file, dialect = piece.file, header.dialect
+        if not piece.is_whole or file.size > SMALL_FILE or self.encoding != "utf-8":
+            return None
+        with file.open() as stream:
+            data = stream.read(file.size + 1 if file.compression is None else SMALL_FILE)
+            if stream.read(1) or not (line_end := LINE_END.search(data)):
+                return None
+        start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+        if not header.fits(data[start : line_end.start()]):
+            return None
+        start, line = (line_end.end(), 2) if header.text else (start, 1)
+        if dialect.quote and dialect.quote in data and data.count(dialect.quote, start) % 2:
+            return None
+        return Block(file, data[start:] + (b"" if data.endswith(b"\n") else b"\n"), start, line)
+
+    def _joined_rows(self, bodies: list[Block], header: Header) -> Iterator[Rows]:
+        current().tick()
+        joined = JoinedBlock.of(bodies)
+        if header.dialect.whole_end(joined.data) == (len(joined.data), True):
+            yield Rows(joined, header, True, self)
+        else:
+            for body in bodies:
+                for block, regular in whole_rows(iter([body]), (), header.dialect, self.reject):
+                    yield Rows(block, header, regular, self)
+        for body in bodies:
+            warnings.check_last_row(body, header)
+
+
+def _encoded(mark: str | None) -> bytes | None:
+    return mark.encode() if mark else None
+
+
+def _filled_rows(texts: Batch) -> pa.Array | None:
+    """Which rows have a value. None if all do."""
+    if any(column.null_count == 0 for column in texts.columns):
+        return None
+    filled = functools.reduce(pc.or_, (column.is_valid() for column in texts.columns))
+    return filled if filled.false_count else None

@@ -1,0 +1,139 @@
+"""One version of a table, from its log: the fields, the files and their deleted rows."""
+
+from __future__ import annotations
+
+import datetime
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+import numpy as np
+import pyarrow as pa
+
+from mrcore.advice import Advice
+from mrcore.errors import InputError
+from mrcore.formats.delta.table import LOG, cause, load_table, log_errors
+from mrcore.formats.files.splits import File
+from mrcore.stores.storage import Location
+
+if TYPE_CHECKING:
+    from deltalake import DeltaTable
+
+Moment = datetime.datetime | datetime.date | str
+
+_HONOURED = {
+    "columnMapping",
+    "deletionVectors",
+    "timestampNtz",
+    "typeWidening",
+    "typeWidening-preview",
+    "v2Checkpoint",
+    "vacuumProtocolCheck",
+}
+"""The features that a table may ask of its readers."""
+
+
+@dataclass(frozen=True)
+class DataFile:
+    file: File
+    row: int
+    """Its place among the log's `add` actions, which have its statistics."""
+    kept: bytes | None
+    """A bit for each row, set unless a deletion vector deletes it. Later rows are all kept."""
+
+
+def load_version(folder: Location, version: int | None, as_of: Moment | None) -> DeltaTable:
+    if version is not None and as_of is not None:
+        raise ValueError(Advice("Give `version=` or `as_of=`, not both."))
+    if version is not None and (type(version) is not int or version < 0):
+        raise ValueError(f"version is a whole number from 0, not {version!r}.")
+    moment = None if as_of is None else _moment(as_of)
+    if (table := load_table(folder)) is None:
+        raise InputError(str(folder), f"it is not a Delta table: there is no commit in {LOG}")
+    if version is not None and version > table.version():
+        raise InputError(str(folder), f"its latest version is {table.version()}, not {version}")
+    with log_errors(folder):
+        if version is not None:
+            _go_back(folder, table, version)
+        if moment is not None:
+            _go_back(folder, table, moment)
+            _check_not_later(folder, table.version(), moment)
+        _check_features(folder, table)
+    return table
+
+
+def _go_back(folder: Location, table: DeltaTable, to: int | datetime.datetime) -> None:
+    try:
+        table.load_as_version(to)
+    except Exception as error:
+        if (folder / LOG / f"{0:020}.json").exists():
+            raise  # nothing has been cleaned from the log
+        wanted = f"version {to}" if isinstance(to, int) else f"version as of {to.isoformat()}"
+        problem = f"its {wanted} cannot be read ({cause(error)})"
+        advice = "The table's oldest versions have been cleaned from its log. Read a later one."
+        raise InputError(str(folder), problem, advice=advice) from None
+
+
+def _moment(as_of: Moment) -> datetime.datetime:
+    try:
+        moment = datetime.datetime.fromisoformat(str(as_of))
+    except ValueError:
+        raise ValueError(f"as_of is a time such as 2024-05-01T12:00:00Z, not {as_of!r}.") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
+
+
+def _check_not_later(folder: Location, version: int, moment: datetime.datetime) -> None:
+    """For a time before the first version, `deltalake` gives that version."""
+    committed = folder.fs.modified((folder / LOG / f"{version:020}.json").path)
+    if committed - moment >= datetime.timedelta(milliseconds=1):  # the precision of the log
+        problem = f"its first version is from {committed.isoformat()}, after {moment.isoformat()}"
+        raise InputError(str(folder), problem)
+
+
+def _check_features(folder: Location, table: DeltaTable) -> None:
+    features = set(table.protocol().reader_features or ()) - _HONOURED
+    if '"variant"' not in table.schema().to_json().replace('"name":"variant"', ""):
+        features = {name for name in features if not name.startswith("variant")}  # on, but unused
+    if features:
+        problem = f"the table needs the Delta feature {', '.join(sorted(features))}"
+        raise InputError(str(folder), problem + ", which cannot be read here")
+
+
+def data_files(folder: Location, table: DeltaTable, actions: pa.Table) -> list[DataFile]:
+    """The files, the oldest first."""
+    deleted = [0] * len(actions)
+    if "deletion_vector" in actions.schema.names:
+        vectors = actions["deletion_vector"].to_pylist()
+        deleted = [vector["cardinality"] if vector else 0 for vector in vectors]
+    masks = _masks(folder, table) if any(deleted) else {}
+    paths, sizes = actions["path"].to_pylist(), actions["size_bytes"].to_pylist()
+    times = actions["modification_time"].to_pylist()
+    files = []
+    for row in sorted(range(len(actions)), key=lambda row: (times[row], paths[row])):
+        location = _located(folder, paths[row])
+        kept, count = masks.get(location.path, (None, 0))
+        if count != deleted[row]:
+            raise InputError(str(location), "its deletion vector does not match the Delta log")
+        files.append(DataFile(File(location, sizes[row]), row, kept))
+    return files
+
+
+def _masks(folder: Location, table: DeltaTable) -> dict[str, tuple[bytes, int]]:
+    """By path, the bits of the rows that are kept, and the number of those that are not."""
+    masks = {}
+    for batch in pa.RecordBatchReader.from_stream(table.deletion_vectors()):
+        for uri, vector in zip(batch["filepath"], batch["selection_vector"], strict=True):
+            kept = np.from_dlpack(vector.values.cast(pa.uint8()))
+            bits = np.invert(np.packbits(kept == 0)).tobytes()  # so that the padding is kept rows
+            masks[_located(folder, uri.as_py()).path] = bits, vector.values.false_count
+    return masks
+
+
+def _located(folder: Location, uri: str) -> Location:
+    """The log gives a path in the table's folder or, in a shallow clone, a whole URI."""
+    scheme, colon, _ = uri.partition(":/")
+    if not colon or not scheme.isalnum():
+        return folder / unquote(uri)
+    if scheme == "file":
+        return Location("/" + unquote(uri.removeprefix("file:")).lstrip("/"))
+    return Location.of(unquote(uri), folder.remote.storage_options if folder.remote else None)

@@ -1,0 +1,1 @@
+"""What all files share: listing, splits, codecs, and the commit of an output."""

@@ -1,0 +1,78 @@
+"""An output that is one file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.arrays.batches import Batches
+from mrcore.arrays.types import as_schema
+from mrcore.engine.sink import Sink
+from mrcore.errors import Error
+from mrcore.formats.files.format import Format
+from mrcore.formats.files.staging import (
+    Staging,
+    already_exists,
+    check_written,
+    explained,
+    move,
+    token,
+)
+from mrcore.stores.publish import check_replaceable
+from mrcore.stores.storage import Location
+
+
+class FileSink(Sink):
+    """Each attempt writes a hidden file, and the winner's takes the name."""
+
+    single = True
+    python = False
+    _repeatable = True
+
+    def __init__(
+        self, target: Location, format: Format, compression: str | None, overwrite: bool
+    ) -> None:
+        self.target, self.format = target, format
+        self.compression, self.overwrite = compression, overwrite
+
+    def begin(self, schema: pa.Schema | None, layout: Mapping[str, Any] | None) -> None:
+        if schema is not None:
+            self.format.check(as_schema(schema))
+        with explained(self.target):
+            self._check_target()
+        self.staging = Staging(self.target.parent)
+
+    def _check_target(self) -> None:
+        if self.target.is_folder():
+            raise Error(f"{self.target} is a folder, and its name asks for one file.")
+        check_replaceable(self.target)
+        if self.target.exists() and not self.overwrite:
+            raise already_exists(self.target)
+
+    def write(self, batches: Batches, schema: pa.Schema, partition: int) -> str:
+        with self.staging.attempt() as files:
+            files.append(self.staging.folder / token())
+            self.format.save(batches, schema, files[0], self.compression)
+        return files[0].name
+
+    def commit(self, receipts: Sequence[str]) -> None:
+        try:
+            check_written(receipts, self.target)
+            (name,) = receipts
+            with explained(self.target):
+                self._check_target()
+                move(self.staging.folder / name, self.target)
+        finally:
+            self.abort()
+
+    def abort(self) -> None:
+        if hasattr(self, "staging"):
+            self.staging.close()
+
+    def __fingerprint__(self) -> Any:
+        return str(self.target), self.format, self.compression
+
+    def __str__(self) -> str:
+        return str(self.target)

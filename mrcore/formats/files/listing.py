@@ -1,0 +1,247 @@
+"""From what a user names, to the files that are read: folders, globs, URLs, pipes and outputs."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import glob
+import logging
+import os
+import posixpath
+import re
+import shutil
+import stat
+import sys
+from dataclasses import dataclass, field
+from typing import IO, Any
+from urllib.parse import unquote
+
+from mrcore.errors import InputError
+from mrcore.formats.files.managed import refuse_managed, warn_if_managed
+from mrcore.formats.files.manifest import ATTEMPT_PART, NULL_FOLDER, SUCCESS, Manifest
+from mrcore.formats.files.names import from_name
+from mrcore.formats.files.splits import unreadable
+from mrcore.stores.publish import recover, recover_below
+from mrcore.stores.remote import request
+from mrcore.stores.storage import Location, Stat, is_hidden, redact
+
+HIDDEN = ("_", ".")
+
+
+class NoFiles(InputError):
+    """A folder is empty, or a glob matches nothing."""
+
+    def __init__(self, path: str) -> None:
+        advice = "Names that start with _ or . are skipped."
+        super().__init__(redact(path), "there are no files to read", advice=advice)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file to read, the fields that its folders give it, and the output that it is a part of."""
+
+    location: Location
+    stat: Stat
+    values: dict[str, str | None] = field(default_factory=dict)
+    manifest: Manifest | None = None
+    crc32: int | None = None
+    origin: str | None = None
+    """What the user named, if this is a private copy of it."""
+
+
+@dataclass
+class Listing:
+    """The files that some paths name, in order, and the manifests met on the way."""
+
+    storage_options: Any = None
+    compression: str | None = None
+    entries: list[Entry] = field(default_factory=list)
+    manifests: list[Manifest] = field(default_factory=list)
+
+    def add(self, path: str) -> None:
+        if path == "-":
+            self.entries.append(_spooled(sys.stdin.buffer, "stdin", "-"))
+            return
+        location = Location.of(path, self.storage_options)
+        before = len(self.entries) + len(self.manifests)
+        try:
+            recover(location)
+            if location.on_the_web:
+                self.entries.append(self._web_file(location))
+            elif location.remote and (found := location.stat_if_file()):
+                self.entries.append(Entry(location, found))
+            elif location.is_folder():
+                self._add_folder(location, location)
+                if "=" in location.name or location.name == "data":
+                    warn_if_managed(location)
+            elif _is_glob(location):
+                self._add_glob(location)
+            else:
+                self.entries.append(_file(location))
+        except OSError as error:
+            at = Location(error.filename) if error.filename and not location.remote else location
+            raise unreadable(at, error) from None
+        except Exception as error:  # each store's client has errors of its own
+            if isinstance(error, InputError) or not location.remote:
+                raise
+            raise InputError(str(location), redact(str(error))) from None
+        if len(self.entries) + len(self.manifests) == before:
+            raise NoFiles(str(location))
+
+    def add_if_present(self, path: str) -> None:
+        location = Location.of(path, self.storage_options)
+        if location.exists() or _is_glob(location):
+            with contextlib.suppress(NoFiles):
+                self.add(path)
+
+    def _web_file(self, location: Location) -> Entry:
+        """A file that the server does not give in ranges is downloaded once."""
+        system, found = location.remote, location.stat()
+        if found.size and request(system, lambda: _serves_ranges(location)):
+            return Entry(location, found)
+        # Some servers label a .gz file as if they had compressed it for the transfer.
+        packed = (self.compression or from_name(location.name)[1]) == "gzip"
+
+        def download() -> Entry:
+            options = {"block_size": 0, "size": 1, "auto_decompress": not packed}
+            with system.open(location.path, **options) as stream:
+                return _spooled(stream, location.name or "download", str(location))
+
+        return request(system, download)
+
+    def _add_folder(self, folder: Location, root: Location) -> None:
+        """`name=value` folders count below `root`, unless a manifest knows better."""
+        hidden: set[str] = set()
+        names = folder.walk(HIDDEN, hidden)
+        if recover_below(folder, hidden):
+            names = folder.walk(HIDDEN, hidden)
+        refuse_managed(folder, [*sorted(hidden), *names])
+        files = {posixpath.join(folder.path, name): found for name, found in names.items()}
+        marked = [Location(p, folder.remote).parent for p in files if p.endswith("/" + SUCCESS)]
+        if "=" in folder.name:
+            marked += _enclosing(folder)[1:]
+        self._follow(files, marked, root, whole=folder)
+
+    def _add_glob(self, pattern: Location) -> None:
+        root = pattern
+        while re.search(r"[*?[]", root.path) and not root.is_folder():
+            root = root.parent
+        below = pattern.path.removeprefix(root.path).lstrip("/")
+        # As in a shell, a pattern that spells out the start of a hidden name gets it.
+        spelt = {part[0] for part in below.split("/") if part}
+        hidden = tuple(start for start in HIDDEN if start not in spelt)
+        if pattern.remote:
+            # Within a name, `**` is `*` on a disk too, but fsspec refuses it.
+            names = pattern.path.split("/")
+            wanted = "/".join(name if name == "**" else re.sub(r"\*+", "*", name) for name in names)
+            paths = request(pattern.remote, lambda: pattern.remote.glob(wanted))
+        else:
+            paths = glob.glob(os.path.join(glob.escape(root.path), below), recursive=True)
+        files, folders = dict[str, Stat](), set[str]()
+        for path in sorted({path.rstrip("/") for path in paths}):
+            match = Location(path, pattern.remote)
+            parts = path.removeprefix(root.path).split("/")
+            if path.endswith("_$folder$") or any(is_hidden(part, hidden) for part in parts):
+                continue
+            if match.parent.path in folders:  # `**` matches a folder and also what it holds
+                folders.add(path)
+            elif match.is_folder():
+                folders.add(path)
+                self._add_matches(files, root)
+                files = {}
+                self._add_folder(match, root)
+            else:
+                files[path] = match.stat()
+        self._add_matches(files, root)
+
+    def _add_matches(self, files: dict[str, Stat], root: Location) -> None:
+        parents = {Location(path, root.remote).parent for path in files}
+        marked = [folder for parent in parents for folder in _enclosing(parent)]
+        for top in sorted({_enclosing(parent)[-1] for parent in parents}, key=str):
+            warn_if_managed(top)
+        self._follow(files, marked, root, whole=None)
+
+    def _follow(
+        self, files: dict[str, Stat], marked: list[Location], root: Location, whole: Location | None
+    ) -> None:
+        """Add the files. Where they are a `whole` folder, its manifests say which of them count."""
+        ordered: list[tuple[str, Entry]] = []
+        outputs: list[str] = []
+        for folder in sorted(set(marked), key=str):
+            # An output inside another is no part of it, unless it is one of its partitions.
+            nested = whole and folder.path.startswith(tuple(outputs)) and "=" not in folder.name
+            if nested or (manifest := Manifest.load(folder)) is None:
+                continue
+            self.manifests.append(manifest)
+            outputs.append((folder / "").path)
+            for part in manifest.parts:
+                location = folder / part.path
+                if location.path in files or (whole and location.path.startswith(whole.path + "/")):
+                    found = files.pop(location.path, None)
+                    if found is None or found.size != part.size:
+                        raise altered(location, "is missing" if found is None else "has changed")
+                    values = _values(folder / SUCCESS, root) | part.values
+                    entry = Entry(location, found, values, manifest, part.crc32)
+                    ordered.append((folder.path, entry))
+        for path, found in files.items():
+            location, in_output = Location(path, root.remote), path.startswith(tuple(outputs))
+            if ATTEMPT_PART.search(path):
+                if not in_output:
+                    cause = f"the job that wrote this part did not finish: there is no {SUCCESS}"
+                    raise InputError(str(location), cause, advice="Write the output again.")
+            elif whole and location.name.startswith(HIDDEN):
+                continue
+            elif whole and in_output:
+                logging.getLogger("mrcore").warning(f"Skipped {location}: {SUCCESS} omits it.")
+            else:
+                ordered.append((path, Entry(location, found, _values(location, root))))
+        self.entries += [entry for _, entry in sorted(ordered, key=lambda pair: pair[0])]
+
+
+def altered(part: Location, how: str) -> InputError:
+    advice = f"Write the output again, or delete its {SUCCESS} to read whatever is there."
+    return InputError(str(part), f"this part of an output {how}", advice=advice)
+
+
+def _is_glob(location: Location) -> bool:
+    return bool(re.search(r"[*?[]", location.path)) and not location.exists()
+
+
+def _enclosing(folder: Location) -> list[Location]:
+    """The folder and those above it that could be the output that it belongs to."""
+    return [folder, *_enclosing(folder.parent)] if "=" in folder.name else [folder]
+
+
+def _values(file: Location, root: Location) -> dict[str, str | None]:
+    """The fields in the `name=value` folders between the root and a file."""
+    folders = file.path[len(root.path) :].split("/")[:-1]
+    pairs = [folder.split("=", 1) for folder in folders if "=" in folder[1:]]
+    return {unquote(name): None if text == NULL_FOLDER else unquote(text) for name, text in pairs}
+
+
+def _file(location: Location) -> Entry:
+    found = location.stat()
+    if not location.remote and not stat.S_ISREG(os.stat(location.path).st_mode):
+        with location.open() as stream:
+            return _spooled(stream, location.name, str(location))
+    return Entry(location, found)
+
+
+def _serves_ranges(location: Location) -> bool:
+    with location.remote.open(location.path, cache_type="none") as file:
+        try:
+            file.seek(1)
+            return len(file.read(1)) == 1
+        except ValueError:
+            return False
+
+
+def _spooled(stream: IO[bytes], name: str, origin: str) -> Entry:
+    """A private copy of what can be read only once, since splits and retries read it again."""
+    import tempfile
+
+    folder = Location(tempfile.mkdtemp(prefix="mrcore-"))
+    atexit.register(folder.remove)
+    with (folder / name).open("wb") as copy:
+        shutil.copyfileobj(stream, copy, 1 << 20)
+        return Entry(folder / name, Stat(copy.tell(), None), origin=origin)

@@ -1,0 +1,85 @@
+"""`_SUCCESS`: the list of parts that makes a folder an output. Writing it is the commit."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+import zlib
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.errors import InputError
+from mrcore.stores.storage import Location
+
+SUCCESS = "_SUCCESS"
+VERSION = 1
+
+NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__"
+"""What Hive, Spark, DuckDB and Polars all take for null in a `name=value` folder."""
+
+ATTEMPT_PART = re.compile(r"(^|/)part-\d+-attempt-[0-9a-f]{16}[.\w]*$")
+"""A part on an object store, which keeps its attempt's name. Only a manifest says if it won."""
+
+HADOOP_PART = re.compile(r"part-(\w-)?\d+(\.\w+)?")
+
+
+@dataclass(frozen=True)
+class Part:
+    path: str
+    """Relative to the folder."""
+    size: int
+    values: dict[str, str | None] = field(default_factory=dict)
+    """The `partition_by` fields as text. A folder's name may hold only the start of a value."""
+    crc32: int | None = None
+    """Of the whole file. Only buckets have one: a join that trusts them must know them intact."""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: str
+    options: dict[str, Any]
+    """What the reader of that format must be told."""
+    schema: pa.Schema
+    parts: list[Part]
+    layout: dict[str, Any] | None = None
+    """How the records are bucketed. Then part i is bucket i."""
+
+    def encode(self) -> bytes:
+        content = {"mrcore": VERSION} | vars(self)
+        content["schema"] = base64.b64encode(self.schema.serialize()).decode()
+        content["parts"] = [vars(part) for part in self.parts]
+        return json.dumps(content, indent=1).encode() + b"\n"
+
+    @classmethod
+    def load(cls, folder: Location) -> Manifest | None:
+        """The folder's manifest. None if it has no `_SUCCESS`, or another program's."""
+        location = folder / SUCCESS
+        try:
+            text = location.read()
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return None
+        if b'"mrcore"' not in text:
+            return None
+        try:
+            content = json.loads(text)
+            if (version := content.pop("mrcore")) != VERSION:
+                cause = f"the output has version {version}, and this release reads {VERSION}"
+                raise InputError(str(location), cause, advice="Upgrade mrpatterns.")
+            schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(content.pop("schema"))))
+            parts = [Part(**part) for part in content.pop("parts")]
+            return cls(schema=schema, parts=parts, **content)
+        except (ValueError, KeyError, TypeError, AttributeError, OSError) as error:
+            advice = "Write the output again, or delete this file to read whatever is there."
+            cause = f"the list of parts is damaged ({error})"
+            raise InputError(str(location), cause, advice=advice) from None
+
+
+def checksum(location: Location) -> int:
+    crc = 0
+    with location.open() as file:
+        while block := file.read(1 << 20):
+            crc = zlib.crc32(block, crc)
+    return crc

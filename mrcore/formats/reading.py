@@ -1,0 +1,206 @@
+"""What `mr.read` does: find the files, choose their format, and make its source."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from mrcore.advice import Advice
+from mrcore.arrays.types import Types, as_schema, unify
+from mrcore.engine.source import Source
+from mrcore.errors import InputError
+from mrcore.formats.files.folders import FolderSource, NoParts, folder_types, stored_types
+from mrcore.formats.files.listing import Entry, Listing
+from mrcore.formats.files.manifest import HADOOP_PART
+from mrcore.formats.files.names import (
+    ARCHIVES,
+    HADOOP_CODECS,
+    OTHER_COMPRESSIONS,
+    check_options,
+    compression_named,
+    format_named,
+    from_name,
+)
+from mrcore.formats.files.splits import File, FileSource
+from mrcore.stores.storage import Location
+
+Path = str | os.PathLike[str]
+
+_SOURCES = {
+    "parquet": ("parquet", "ParquetSource"),
+    "jsonl": ("json", "JsonLinesSource"),
+    "json": ("json", "JsonSource"),
+    "csv": ("csv", "CsvSource"),
+    "tsv": ("csv", "CsvSource"),
+    "text": ("text", "TextSource"),
+    "xml": ("xml", "NestedXmlSource"),
+    "rows": ("rowxml", "RowXmlSource"),
+}
+
+
+def open_source(
+    paths: Path | Iterable[Path],
+    format: str | None = None,
+    types: Types | None = None,
+    on_error: str = "raise",
+    *,
+    storage_options: Mapping[str, Any] | None = None,
+    compression: str | None = None,
+    filename: str | None = None,
+    **options: Any,
+) -> Source:
+    """The source for a file, folder, glob, URL or "-", or for a list of them."""
+    if on_error not in ("raise", "skip"):
+        raise ValueError(f"on_error is 'raise' or 'skip', not {on_error!r}.")
+    format = None if format is None else format_named(format, [*_SOURCES, "delta"])
+    packing = compression_named(compression, hadoop=True)
+    given = {field.name: field.type for field in as_schema(types or {})}
+    if not isinstance(filename, str | None) or filename == "":
+        raise TypeError(f'filename= is the name of a new field, such as "file", not {filename!r}.')
+    paths = _as_list(paths)
+    if format == "delta" or len(paths) == 1:
+        from mrcore.formats.delta.table import is_delta
+
+        if is_delta(Location.of(paths[0], storage_options), format):
+            from mrcore.formats.delta import open_table
+
+            return open_table(paths, given, on_error, storage_options, filename, options)
+    listing = Listing(storage_options, packing)
+    for path in paths:
+        if path == "-" and format is None:
+            advice = Advice("Give `format=` ({}).", ", ".join(_SOURCES))
+            raise InputError("standard input", "it has no name to show the format", advice=advice)
+        listing.add(path)
+    entries, manifests = listing.entries, listing.manifests
+
+    if not compression:
+        for entry in entries:
+            check_compression(entry, format)
+    format = format or (_format_of(entries) if entries else manifests[0].format)
+    formats = ("csv", "tsv") if format == "tsv" else (format,)
+    stored = [manifest for manifest in manifests if manifest.format in formats]
+    if not all(entry.manifest and entry.manifest.format in formats for entry in entries):
+        stored = []
+    elif stored and all(manifest.options == stored[0].options for manifest in stored):
+        options = stored[0].options | options
+    schema = unify(manifest.schema for manifest in stored)
+    keys = folder_types(entries, {field.name: field.type for field in schema} | given)
+    inside = {
+        n: kind for n, kind in (stored_types(schema, format) | given).items() if n not in keys
+    }
+
+    files = [
+        File(
+            entry.location,
+            *entry.stat,
+            compression=packing if compression else compression_of(entry, format),
+            pinned=format == "parquet" or entry.manifest is not None,
+        )
+        for entry in entries
+    ]
+    if not files:
+        added = {filename: pa.string()} if filename else {}
+        return NoParts(as_schema({field.name: field.type for field in schema} | given | added))
+    source = _make(format, files, inside, on_error, options)
+    source.given = tuple(sorted(name for name, value in options.items() if value is not None))
+    source.own_output = bool(stored)
+    if not keys and not stored and not filename:
+        return source
+    # The layout speaks of all the parts of one output, with the very values that were written.
+    intact = len(manifests) == len(stored) == 1 and len(entries) == len(stored[0].parts)
+    layout = stored[0].layout if intact and not given and on_error == "raise" else None
+    return FolderSource(source, entries, keys, schema.names, layout, filename)
+
+
+def _as_list(paths: Path | Iterable[Path]) -> list[str]:
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    if hasattr(paths, "read") or not all(isinstance(path, str | os.PathLike) for path in listed):
+        raise TypeError(f"Give a path, a URL or a list of them, not a {type(paths).__name__}.")
+    if not listed or "" in listed:
+        raise ValueError("There is no path to read.")
+    return [os.fspath(path) for path in listed]
+
+
+def _named(entry: Entry) -> tuple[str | None, str | None]:
+    name = entry.location.name
+    plain = name.partition("?")[0] if entry.location.on_a_store else name
+    format, compression = from_name(plain)
+    stem, _, extension = plain.lower().rpartition(".")
+    if stem and extension in HADOOP_CODECS:
+        format, compression = from_name(stem)[0], extension
+    if entry.manifest:
+        return entry.manifest.format, compression
+    hadoop = HADOOP_PART.fullmatch(name) and (compression or "." not in name)
+    return format or ("text" if hadoop else None), compression
+
+
+def compression_of(entry: Entry, format: str) -> str | None:
+    """The compression that a file's name shows."""
+    compression = _named(entry)[1]
+    inside_the_file = format == "parquet" and compression in HADOOP_CODECS
+    return None if inside_the_file else compression
+
+
+def check_compression(entry: Entry, format: str | None) -> None:
+    """Refuse a file whose name shows that it is packed in a way that we do not read."""
+    name = entry.location.name.lower()
+    if name.endswith(ARCHIVES):
+        raise InputError(str(entry.location), "it is an archive of files: unpack it first")
+    extension = name.rpartition(".")[2] if "." in name else ""
+    if extension in OTHER_COMPRESSIONS and format != "parquet":  # which compresses inside the file
+        cause = f"it is compressed with {OTHER_COMPRESSIONS[extension]}, which cannot be read"
+        advice = Advice(
+            "Unpack it, or compress it with gzip, bzip2, xz or zstd. If only its name says so, "
+            'pass `compression="none"`.'
+        )
+        raise InputError(str(entry.location), cause, advice=advice)
+
+
+def _format_of(entries: list[Entry]) -> str:
+    examples = {_named(entry)[0]: entry.location for entry in reversed(entries)}
+    if None in examples:
+        advice: str = Advice("Give `format=` ({})", ", ".join(_SOURCES))
+        advice += ", or choose the files with a glob." if len(entries) > 1 else "."
+        if examples[None].name.lower().endswith((".xlsx", ".xls", ".ods")):
+            advice = "It is a spreadsheet: save it as CSV first."
+        raise InputError(str(examples[None]), "the name does not show the format", advice=advice)
+    format, *others = examples
+    if others:
+        raise InputError(
+            str(examples[format]),
+            f"this is {format}, but {examples[others[0]]} is {others[0]}",
+            advice=Advice("Choose the files of one format with a glob, or give `format=`."),
+        )
+    return str(format)
+
+
+def _make(
+    format: str,
+    files: list[File],
+    types: dict[str, pa.DataType],
+    on_error: str,
+    options: dict[str, Any],
+) -> FileSource:
+    if format == "xml" and "row" not in options:
+        format = "rows"
+    elif format == "tsv":
+        options = {"delimiter": "\t"} | options
+    module, name = _SOURCES[format_named(format, _SOURCES)]
+    maker = getattr(importlib.import_module(f"mrcore.formats.{module}.source"), name)
+    check_options(format, maker, options)
+    source: FileSource = maker(files, types, on_error, **options)
+    return source
+
+
+def open_output(path: Path, format: str | None, options: Mapping[str, Any]) -> Source:
+    """The source for what `write` made with these arguments. A folder's manifest knows them."""
+    storage = options.get("storage_options")
+    if Location.of(path, storage).is_folder() and not options.get("hadoop"):
+        return open_source(path, storage_options=storage)
+    shared = {name: options[name] for name in ("row", "delimiter", "header") if name in options}
+    format = format or ("text" if options.get("hadoop") else None)
+    return open_source(path, format, storage_options=storage, **shared)

@@ -1,0 +1,244 @@
+"""Row XML as an input format: its splits, its fields and its batches."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from mrcore.advice import Advice
+from mrcore.arrays.batches import batch_of
+from mrcore.engine.attempt import bad_input, current, tally
+from mrcore.engine.source import Combined
+from mrcore.errors import InputError
+from mrcore.formats.files.splits import BATCH_BYTES, File, FileSource, Split, pieces_of
+from mrcore.formats.rowxml import twin
+from mrcore.formats.rowxml.document import MAX_COMMENT, Fail, Head, Scan, Walk, excerpt, read_head
+from mrcore.formats.rowxml.window import BLOCK, Window
+from mrcore.formats.text.casts import cast_or_null, refused_rows, warn_if_rounded
+from mrcore.formats.text.locations import line_after
+
+if TYPE_CHECKING:
+    from mrcore.formats.rowxml import native
+
+_SLOW = (
+    "The native XML scanner is not built, so row XML is read on the slow path, in Python. "
+    "Install a C compiler and Python's headers, then reinstall mrpatterns."
+)
+_BAD_VALUE = Advice(
+    'Mend it, give the field another type in `types=`, or pass `on_error="skip"` for a null'
+)
+_INFERRED = {
+    twin.CAN_BE_INT: pa.int64(),
+    twin.CAN_BE_INT | twin.CAN_BE_FLOAT: pa.int64(),
+    twin.CAN_BE_FLOAT: pa.float64(),
+    twin.CAN_BE_BOOL: pa.bool_(),
+    twin.CAN_BE_TIME: pa.timestamp("us"),
+}
+_LINES_WITHIN = 64 << 20
+"""Further into a file, an error gives only the byte: its line would take too long to count."""
+
+
+@dataclass(frozen=True)
+class RowSplit(Split):
+    head: Head | None = None
+    """Read once by the driver, for the splits that do not begin at the top."""
+
+
+class RowXmlSource(FileSource):
+    """XML files whose records are the attributes of `row` elements.
+
+    `types` are the declared fields, and other attributes follow them as text. With no `types`,
+    the type of each attribute is inferred from all its values.
+    """
+
+    def __init__(
+        self,
+        files: Sequence[File],
+        types: dict[str, pa.DataType] | None = None,
+        on_error: str = "raise",
+        *,
+        row: str = "row",
+    ) -> None:
+        if not isinstance(row, str) or not re.fullmatch(r"[\w:.-]{1,200}", row):
+            raise ValueError(f"row must be the name of an element, like 'row', not {row!r}.")
+        super().__init__(files, dict(types or {}), on_error)
+        for name, kind in self.types.items():
+            if (scanned := twin.TYPES[_kind(kind)]) != kind:
+                try:
+                    pa.nulls(0, scanned).cast(kind)
+                except pa.ArrowException:
+                    raise ValueError(f"The attribute {name!r} cannot be read as {kind}.") from None
+        self.row, self.inferred = row, False
+        self.schema = pa.schema(self.types) if self.types else None
+        self.python = _scanner_type() is twin.Scanner
+
+    @property
+    def settled(self) -> bool:
+        return self.inferred
+
+    def pieces(self, size: int) -> Sequence[RowSplit]:
+        splits = []
+        for split in super().pieces(size):
+            if not split.start:
+                head = None if split.stop is None else self._head(split.file)
+            if head and not head.recoded:
+                splits.append(RowSplit(split.file, split.start, split.stop, head))
+            elif not split.start:
+                splits.append(RowSplit(split.file))
+        return splits
+
+    def survey(self, split: RowSplit | Combined) -> list[tuple[str, int]]:
+        return [found for piece in pieces_of(split) for found in self._attributes(piece)]
+
+    def _attributes(self, split: Split) -> list[tuple[str, int]]:
+        """The names in one piece, each with the types that it can have."""
+        scanner = self._scanner([], twin.FIND_NAMES if self.types else twin.FIND_TYPES)
+
+        def fail(error: InputError) -> None:
+            if self.on_error != "skip":  # what is skipped is counted by `read`, once
+                self._bad_input(split, error)
+
+        for _ in self._walk(split, lambda *run: scanner.scan(*run)[0], fail, BATCH_BYTES):
+            pass
+        return scanner.found()
+
+    def settle(self, findings: Sequence[Any]) -> RowXmlSource:
+        possible: dict[str, int] = {}
+        for name, types in (pair for found in findings for pair in found):
+            possible[name] = possible.get(name, types) & types
+        fields = dict(self.types)
+        for name, types in possible.items():
+            fields.setdefault(name, _INFERRED.get(types, pa.string()))
+        if len(fields) > twin.MAX_FIELDS:
+            raise InputError(str(self), f"the rows have over {twin.MAX_FIELDS} distinct attributes")
+        settled = copy.copy(self)
+        settled.schema, settled.inferred = pa.schema(fields), True
+        return settled
+
+    def read_piece(self, split: Split, fields: Sequence[str] | None) -> Iterator[pa.RecordBatch]:
+        if fields is None and not self.settled:
+            yield from self.settle([self._attributes(split)]).read(split, None)
+            return
+        known = {field.name: field.type for field in self.schema or ()}
+        types = known if fields is None else {name: known.get(name, pa.string()) for name in fields}
+        columns = [(name, _kind(kind)) for name, kind in types.items()]
+        if any(twin.TYPES[kind] != types[name] for name, kind in columns):
+            columns.append(("", twin.PLACE))
+        scanner = self._scanner(columns, twin.DECODE)
+
+        def scan(data: memoryview, base: int, start: int, stop: int) -> int:
+            stopped, faults = scanner.scan(data, base, start, stop)
+            for place, column in faults:
+                self._bad_value(split, place, self._why(data[place - base :], *columns[column]))
+            return stopped
+
+        # An absent value takes room in a batch too, so very wide records come in shorter ones.
+        step = BATCH_BYTES // (1 + len(columns) // 32)
+        if len(columns) <= 4 and not any(kind in (twin.TEXT, twin.LIST) for _, kind in columns):
+            step *= 4  # a few numbers from each row make a small batch even so
+        for _ in self._walk(split, scan, lambda error: self._bad_input(split, error), step):
+            rows, lone_surrogates, arrays = scanner.take()
+            if lone_surrogates:
+                tally("LONE_SURROGATES", lone_surrogates)
+                current().note(f"{split.file} has lone surrogates. Each was read as U+FFFD.")
+            if rows:
+                pairs = zip(types.items(), arrays, strict=False)
+                cast = {n: self._cast(split, n, array, t, arrays[-1]) for (n, t), array in pairs}
+                yield batch_of(cast, rows)
+
+    def _scanner(self, columns: list[tuple[str, int]], mode: int) -> twin.Scanner | native.Scanner:
+        scanner = _scanner_type()
+        if scanner is twin.Scanner and os.environ.get("MRCORE_SCANNER") != "python":
+            current().note(_SLOW)
+        return scanner(self.row, columns, mode)
+
+    def _head(self, file: File) -> Head:
+        with file.open(until=0) as stream:
+            return read_head(Window(stream), self.row, str(file))
+
+    def _walk(self, split: Split, scan: Scan, fail: Fail, step: int) -> Iterator[None]:
+        """Scan the split, pausing every `step` bytes and at its end."""
+        with split.file.open(split.stop) as stream:
+            if isinstance(split, RowSplit) and (head := split.head):
+                window = Window(stream, max(split.start - MAX_COMMENT, head.size))
+            else:
+                window = Window(stream)
+                head = read_head(window, self.row, str(split.file))
+            yield from Walk(window, head, self.row, split, fail).steps(scan, step)
+        yield
+
+    def _why(self, data: memoryview, name: str, kind: int) -> str:
+        """Why a scanner could not read this attribute of the row that `data` begins with."""
+        scanner = twin.Scanner(self.row, [], twin.DECODE)
+        row = scanner.row.match(data)
+        assert row
+        raw = twin.attributes(row[1])[name]
+        try:
+            scanner.value(raw, kind)
+        except ValueError as error:
+            return f"{name}={excerpt(raw[0])} {error}"
+        raise AssertionError(f"The scanners disagree on {name}={excerpt(raw[0])}")
+
+    def _cast(
+        self, split: Split, name: str, values: pa.Array, kind: pa.DataType, places: pa.Array
+    ) -> pa.Array:
+        """The column as its field's type. `places` are the offsets of its rows."""
+        if values.type == kind:
+            return values
+        cast = cast_or_null(values, kind)
+        for row in refused_rows(values, cast):
+            shown = excerpt(str(values[row]).encode())
+            self._bad_value(split, places[row].as_py(), f"{name}={shown} is not of type {kind}")
+        if pa.types.is_floating(kind) and name not in self.types:
+            warn_if_rounded(values, cast, name, split.file)
+        return cast
+
+    def _bad_value(self, split: Split, place: int, cause: str) -> None:
+        error = InputError(str(split.file), cause, byte=place, advice=_BAD_VALUE)
+        self._bad_input(split, error, "UNREADABLE_VALUES")
+
+    def _bad_input(
+        self, split: Split, error: InputError, counter: str = "MALFORMED_RECORDS"
+    ) -> None:
+        if self.on_error != "skip" and error.byte is not None and error.byte <= _LINES_WITHIN:
+            line = self._line(split.file, error.byte)
+            error = InputError(
+                error.path, error.cause, line=line, byte=error.byte, advice=error.advice
+            )
+        bad_input(error, self.on_error, counter)
+
+    def _line(self, file: File, byte: int) -> int:
+        with file.open() as stream:
+            window = Window(stream)
+            read_head(window, self.row, str(file))  # which finds the encoding
+            blocks = (window.peek(at, min(BLOCK, byte - at)) for at in range(0, byte, BLOCK))
+            return line_after(map(bytes, blocks))
+
+
+def _scanner_type() -> type[twin.Scanner | native.Scanner]:
+    if os.environ.get("MRCORE_SCANNER") != "python":
+        with contextlib.suppress(ImportError):
+            from mrcore.formats.rowxml.native import Scanner
+
+            return Scanner
+    return twin.Scanner
+
+
+def _kind(kind: pa.DataType) -> int:
+    """The kind of column to scan a field as. If its type is not this one, a cast follows."""
+    if pa.types.is_string(kind) or pa.types.is_binary(kind):
+        return twin.TEXT
+    if pa.types.is_signed_integer(kind):
+        return twin.INT
+    if pa.types.is_timestamp(kind) and kind.unit != "ns" and kind.tz in (None, "UTC"):
+        return twin.TIME
+    if pa.types.is_list(kind):
+        return twin.LIST
+    return twin.BOOL if pa.types.is_boolean(kind) else twin.WORD

@@ -1,0 +1,1 @@
+"""What text formats share: lines, the types of cells, and values as text."""

@@ -1,0 +1,321 @@
+"""The type of a field whose values are all text, as in CSV and XML.
+
+Inference sorts the values by shape. What shapes a field has, over all of the input, gives its type.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.advice import Advice
+from mrcore.arrays.batches import array, numbers
+from mrcore.errors import InputError
+from mrcore.formats.text.cells import SPACES, Spelling, by_formats, is_filled, matches, parse
+from mrcore.formats.text.locations import Locate, Place
+
+_HEAD, _WHOLE = r"[-−]?[1-9]\d{0,2}", r"[-−]?(0|[1-9]\d*)"
+_POWER = r"[eE]([+-]?([0-2]?\d\d?|30[0-8])|-3\d\d)"
+_ISO = r"\d{4}-\d\d-\d\d"
+_CLOCK = r"[T ]\d\d:\d\d"
+_ZONE = r"(Z|[+-]\d\d(:?\d\d)?)"
+_TIME = r"( \d\d?:\d\d(:\d\d)?( [AP]M)?)?"
+_LOW, _HIGH, _YEAR = "(0?[1-9]|1[0-2])", r"(1[3-9]|2\d|3[01])", r"[12]\d{3}"
+_MONTHS = (
+    "Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|Sep(tember)?"
+    "|Oct(ober)?|Nov(ember)?|Dec(ember)?"
+)
+_MONTH = f"({_MONTHS}|{_MONTHS.upper()})"
+
+
+def _fraction(mark: str, group: str) -> str:
+    return rf"({_WHOLE}|-?|{_HEAD}([{group} \xa0{chr(0x202F)}'’]\d{{3}})+)[{mark}]\d+({_POWER})?"
+
+
+# A value has the first shape that it matches. Where two overlap, a field that has the later shape
+# gets the same type with the earlier one as without it.
+_SHAPES = {
+    "integer": rf"[-−]?(0|[1-9]\d{{0,14}})|{_HEAD}([\xa0{chr(0x202F)}'’]\d{{3}}){{1,4}}",
+    "long": r"-?[1-9]\d{15,18}",  # which a float may not hold
+    "code": r"-?(0\d+|\d{20,})",
+    "1.234": rf"{_HEAD}\.\d{{3}}",
+    "1,234": rf"{_HEAD},\d{{3}}",
+    "1.234.567": rf"{_HEAD}(\.\d{{3}}){{2,4}}",
+    "1,234,567": rf"{_HEAD}(,\d{{3}}){{2,4}}",
+    "point": _fraction(".", ","),
+    "comma": _fraction(",", "."),
+    "float": rf"{_WHOLE}{_POWER}|nan|NaN|[+-]?(inf|Inf|INF|Infinity)",
+    "boolean": "true|false|True|False|TRUE|FALSE",
+    "date": _ISO,
+    "time": rf"{_ISO}{_CLOCK}(:\d\d(\.\d{{1,6}})?)?",
+    "fine time": rf"{_ISO}{_CLOCK}:\d\d\.\d{{7,9}}",
+    "zoned": rf"{_ISO}{_CLOCK}(:\d\d(\.\d{{1,6}})?)?{_ZONE}",
+    "fine zoned": rf"{_ISO}{_CLOCK}:\d\d\.\d{{7,9}}{_ZONE}",
+    "spelt": rf"({_YEAR}[/.]{_LOW}[/.]\d\d?|\d\d?[ -]{_MONTH}[ -]{_YEAR}|{_MONTH} \d\d?,? {_YEAR})"
+    + _TIME,
+    "day first": rf"{_HIGH}[/.-]{_LOW}[/.-]{_YEAR}{_TIME}",
+    "month first": rf"{_LOW}[/.-]{_HIGH}[/.-]{_YEAR}{_TIME}",
+    "either first": rf"{_LOW}[/.-]{_LOW}[/.-]{_YEAR}{_TIME}",
+    "short year": rf"(\d\d?/\d\d?/|[0-3]\d\.[01]\d\.|\d\d?-{_MONTH}-)\d\d{_TIME}",
+}
+_ANY_SHAPE = "|".join(_SHAPES.values())
+_NUMBERS = {
+    "integer",
+    "long",
+    "1.234",
+    "1,234",
+    "1.234.567",
+    "1,234,567",
+    "point",
+    "comma",
+    "float",
+}
+_ORDERED = {"day first", "month first", "either first", "short year"}
+_DATES = {"date", "time", "fine time", "spelt", *_ORDERED}
+_ZONED = {"zoned", "fine zoned"}
+
+SERIAL = r"[1-5]\d{4}([.,]\d+)?"
+"""A time from 1927 to 2064 as a spreadsheet holds it: the days since 1899-12-30."""
+RESAVE = "Format the column as dates in the spreadsheet and save it again"
+_FIRST_VALUES = 100
+_DATE_WORDS = {"date", "datetime", "timestamp", "dob", "birthday", "birthdate", "datum", "fecha"}
+_DATE_NAMES = r"day|when|(creat|updat|modifi)ed( at| on)?"
+
+_MAY_START_A_VALUE = np.zeros(256, bool)
+_MAY_START_A_VALUE[list(b"0123456789+-.,tTfFnNiIJMASOD" + "−".encode()[:1])] = True
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a field is read. Its `warning` is logged if a job uses it."""
+
+    kind: pa.DataType
+    spelling: Spelling = Spelling()  # noqa: RUF009
+    warning: str | None = None
+
+
+@dataclass
+class Shapes:
+    """How many of a field's values have each shape, and the first of each with its place."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    first: dict[str, tuple[str, Place]] = field(default_factory=dict)
+    present: bool = False
+    timed: bool = False
+    formatted: bool = True
+    """Whether every value fits the user's `date_format`."""
+    serial: bool = True
+    """Whether every value could be a spreadsheet's number for a date."""
+
+    def add(self, column: pa.Array, formats: tuple[str, ...], place: Locate) -> pa.Array:
+        """Take in more values. Returns them as numbers if they plainly are, or else as text."""
+        self.present |= column.null_count < len(column)
+        plain = None if formats else _plain_numbers(column)
+        shape = "point" if plain is not None and plain.type == pa.float64() else "integer"
+        # Plain numbers are sorted by shape only until their shape has an example.
+        done = len(column)
+        if plain is not None:
+            done = 0 if shape in self.first else _FIRST_VALUES
+        self._sort_by_shape(column[:done], formats, place)
+        rest = column[done:]
+        if plain is not None and shape in self.first and not self.serial:
+            # Beside a sure decimal point, integers and the likes of 1.234 change nothing.
+            self.counts[shape] += len(rest) - rest.null_count
+        else:
+            self._sort_by_shape(rest, formats, lambda row: place(done + row))
+        return column if plain is None else plain
+
+    def _sort_by_shape(self, column: pa.Array, formats: tuple[str, ...], place: Locate) -> None:
+        if not len(column):
+            return
+        trimmed = pc.utf8_trim(column, SPACES)
+        filled = is_filled(trimmed)
+        left = trimmed if pc.all(filled, skip_nulls=False).as_py() else trimmed.filter(filled)
+        if formats and self.formatted:
+            fits = (by_formats(part, formats, _stamp(formats)) for part in (left[:1], left))
+            self.formatted = all(found.null_count == 0 for found in fits)
+        if self.serial and len(left):
+            self.serial = all(not matches(part, SERIAL).false_count for part in (left[:1], left))
+        while len(left):
+            value = left[0].as_py()
+            shape = next((s for s, p in _SHAPES.items() if re.fullmatch(p, value, re.A)), "text")
+            alike = _alike(left, shape)
+            if shape in _DATES or (formats and self.formatted):
+                self.timed = self.timed or pc.any(pc.match_substring(left, ":")).as_py()
+            if shape == "long" and parse(left.filter(alike), pa.int64(), Spelling()).null_count:
+                shape = "code"
+            if shape not in self.first:
+                self.first[shape] = (
+                    value[:60],
+                    place(pc.indices_nonzero(pc.equal(trimmed, left[0]))[0].as_py()),
+                )
+            self.counts[shape] += alike.true_count
+            left = left.filter(pc.invert(alike))
+
+    def merge(self, later: Shapes) -> None:
+        self.counts += later.counts
+        self.first = later.first | self.first
+        self.present |= later.present
+        self.timed |= later.timed
+        self.formatted &= later.formatted
+        self.serial &= later.serial
+
+    def reading(self, name: str, given: Spelling, semicolons: bool = False) -> Reading:
+        """The type that holds every value. Raises where two readings give different values.
+
+        Between `semicolons` a comma is likely to be a decimal mark, and a point is not sure to be.
+        """
+        shapes = set(self.counts)
+        if not shapes:
+            return Reading(pa.string() if self.present else pa.null())
+        if given.dates and self.formatted:
+            timed = self.timed or re.search("%[HIT]", "".join(given.dates))
+            return Reading(_stamp(given.dates) if timed else pa.date32(), given)
+        if shapes == {"boolean"}:
+            return Reading(pa.bool_())
+        if shapes <= _NUMBERS and (found := self._number(name, given.decimal, semicolons)):
+            return replace(found, warning=self._serial_warning(name))
+        unit = "ns" if shapes & {"fine time", "fine zoned"} else "us"
+        if shapes <= _ZONED:
+            return Reading(pa.timestamp(unit, "UTC"))
+        if shapes <= _DATES:
+            spelling = Spelling(dates=given.dates or self._order(name))
+            return Reading(pa.timestamp(unit) if self.timed else pa.date32(), spelling)
+        return Reading(pa.string(), warning=self._minority_warning(name))
+
+    def _number(self, name: str, mark: str | None, semicolons: bool) -> Reading | None:
+        shapes = set(self.counts)
+        points, commas = shapes & {"point", "1,234,567"}, shapes & {"comma", "1.234.567"}
+        if mark is None:
+            if (points and commas) or commas == {"1.234.567"}:  # as in an IP address
+                return None
+            unsure = {"1.234", "1,234"} if semicolons else {"1,234", "comma"}
+            if not points and not (commas and semicolons) and (unsure := unsure & shapes):
+                advice = Advice(
+                    'Pass `decimal=","` or `decimal="."` to say which is the decimal mark'
+                )
+                raise self._error(name, max(unsure), "can be read in two ways", advice)
+            mark = "," if commas else "."
+        elif against := commas if mark == "." else points:
+            advice = Advice("Check `decimal={!r}`", mark)
+            raise self._error(name, max(against), "has another decimal mark", advice)
+        whole = not shapes & {"point", "comma", "float", f"1{mark}234"}
+        if not whole and "long" in shapes:
+            return None
+        return Reading(pa.int64() if whole else pa.float64(), Spelling(decimal=mark))
+
+    def _order(self, name: str) -> tuple[str, ...]:
+        """The formats of dates such as 31/01/2024, if a value proves which comes first."""
+        shapes = _ORDERED & set(self.counts)
+        proof = shapes - {"either first"}
+        if proof in ({"day first"}, {"month first"}):
+            order = ["%d", "%m", "%Y"] if "day first" in proof else ["%m", "%d", "%Y"]
+            return tuple(mark.join(order) for mark in "/.-")
+        if not shapes:
+            return ()
+        shape = max(shapes)
+        value = self.first[shape][0]
+        mark = re.sub(r"\d", "", value)[0]
+        month = "%b" if re.match(r"\d+-[A-Z]", value) else "%m"
+        year = "%y" if shape == "short year" else "%Y"
+        orders = [("%d", month, year)]
+        if month == "%m":
+            orders.append((month, "%d", year))
+        if year == "%y":
+            orders.append((year, month, "%d"))
+        choices = " or ".join(['`date_format="{}"`'] * len(orders))
+        advice = Advice("Pass " + choices, *map(mark.join, orders))
+        cause = "is a date whose day, month and year cannot be told apart for sure"
+        raise self._error(name, shape, cause, advice)
+
+    def _error(self, name: str, shape: str, cause: str, advice: str) -> InputError:
+        value, place = self.first[shape]
+        advice += Advice(", or `types={{{!r}: str}}` to keep the text.", name)
+        return place.error(f"{value!r} in field {name!r} {cause}", advice)
+
+    def _serial_warning(self, name: str) -> str | None:
+        """A warning for numbers that both their size and their field's name show to be dates."""
+        words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+        dated = _DATE_WORDS.intersection(words) or re.fullmatch(_DATE_NAMES, " ".join(words))
+        if not (self.serial and dated):
+            return None
+        value, place = next(iter(self.first.values()))
+        return (
+            f"{place}: field {name!r} is read as numbers, but {value!r} looks like a "
+            f"spreadsheet's serial number for a date. {RESAVE}, "
+            + Advice("or pass `types={{{!r}: float}}` to keep the numbers.", name)
+        )
+
+    def _minority_warning(self, name: str) -> str | None:
+        """A warning for a field that is text only because of a minority of its values."""
+        for what, family in ("numbers", _NUMBERS), ("dates", _DATES), ("dates", _ZONED):
+            most = 2 * sum(self.counts[shape] for shape in family) >= self.counts.total()
+            odd = [shape for shape in self.first if shape not in family]
+            if most and "code" not in odd and set(self.counts) != {"1.234.567"}:
+                value, place = self.first[min(odd) if odd else min(self.first)]
+                return (
+                    f"{place}: field {name!r} is mostly {what}, but is read as text because "
+                    f"of {value!r}. "
+                    + Advice("If that means no value, pass `nulls=[{!r}]`. ", value)
+                    + Advice("Otherwise correct it, or give the field a type with `types=`.")
+                )
+        return None
+
+
+def is_value(text: str) -> bool:
+    """Whether the text is a number, a date or a flag."""
+    return bool(re.fullmatch(_ANY_SHAPE, text, re.A))
+
+
+def _alike(texts: pa.Array, shape: str) -> pa.Array:
+    """Which of the texts, none of them empty or null, have this shape."""
+    if shape != "text":
+        return matches(texts, _SHAPES[shape])
+    data, bounds = _bytes_of(texts)
+    may_be_value = _MAY_START_A_VALUE[data[bounds[:-1]]]
+    if may_be_value.any():  # the pattern is slow, so it sees only these
+        may_be_value[may_be_value] = numbers(matches(texts.filter(array(may_be_value)), _ANY_SHAPE))
+    return array(~may_be_value)
+
+
+def _bytes_of(texts: pa.Array) -> tuple[npt.NDArray[np.uint8], npt.NDArray[np.int32]]:
+    """The bytes of all the texts, and the bounds between them."""
+    _, offsets, data = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    return np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
+
+
+def _plain_numbers(texts: pa.Array) -> pa.Array | None:
+    """The integers or floats, if each text is null or spelt as plainly as `-12` or `0.25`.
+
+    Arrow's cast proves most of that. It would also take `007`, `1.`, `-0` and more digits than a
+    float holds, so those are looked for here.
+    """
+    data, bounds = _bytes_of(texts.drop_null())
+    lengths = np.diff(bounds)
+    if not len(data) or data.max() > ord("9") or data.min() < ord("-"):
+        return None
+    if lengths.min() == 0 or lengths.max() > 15:
+        return None
+    has_points = bool((data == ord(".")).any())
+    try:
+        values = texts.cast(pa.float64() if has_points else pa.int64())
+    except pa.ArrowInvalid:
+        return None
+    first_digits = bounds[:-1] + (data.take(bounds[:-1]) == ord("-"))
+    zeros = np.flatnonzero(data.take(first_digits) == ord("0"))
+    after_zero = first_digits[zeros] + 1
+    fraction = (after_zero < bounds[zeros + 1]) & (data.take(after_zero, mode="clip") == ord("."))
+    if not (fraction | (lengths[zeros] == 1)).all():
+        return None
+    return None if has_points and (data.take(bounds[1:] - 1) == ord(".")).any() else values
+
+
+def _stamp(formats: tuple[str, ...]) -> pa.DataType:
+    return pa.timestamp("us", "UTC" if any("%z" in form for form in formats) else None)

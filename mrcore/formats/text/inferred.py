@@ -1,0 +1,250 @@
+"""What the formats share whose fields are known only once all of the input has been seen."""
+
+from __future__ import annotations
+
+import copy
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+import pyarrow as pa
+
+from mrcore.advice import Advice
+from mrcore.arrays.batches import Batch, Batches, batch_of, columns_of
+from mrcore.arrays.types import is_list, is_number
+from mrcore.engine.attempt import Attempt, current
+from mrcore.engine.source import Combined
+from mrcore.formats.files.splits import File, Split
+from mrcore.formats.text.casts import warn_if_rounded
+from mrcore.formats.text.cell_types import RESAVE, SERIAL, Reading
+from mrcore.formats.text.cells import Spelling, convert
+from mrcore.formats.text.lines import EncodedSource
+from mrcore.formats.text.locations import Fault, Locate, Place
+from mrcore.formats.text.parsed import ParsedSplits
+
+MAX_FIELDS = 5_000
+"""The most fields of one input, nested ones included. Every record has room for each."""
+
+WIDE = 200
+
+Keep = Callable[[Batch | None], None]
+"""Given the used fields of each block as inference parsed them, or None if it did not."""
+
+
+class _Uncounted(Attempt):
+    """Inference runs in this, as counting and warning are left to the reading that follows."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        super().__init__(attempt.memory)
+        self._attempt = attempt
+
+    def tick(self) -> None:
+        self._attempt.tick()
+
+
+class _ReadAgain(Exception):
+    """A kept value needs a message, and only reading the file again can give its place."""
+
+
+class InferredSource(EncodedSource):
+    """A format whose types are inferred, except in a job that uses only the fields in `types`."""
+
+    used: Mapping[str, None] | None = None
+    """The only fields to infer, if not all. The others that are met get the null type."""
+
+    parsed: ParsedSplits | None = None
+
+    def __init__(
+        self,
+        files: list[File],
+        types: dict[str, pa.DataType],
+        on_error: str = "raise",
+        *,
+        encoding: str = "utf-8",
+        decimal: str | None = None,
+        date_format: str | Sequence[str] = (),
+    ) -> None:
+        super().__init__(files, types, on_error, encoding=encoding)
+        if decimal not in (None, ".", ","):
+            raise ValueError(Advice('`decimal=` is "." or ",", not {!r}.', decimal))
+        self.spelling = Spelling(decimal, as_texts(date_format, "date_format"))
+        if not all("%" in form for form in self.spelling.dates):
+            raise ValueError(
+                Advice('`date_format=` is written like "%d/%m/%Y", not {!r}.', date_format)
+            )
+        self.readings: dict[str, Reading] | None = None
+        """By dotted name, for the fields whose type came from their values."""
+        self.schema = pa.schema(types) if types else None
+
+    @property
+    def settled(self) -> bool:
+        return self.readings is not None
+
+    def for_fields(self, fields: frozenset[str]) -> Self:
+        partial = copy.copy(self)
+        partial.used, partial.parsed = dict.fromkeys(sorted(fields)), ParsedSplits()
+        return partial
+
+    def uses(self, name: str) -> bool:
+        return self.used is None or name in self.used
+
+    def infers(self, name: str) -> bool:
+        return name not in self.types and self.uses(name)
+
+    @abstractmethod
+    def examine(self, split: Split | Combined, keep: Keep) -> Any:
+        """What a split shows about the fields that are to be inferred."""
+
+    def survey(self, split: Split | Combined) -> Any:
+        attempt, parsed = _Uncounted(current()), self.parsed
+        kept: list[Batch] | None = None if parsed is None else []
+
+        def keep(batch: Batch | None) -> None:
+            nonlocal kept
+            if kept is None or parsed is None:
+                return
+            if batch is not None and parsed.reserve(batch, attempt.memory // 2):
+                kept.append(batch)
+            else:
+                kept = None  # a split is kept whole or not at all
+
+        with attempt.running():
+            finding = self.examine(split, keep)
+        if parsed and kept and not (attempt.notes or attempt.built_in):
+            parsed.put(split, kept)
+        return finding
+
+    def with_types(self, kinds: Mapping[str, pa.DataType], readings: dict[str, Reading]) -> Self:
+        settled = copy.copy(self)
+        settled.schema, settled.readings = pa.schema({**kinds, **self.types}), readings
+        return settled
+
+    def read(self, split: Split | Combined, fields: Sequence[str] | None) -> Batches:
+        source: Any = self
+        wanted = None if fields is None else set(fields)
+        if not self.settled and (wanted is None or not wanted <= set(self.types)):
+            source = self.settle([self.survey(split)])
+        schema = pa.schema([f for f in source.schema or () if wanted is None or f.name in wanted])
+        assert all(map(self.uses, schema.names)), "a field that was not inferred is being read"
+        for name, reading in (source.readings or {}).items():
+            if reading.warning and (wanted is None or wanted & {name, name.split(".")[0]}):
+                current().note(reading.warning)
+        yield from self._already_parsed(split, schema) or source.batches(split, schema)
+
+    def _already_parsed(self, split: Split | Combined, schema: pa.Schema) -> list[Batch] | None:
+        """What inference kept of the split, if it suits the types that all the splits gave."""
+
+        def no_place(row: int) -> Place:
+            raise _ReadAgain
+
+        if not (kept := self.parsed and self.parsed.take(split)):
+            return None
+        try:
+            return [
+                self.typed(self._widened(batch, schema), len(batch), schema, no_place)
+                for batch in kept
+            ]
+        except (_ReadAgain, pa.ArrowInvalid):
+            return None
+
+    def _widened(self, kept: Batch, schema: pa.Schema) -> dict[str, pa.Array]:
+        """The columns, each as text or in its field's type."""
+        columns = columns_of(kept)
+        for field in (field for field in schema if field.name in columns):
+            column = columns[field.name]
+            if column.type == pa.float64() and self._spelling(field.name).decimal == ",":
+                raise _ReadAgain  # its points separate thousands
+            if (column.type, field.type) == (pa.int64(), pa.float64()):
+                columns[field.name] = column.cast(field.type)
+            elif column.type not in (field.type, pa.string(), pa.null()):
+                raise _ReadAgain
+        return columns
+
+    def _spelling(self, name: str) -> Spelling:
+        reading = (self.readings or {}).get(name)
+        return reading.spelling if reading else self.spelling
+
+    def fitting_size(self, fields: int) -> int:
+        """The size of a block. Past WIDE fields it shrinks, as sparse records grow when read."""
+        return self.block_size * WIDE // max(fields, WIDE) + 1
+
+    @abstractmethod
+    def batches(self, split: Split | Combined, schema: pa.Schema) -> Batches:
+        """The records of a split, in exactly this schema."""
+
+    def typed(
+        self, columns: Mapping[str, pa.Array], length: int, schema: pa.Schema, place: Locate
+    ) -> Batch:
+        """A batch from columns that still hold text. An absent column is null."""
+
+        def unreadable(row: int, *what: Any) -> None:
+            self.unreadable(place(row), *what)
+
+        typed = {}
+        for name, kind in zip(schema.names, schema.types, strict=True):
+            column = columns[name] if name in columns else pa.nulls(length, kind)
+            typed[name] = convert(column, kind, name, self._spelling, unreadable)
+            if name not in self.types:
+                for texts, floats in _parsed_floats(column, typed[name]):
+                    warn_if_rounded(texts, floats, name, self)
+        return batch_of(typed, length)
+
+    def unreadable(self, place: Place, name: str, text: str, kind: pa.DataType) -> None:
+        cause = f"{text[:60]!r} in field {name!r} cannot be read as {kind}"
+        dated = pa.types.is_timestamp(kind) or pa.types.is_date(kind)
+        way = Advice("`date_format=`, ") if dated else ""
+        if is_number(kind) and ("," in text or text.count(".") > 1):
+            way += Advice("`decimal=`, ")
+        advice: str = Advice(
+            'Pass {}another type in `types=`, or `on_error="skip"` to make it null.', way
+        )
+        if dated and re.fullmatch(SERIAL, text.strip()):
+            advice = f"It looks like a spreadsheet's serial number. {RESAVE}."
+        self.reject(Fault(place, cause, advice), "UNREADABLE_VALUES")
+
+
+def _parsed_floats(before: pa.Array, after: pa.Array) -> Iterator[tuple[pa.Array, pa.Array]]:
+    """The text, at any depth, that `convert` turned into floats, with those floats."""
+    if before.type == after.type or after.null_count == len(after):
+        return
+    if pa.types.is_struct(before.type):
+        for pair in zip(before.flatten(), after.flatten(), strict=True):
+            yield from _parsed_floats(*pair)
+    elif is_list(before.type):
+        yield from _parsed_floats(before.flatten(), after.flatten())
+    elif pa.types.is_floating(after.type):
+        yield before, after
+
+
+def map_leaves(
+    kind: pa.DataType, change: Callable[[pa.DataType, str], pa.DataType], name: str = ""
+) -> pa.DataType:
+    """The type with each simple type in it changed, given that and its dotted name."""
+    if pa.types.is_struct(kind):
+        prefix = f"{name}." if name else ""
+        return pa.struct([(f.name, map_leaves(f.type, change, prefix + f.name)) for f in kind])
+    if is_list(kind):
+        return pa.list_(map_leaves(kind.value_type, change, name))
+    return change(kind, name)
+
+
+def count_fields(fields: Iterable[pa.Field]) -> int:
+    kinds = (field.type for field in fields)
+    return sum(count_fields(map(kind.field, range(kind.num_fields))) or 1 for kind in kinds)
+
+
+def check_width(fields: int, place: Callable[[], Place]) -> None:
+    if fields > MAX_FIELDS:
+        cause = f"there are over {MAX_FIELDS:,} different fields, which is the limit"
+        advice = Advice(
+            "If their names are data, read the field that holds them as text, with `types=`."
+        )
+        raise place().error(cause, advice)
+
+
+def as_texts(value: str | Sequence[str], option: str) -> tuple[str, ...]:
+    texts = tuple(value) if isinstance(value, list | tuple) else (value,)
+    if not all(isinstance(text, str) for text in texts):
+        raise TypeError(f"{option}= takes text or a list of texts, not {value!r}.")
+    return tuple(map(str, texts))

@@ -1,0 +1,105 @@
+"""What `write` does: settle the format, and whether the output is one file or a folder."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mrcore.advice import Advice
+from mrcore.engine.sink import Sink
+from mrcore.formats.delta.table import is_delta
+from mrcore.formats.files.file_sink import FileSink
+from mrcore.formats.files.folder_sink import FolderSink
+from mrcore.formats.files.names import check_options, compression_named, format_named, from_name
+from mrcore.formats.files.parts import Mode
+from mrcore.stores.storage import Location
+
+_FORMATS = {
+    "parquet": ("parquet", "Parquet"),
+    "jsonl": ("json", "JsonLines"),
+    "json": ("json", "JsonArray"),
+    "csv": ("csv", "Csv"),
+    "tsv": ("csv", "Tsv"),
+    "text": ("text", "Lines"),
+    "xml": ("xml", "Xml"),
+}
+
+
+def open_sink(
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    partition_by: str | Sequence[str] | None = None,
+    overwrite: bool | str = False,
+    *,
+    append: bool = False,
+    storage_options: Mapping[str, Any] | None = None,
+    hadoop: bool = False,
+    **options: Any,
+) -> Sink:
+    """The sink for a path or URL. Nothing is touched until its `begin`.
+
+    With `hadoop`, a folder as Hadoop leaves it: `part-00000` onward, and an empty `_SUCCESS`.
+    """
+    text = os.fspath(path)
+    if text in ("", "-"):
+        raise ValueError(f"{text!r} is not a path to write to.")
+    keys = [partition_by] if isinstance(partition_by, str) else list(partition_by or ())
+    if len(set(keys)) < len(keys) or not all(key and isinstance(key, str) for key in keys):
+        raise ValueError(f"partition_by takes distinct field names, not {partition_by!r}.")
+    target = Location.of(text, storage_options)
+    if target.remote and set(target.path) & set("*?["):  # fsspec would delete by that pattern
+        raise ValueError(f"A URL to write to cannot hold *, ? or [, as {target} does.")
+    name = target.name
+    if not target.remote:  # write through a link, not over it
+        target = Location(os.path.realpath(target.path))
+    mode = _mode(overwrite, append)
+    if hadoop and str(format).lower() == "delta":
+        raise ValueError("hadoop=True writes a plain folder, not a Delta table.")
+    if not hadoop and is_delta(target, format):
+        from mrcore.formats.delta.sink import DeltaSink
+        from mrcore.formats.parquet.writer import Parquet
+
+        check_options("delta", Parquet, options)
+        return DeltaSink(target, Parquet(**options), mode, keys)
+    named, packing = (None, None) if hadoop or text.endswith("/") else from_name(name)
+    one_file = bool(named or packing)
+    if keys and (one_file or hadoop):
+        raise ValueError("partition_by writes name=value folders: give a path with no extension.")
+    if mode in ("append", "partitions") and (one_file or hadoop):
+        raise ValueError(
+            "Only a folder with a list of its parts can be added to, or a Delta table."
+        )
+    if packing and not (format or named):
+        raise ValueError(Advice("{!r} does not show the format. Give `write.format=`.", name))
+    format = format_named(
+        format or named or ("text" if hadoop else "parquet"), [*_FORMATS, "delta"]
+    )
+
+    if format != "parquet" and "compression" in options:  # Parquet compresses inside the file
+        asked = compression_named(options.pop("compression"), hadoop)
+        if one_file and asked != packing:
+            raise ValueError("The name of one file gives its compression, as in 'out.csv.gz'.")
+        packing = asked
+    module, class_name = _FORMATS[format]
+    maker = getattr(importlib.import_module(f"mrcore.formats.{module}.writer"), class_name)
+    check_options(format, maker, options)
+    if one_file:
+        return FileSink(target, maker(**options), packing, mode == "overwrite")
+    return FolderSink(target, maker(**options), packing, mode, keys, hadoop)
+
+
+def _mode(overwrite: bool | str, append: bool) -> Mode:
+    # Any other text would pass for true, and a slip in it would replace everything.
+    if isinstance(overwrite, str) and overwrite not in ("", "partitions"):
+        raise ValueError(f'overwrite is True, False or "partitions", not {overwrite!r}.')
+    if append not in (True, False):
+        raise TypeError(f"append is True or False, not {append!r}.")
+    if append and overwrite:
+        raise ValueError("Give append or overwrite, not both.")
+    if overwrite == "partitions":
+        return "partitions"
+    if append:
+        return "append"
+    return "overwrite" if overwrite else "create"

@@ -1,1 +1,0 @@
-"""Input formats: files cut into splits, and the record reader of each format."""

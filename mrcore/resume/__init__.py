@@ -1,0 +1,1 @@
+"""Resuming a run: the fingerprint of its plan, its checkpoint and its journal."""

@@ -1,0 +1,1 @@
+"""Where files are kept: a disk, an object store or HDFS."""
