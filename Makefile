@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-C_SOURCES = $(wildcard mrcore/*/*/*.[ch])
+C_SOURCES = $(shell find mrcore -name "*.[ch]")
 SPARK_WITH_DELTA = $(abspath $(VENV))/spark-with-delta
 HADOOP = $(abspath $(VENV))/hadoop
 

@@ -21,7 +21,6 @@ files of its own has a `Location`, which is a path or URL, and can `publish` or 
 [{'tag': 'ale', 'size': 1}, {'tag': 'hops', 'size': 2}]
 """
 
-from mrcore.advice import Advice
 from mrcore.api.building import (
     annotate,
     defer,
@@ -78,7 +77,6 @@ from mrcore.tracebacks import hide_library_frames
 from mrcore.units import format_size, parse_size
 
 __all__ = [
-    "Advice",
     "Batch",
     "Batches",
     "Groups",

@@ -7,7 +7,6 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from mrcore.advice import Advice
 from mrcore.formats.delta.table import is_delta
 from mrcore.stores.storage import Location
 
@@ -41,7 +40,7 @@ def warn_if_other_format(path: str, storage_options: Mapping[str, Any] | None) -
     """A path with no known extension is a folder, which is a surprise if it is `out.xlsx`."""
     extension = os.path.splitext(path)[1].lower()
     if extension == ".delta" and not is_delta(Location.of(path, storage_options), None):
-        advice = Advice('For a Delta table, pass `write.format="delta"`.')
+        advice = 'For a Delta table, pass write(format="delta").'
         logging.getLogger("mrcore").warning(
             "%s will be a plain folder of Parquet files, whatever its name. %s",
             os.path.basename(path),

@@ -13,7 +13,6 @@ from concurrent.futures import Executor, Future
 from functools import partial
 from typing import Any, TypeVar
 
-from mrcore.advice import Advice
 from mrcore.clusters.hosts import Names, own_names
 from mrcore.clusters.preflight import preflight
 from mrcore.clusters.shared_paths import Need, file_needs, scratch_need
@@ -120,7 +119,7 @@ class Cluster(Backend):
             raise Error(
                 f"Every worker is held by an attempt that made no progress for {timeout:g} s, and "
                 "this backend cannot kill one. Restart the workers, "
-                + Advice("and raise `Engine(timeout=)` if one record can take so long.")
+                "and raise Engine(timeout=) if one record can take so long."
             )
 
 

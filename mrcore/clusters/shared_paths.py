@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mrcore.advice import Advice
 from mrcore.engine.plan.nodes import Scan, walk
 from mrcore.engine.plan.schemas import Findings
 from mrcore.engine.plan.stages import Goal
@@ -35,7 +34,7 @@ def scratch_need(scratch: Scratch) -> Need:
     if scratch.temporary:
         folder = scratch.root.parent
         lack = f"cannot use the work folder {folder}"
-        way_out: str = Advice("Give `Engine(work_dir=)` a shared folder or a URL.")
+        way_out: str = "Give Engine(work_dir=) a shared folder or a URL."
     else:
         folder = scratch.root
         lack = f"cannot use the checkpoint folder {folder}"

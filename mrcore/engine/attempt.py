@@ -13,7 +13,6 @@ from contextvars import ContextVar
 from time import monotonic
 from typing import IO, Any, NamedTuple
 
-from mrcore.advice import Advice
 from mrcore.errors import Error, InputError
 from mrcore.stores.storage import Location
 
@@ -135,7 +134,7 @@ def check_counter_limit(counters: int, limit: int) -> None:
     if counters > limit:
         raise Error(
             f"The job made more than {limit} counters. Counters are for a few known values: "
-            + Advice("use the Count pattern to count many, or raise `Engine(max_counters=)`.")
+            "use the Count pattern to count many, or raise Engine(max_counters=)."
         )
 
 

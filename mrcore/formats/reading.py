@@ -9,7 +9,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.types import Types, as_schema, unify
 from mrcore.engine.source import Source
 from mrcore.errors import InputError
@@ -72,7 +71,7 @@ def open_source(
     listing = Listing(storage_options, packing)
     for path in paths:
         if path == "-" and format is None:
-            advice = Advice("Give `format=` ({}).", ", ".join(_SOURCES))
+            advice = f"Give format= ({', '.join(_SOURCES)})."
             raise InputError("standard input", "it has no name to show the format", advice=advice)
         listing.add(path)
     entries, manifests = listing.entries, listing.manifests
@@ -153,9 +152,9 @@ def check_compression(entry: Entry, format: str | None) -> None:
     extension = name.rpartition(".")[2] if "." in name else ""
     if extension in OTHER_COMPRESSIONS and format != "parquet":  # which compresses inside the file
         cause = f"it is compressed with {OTHER_COMPRESSIONS[extension]}, which cannot be read"
-        advice = Advice(
+        advice = (
             "Unpack it, or compress it with gzip, bzip2, xz or zstd. If only its name says so, "
-            'pass `compression="none"`.'
+            'pass compression="none".'
         )
         raise InputError(str(entry.location), cause, advice=advice)
 
@@ -163,7 +162,7 @@ def check_compression(entry: Entry, format: str | None) -> None:
 def _format_of(entries: list[Entry]) -> str:
     examples = {_named(entry)[0]: entry.location for entry in reversed(entries)}
     if None in examples:
-        advice: str = Advice("Give `format=` ({})", ", ".join(_SOURCES))
+        advice: str = f"Give format= ({', '.join(_SOURCES)})"
         advice += ", or choose the files with a glob." if len(entries) > 1 else "."
         if examples[None].name.lower().endswith((".xlsx", ".xls", ".ods")):
             advice = "It is a spreadsheet: save it as CSV first."
@@ -173,7 +172,7 @@ def _format_of(entries: list[Entry]) -> str:
         raise InputError(
             str(examples[format]),
             f"this is {format}, but {examples[others[0]]} is {others[0]}",
-            advice=Advice("Choose the files of one format with a glob, or give `format=`."),
+            advice=("Choose the files of one format with a glob, or give format=."),
         )
     return str(format)
 

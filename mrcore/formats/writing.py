@@ -7,7 +7,6 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mrcore.advice import Advice
 from mrcore.engine.sink import Sink
 from mrcore.formats.delta.table import is_delta
 from mrcore.formats.files.file_sink import FileSink
@@ -72,7 +71,7 @@ def open_sink(
             "Only a folder with a list of its parts can be added to, or a Delta table."
         )
     if packing and not (format or named):
-        raise ValueError(Advice("{!r} does not show the format. Give `write.format=`.", name))
+        raise ValueError(f"{name!r} does not show the format. Give write(format=).")
     format = format_named(
         format or named or ("text" if hadoop else "parquet"), [*_FORMATS, "delta"]
     )

@@ -18,7 +18,6 @@ import shutil
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from mrcore.advice import Advice
 from mrcore.errors import Error
 from mrcore.stores.lock import locked
 from mrcore.stores.storage import Location, Place
@@ -56,7 +55,7 @@ def check_replaceable(target: Location) -> None:
     if not target.remote and os.path.exists(path) and not os.path.isfile(path):
         raise Error(
             f"{target} is a pipe, a device or a folder. "
-            + Advice("Even `write.overwrite=True` will not replace it: write to a file.")
+            "Even overwrite=True will not replace it: write to a file."
         )
 
 

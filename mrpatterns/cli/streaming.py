@@ -12,7 +12,6 @@ from cyclopts import App
 
 import mrcore as mr
 from mrpatterns.cli.engines import Running
-from mrpatterns.cli.messages import options_named
 from mrpatterns.cli.options import gather, section, with_parameters
 from mrpatterns.cli.outputs import report
 
@@ -115,7 +114,7 @@ def _run(flags: dict[str, list[str]], running: Running) -> mr.Run:
         try:
             return engine.run(lines.sink(one["-output"], hadoop=True, compression=compression))
         except mr.Error as error:
-            if "overwrite" not in options_named(error):  # which this command does not have
+            if "overwrite=True" not in str(error):  # which this command does not have
                 raise
             raise mr.Error(f"The output {one['-output']} already exists.") from None
 

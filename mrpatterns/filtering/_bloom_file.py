@@ -23,9 +23,7 @@ def write(path: Path, shape: Shape, capacity: int, bits: bitarray, overwrite: bo
     if place.is_folder():
         raise mr.Error(f"{place} is a folder, and a Bloom filter is saved as a file.")
     if place.exists() and not overwrite:
-        raise mr.Error(
-            mr.plan.Advice("{} exists. Pass `write.overwrite=True` to replace it.", place)
-        )
+        raise mr.Error(f"{place} exists. Pass overwrite=True to replace it.")
     content = _HEADER.pack(MARK, VERSION, shape.hashes, shape.bits, capacity) + bits.tobytes()
     draft = place.parent / f"{place.name}.{secrets.token_hex(4)}.tmp"
     try:

@@ -68,7 +68,7 @@ class ReplicatedJoin(EquiJoin):
                 raise mr.Error(
                     f"The right side of a replicated join is over the {plan.format_size(limit)} "
                     "that a worker may hold. Use ReduceSideJoin, select fewer of its fields, or "
-                    + plan.Advice("raise `Engine(memory=)`.")
+                    "raise Engine(memory=)."
                 )
         held = [plan.concat(held)]  # frees the pieces before the index makes its copy
         return plan.Index(held[0], self._on[RIGHT])

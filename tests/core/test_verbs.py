@@ -62,7 +62,7 @@ def test_a_name_that_ends_in_delta_warns_unless_it_is_a_table(posts, tmp_path, c
     posts.write(tmp_path / "plain.delta")
     assert caplog.messages == [
         "plain.delta will be a plain folder of Parquet files, whatever its name. "
-        'For a Delta table, pass format="delta".'
+        'For a Delta table, pass write(format="delta").'
     ]
 
 

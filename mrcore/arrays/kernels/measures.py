@@ -8,7 +8,6 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch, Indices, Numbers, array, filled, numbers, only, present
 from mrcore.errors import Error
 
@@ -33,9 +32,9 @@ def column(batch: Batch, field: str) -> pa.Array:
         return values.cast(pa.duration("us"))
     if pa.types.is_time(kind):
         return values.cast(pa.time64("us"))
-    advice = Advice("Give it a type with `types=` or field(...).cast(...).")
+    advice = "Give it a type with types= or field(...).cast(...)."
     if kind == pa.string():
-        advice += Advice(' If a cell such as NA means no value, pass `nulls=["NA"]`.')
+        advice += ' If a cell such as NA means no value, pass nulls=["NA"].'
     raise Error(f"Field {field!r} is {kind}, not a number or a time. " + advice)
 
 

@@ -7,7 +7,6 @@ import reprlib
 from dataclasses import dataclass, field
 from types import FrameType
 
-from mrcore.advice import Advice, message_of
 from mrcore.engine.run.hints import fields_named, hint
 from mrcore.errors import Error, FieldError, HostFault, JobError
 from mrcore.stores.storage import redact
@@ -37,8 +36,7 @@ class DiskFull(HostFault):
         if error.errno == errno.EDQUOT:
             cause = f"A quota is used up{place} ({error.strerror})"
         super().__init__(
-            f"{cause}. "
-            + Advice("Free some space, or give `Engine(work_dir=)` or the output another disk.")
+            f"{cause}. Free some space, or give Engine(work_dir=) or the output another disk."
         )
 
 
@@ -72,7 +70,7 @@ def add_origin(error: Error, task: str) -> None:
     origin: _Origin | None = vars(error).pop("_origin", None)
     if origin is None:
         if isinstance(error, JobError):
-            error.args = (f"{task} failed: " + message_of(error),)
+            error.args = (f"{task} failed: {error}",)
         return
     frames = frame_lines(origin.frames)
     for summary, earlier in origin.causes:

@@ -16,7 +16,6 @@ from concurrent import futures
 from dataclasses import dataclass
 from typing import Any
 
-from mrcore.advice import Advice
 from mrcore.clusters.placement import Placement
 from mrcore.engine.attempt import check_counter_limit
 from mrcore.engine.plan.outputs import ABSENT, Output
@@ -341,7 +340,7 @@ class Scheduler:
             if future in self._running and running.has_timed_out(self._now()):
                 self._stop([future], "timed out")
                 timeout = self.settings.timeout
-                advice = Advice("Raise `Engine(timeout=)` if one record can take so long")
+                advice = "Raise Engine(timeout=) if one record can take so long"
                 self._failed(running, JobError(f"it made no progress for {timeout:g} s. " + advice))
 
     def _stop(self, unwanted: Sequence[futures.Future[Any]], outcome: str) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from mrcore.advice import Advice
 from mrcore.errors import InputError
 from mrcore.formats.csv.dialect import Dialect
 from mrcore.formats.text.lines import Block, is_utf8, undecodable
@@ -92,20 +91,20 @@ def read_header(
     dialect = max(tried, key=fits.__getitem__)
     if not (rows := samples[dialect]):
         if dialect.whole_end(top.data)[0] < len(top.data):
-            advice = Advice("Close it, or pass `quote=None` if quotes are text.")
+            advice = "Close it, or pass quote=None if quotes are text."
             raise _error(top, 0, "a quote in the first row is never closed", advice)
         return None
     if fits[dialect][1] and (ties := [d for d in tried if fits[d] == fits[dialect]][1:]):
         one, other = dialect.delimiter.decode(), ties[0].delimiter.decode()
         cause = f"the rows divide as well at {one!r} as at {other!r}"
-        raise _error(top, rows[0].start, cause, Advice("Choose one with `delimiter=`."))
+        raise _error(top, rows[0].start, cause, ("Choose one with delimiter=."))
     if header is True and rows[0].cells[1:] and all(c[:1] == b" " for c in rows[0].cells[1:]):
         dialect = replace(dialect, padded=True)
         rows = _sample(top, dialect) or rows
     first = rows[0]
     if len(first.cells) > MAX_COLUMNS:
         cause = f"the row has over {MAX_COLUMNS:,} cells, which is the limit"
-        raise _error(top, first.start, cause, Advice("Check `delimiter=`."))
+        raise _error(top, first.start, cause, ("Check delimiter=."))
     text = top.data[first.start : first.end].rstrip(b"\r\n")
     if header is True:
         found = replace(_named(top, rows, dialect, bool(delimiter), encoding), text=text)
@@ -123,10 +122,9 @@ def read_header(
 
 def _error(top: Block, at: int, cause: str, advice: str) -> InputError:
     if top.data.startswith(b"#"):
-        advice = Advice(
-            'If lines that begin with # are comments, pass `comment="#"`, and `header=False` if '
-            "no row of names follows them. Or: {}",
-            advice,
+        advice = (
+            'If lines that begin with # are comments, pass comment="#", and header=False if no '
+            f"row of names follows them. Or: {advice}"
         )
     return top.place(at).error(cause, advice)
 
@@ -182,7 +180,7 @@ def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding
         raise undecodable(top.place(first.start), encoding).error()
     texts = [[dialect.unquoted(cell) for cell in row.cells] for row in rows]
     if None in texts[0]:
-        advice = Advice("Check `delimiter=`, or pass `quote=None` if quotes are text.")
+        advice = "Check delimiter=, or pass quote=None if quotes are text."
         raise _error(top, first.start, "text follows the closing quote of a name", advice)
     names = [(text or b"").decode().strip() for text in texts[0]]
     filled = [[index for index, text in enumerate(row) if text and text.strip()] for row in texts]
@@ -195,19 +193,16 @@ def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding
             f"two columns are named {repeated[0]!r}" if repeated else "some columns have no name"
         )
         widest = max(range(len(rows)), key=lambda index: (len(filled[index]), -index)) or 1
-        advice = Advice(
-            "Name the columns with `header=[...]` and pass `skip_rows={}`",
-            _lines_above(top, first.end),
+        advice = (
+            f"Name the columns with header=[...] and pass skip_rows={_lines_above(top, first.end)}"
         )
         if widest < len(rows):
             above = _lines_above(top, rows[widest].start)
-            advice = Advice(
-                "If the header is on line {}, pass `skip_rows={}`. Or: {}", above + 1, above, advice
-            )
+            advice = f"If the header is on line {above + 1}, pass skip_rows={above}. Or: {advice}"
         if len(names) == 1:
             cause = "the first row has one cell and the rows below have more, as under a title"
             if not given:
-                advice += Advice(". If there is one column, pass a `delimiter=` that it lacks")
+                advice += ". If there is one column, pass a delimiter= that it lacks"
         raise _error(top, first.start, cause, advice + ".")
     made = {index: f"column_{index + 1}" for index, name in enumerate(names) if not name}
     for index in made:

@@ -15,7 +15,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch, batch_of, numbers
 from mrcore.arrays.loops import loops
 from mrcore.engine.attempt import current
@@ -86,10 +85,8 @@ class Rows:
             current().note(
                 f"{self.block.place(int(bounds[firsts[first]]))}: a quoted cell takes in "
                 f"{like_rows[first]} lines that look like rows, and they are read as one record. "
-                + Advice(
-                    "Pass `quote=None` if quotes are text, or `quote={!r}` if that is right.",
-                    dialect.quote.decode(),
-                )
+                f"Pass quote=None if quotes are text, or quote={dialect.quote.decode()!r} if "
+                "that is right."
             )
 
     def _repeats_header(self) -> bool:
@@ -121,16 +118,12 @@ class Rows:
                 continue
             elif self._has_wrong_width(cells):
                 cause = f"the row has {len(cells)} cells, and the header has {header.needed}"
-                advice = Advice(
-                    "Quote cells that hold the delimiter, or check `delimiter=` and `skip_rows=`"
-                )
+                advice = "Quote cells that hold the delimiter, or check delimiter= and skip_rows="
                 if len(cells) < header.needed and row.end(1) == len(block.data):
                     advice = "The file may be cut short"
             elif repeats and text.removeprefix(codecs.BOM_UTF8) == header.text:
                 cause = "the row repeats the header, as when part files are joined"
-                advice = Advice(
-                    "If it is a record, name the columns with `header=[...]` and `skip_rows=1`"
-                )
+                advice = "If it is a record, name the columns with header=[...] and skip_rows=1"
                 if width == 1:  # a value may well equal the name of its column
                     current().note(f"{block.place(row.start())}: {cause}. It is read as a record.")
                     cause, repeats = None, False
@@ -140,9 +133,7 @@ class Rows:
             if lines := count_lines(text):
                 cause += f" (quotes make one row of {lines + 1} lines)"
             if not dialect.comment and (text.startswith(b"#") or header.commented):
-                advice = Advice(
-                    'If lines that begin with # are comments, pass `comment="#"`. Or: {}', advice
-                )
+                advice = f'If lines that begin with # are comments, pass comment="#". Or: {advice}'
             self.source.reject(block.fault(row.start(), cause, advice + ". " + SKIP))
 
     def _has_wrong_width(self, cells: list[bytes]) -> bool:

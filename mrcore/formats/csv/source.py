@@ -15,7 +15,6 @@ from dataclasses import dataclass, field, replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch, Batches, batch_of, columns_of
 from mrcore.engine.attempt import current, tally
 from mrcore.engine.source import Combined
@@ -70,26 +69,20 @@ class CsvSource(InferredSource):
         )
         for option, mark in ("quote", quote), ("escape", escape):
             if mark is not None and not re.fullmatch(r"[^\0\r\n\x80-\U0010ffff]", mark):
-                raise ValueError(Advice("`{}=` is one ASCII character, not {!r}.", option, mark))
+                raise ValueError(f"{option}= is one ASCII character, not {mark!r}.")
         for option, mark in ("delimiter", delimiter), ("comment", comment):
             if mark is not None and (
                 not re.fullmatch(r"[^\0\r\n]+", mark) or (quote and quote in mark)
             ):
-                raise ValueError(
-                    Advice("`{}=` is text with no quote or line end, not {!r}.", option, mark)
-                )
+                raise ValueError(f"{option}= is text with no quote or line end, not {mark!r}.")
         if escape is not None and quote is None:
-            raise ValueError(
-                Advice("`escape=` is for quoted cells, so it does not go with `quote=None`.")
-            )
+            raise ValueError("escape= is for quoted cells, so it does not go with quote=None.")
         if operator.index(skip_rows) < 0:
-            raise ValueError(Advice("`skip_rows=` is a number of lines, not {}.", skip_rows))
+            raise ValueError(f"skip_rows= is a number of lines, not {skip_rows}.")
         self.header = names = header if isinstance(header, bool) else as_texts(header, "header")
         distinct = isinstance(names, bool) or 0 < len(set(names)) == len(names)
         if isinstance(header, str) or not distinct:
-            raise ValueError(
-                Advice("`header=` is True, False or a list of distinct names, not {!r}.", header)
-            )
+            raise ValueError(f"header= is True, False or a list of distinct names, not {header!r}.")
         self.dialect = Dialect(
             delimiter=_encoded(delimiter) or b"",
             quote=_encoded(quote),
@@ -160,7 +153,7 @@ class CsvSource(InferredSource):
             if filled is not None:
                 tally("BLANK_ROWS", filled.false_count)
                 file = rows.place(filled.to_pylist().index(False)).file
-                advice = Advice("Pass `keep_blank_rows=True` to read them as records of nulls.")
+                advice = "Pass keep_blank_rows=True to read them as records of nulls."
                 current().note(f"{file}: rows with no value at all are left out. " + advice)
             yield rows, batch_of({n: self._nulled(texts[n]) for n in names}, len(texts)), filled
 

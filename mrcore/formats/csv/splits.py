@@ -9,7 +9,6 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator
 
-from mrcore.advice import Advice
 from mrcore.engine.attempt import current
 from mrcore.formats.csv.dialect import Dialect
 from mrcore.formats.files.splits import BATCH_BYTES, MAX_RECORD, File
@@ -71,10 +70,10 @@ def whole_rows(
             if rest is None:
                 lines = len(row.bounds) - 1
                 cause = f"a quote is never closed, and takes in the last {lines} lines of the file"
-                advice = Advice(
-                    "The file may be cut short. Close the quote, {}, "
-                    'or pass `on_error="skip"` to leave those lines out.',
-                    quote_advice(row.data, dialect),
+                advice = (
+                    "The file may be cut short. Close the quote, "
+                    f'{quote_advice(row.data, dialect)}, or pass on_error="skip" to leave those '
+                    "lines out."
                 )
                 reject(row.fault(0, cause, advice))
                 return
@@ -94,7 +93,7 @@ def finish_row(row: Block, blocks: Iterable[Block], dialect: Dialect) -> tuple[B
             end, after = last.end() - 1, block.cut(last.end() - 1)
         parts.append(block.data[:end])
         if (size := size + end) > MAX_RECORD + len(b"\r\n"):
-            raise too_long(row, 0, Advice("Close its quote, or pass `quote=None`.")).error()
+            raise too_long(row, 0, ("Close its quote, or pass quote=None.")).error()
         if after:
             break
     return row.plus(b"".join(parts)), after
@@ -113,5 +112,5 @@ def own_lines(blocks: Iterator[Block], body_start: int, dialect: Dialect) -> Ite
 
 def quote_advice(row: bytes, dialect: Dialect) -> str:
     if dialect.escape is None and b"\\" + (dialect.quote or b"") in row:
-        return Advice('pass `escape="\\\\"` if a backslash escapes quotes, as Spark writes them')
-    return Advice("pass `quote=None` if quotes are text")
+        return 'pass escape="\\\\" if a backslash escapes quotes, as Spark writes them'
+    return "pass quote=None if quotes are text"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from mrcore.advice import Advice
 from mrcore.engine.attempt import current
 from mrcore.formats.csv.header import Header
 from mrcore.formats.files.splits import File
@@ -25,11 +24,9 @@ def check_header(file: File, header: Header, alone: bool, other: Other, vouched:
         return
     reason, ours = "", set(map(str.casefold, header.names))
     if header.commented and not header.dialect.comment:
-        reason = Advice('it begins with #. If such lines are comments, pass `comment="#"`')
+        reason = 'it begins with #. If such lines are comments, pass comment="#"'
     elif any("\n" in name and header.dialect.delimiter.decode() in name for name in header.names):
-        reason = Advice(
-            "a quote in it takes in further lines. If quotes are text, pass `quote=None`"
-        )
+        reason = "a quote in it takes in further lines. If quotes are text, pass quote=None"
     elif alone and _SPARK_PART.match(file.location.name):
         reason = "Spark writes none unless it is told to"
     elif first := other():
@@ -42,12 +39,8 @@ def check_header(file: File, header: Header, alone: bool, other: Other, vouched:
         if not ours & theirs or (parts and ours != theirs):
             reason = f"it is unlike that of {first[0]}"
     if reason:
-        advice = Advice(
-            "Pass `header=False` if it is a record, or `header=True` if it is the header."
-        )
-        current().note(
-            Advice("{}: the first row is read as the header, but {}. {}", file, reason, advice)
-        )
+        advice = "Pass header=False if it is a record, or header=True if it is the header."
+        current().note(f"{file}: the first row is read as the header, but {reason}. {advice}")
 
 
 def check_first_name(file: File, name: str) -> None:
@@ -55,7 +48,7 @@ def check_first_name(file: File, name: str) -> None:
     if is_value(name):
         current().note(
             f"{file}: the first row is read as the header, but begins with {name!r}. "
-            + Advice("If it is a record, pass `header=False`.")
+            "If it is a record, pass header=False."
         )
 
 
@@ -65,7 +58,7 @@ def check_delimiter(file: File, header: Header) -> None:
     if others and len(header.first_cells) == 1 and header.dialect.delimiter == b"\t":
         current().note(
             f"{file}: the first row has no tab, so there is one column. If the cells are divided "
-            + Advice('by {!r}, pass `format="csv"`. If not, pass `delimiter="\\t"`.', others[0])
+            f'by {others[0]!r}, pass format="csv". If not, pass delimiter="\\t".'
         )
 
 
@@ -77,7 +70,7 @@ def check_first_record(file: File, header: Header, other: Other) -> None:
     if cells == header.names or ((first := other()) and cells == first[1].first_cells):
         current().note(
             f"{file}: the first row is read as a record, but looks like a header that each file "
-            + Advice("repeats. If it is one, pass `skip_rows=1`, or leave `header=` out.")
+            "repeats. If it is one, pass skip_rows=1, or leave header= out."
         )
 
 

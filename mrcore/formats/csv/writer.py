@@ -7,7 +7,6 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch
 from mrcore.engine.attempt import current
 from mrcore.formats.files.format import TextFormat, need_fields
@@ -59,7 +58,7 @@ class Csv(TextFormat):
             return pc.if_else(formulas, joined("'", text), text)
         current().note(
             "The CSV has text that starts with =, +, - or @, which a spreadsheet would run as a "
-            + Advice("formula. Pass `write.escape_formulas=True` if it will be opened in one.")
+            "formula. Pass write(escape_formulas=True) if it will be opened in one."
         )
         return text
 

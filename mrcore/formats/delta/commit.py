@@ -15,7 +15,6 @@ from urllib.parse import unquote
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.types import as_schema
 from mrcore.errors import Error
 from mrcore.formats.delta.rules import check_features
@@ -93,8 +92,8 @@ class Commit:
         if any(file.deletion_vector for file in replaced):
             raise Error(
                 f"Partitions of {self.target} have deletionVectors, which "
-                + Advice('`write.overwrite="partitions"` cannot remove. ')
-                + "Purge them, or overwrite the whole table."
+                'overwrite="partitions" cannot remove. '
+                "Purge them, or overwrite the whole table."
             )
         return replaced
 

@@ -10,7 +10,6 @@ from urllib.parse import unquote
 import numpy as np
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.errors import InputError
 from mrcore.formats.delta.table import LOG, cause, load_table, log_errors
 from mrcore.formats.files.splits import File
@@ -44,7 +43,7 @@ class DataFile:
 
 def load_version(folder: Location, version: int | None, as_of: Moment | None) -> DeltaTable:
     if version is not None and as_of is not None:
-        raise ValueError(Advice("Give `version=` or `as_of=`, not both."))
+        raise ValueError("Give version= or as_of=, not both.")
     if version is not None and (type(version) is not int or version < 0):
         raise ValueError(f"version is a whole number from 0, not {version!r}.")
     moment = None if as_of is None else _moment(as_of)

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batches
 from mrcore.arrays.types import as_schema, unify
 from mrcore.errors import Error
@@ -127,7 +126,7 @@ class FolderSink(PartsSink):
         schema = fitted(schema, earlier.schema, self.target)
         format, options = self.format.reader(self._in_files(earlier.schema))
         if format != earlier.format:
-            advice = Advice("Give `write.format={!r}`.", earlier.format)
+            advice = f"Give write(format={earlier.format!r})."
             raise Error(f"{self.target} is {earlier.format}. " + advice)
         if options != earlier.options:
             raise Error(f"{self.target} was written with other options: {earlier.options}.")

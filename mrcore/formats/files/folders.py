@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch, Batches, batch_of, binary, columns_of, empty
 from mrcore.arrays.kernels.gather import take
 from mrcore.engine.source import Combined, Source
@@ -139,7 +138,7 @@ class FolderSource(Source):
 
 def check_filename(filename: str | None, names: Container[str]) -> None:
     if filename is not None and filename in names:
-        raise Error(Advice("The input has a field {!r}. Give `filename=` another name.", filename))
+        raise Error(f"The input has a field {filename!r}. Give filename= another name.")
 
 
 class NoParts(Source):

@@ -9,7 +9,6 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch, Batches, conform
 from mrcore.engine.sink import Sink
 from mrcore.errors import Error
@@ -50,12 +49,7 @@ class PartsSink(Sink):
 
     def _check_mode(self) -> None:
         if self.mode == "partitions" and not self.keys:
-            raise Error(
-                Advice(
-                    '`write.overwrite="partitions"` needs `write.partition_by=`, and {} has none.',
-                    self.target,
-                )
-            )
+            raise Error(f'overwrite="partitions" needs partition_by=, and {self.target} has none.')
 
     def _in_files(self, schema: pa.Schema) -> pa.Schema:
         check_keys(schema, self.keys)
@@ -97,7 +91,7 @@ class PartsSink(Sink):
             if is_delta(outer, None) or (has_unlisted_parts and self._has_parts_of(outer)):
                 raise Error(
                     f"{self.target} is a partition of {outer}. Write there instead, with "
-                    + Advice('`write.append=True` or `write.overwrite="partitions"`.')
+                    'append=True or overwrite="partitions".'
                 )
 
     def _has_parts_of(self, outer: Location) -> bool:
@@ -111,8 +105,8 @@ class PartsSink(Sink):
         if not leftover and name.rpartition("/")[2] not in _LITTER:
             raise Error(
                 f"{self.target} already exists and holds {name!r}, which is not part of an output. "
-                + Advice("Even `write.overwrite=True` will not delete that: ")
-                + "move it, or write elsewhere."
+                "Even overwrite=True will not delete that: "
+                "move it, or write elsewhere."
             )
 
     def _delete(self, names: Iterable[str]) -> None:

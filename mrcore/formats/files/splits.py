@@ -13,7 +13,6 @@ from typing import IO, Any, Self, TypeVar
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batches
 from mrcore.engine.attempt import InputRange
 from mrcore.engine.source import Combined, Source
@@ -89,9 +88,7 @@ class File:
             whose = "Hadoop's " if self.compression in HADOOP_CODECS else ""
             return misnamed(self, str(found), f"{whose}{self.compression}")
         cause = f"the {self.compression} data is cut short or damaged ({error})"
-        advice = Advice(
-            'Fetch the file again or, if it is not compressed, pass `compression="none"`.'
-        )
+        advice = 'Fetch the file again or, if it is not compressed, pass compression="none".'
         return InputError(str(self), cause, advice=advice)
 
     def __str__(self) -> str:
@@ -102,11 +99,11 @@ def misnamed(file: File, found: str, expected: str) -> InputError:
     """The error for a file whose signature shows that it is not what its name says."""
     advice = "Unpack it first."
     if found == "Parquet":
-        advice = Advice('Pass `format="parquet"` and `compression="none"`.')
+        advice = 'Pass format="parquet" and compression="none".'
     elif found in ("a SequenceFile", "an RCFile", "Avro"):
         advice = "That format cannot be read: save it as text or Parquet."
     elif found in COMPRESSIONS.values():
-        advice = Advice('Pass `compression="{}"`.', found)
+        advice = f'Pass compression="{found}".'
     return InputError(str(file), f"it is {found}, not {expected}", advice=advice)
 
 

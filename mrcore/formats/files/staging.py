@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 
-from mrcore.advice import Advice
 from mrcore.errors import Error, HostFault
 from mrcore.stores.publish import publish
 from mrcore.stores.storage import Location, redact
@@ -83,7 +82,7 @@ def check_written(receipts: Sized, target: Location) -> None:
 
 
 def already_exists(target: Location) -> Error:
-    return Error(Advice("{} already exists. Give `write.overwrite=True` to replace it.", target))
+    return Error(f"{target} already exists. Give overwrite=True to replace it.")
 
 
 @contextlib.contextmanager

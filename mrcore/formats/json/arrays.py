@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Indices
 from mrcore.formats.files.splits import BATCH_BYTES, MAX_RECORD, File
 from mrcore.formats.text.lines import ENCODING, Block, open_utf8, text_of, too_long
@@ -46,7 +45,7 @@ def array_blocks(
                     yield Block(file, data.tobytes(), held.offset, held.line), np.append(0, ends)
                     held = held.cut(int(ends[-1]))
             if closed and held.data.strip():
-                advice = Advice('For one record a line, pass `format="jsonl"`.')
+                advice = 'For one record a line, pass format="jsonl".'
                 cause = "there is more after the end of the JSON"
                 raise held.place(_first(held)).error(cause, advice)
             held = held.cut(len(held.data)) if closed else held
@@ -54,9 +53,7 @@ def array_blocks(
         yield held, np.array([0, len(held.data)])
         held = held.cut(len(held.data))
     if (array and not closed) or held.data.strip():
-        advice = Advice(
-            'Fetch it again, or pass `on_error="skip"` to keep the records before this one.'
-        )
+        advice = 'Fetch it again, or pass on_error="skip" to keep the records before this one.'
         reject(held.fault(_first(held), "the file is cut short, or a bracket is unclosed", advice))
 
 

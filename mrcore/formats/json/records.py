@@ -14,7 +14,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch, Indices, batch_of, whole
 from mrcore.arrays.loops import COMPILED, loops
 from mrcore.arrays.types import is_list
@@ -133,7 +132,7 @@ class Records:
             except ValueError as error:
                 advice = SKIP
                 if self.block.offset + start < 4 and (text == b"{" or text[:1] == b"["):
-                    way = Advice('If the file is one JSON array or object, pass `format="json"`. ')
+                    way = 'If the file is one JSON array or object, pass format="json". '
                     advice = way + SKIP
                 source.reject(Fault(self.place_of(index), str(error), advice))
             else:

@@ -12,7 +12,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch, Batches, columns_of
 from mrcore.arrays.types import unify_types
 from mrcore.engine.source import Combined
@@ -117,7 +116,7 @@ class JsonLinesSource(InferredSource):
                 raise
             except Error as error:
                 cause = str(error).removesuffix(". Give it one type.").replace("Field", "field", 1)
-                advice = Advice("Pass `types={{{!r}: str}}` to keep each value as text.", name)
+                advice = f"Pass types={{{name!r}: str}} to keep each value as text."
                 raise place().error(cause, advice) from None
         found.kind = pa.struct(fields)
 

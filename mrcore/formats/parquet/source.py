@@ -17,7 +17,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import (
     Batch,
     Batches,
@@ -95,7 +94,7 @@ class ParquetSource(FileSource):
                 typed = as_schema({f.name: self.types.get(f.name, f.type) for f in schema})
                 found = unify([found, typed])
             except Error as error:
-                advice = Advice("Give `types=`, or read the files apart.")
+                advice = "Give types=, or read the files apart."
                 cause = "it does not fit the files before it: " + str(error).split(". ")[0]
                 raise InputError(str(file), cause, advice=advice) from None
         for name in self.types:
@@ -191,9 +190,9 @@ class ParquetSource(FileSource):
         far, fine = (next(filter(None, each), None) for each in zip(*findings, strict=True))
         if far and fine:
             cause = f"it has times outside the years 1677 to 2262, and {fine} has nanoseconds"
-            advice = Advice(
-                "No type holds both. To drop the nanoseconds, give those fields in `types=`, "
-                'as "timestamp".'
+            advice = (
+                "No type holds both. To drop the nanoseconds, give those fields in types=, as "
+                '"timestamp".'
             )
             raise InputError(far, cause, advice=advice)
         settled = copy.copy(self)
@@ -238,7 +237,7 @@ class ParquetSource(FileSource):
                 columns[name] = pa.nulls(len(values), kind)
             for row in refused_rows(values, columns[name]):
                 cause = f"{str(values[row])[:60]!r} in field {name!r} cannot be {kind}"
-                advice = Advice('Change `types=`, or make it null with `on_error="skip"`.')
+                advice = 'Change types=, or make it null with on_error="skip".'
                 error = InputError(str(file), cause, advice=advice)
                 bad_input(error, self.on_error, "UNREADABLE_VALUES")
         return conform(batch_of(columns, len(batch)), schema)
@@ -317,5 +316,5 @@ def opened(
             cause = f"it uses a feature of Parquet that pyarrow cannot read here ({detail})"
             raise Unreachable(str(file), cause, advice="Write it again without that.") from None
         cause = f"it is not Parquet, or is cut short or damaged ({detail})"
-        advice = Advice('Fetch it again, or leave out what cannot be read with `on_error="skip"`.')
+        advice = 'Fetch it again, or leave out what cannot be read with on_error="skip".'
         raise InputError(str(file), cause, advice=advice) from None

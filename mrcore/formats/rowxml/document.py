@@ -13,7 +13,6 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from mrcore.advice import Advice
 from mrcore.errors import InputError
 from mrcore.formats.files.splits import MAX_RECORD, Split
 from mrcore.formats.rowxml.twin import ATTRIBUTE, MAX_FIELDS, NAME, SPACE
@@ -31,14 +30,14 @@ Scan = Callable[[memoryview, int, int, int], int]
 """A scanner's `scan`, giving only where it stopped."""
 Fail = Callable[[InputError], None]
 
-_SKIP = Advice('Mend the file, or pass `on_error="skip"` to read the rest')
+_SKIP = 'Mend the file, or pass on_error="skip" to read the rest'
 _CUT = (
     "the file is cut short",
-    Advice('Get all of it, or pass `on_error="skip"` to read its whole rows'),
+    ('Get all of it, or pass on_error="skip" to read its whole rows'),
 )
-_NESTED = Advice(
-    'To read nested XML, name the element of a record: `format="xml"`, `row="tag"`. '
-    'Or pass `on_error="skip"` to leave this out'
+_NESTED = (
+    'To read nested XML, name the element of a record: format="xml", row="tag". Or pass '
+    'on_error="skip" to leave this out'
 )
 
 _PROLOG = rb"(?s)(?:\xef\xbb\xbf)?(?:%b++|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^<>\[]*+>)*+" % SPACE

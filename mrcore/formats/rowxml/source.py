@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import batch_of
 from mrcore.engine.attempt import bad_input, current, tally
 from mrcore.engine.source import Combined
@@ -31,9 +30,7 @@ _SLOW = (
     "The native XML scanner is not built, so row XML is read on the slow path, in Python. "
     "Install a C compiler and Python's headers, then reinstall mrpatterns."
 )
-_BAD_VALUE = Advice(
-    'Mend it, give the field another type in `types=`, or pass `on_error="skip"` for a null'
-)
+_BAD_VALUE = 'Mend it, give the field another type in types=, or pass on_error="skip" for a null'
 _INFERRED = {
     twin.CAN_BE_INT: pa.int64(),
     twin.CAN_BE_INT | twin.CAN_BE_FLOAT: pa.int64(),

@@ -5,7 +5,6 @@ from __future__ import annotations
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.advice import Advice
 from mrcore.engine.attempt import current
 
 
@@ -45,7 +44,7 @@ def warn_if_rounded(texts: pa.Array, floats: pa.Array, name: str, file: object) 
             current().note(
                 f"{file}: field {name!r} has numbers with more digits than a float holds, so "
                 "some that differ may become equal. To keep them, give it the type str, or a "
-                + Advice("pyarrow.decimal128, in `types=`. To accept that, give it the type float.")
+                "pyarrow.decimal128, in types=. To accept that, give it the type float."
             )
             return
 

@@ -14,7 +14,6 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import array, numbers
 from mrcore.errors import InputError
 from mrcore.formats.text.cells import SPACES, Spelling, by_formats, is_filled, matches, parse
@@ -197,13 +196,11 @@ class Shapes:
                 return None
             unsure = {"1.234", "1,234"} if semicolons else {"1,234", "comma"}
             if not points and not (commas and semicolons) and (unsure := unsure & shapes):
-                advice = Advice(
-                    'Pass `decimal=","` or `decimal="."` to say which is the decimal mark'
-                )
+                advice = 'Pass decimal="," or decimal="." to say which is the decimal mark'
                 raise self._error(name, max(unsure), "can be read in two ways", advice)
             mark = "," if commas else "."
         elif against := commas if mark == "." else points:
-            advice = Advice("Check `decimal={!r}`", mark)
+            advice = f"Check decimal={mark!r}"
             raise self._error(name, max(against), "has another decimal mark", advice)
         whole = not shapes & {"point", "comma", "float", f"1{mark}234"}
         if not whole and "long" in shapes:
@@ -229,14 +226,13 @@ class Shapes:
             orders.append((month, "%d", year))
         if year == "%y":
             orders.append((year, month, "%d"))
-        choices = " or ".join(['`date_format="{}"`'] * len(orders))
-        advice = Advice("Pass " + choices, *map(mark.join, orders))
+        advice = "Pass " + " or ".join(f'date_format="{mark.join(order)}"' for order in orders)
         cause = "is a date whose day, month and year cannot be told apart for sure"
         raise self._error(name, shape, cause, advice)
 
     def _error(self, name: str, shape: str, cause: str, advice: str) -> InputError:
         value, place = self.first[shape]
-        advice += Advice(", or `types={{{!r}: str}}` to keep the text.", name)
+        advice += f", or types={{{name!r}: str}} to keep the text."
         return place.error(f"{value!r} in field {name!r} {cause}", advice)
 
     def _serial_warning(self, name: str) -> str | None:
@@ -249,7 +245,7 @@ class Shapes:
         return (
             f"{place}: field {name!r} is read as numbers, but {value!r} looks like a "
             f"spreadsheet's serial number for a date. {RESAVE}, "
-            + Advice("or pass `types={{{!r}: float}}` to keep the numbers.", name)
+            f"or pass types={{{name!r}: float}} to keep the numbers."
         )
 
     def _minority_warning(self, name: str) -> str | None:
@@ -262,8 +258,8 @@ class Shapes:
                 return (
                     f"{place}: field {name!r} is mostly {what}, but is read as text because "
                     f"of {value!r}. "
-                    + Advice("If that means no value, pass `nulls=[{!r}]`. ", value)
-                    + Advice("Otherwise correct it, or give the field a type with `types=`.")
+                    f"If that means no value, pass nulls=[{value!r}]. "
+                    "Otherwise correct it, or give the field a type with types=."
                 )
         return None
 

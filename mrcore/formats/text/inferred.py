@@ -10,7 +10,6 @@ from typing import Any, Self
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch, Batches, batch_of, columns_of
 from mrcore.arrays.types import is_list, is_number
 from mrcore.engine.attempt import Attempt, current
@@ -67,12 +66,10 @@ class InferredSource(EncodedSource):
     ) -> None:
         super().__init__(files, types, on_error, encoding=encoding)
         if decimal not in (None, ".", ","):
-            raise ValueError(Advice('`decimal=` is "." or ",", not {!r}.', decimal))
+            raise ValueError(f'decimal= is "." or ",", not {decimal!r}.')
         self.spelling = Spelling(decimal, as_texts(date_format, "date_format"))
         if not all("%" in form for form in self.spelling.dates):
-            raise ValueError(
-                Advice('`date_format=` is written like "%d/%m/%Y", not {!r}.', date_format)
-            )
+            raise ValueError(f'date_format= is written like "%d/%m/%Y", not {date_format!r}.')
         self.readings: dict[str, Reading] | None = None
         """By dotted name, for the fields whose type came from their values."""
         self.schema = pa.schema(types) if types else None
@@ -193,12 +190,10 @@ class InferredSource(EncodedSource):
     def unreadable(self, place: Place, name: str, text: str, kind: pa.DataType) -> None:
         cause = f"{text[:60]!r} in field {name!r} cannot be read as {kind}"
         dated = pa.types.is_timestamp(kind) or pa.types.is_date(kind)
-        way = Advice("`date_format=`, ") if dated else ""
+        way = ("date_format=, ") if dated else ""
         if is_number(kind) and ("," in text or text.count(".") > 1):
-            way += Advice("`decimal=`, ")
-        advice: str = Advice(
-            'Pass {}another type in `types=`, or `on_error="skip"` to make it null.', way
-        )
+            way += "decimal=, "
+        advice: str = f'Pass {way}another type in types=, or on_error="skip" to make it null.'
         if dated and re.fullmatch(SERIAL, text.strip()):
             advice = f"It looks like a spreadsheet's serial number. {RESAVE}."
         self.reject(Fault(place, cause, advice), "UNREADABLE_VALUES")
@@ -237,9 +232,7 @@ def count_fields(fields: Iterable[pa.Field]) -> int:
 def check_width(fields: int, place: Callable[[], Place]) -> None:
     if fields > MAX_FIELDS:
         cause = f"there are over {MAX_FIELDS:,} different fields, which is the limit"
-        advice = Advice(
-            "If their names are data, read the field that holds them as text, with `types=`."
-        )
+        advice = "If their names are data, read the field that holds them as text, with types=."
         raise place().error(cause, advice)
 
 

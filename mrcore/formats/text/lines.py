@@ -16,7 +16,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Indices
 from mrcore.arrays.loops import loops
 from mrcore.engine.attempt import bad_input, current, tally
@@ -25,9 +24,7 @@ from mrcore.formats.files.splits import BATCH_BYTES, MAX_RECORD, File, FileSourc
 from mrcore.formats.text.locations import SKIP, Fault, Place, Reject, count_lines
 from mrcore.units import format_size
 
-ENCODING = Advice(
-    'Name the encoding of the file, such as `encoding="cp1252"` or `encoding="utf-16"`.'
-)
+ENCODING = 'Name the encoding of the file, such as encoding="cp1252" or encoding="utf-16".'
 LINE_END = re.compile(rb"\r\n?|\n")
 
 UNDECODABLE = "\udcff".encode("utf-8", "surrogatepass")
@@ -116,9 +113,7 @@ class EncodedSource(FileSource):
         """Invalid text with U+FFFD for each bad character, if bad input is to be skipped."""
         fault = undecodable(place, self.encoding)
         if self.on_error != "skip":
-            way = Advice(
-                ' If only a few characters are bad, `on_error="skip"` reads each as U+FFFD.'
-            )
+            way = ' If only a few characters are bad, on_error="skip" reads each as U+FFFD.'
             raise place.error(fault.cause, ENCODING + way)
         mark = "\ufffd".encode()
         valid = data.replace(UNDECODABLE, mark).decode(errors="replace").encode()

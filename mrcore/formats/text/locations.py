@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mrcore.advice import Advice
 from mrcore.arrays.loops import loops
 from mrcore.engine.attempt import current
 from mrcore.errors import InputError
 from mrcore.formats.files.splits import BATCH_BYTES, File
 
-SKIP = Advice('Pass `on_error="skip"` to leave such records out.')
+SKIP = 'Pass on_error="skip" to leave such records out.'
 
 _LINES_WITHIN = 1 << 30
 """Further into a file, a message gives the byte: its line would take too long to count."""

@@ -7,7 +7,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batches, batch_of, binary
 from mrcore.engine.attempt import current
 from mrcore.formats.files.splits import File, Split
@@ -29,12 +28,10 @@ class TextSource(EncodedSource):
         self.kind = types.get("line", pa.string())
         if set(types) - {"line"} or self.kind not in (pa.string(), pa.binary()):
             raise ValueError(
-                Advice(
-                    'Text has one field. Pass `types={{"line": str}}` or `types={{"line": bytes}}`.'
-                )
+                'Text has one field. Pass types={"line": str} or types={"line": bytes}.'
             )
         if self.kind == pa.binary() and self.encoding != "utf-8":
-            raise ValueError(Advice("Lines of bytes are not decoded, so they take no `encoding=`."))
+            raise ValueError("Lines of bytes are not decoded, so they take no encoding=.")
         self.schema = pa.schema({"line": self.kind})
 
     def splits(self, size: int) -> Sequence[Any]:

@@ -11,7 +11,6 @@ from typing import Any
 
 from lxml import etree
 
-from mrcore.advice import Advice
 from mrcore.errors import InputError
 from mrcore.formats.files.splits import MAX_DEPTH, MAX_RECORD, File
 from mrcore.formats.json.exact_values import TOO_DEEP
@@ -68,7 +67,7 @@ def row_elements(
             held = 0
         if held > MAX_RECORD:
             cause = f"a record is over the limit of {format_size(MAX_RECORD)}"
-            advice = Advice("Is `row=` the right element?")
+            advice = "Is row= the right element?"
             raise InputError(str(file), cause, line=line or 1, advice=advice)
         if rows and taken >= size:
             yield rows, any_disguised
@@ -77,7 +76,7 @@ def row_elements(
         yield rows, any_disguised
     if others and not found:
         close = difflib.get_close_matches(row, others, 1, 0.5) or list(others)[:8]
-        advice = Advice("For `row=`, did you mean {}?", " or ".join(map(repr, close)))
+        advice = f"For row=, did you mean {' or '.join(map(repr, close))}?"
         raise InputError(str(file), f"there is no element {row!r}", advice=advice)
 
 
@@ -150,9 +149,7 @@ def _events(
         # After a bare & or an open quote, the parser waits in vain until the end of a whole file.
         if root and re.search(rf"</([^\s<>]+:)?{re.escape(root)}\s*>\s*$".encode(), tail):
             raise _fault(file, error) from None
-        advice = Advice(
-            'It may be cut short. Pass `on_error="skip"` to keep the records before this place.'
-        )
+        advice = 'It may be cut short. Pass on_error="skip" to keep the records before this place.'
         source.reject(Fault(Place(file, error.lineno or 1), _cause(error), advice))
     else:
         yield 0, False, parser.read_events()
@@ -170,7 +167,7 @@ def _fault(file: File, error: SyntaxError) -> InputError:
     if "Entity '" in cause:
         advice = "External entities and DTDs are never loaded: define it in the file."
     elif "encoding" in cause.lower():
-        advice = ENCODING + Advice(' Or `on_error="skip"` reads U+FFFD.')
+        advice = ENCODING + ' Or on_error="skip" reads U+FFFD.'
     else:
         advice = "Correct the file there."
     return InputError(str(file), cause, line=error.lineno, advice=advice)

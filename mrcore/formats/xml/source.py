@@ -10,7 +10,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batches
 from mrcore.engine.source import Combined
 from mrcore.formats.files.splits import File, Split, pieces_of
@@ -104,9 +103,7 @@ class NestedXmlSource(InferredSource):
             files, types, on_error, encoding=codec, decimal=decimal, date_format=date_format
         )
         if not isinstance(row, str) or not row or row[0] in "</":
-            raise ValueError(
-                Advice('`row=` is the name of an element, such as "page", not {!r}.', row)
-            )
+            raise ValueError(f'row= is the name of an element, such as "page", not {row!r}.')
         self.row = row if row[0] == "{" else row.rpartition(":")[2]
         self.repeated: dict[str, bool] = {}
         """For each inferred field, by dotted name: whether its element repeats."""

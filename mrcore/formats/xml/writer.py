@@ -8,7 +8,6 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.advice import Advice
 from mrcore.arrays.batches import Batch
 from mrcore.arrays.types import is_number
 from mrcore.errors import Error
@@ -56,7 +55,7 @@ class Xml(TextFormat):
             if not _NAME.fullmatch(name):
                 raise ValueError(f"{name!r} is not a name that XML allows for an element.")
         if root == row:
-            raise ValueError(Advice("`write.root=` and `write.row=` must differ."))
+            raise ValueError("write(root=) and write(row=) must differ.")
         if controls not in _CONTROLS:
             raise ValueError(f"controls is one of {', '.join(_CONTROLS)}, not {controls!r}.")
         self.root, self.row, self.controls = root, row, controls
@@ -105,10 +104,8 @@ class Xml(TextFormat):
             code = next(ord(character) for character in value if character in _FORBIDDEN)
             raise Error(
                 f"Field {name!r} holds U+{code:04X}, which XML forbids. "
-                + Advice(
-                    "Give `write.controls='reference'` to keep it as the dumps do, "
-                    "or `write.controls='replace'` for well-formed XML."
-                )
+                "Give write(controls='reference') to keep it as the dumps do, or "
+                "write(controls='replace') for well-formed XML."
             )
         return text
 

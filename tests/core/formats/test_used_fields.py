@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 import mrcore as mr
 from mrcore.formats.csv.source import CsvSource
 from mrcore.formats.json.source import JsonLinesSource
-from mrcore.formats.text import cell_types as shapes
-from mrcore.formats.text import inferred
+from mrcore.formats.text import cell_types, inferred
 from mrcore.formats.text.lines import EncodedSource
 from mrpatterns.joins import Join
 
@@ -40,11 +39,11 @@ def outcome(compute):
 
 def assert_as_if_all_were_inferred(path, size):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(shapes, "_plain_numbers", lambda texts: None)
+        patch.setattr(cell_types, "_plain_numbers", lambda texts: None)
         expected = outcome(lambda: mr.read(path).to_arrow().select(["v"]))
     with pytest.MonkeyPatch.context() as patch, mr.Engine(backend="inline", split_size=size):
         patch.setattr(EncodedSource, "block_size", 8)
-        patch.setattr(shapes, "_FIRST_VALUES", 1)
+        patch.setattr(cell_types, "_FIRST_VALUES", 1)
         assert outcome(mr.read(path).select("v").to_arrow) == expected
 
 

@@ -159,7 +159,7 @@ def test_the_marker_of_a_killed_job_expires_and_a_slow_job_loses_its_turn(monkey
         ({"k": ["x"], "n": ["1"]}, {}, "string in the records and int8"),
         ({"k": ["x"], "n": [1.5]}, {}, "double in the records"),
         ({"k": ["x"], "n": [300]}, {}, "cannot be int8"),
-        ({"k": ["x"], "n": [1]}, {"format": "csv"}, "Give format='parquet'"),
+        ({"k": ["x"], "n": [1]}, {"format": "csv"}, r"Give write\(format='parquet'"),
         ({"k": ["x"], "n": [1]}, {"partition_by": "n"}, "partitioned by k"),
     ],
 )

@@ -193,7 +193,7 @@ def test_a_hadoop_folder_has_every_part_and_an_empty_marker(root):
         ("a.csv", {"partition_by": "k"}, "no extension"),
         ("a", {"partition_by": ["k", "k"]}, "distinct"),
         ("a", {"format": "xls"}, "not a format"),
-        ("a.gz", {}, "Give format="),
+        ("a.gz", {}, r"Give write\(format="),
         ("a.csv", {"compression": "gzip"}, "name of one file"),
         ("a", {"compression": "rar"}, "snappy"),
         ("a.csv", {"sep": ";"}, "no option 'sep'"),

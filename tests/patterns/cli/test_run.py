@@ -17,9 +17,8 @@ import pytest
 from lxml import etree
 
 import mrcore as mr
-from mrcore.plan import Advice
 from mrpatterns.cli import main
-from mrpatterns.cli.messages import with_flags
+from mrpatterns.cli.flag_names import with_flags
 from tests.support import ROOT, SAMPLE, require_java
 
 POSTS = SAMPLE / "Posts.xml"
@@ -179,7 +178,7 @@ def test_advice_names_options_and_not_arguments(cli):
     Path("data").write_text("x")
     assert "--read date_format=" in cli(*ALL, "dates.csv", status=1).err
     assert "--input-format" in cli(*ALL, "data", status=1).err
-    assert with_flags(Advice("raise `Engine(max_counters=)`.")) == "raise --max-counters."
+    assert with_flags("raise Engine(max_counters=).") == "raise --max-counters."
 
 
 @pytest.mark.parametrize("cell", ["see row=3", "overwrite=True", "a `quote=None` {}"])
