@@ -35,4 +35,4 @@ nav:
       - reference/mrcore.md
       - reference/plan.md
       - reference/stackexchange.md
-      - upgrading.md
+      - changelog.md

@@ -1,4 +1,4 @@
-"""A MkDocs hook that makes the catalog and the API reference from docstrings."""
+"""A MkDocs hook that makes the catalog and the API reference, and adds the changelog."""
 
 import ast
 import doctest
@@ -7,10 +7,12 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from mkdocs.structure.files import File
 
+CHANGELOG = Path(__file__).parents[1] / "CHANGELOG.md"
 CATALOG = ["summarization", "filtering", "organization", "joins", "meta"]
 MODULES = [*(f"mrpatterns.{name}" for name in [*CATALOG, "stackexchange"]), "mrcore", "mrcore.plan"]
 ALIASES = {"mr": "mrcore", "np": "numpy", "pa": "pyarrow"}
@@ -21,12 +23,15 @@ def on_files(files: Any, config: Any) -> Any:
     for module in MODULES:
         content = "\n\n".join(page(module))
         files.append(File.generated(config, f"reference/{file_of(module)}", content=content))
+    changelog = CHANGELOG.read_text(encoding="utf-8").replace("](docs/", "](")
+    files.append(File.generated(config, "changelog.md", content=changelog))
     return files
 
 
 def on_page_markdown(text: str, page: Any, **_: Any) -> str:
     # GitHub needs a backslash before a bar in a table's code, and MkDocs would show it.
     text = re.sub(r"(?m)^\|.*", lambda row: row[0].replace("\\|", "|"), text)
+    text = text.replace("](../CHANGELOG.md", "](changelog.md")
     if page.file.src_uri == "patterns.md":
         return linked(text, "reference/")
     if page.file.src_uri.startswith("reference/"):
