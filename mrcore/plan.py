@@ -32,7 +32,6 @@ from mrcore.api.building import (
     measure,
     shuffle,
     source_size,
-    where,
 )
 from mrcore.api.dataset import Write, cached, field_names
 from mrcore.api.joining import Matcher
@@ -66,7 +65,6 @@ from mrcore.arrays.kernels.segments import Segments
 from mrcore.arrays.kernels.sorting import joint_codes, key_codes, sort_order
 from mrcore.arrays.values.hashing import hash_key, hash_keys
 from mrcore.engine.plan.steps import Task
-from mrcore.engine.shuffle.cogroup import cogrouped
 from mrcore.engine.shuffle.files import Spool
 from mrcore.engine.shuffle.grouping import grouped
 from mrcore.engine.shuffle.partitioners import HashPartitioner, RangePartitioner
@@ -98,7 +96,6 @@ __all__ = [
     "batch_of",
     "cached",
     "cogroup",
-    "cogrouped",
     "concat",
     "defer",
     "field_names",
@@ -132,7 +129,6 @@ __all__ = [
     "temporary",
     "texts",
     "totals",
-    "where",
     "with_columns",
     "with_place",
     "with_position",

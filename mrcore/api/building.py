@@ -12,10 +12,9 @@ import pyarrow as pa
 from mrcore.api.dataset import Dataset, Write, apply, field_names, nodes_of
 from mrcore.api.engine import Engine
 from mrcore.arrays.batches import Batch, Batches
-from mrcore.arrays.expressions import as_expression
 from mrcore.engine.plan.nodes import Node, Shuffle, Stored, partitions_for
 from mrcore.engine.plan.pending import Defer, Measure
-from mrcore.engine.plan.steps import Function, Step, Where
+from mrcore.engine.plan.steps import Function, Step
 from mrcore.engine.run.loop import run_loop
 from mrcore.engine.shuffle.combining import Combiner
 from mrcore.engine.shuffle.exchange import Exchange
@@ -209,11 +208,6 @@ def loop(
 
     rounds = functools.partial(run_loop, next_plan, ends)
     return Dataset(Defer(rounds, None, inputs=nodes_of([dataset])))
-
-
-def where(dataset: Dataset, condition: Any) -> Dataset:
-    """The records for which an expression, or a function of the record, is true."""
-    return apply(Where.of(as_expression(condition)), dataset)
 
 
 def annotate(dataset: Dataset, note: str = "", layout: Mapping[str, Any] | None = None) -> Dataset:

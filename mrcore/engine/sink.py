@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -25,14 +25,16 @@ class Sink(ABC):
     python: bool = True
     """Whether writing holds the GIL, and so belongs in a worker process."""
 
-    def begin(self, schema: pa.Schema | None, layout: Mapping[str, Any] | None) -> None:  # noqa: B027
+    def begin(  # noqa: B027
+        self, schema: pa.Schema | None, layout: Mapping[str, Any] | None, run_id: str
+    ) -> None:
         """On the driver, before any work: refuse now what cannot succeed.
 
         `schema` is None if it is not known yet. `layout` says how the records are bucketed.
 
-        If it has a parameter `run_id`, it gets 32 hexadecimal digits that name the run. They are
-        the same when the run resumes from a checkpoint, so a sink that stores them with its
-        records can tell that it has already committed.
+        `run_id` is 32 hexadecimal digits that name the run. They are the same when the run resumes
+        from a checkpoint, so a sink that stores them with its records can tell that it has already
+        committed.
         """
 
     @abstractmethod
@@ -43,10 +45,10 @@ class Sink(ABC):
         """
 
     @abstractmethod
-    def commit(self, receipts: Sequence[Any]) -> None:
+    def commit(self, receipts: Sequence[Any], schema: pa.Schema | None) -> None:
         """On the driver: publish what the winning attempts wrote, in order, and drop the rest.
 
-        If it has a parameter `schema`, it gets the fields that were written.
+        `schema` has the fields that were written, even if `begin` could not be told.
         """
 
     def abort(self) -> None:  # noqa: B027
@@ -61,23 +63,25 @@ class Sink(ABC):
 
 
 class SinkOfRun(Sink):
-    """A sink as one run drives it. It passes `run_id` and `schema` to the methods that ask."""
+    """A sink as one run drives it. Its commit gets the fields that the workers wrote."""
 
     def __init__(self, sink: Sink, run_id: str) -> None:
         self.sink, self.run_id = sink, run_id
         self.single, self.python = sink.single, sink.python
+        _check_arguments(sink, "begin", "schema", "layout", "run_id")
+        _check_arguments(sink, "commit", "receipts", "schema")
 
-    def begin(self, schema: pa.Schema | None, layout: Mapping[str, Any] | None) -> None:
+    def begin(self, schema: pa.Schema | None, layout: Mapping[str, Any] | None, *_: Any) -> None:
         self.schema = schema
-        _call(self.sink.begin, schema, layout, run_id=self.run_id)
+        self.sink.begin(schema, layout, self.run_id)
         self.single, self.python = self.sink.single, self.sink.python  # `begin` may decide them
 
     def write(self, batches: Iterator[pa.RecordBatch], schema: pa.Schema, partition: int) -> Any:
         return self.sink.write(batches, schema, partition), schema
 
-    def commit(self, receipts: Sequence[Any]) -> None:
+    def commit(self, receipts: Sequence[Any], *_: Any) -> None:
         schema = receipts[0][1] if receipts else self.schema  # every partition has the same
-        _call(self.sink.commit, [receipt for receipt, _ in receipts], schema=schema)
+        self.sink.commit([receipt for receipt, _ in receipts], schema)
 
     def abort(self) -> None:
         self.sink.abort()
@@ -86,6 +90,10 @@ class SinkOfRun(Sink):
         return str(self.sink)
 
 
-def _call(method: Callable[..., None], *arguments: Any, **offered: Any) -> None:
-    wanted = list(inspect.signature(method).parameters)[len(arguments) :]
-    method(*arguments, **{name: value for name, value in offered.items() if name in wanted})
+def _check_arguments(sink: Sink, method: str, *names: str) -> None:
+    """Refuse a method that cannot be called now, and not after all the work has been done."""
+    try:
+        inspect.signature(getattr(sink, method)).bind(*names)
+    except TypeError:
+        wanted = f"def {method}(self, {', '.join(names)})"
+        raise TypeError(f"{type(sink).__name__} needs `{wanted}`.") from None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import fnmatch
 import json
 import logging
 import os
@@ -36,9 +35,7 @@ def claim(checkpoint: str | os.PathLike[str] | None, plan: Any) -> str:
             found = json.loads(owner.read())
             if (found["version"], found["plan"]) == (VERSION, digest):
                 return str(found["run"])
-        # Release 0.1 named no plan. Its results are taken on trust, as they were then, but its
-        # shuffle files hold the working state of that release's patterns.
-        if owner.exists() or fnmatch.filter(folder.walk(), "output-*/shuffle-*"):
+        if owner.exists() or (folder / "journal").exists():
             message = "%s was left by another plan, input or release. The run starts afresh."
             logging.getLogger("mrcore").warning(message, folder)
             (folder / "journal").remove()

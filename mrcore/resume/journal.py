@@ -15,7 +15,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.engine.plan.fields import Seen
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.run.ledger import TaskRecord
 from mrcore.engine.run.task import Outcome
@@ -80,12 +79,8 @@ class Journal:
         folders = [output.folder for output in task.plan.outputs]
         if entry is None or (files := _found(folders, entry["files"])) is None:
             return None
-        if "sizes" in entry:
-            sizes, seen = entry["sizes"], entry["fields"]
-        else:  # release 0.1 measured no sizes, and listed the fields in another way
-            sizes, seen = [file.offsets[-1] for file in files], _seen_by_steps(task, entry["seen"])
         counters, built_in = _counters(entry["counters"]), Counter(entry["built_in"])
-        return Outcome(files, sizes, counters, built_in, entry["notes"], seen)
+        return Outcome(files, entry["sizes"], counters, built_in, entry["notes"], entry["fields"])
 
     def record_round(self, loop: str, done: Round) -> None:
         output = done.output
@@ -149,13 +144,6 @@ def _found(folders: list[Location], described: list[Any]) -> list[Written] | Non
         if file.records and not (place.exists() and place.stat().size == file.offsets[-1]):
             return None
     return files
-
-
-def _seen_by_steps(task: TaskRecord, seen: list[Any]) -> Seen:
-    """From fields that are listed under the step that read them, and the index of its input."""
-    steps = {part.node: part for part in task.plan.parts if part.inputs}
-    inputs = ((steps[node].inputs[at], names) for node, at, names in seen if node in steps)
-    return [(part.node, task.index, names, True) for part, names in inputs]
 
 
 def _listed(counters: Counter[tuple[str, str]]) -> list[Any]:

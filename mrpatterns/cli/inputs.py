@@ -50,7 +50,7 @@ class Reading:
         for name in listed(self.explode):
             dataset = dataset.explode(name)
         for text in self.where:
-            dataset = mr.plan.where(dataset, mr.Expression.parse(text))
+            dataset = dataset.filter(mr.Expression.parse(text))
         return dataset.select(*listed(self.select)) if self.select else dataset
 
     def _records(self, paths: Sequence[str]) -> mr.Dataset:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import mrcore as mr
-from mrcore import plan
 from mrpatterns._common import check_condition
 
 
@@ -39,4 +38,4 @@ class Filter(mr.Pattern):
         check_condition(self.condition)
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
-        return plan.where(dataset, self.condition)
+        return dataset.filter(self.condition)

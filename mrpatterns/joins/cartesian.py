@@ -54,7 +54,7 @@ class CartesianProduct(mr.Pattern):
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
         pairs = self._matcher().step(self.map, left, right, name="cartesian product")
         if self.where is not None:
-            pairs = plan.where(pairs, self.where)
+            pairs = pairs.filter(self.where)
 
         def announced(lefts: list[int], rights: list[int]) -> mr.Dataset:
             n, m = sum(lefts), sum(rights)

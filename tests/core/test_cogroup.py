@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from mrcore import plan
 from mrcore.engine.attempt import Attempt
+from mrcore.engine.shuffle.cogroup import cogrouped
 
 
 @st.composite
@@ -19,7 +20,7 @@ def streams(draw):
 @given(st.lists(streams(), min_size=1, max_size=3), st.sampled_from([1, 500, 256 << 20]))
 def test_each_key_is_in_one_range_and_no_range_has_a_stray_empty_batch(inputs, memory):
     with Attempt(memory).running():  # only a small budget keeps the drawn batches apart
-        ranges = list(plan.cogrouped(inputs, [["k"]] * len(inputs)))
+        ranges = list(cogrouped(inputs, [["k"]] * len(inputs)))
     seen, passed = [], [[] for _ in inputs]
     for spools in ranges:
         seen += sorted({key for spool in spools for b in spool for key in b["k"].to_pylist()})

@@ -67,7 +67,7 @@ def test_limit_stops_reading_once_it_has_enough(engine):
 @given(st.integers(0, 40), engines())
 def test_positions_count_through_the_partitions(count, shape):
     with shape:
-        result = plan.with_position(plan.where(numbers(count), field("n") % 2 == 0), "at").collect()
+        result = plan.with_position(numbers(count).filter(field("n") % 2 == 0), "at").collect()
     assert result == [{"n": n, "at": n // 2} for n in range(0, count, 2)]
 
 

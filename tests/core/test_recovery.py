@@ -133,7 +133,7 @@ def test_a_source_and_a_sink_may_be_dataclasses(options, backend):
         def write(self, batches, schema, partition):
             return [n for batch in batches for n in batch["n"].to_pylist()]
 
-        def commit(self, receipts):
+        def commit(self, receipts, schema):
             self.target.extend(n for receipt in receipts for n in receipt)
 
     numbers, sinks = mr.read(Numbers([1, 2])).union(mr.read(Numbers([1, 2]))), [Listed(), Listed()]

@@ -77,11 +77,11 @@ def binned(data, other):
 
 # Each step keeps all the fields, so that any of them can follow any other.
 STEPS = [
-    lambda data, other: plan.where(data, field("a") > 0),
-    lambda data, other: plan.where(data, field("b").is_null() | (field("c") != 1)),
-    lambda data, other: plan.where(data, field("c") == 1),
-    lambda data, other: plan.where(data, 6 // (field("b") + 1) > 2),
-    lambda data, other: plan.where(data, counting("filter")),
+    lambda data, other: data.filter(field("a") > 0),
+    lambda data, other: data.filter(field("b").is_null() | (field("c") != 1)),
+    lambda data, other: data.filter(field("c") == 1),
+    lambda data, other: data.filter(6 // (field("b") + 1) > 2),
+    lambda data, other: data.filter(counting("filter")),
     lambda data, other: data.with_fields(a=field("b") + 1),
     lambda data, other: data.with_fields(x=counting("value")).drop("x"),
     lambda data, other: data.rename({"a": "b", "b": "a"}),
@@ -178,7 +178,7 @@ def posts():
 
 
 def test_a_filter_moves_ahead_of_an_explode_and_a_shuffle(posts):
-    late = plan.where(plan.shuffle(posts.explode("Tags"), "Tags"), field("Id") < 3).select("Id")
+    late = plan.shuffle(posts.explode("Tags"), "Tags").filter(field("Id") < 3).select("Id")
     text = late.explain()
     assert text.index("filter(") < text.index("explode(") < text.index("shuffle")
     assert "reads Id, Tags from" in text
@@ -186,7 +186,7 @@ def test_a_filter_moves_ahead_of_an_explode_and_a_shuffle(posts):
 
 
 def test_a_filter_that_can_fail_stays_behind_the_one_that_guards_it(posts):
-    guarded = plan.where(plan.where(posts, field("Id") != 0), 6 // field("Id") == 3)
+    guarded = posts.filter(field("Id") != 0).filter(6 // field("Id") == 3)
     assert [record["Id"] for record in guarded] == [2]
 
 

@@ -27,7 +27,7 @@ def sparse(extras, splits):
 
 @pytest.mark.parametrize("splits", [1, 2])
 def test_a_field_whose_records_were_filtered_out_is_not_misspelt(splits):
-    kept = plan.where(sparse(["x", ""], splits), field("a") == 1)
+    kept = sparse(["x", ""], splits).filter(field("a") == 1)
     assert kept.select("x").collect() == [{"x": None}]
     assert kept.rename({"x": "y"}).collect() == [{"a": 1, "y": None}]
     assert (kept | Sum("x")).count() == 1
@@ -52,8 +52,8 @@ STEPS = [
     lambda data: data.rename({"x": "v"}),
     lambda data: data.drop("y"),
     lambda data: data.select("y", "a"),
-    lambda data: plan.where(data, field("a") > 1),
-    lambda data: plan.where(data, field("y").is_null()),
+    lambda data: data.filter(field("a") > 1),
+    lambda data: data.filter(field("y").is_null()),
     lambda data: data.with_fields(u=[1, 2]).explode("u"),
     lambda data: data.union(data.with_fields(t=1)),
     lambda data: plan.shuffle(data, "a"),

@@ -27,7 +27,7 @@ INNER_PHASES = {
 }
 NOT_PROMISED = {
     f"mrpatterns.{family}.{name}" for family, names in INNER_PHASES.items() for name in names
-}
+} | {"mrcore.plan.where", "mrcore.plan.cogrouped", "mrcore.Sink.begin", "mrcore.Sink.commit"}
 
 
 def breaks(old, new):

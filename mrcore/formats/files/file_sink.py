@@ -37,7 +37,9 @@ class FileSink(Sink):
         self.target, self.format = target, format
         self.compression, self.overwrite = compression, overwrite
 
-    def begin(self, schema: pa.Schema | None, layout: Mapping[str, Any] | None) -> None:
+    def begin(
+        self, schema: pa.Schema | None, layout: Mapping[str, Any] | None, run_id: str | None = None
+    ) -> None:
         if schema is not None:
             self.format.check(as_schema(schema))
         with explained(self.target):
@@ -57,7 +59,7 @@ class FileSink(Sink):
             self.format.save(batches, schema, files[0], self.compression)
         return files[0].name
 
-    def commit(self, receipts: Sequence[str]) -> None:
+    def commit(self, receipts: Sequence[str], schema: pa.Schema | None = None) -> None:
         try:
             check_written(receipts, self.target)
             (name,) = receipts

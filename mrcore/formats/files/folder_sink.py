@@ -156,7 +156,7 @@ class FolderSink(PartsSink):
                 parts.append(Part(name, size, dict(zip(self.keys, values, strict=True)), crc32))
         return Receipt(partition, schema, parts)
 
-    def commit(self, receipts: Sequence[Receipt]) -> None:
+    def commit(self, receipts: Sequence[Receipt], schema: pa.Schema | None = None) -> None:
         try:
             check_written(receipts, self.target)
             with explained(self.target):

@@ -61,10 +61,10 @@ def test_the_users_python_is_never_called():
 
 
 def test_a_map_only_plan_shows_the_start_of_a_large_file(large):
-    text = shown(plan.where(large, field("n") > 6).select("n"))
+    text = shown(large.filter(field("n") > 6).select("n"))
     assert text[1:4] == ["n", "7", "8"]
     assert text[-1].startswith("From the start of a large input")
-    assert "gives no records" in shown(plan.where(large, field("n") > 49_000))[-2]
+    assert "gives no records" in shown(large.filter(field("n") > 49_000))[-2]
 
 
 def test_a_shuffle_of_a_large_file_shows_only_its_fields(large, tmp_path):

@@ -26,7 +26,7 @@ def views(text, folder):
         mr.trace(Echo(), data),
         mr.trace(lambda same: same.select(text) | Count(by=text), data),
         data,
-        mr.plan.where(mr.from_records([{text: text}]), bool),
+        mr.from_records([{text: text}]).filter(bool),
         data.explain(),
         mr.Engine.current().run(data | Echo()),
     ]

@@ -9,7 +9,6 @@ import polars as pl
 import pytest
 
 import mrcore as mr
-from mrcore.plan import where
 from tests.core.storage.direct import tree
 from tests.support import ROOT
 
@@ -58,7 +57,7 @@ def test_a_filter_never_opens_the_other_folders(tmp_path):
     mr.from_records([{"k": 1, "n": 5}, {"k": 2, "n": 6}]).write(tmp_path / "out", partition_by="k")
     stored = mr.read(tmp_path / "out")
     (tmp_path / "out/k=1/part-00000.parquet").unlink()
-    assert where(stored, mr.field("k") == 2).collect() == [{"k": 2, "n": 6}]
+    assert stored.filter(mr.field("k") == 2).collect() == [{"k": 2, "n": 6}]
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ def test_filters_and_projections_after_a_join_keep_their_meaning(strategy, how):
     ]:
         condition = (mr.field(tested) == value) | mr.field(tested).is_null()
         expected = [{kept: r[kept]} for r in whole if r[tested] in (value, None)]
-        assert records(mr.plan.where(joined, condition).select(kept), partitions=2) == expected
+        assert records(joined.filter(condition).select(kept), partitions=2) == expected
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

@@ -62,7 +62,7 @@ def test_null_keys_are_shuffled_only_where_they_are_kept():
 @pytest.mark.parametrize("swap", [False, True])
 def test_a_bloom_join_shuffles_under_a_tenth_where_one_in_a_hundred_match(how, swap):
     # The side with fewer records has the larger source, as a filtered table often has.
-    few = plan.where(keyed(np.arange(50_000) * 100, "m"), mr.field("m") < 200)
+    few = keyed(np.arange(50_000) * 100, "m").filter(mr.field("m") < 200)
     sides = [keyed(np.arange(20_000)), few][:: -1 if swap else 1]
     bloom, plain = (run(join("k", how=how)(*sides)) for join in (BloomJoin, ReduceSideJoin))
     assert shuffled(bloom) < shuffled(plain) / 10
@@ -159,7 +159,7 @@ def test_only_the_fields_that_are_used_are_read(strategy):
 
 def test_filters_on_either_side_run_before_the_shuffle():
     joined = ReduceSideJoin("k")(keyed(np.arange(100)), keyed(np.arange(100), "m"))
-    done = run(plan.where(plan.where(joined, mr.field("n") < 10), mr.field("m") < 5))
+    done = run(joined.filter(mr.field("n") < 10).filter(mr.field("m") < 5))
     assert (shuffled(done), done.outputs[0].count()) == (15, 5)
 
 

@@ -97,20 +97,17 @@ def test_an_append_of_records_that_each_process_stores_anew_is_refused(tmp_path,
     assert not (tmp_path / "out").exists()
 
 
-class OfTheFirstRelease(mr.Sink):
+class Counting(mr.Sink):
     commits = 0
-
-    def begin(self, schema, layout):
-        pass
 
     def write(self, batches, schema, partition):
         return sum(map(len, batches))
 
-    def commit(self, receipts):
+    def commit(self, receipts, schema):
         type(self).commits += sum(receipts)
 
 
-class Curious(OfTheFirstRelease):
+class Curious(Counting):
     def begin(self, schema, layout, run_id):
         self.told = [schema, run_id]
 
@@ -118,17 +115,26 @@ class Curious(OfTheFirstRelease):
         self.told.append(schema)
 
 
+def test_a_sink_that_lacks_an_argument_is_refused_before_any_work():
+    class Short(Counting):
+        def commit(self, receipts):
+            pass
+
+    with pytest.raises(TypeError, match=r"Short needs `def commit\(self, receipts, schema\)`"):
+        mr.from_records([{"n": 0}]).map(lambda record: 1 / record["n"]).write(Short())
+
+
 def test_a_sink_that_cannot_be_read_back_can_be_a_step(tmp_path):
     for _ in range(2):
         flow = Workflow(tmp_path)
-        flow.step("send", mr.from_records([{"n": 1}]).sink(OfTheFirstRelease()), version=1)
+        flow.step("send", mr.from_records([{"n": 1}]).sink(Counting()), version=1)
         done = flow.run()
-    assert (done.ran, OfTheFirstRelease.commits) == ([], 1)
+    assert (done.ran, Counting.commits) == ([], 1)
     with pytest.raises(mr.Error, match="cannot be read back"):
         done.outputs["send"].count()
 
 
-def test_a_sink_is_told_the_runs_id_and_the_schema_if_it_asks(tmp_path, engine):
+def test_a_sink_is_told_the_runs_id_and_the_schema(tmp_path, engine):
     def told(**options):
         sink = Curious()
         engine.run(mr.from_records([{"n": 1}]).map(dict).sink(sink), **options)

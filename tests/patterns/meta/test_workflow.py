@@ -306,11 +306,11 @@ def test_an_output_that_the_first_release_kept_no_state_for_is_set_aside(tmp_pat
     assert mr.read(kept).count() == 10
 
 
-def test_a_journal_of_format_version_1_is_resumed(tmp_path):
+def test_a_journal_that_names_no_plan_does_not_answer_for_another(tmp_path):
     shutil.copytree(FIXTURE / "checkpoint", tmp_path / "checkpoint")
     engine = mr.Engine(backend="inline", split_size=100)
-    run = engine.run(mr.from_records([{"n": 7}]), checkpoint=tmp_path / "checkpoint")
-    assert (run.outputs[0].collect(), run.stages[0].tasks_resumed) == ([{"n": 7}], 1)
+    run = engine.run(mr.from_records([{"n": 8}]), checkpoint=tmp_path / "checkpoint")
+    assert (run.outputs[0].collect(), run.stages[0].tasks_resumed) == ([{"n": 8}], 0)
 
 
 def test_a_streaming_step_always_reruns(tmp_path):

@@ -32,7 +32,7 @@ def test_users_by_state_with_no_shuffle(inline):
 
 def test_a_later_filter_does_not_change_the_counts(inline):
     counted = mr.from_records([{"x": 1}, {"x": 2}]) | Counters(by="x")
-    assert inline.run(mr.plan.where(counted, mr.field("x") == 1)).counters["x"] == {"1": 1, "2": 1}
+    assert inline.run(counted.filter(mr.field("x") == 1)).counters["x"] == {"1": 1, "2": 1}
 
 
 def test_equal_keys_share_a_counter(inline):

@@ -66,7 +66,7 @@ def test_duckdb_agrees(name, inline):
 def test_stack_exchanges_own_figures_are_recomputed(name):
     site, kind = Site(site_folder(name)), mr.field("VoteTypeId")
     votes = site.votes.with_fields(points=(kind == 2).cast(int) - (kind == 3).cast(int))
-    questions = mr.plan.where(site.posts, mr.field("PostTypeId") == 1)
+    questions = site.posts.filter(mr.field("PostTypeId") == 1)
     for table, key, figure, summary in [
         (site.posts, "Id", "CommentCount", site.comments | s.Count(by="PostId")),
         (questions, "Id", "AnswerCount", site.posts | s.Count(by="ParentId")),
