@@ -43,6 +43,25 @@ def binary(values: Sequence[bytes]) -> pa.Array:
     return pa.Array.from_buffers(pa.binary(), len(values), buffers)
 
 
+def text_buffers(texts: pa.Array) -> tuple[Numbers, Any]:
+    """The offsets and the data of a column of text or bytes. A slice shares its parent's data."""
+    if not len(texts):
+        return np.zeros(1, np.int32), b""
+    _, offsets, data = texts.buffers()
+    return np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset), data or b""
+
+
+def unpacked(texts: pa.Array) -> tuple[Numbers, Numbers]:
+    """The bytes of a column of text, with no copy, and the bounds of each value in them.
+
+    >>> data, bounds = unpacked(pa.array(["pale", "dry", "ale"])[1:])
+    >>> data.tobytes(), bounds.tolist()
+    (b'dryale', [0, 3, 6])
+    """
+    offsets, data = text_buffers(texts)
+    return np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
+
+
 def numbers(column: pa.Array) -> npt.NDArray[Any]:
     """A NumPy view of a column of numbers, flags or times (as integers). Null slots hold junk."""
     kind, start, length = _numpy_type(column.type), column.offset, len(column)

@@ -12,8 +12,9 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.arrays.batches import unpacked
 from mrcore.plan import array, numbers
-from mrcore.streaming.lines import Bytes, Places, constant, pieces, unpacked
+from mrcore.streaming.lines import Bytes, Places, constant, pieces
 
 Hashes = npt.NDArray[np.uint32]
 
@@ -61,6 +62,7 @@ class KeyFields:
 
     def ranges(self, data: Bytes, bounds: Places) -> Iterator[tuple[Places, Places, Any]]:
         """For each spec: where it starts and stops in each key, and whether the key has it."""
+        bounds = bounds.astype(np.int64)  # a key spec may point far past the end
         starts, stops, width = bounds[:-1], bounds[1:], len(self.separator)
         found = np.flatnonzero(data[: max(len(data) - width + 1, 0)] == self.separator[0])
         for index, byte in enumerate(self.separator[1:], 1):

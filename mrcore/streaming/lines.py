@@ -10,6 +10,7 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.arrays.batches import unpacked
 from mrcore.errors import Error
 from mrcore.formats.files.splits import BATCH_BYTES, MAX_RECORD, File
 from mrcore.formats.text.lines import Block, cut_lines
@@ -19,15 +20,6 @@ from mrcore.stores.storage import Location
 
 Places = npt.NDArray[np.int64]
 Bytes = npt.NDArray[np.uint8]
-
-
-def unpacked(column: pa.Array) -> tuple[Bytes, Places]:
-    """The bytes of a column, and where each value starts in them, then where the last ends."""
-    if not len(column):
-        return np.zeros(0, np.uint8), np.zeros(1, np.int64)
-    _, offsets, data = column.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset).astype(np.int64)
-    return np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
 
 
 def pieces(data: Bytes, starts: Places, stops: Places) -> pa.Array:

@@ -14,14 +14,14 @@ import pyarrow as pa
 
 from mrcore import plan
 from mrcore.api.dataset import Dataset
-from mrcore.arrays.batches import gathered
+from mrcore.arrays.batches import gathered, unpacked
 from mrcore.engine.attempt import current, tally
 from mrcore.errors import Error
 from mrcore.plan import Batch, Batches, Task, batch_of
 from mrcore.streaming.aggregate import aggregate
 from mrcore.streaming.child import Child
 from mrcore.streaming.keyfields import is_utf8, offset_hashes, partitions_of, text_hashes
-from mrcore.streaming.lines import joined, split_lines, unpacked
+from mrcore.streaming.lines import joined, split_lines
 from mrcore.streaming.program import Command, Files, split_command
 from mrcore.streaming.properties import Properties
 

@@ -29,7 +29,7 @@ class Grep(mr.Pattern):
             `(?i)`, or come with a compiled one.
 
     Cost: mappers only. Nothing is shuffled or held. It is fastest with a long plain part in the
-    regex, and slowest with a lookaround, a backreference or `$`, which only Python can search for.
+    regex, and slowest with a lookaround or a backreference, which only Python can search for.
 
     See also: `Filter` takes any condition, and `InvertedIndex` lists the records with each word.
 

@@ -1,25 +1,62 @@
-"""What can be learnt from a Python regex, so that Python need not search every text itself."""
+"""What can be learnt from a Python regex, so that Python need not search every text itself.
+
+A regex that compiled is cut into tokens here. Any token that is not understood leaves the work to
+Python's `re`, so new syntax costs speed and never a wrong answer.
+"""
 
 from __future__ import annotations
 
 import functools
 import re
-from re import _parser  # type: ignore[attr-defined, unused-ignore]
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_SURROGATES = range(0xD800, 0xE000)
-_CLASSES = {
-    _parser.CATEGORY_DIGIT: r"\d",
-    _parser.CATEGORY_NOT_DIGIT: r"\D",
-    _parser.CATEGORY_WORD: r"\w",
-    _parser.CATEGORY_NOT_WORD: r"\W",
-    _parser.CATEGORY_SPACE: r"\x09-\x0d\x1c-\x20",
-    _parser.CATEGORY_NOT_SPACE: r"\x00-\x08\x0e-\x1b\x21-\x7f",
-}
-"""Python's classes as RE2 spells them, for ASCII text."""
+from mrcore.arrays.batches import Flags, numbers, present
+
+_ESCAPE = r"\\(?:x..|u.{4}|U.{8}|N\{[^}]*\}|[0-9]{1,3}|.)"
+_TOKEN = rf"""
+    (?P<escape>{_ESCAPE})
+  | (?P<set>\[\^?+\]?+(?:\\.|[^]\\])*\])
+  | (?P<repeat>(?:[*+?]|\{{(?:[0-9]+|[0-9]*,[0-9]*)\}})[?+]?)
+  | (?P<flags>\(\?[a-zA-Z]+\))
+  | (?P<group>\((?!\?)|\(\?:|\(\?P<[^>]+>)
+  | (?P<lookaround>\(\?(?:<?[=!]|>))
+  | (?P<unknown>\(\?)
+  | (?P<symbol>[|).^$])
+  | (?P<character>.)
+"""
+_TOKENS = re.compile(_TOKEN, re.VERBOSE | re.DOTALL)
+_IGNORED_IF_VERBOSE = r"(?P<ignored>[ \t-\r]|\#(?:\\.|[^\n])*) |"
+_VERBOSE_TOKENS = re.compile(_IGNORED_IF_VERBOSE + _TOKEN, re.VERBOSE | re.DOTALL)
+_SET_ITEMS = re.compile(rf"({_ESCAPE}|.)(?:-({_ESCAPE}|.))?", re.DOTALL)
+
+_CONTROLS = {"a": "\a", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
+_CLASSES = {r"\d", r"\D", r"\w", r"\W", r"\s", r"\S"}
+_SPACES = {r"\s": r"\x09-\x0d\x1c-\x20", r"\S": r"\x00-\x08\x0e-\x1b\x21-\x{10ffff}"}
+_ASCII_SPACES = {r"\s": r"\x09-\x0d\x20", r"\S": r"\x00-\x08\x0e-\x1f\x21-\x{10ffff}"}
+
+
+def _tokens(regex: re.Pattern[str]) -> list[tuple[str | None, str]]:
+    """The kind and the text of each token, less the flags, which `regex.flags` has too."""
+    scanner = _VERBOSE_TOKENS if regex.flags & re.VERBOSE else _TOKENS
+    tokens = [(found.lastgroup, found[0]) for found in scanner.finditer(regex.pattern)]
+    return [(kind, text) for kind, text in tokens if kind not in ("ignored", "flags")]
+
+
+def _character(token: str) -> str | None:
+    """The character that a plain or escaped token stands for. None for a class or the like."""
+    if len(token) == 1:
+        character = token
+    elif token[1] in "xuU":
+        character = chr(int(token[2:], 16))
+    elif token[1].isascii() and token[1].isalnum():
+        return _CONTROLS.get(token[1])
+    else:
+        character = token[1]
+    return None if "\ud800" <= character <= "\udfff" else character  # UTF-8 has no surrogates
 
 
 @functools.lru_cache
@@ -29,94 +66,117 @@ def required_text(regex: re.Pattern[str]) -> str:
     >>> required_text(re.compile(r"https?://\w+\.wikipedia\.org"))
     '.wikipedia.org'
     """
-    if regex.flags & re.IGNORECASE:
+    tokens = _tokens(regex)
+    if regex.flags & re.IGNORECASE or any(kind == "unknown" for kind, _ in tokens):
         return ""
-    return max(_plain_parts(_parser.parse(regex.pattern, regex.flags)), key=len)
-
-
-def _plain_parts(sequence: Any) -> list[str]:
-    parts = [""]
-    for operation, argument in sequence:
-        if operation is _parser.LITERAL and argument not in _SURROGATES:
-            parts[-1] += chr(argument)
-            continue
-        if operation is _parser.SUBPATTERN:
-            _, added_flags, _, inside = argument
-            if not added_flags & re.IGNORECASE:
-                parts += _plain_parts(inside)
-        parts.append("")
-    return parts
+    parts = [""]  # the runs of plain text in the innermost open group
+    is_required = True  # False in a lookaround, or in a group with alternatives
+    outer: list[tuple[list[str], bool]] = []
+    for at, (kind, text) in enumerate(tokens):
+        is_repeated = at + 1 < len(tokens) and tokens[at + 1][0] == "repeat"
+        if kind in ("group", "lookaround"):
+            outer.append((parts, is_required))
+            parts, is_required = [""], kind == "group"
+        elif text == ")":
+            inner = parts if is_required and not is_repeated else []
+            parts, is_required = outer.pop()
+            parts += [*inner, ""]
+        elif text == "|":
+            is_required = False
+        elif kind in ("character", "escape") and not is_repeated and (plain := _character(text)):
+            parts[-1] += plain
+        else:
+            parts.append("")
+    return max(parts, key=len) if is_required else ""
 
 
 class Translation(NamedTuple):
-    """A regex for RE2, Arrow's engine, which finds a match in the same texts as Python's."""
+    """A regex for RE2, Arrow's engine, which means what Python's does on all but `unsure` texts.
+
+    Its groups are named by their numbers: `g1`, `g2` and so on.
+    """
 
     pattern: str
     ascii_only: bool
-    """It may differ on other text, as RE2's idea of a letter, a space or a case is not Python's."""
+    """Whether it tests for a letter, a digit, a space or a case, of which RE2 has its own idea."""
+    has_dollar: bool
+    """Whether it has a `$`, which in Python also matches before a last line feed."""
+
+    def unsure(self, texts: pa.Array) -> Flags:
+        """The texts on which RE2 may differ from Python."""
+        unsure = np.zeros(len(texts), np.bool_)
+        if self.ascii_only:
+            unsure |= ~numbers(pc.string_is_ascii(texts))
+        if self.has_dollar:
+            unsure |= numbers(pc.ends_with(texts, "\n"))
+        return unsure & present(texts) if texts.null_count else unsure
 
 
 @functools.lru_cache
 def translation(regex: re.Pattern[str]) -> Translation | None:
-    r"""None if the regex uses something that RE2 lacks or means otherwise, such as a lookahead.
+    r"""The regex for Arrow's kernels. None if RE2 lacks something in it, such as a lookahead.
 
-    >>> translation(re.compile(r"a\d+"))
-    Translation(pattern='\\x{61}(?:[\\d]){1,}', ascii_only=True)
+    >>> translation(re.compile(r"(a)\d{,2}"))
+    Translation(pattern='(?P<g1>\\x{61})[\\d]{0,2}', ascii_only=True, has_dollar=False)
     """
-    if regex.flags & (re.ASCII | re.MULTILINE):
-        return None
     translator = _Translator(regex.flags)
     try:
-        pattern = translator.sequence(_parser.parse(regex.pattern, regex.flags))
+        pattern = "".join(translator.token(kind, text) for kind, text in _tokens(regex))
         pattern = f"(?i){pattern}" if regex.flags & re.IGNORECASE else pattern
         pc.match_substring_regex(pa.nulls(1, pa.string()), pattern)  # RE2 limits a regex's size
     except (NotImplementedError, pa.ArrowInvalid):
         return None
-    return Translation(pattern, translator.ascii_only)
+    return Translation(pattern, translator.ascii_only, translator.has_dollar)
 
 
 class _Translator:
-    """Spells out Python's parse of a regex, so that no difference of syntax can matter."""
+    """Writes each token anew, with characters as numbers, so that no quirk of syntax matters."""
 
     def __init__(self, flags: int) -> None:
-        self.flags, self.ascii_only = flags, bool(flags & re.IGNORECASE)
+        self.flags, self.groups = flags, 0
+        self.ascii_only, self.has_dollar = bool(flags & re.IGNORECASE), False
 
-    def sequence(self, items: Any) -> str:
-        return "".join(self.item(operation, argument) for operation, argument in items)
-
-    def item(self, operation: Any, argument: Any) -> str:
-        match operation:
-            case _parser.LITERAL:
-                return self.character(argument)
-            case _parser.NOT_LITERAL:
-                return f"[^{self.character(argument)}]"
-            case _parser.ANY:
+    def token(self, kind: str | None, text: str) -> str:
+        match kind, text:
+            case "escape", r"\b":
+                self.ascii_only |= not self.flags & re.ASCII
+                return text
+            case "escape", r"\A":
+                return text
+            case "escape", r"\Z":
+                return r"\z"
+            case "escape", _ if text in _CLASSES:
+                return f"[{self.set_item(text)}]"
+            case "escape" | "character", _:
+                return self.character(text)
+            case "set", _:
+                opening = "[^" if text.startswith("[^") else "["
+                items = _SET_ITEMS.findall(text[len(opening) : -1])
+                return opening + "".join(self.set_item(*item) for item in items) + "]"
+            case "repeat", _ if not text[1:].endswith("+"):  # RE2 has no possessive repeat
+                return re.sub(r"(?<=\{)(?=,)|[0-9]+", lambda n: str(int(n[0] or 0)), text)
+            case ("group", "(?:") | ("symbol", "|" | ")"):
+                return text
+            case "group", _:
+                self.groups += 1
+                return f"(?P<g{self.groups}>"
+            case "symbol", ".":
                 return "(?s:.)" if self.flags & re.DOTALL else "."
-            case _parser.IN:
-                return f"[{self.sequence(argument)}]"
-            case _parser.NEGATE:
-                return "^"
-            case _parser.RANGE:
-                return "-".join(map(self.character, argument))
-            case _parser.CATEGORY:
-                self.ascii_only = True
-                return _CLASSES[argument]
-            case _parser.BRANCH:
-                return f"(?:{'|'.join(map(self.sequence, argument[1]))})"
-            case _parser.SUBPATTERN if not any(argument[1:3]):  # it changes no flag
-                return f"(?:{self.sequence(argument[3])})"
-            case _parser.MAX_REPEAT | _parser.MIN_REPEAT:
-                least, most, inside = argument
-                limit = "" if most is _parser.MAXREPEAT else most
-                return f"(?:{self.sequence(inside)}){{{least},{limit}}}"
-            case _parser.AT if argument in (_parser.AT_BEGINNING, _parser.AT_BEGINNING_STRING):
-                return r"\A"
-            case _parser.AT if argument is _parser.AT_BOUNDARY:
-                self.ascii_only = True
-                return r"\b"
+            case "symbol", "^" | "$" if not self.flags & re.MULTILINE:
+                self.has_dollar |= text == "$"
+                return text
         raise NotImplementedError
 
-    def character(self, code: int) -> str:
-        if code in _SURROGATES or (code > 127 and self.flags & re.IGNORECASE):
+    def set_item(self, first: str, last: str = "") -> str:
+        if last:
+            return f"{self.character(first)}-{self.character(last)}"
+        if first not in _CLASSES:
+            return self.character(first)
+        self.ascii_only |= not self.flags & re.ASCII
+        return (_ASCII_SPACES if self.flags & re.ASCII else _SPACES).get(first, first)
+
+    def character(self, token: str) -> str:
+        character = _character(token)
+        if character is None or (self.flags & re.IGNORECASE and not character.isascii()):
             raise NotImplementedError
-        return rf"\x{{{code:x}}}"
+        return rf"\x{{{ord(character):x}}}"

@@ -12,13 +12,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Flags, Indices, array, binary, filled, numbers, present
+from mrcore.arrays.batches import Flags, Indices, array, binary, filled, numbers, present, unpacked
 from mrcore.arrays.kernels.gather import spelt_out, take_values
 from mrcore.arrays.kernels.numbering import number_texts
 from mrcore.arrays.kernels.regexes import required_text, translation
 from mrcore.arrays.loops import loops
 
-__all__ = ["Terms", "cut", "items", "needs_python", "search", "words"]
+__all__ = ["Terms", "cut", "items", "needs_python", "search", "translation", "unpacked", "words"]
 
 _WORD = re.compile(r"\w+")
 
@@ -75,10 +75,9 @@ def search(texts: pa.Array, regex: re.Pattern[str]) -> Flags:
     candidates = texts if len(rows) == len(texts) else take_values(texts, rows)
     if for_arrow := translation(regex):
         found[rows] = numbers(pc.match_substring_regex(candidates, for_arrow.pattern))
-        if not for_arrow.ascii_only:
+        if not (unsure := for_arrow.unsure(candidates)).any():
             return found
-        beyond_ascii = ~numbers(pc.string_is_ascii(candidates))
-        rows, candidates = rows[beyond_ascii], candidates.filter(array(beyond_ascii))
+        rows, candidates = rows[unsure], candidates.filter(array(unsure))
     found[rows] = [regex.search(text) is not None for text in candidates.to_pylist()]
     return found
 
@@ -86,7 +85,8 @@ def search(texts: pa.Array, regex: re.Pattern[str]) -> Flags:
 def needs_python(regex: re.Pattern[str]) -> bool:
     """Whether `search` may leave many texts to Python's `re`, which holds the GIL."""
     for_arrow = translation(regex)
-    return (not for_arrow or for_arrow.ascii_only) and len(required_text(regex)) < _RARE_LENGTH
+    all_in_arrow = for_arrow and not (for_arrow.ascii_only or for_arrow.has_dollar)
+    return not all_in_arrow and len(required_text(regex)) < _RARE_LENGTH
 
 
 def cut(texts: pa.Array, delimiter: str, count: int) -> pa.Array:

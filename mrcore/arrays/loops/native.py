@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 import mrcore.arrays.loops._loops as _loops
-from mrcore.arrays.batches import Flags, Indices, Numbers, Words, array, binary
+from mrcore.arrays.batches import Flags, Indices, Numbers, Words, array, binary, text_buffers
 
 _LARGEST_COLUMN = _NOT_PLAIN = 2**31 - 1
 
@@ -22,7 +22,7 @@ def hash_words(words: Words, seed: int, halves: int) -> Words:
 
 def hash_texts(texts: pa.Array, seed: int, halves: int) -> Words:
     hashes = _new(halves * len(texts), np.uint64)
-    _loops.hash_texts(*_buffers(texts), hashes, seed)
+    _loops.hash_texts(*text_buffers(texts), hashes, seed)
     return hashes.reshape(halves, len(texts))
 
 
@@ -99,7 +99,7 @@ def take_words(words: Numbers, rows: Indices) -> Numbers:
 
 
 def take_texts(texts: pa.Array, rows: Indices) -> pa.Array:
-    old_offsets, old_data = _buffers(texts)
+    old_offsets, old_data = text_buffers(texts)
     starts, offsets = _new(len(rows), np.int32), _new(len(rows) + 1, np.int32)
     size = _loops.place_texts(old_offsets, _flat(rows), starts, offsets)
     if size > _LARGEST_COLUMN:
@@ -111,29 +111,29 @@ def take_texts(texts: pa.Array, rows: Indices) -> pa.Array:
 
 def same_texts(texts: pa.Array, others: pa.Array, rows: Indices) -> Flags:
     same = _new(len(texts), np.bool_)
-    _loops.same_texts(*_buffers(texts), *_buffers(others), _flat(rows), same)
+    _loops.same_texts(*text_buffers(texts), *text_buffers(others), _flat(rows), same)
     return same
 
 
 def text_prefixes(texts: pa.Array) -> Words:
     prefixes = _new(len(texts), np.uint64)
-    _loops.text_prefixes(*_buffers(texts), prefixes)
+    _loops.text_prefixes(*text_buffers(texts), prefixes)
     return prefixes
 
 
 def short_texts(texts: pa.Array) -> Words | None:
     words = _new(len(texts), np.uint64)
-    return words if _loops.text_prefixes(*_buffers(texts), words, True) else None
+    return words if _loops.text_prefixes(*text_buffers(texts), words, True) else None
 
 
 def find_literal(texts: pa.Array, literal: bytes) -> Flags:
     found = _new(len(texts), np.bool_)
-    _loops.find_literal(*_buffers(texts), literal, found)
+    _loops.find_literal(*text_buffers(texts), literal, found)
     return found
 
 
 def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
-    old_offsets, old_data = _buffers(texts)
+    old_offsets, old_data = text_buffers(texts)
     size = int(old_offsets[-1] - old_offsets[0])
     counts, data = _new(len(texts)), _new(size + 1, np.uint8)
     offsets = _new(size // 2 + len(texts) + 3, np.int32)
@@ -143,7 +143,7 @@ def split_words(texts: pa.Array) -> tuple[Indices, pa.Array]:
 
 
 def cut_texts(texts: pa.Array, delimiter: bytes, count: int) -> pa.Array:
-    old_offsets, old_data = _buffers(texts)
+    old_offsets, old_data = text_buffers(texts)
     offsets = _new(len(texts) * count + 1, np.int32)
     data = _new(int(old_offsets[-1] - old_offsets[0]) + 8, np.uint8)
     _loops.cut_texts(old_offsets, old_data, delimiter, offsets, data, count)
@@ -175,10 +175,18 @@ def csv_columns(
 
 
 def json_columns(records: pa.Array, keys: Sequence[str], kinds: str) -> list[pa.Array] | None:
-    offsets, data = _buffers(records)
+    """The text of some keys' values in JSON objects. A blank record is no row.
+
+    A key's kind is s for a string, i for an integer, f for any number, or b for true or false.
+    None unless all is plain: valid JSON up to 16 deep, with no escape in a record's own keys or in
+    a wanted value, and each wanted key at most once, of its kind or null.
+
+    It has no twin to run in its place: without C, the JSON reader uses Arrow's parser.
+    """
+    offsets, data = text_buffers(records)
     names = binary([key.encode() for key in keys])
     spans = _new(2 * len(records) * len(keys), np.int32).reshape(len(keys), len(records), 2)
-    rows = _loops.find_members(offsets, data, *_buffers(names), kinds.encode(), spans)
+    rows = _loops.find_members(offsets, data, *text_buffers(names), kinds.encode(), spans)
     return None if rows == _NOT_PLAIN else [_copied(data, each[:rows], b'"') for each in spans]
 
 
@@ -203,11 +211,3 @@ def _flat(values: Numbers) -> Numbers:
         raise TypeError(f"The loops take numbers of 64 bits, not {values.dtype}.")
     usable = values.flags.c_contiguous and values.flags.aligned
     return values if usable else values.copy()
-
-
-def _buffers(texts: pa.Array) -> tuple[Numbers, Any]:
-    """The offsets and the data."""
-    if not len(texts):
-        return np.zeros(1, np.int32), b""
-    _, offsets, data = texts.buffers()
-    return np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset), data or b""

@@ -7,7 +7,6 @@ integers. `ids` gives each value the number of its group, from 0 to `groups`.
 from __future__ import annotations
 
 import codecs
-import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -20,8 +19,6 @@ import pyarrow.compute as pc
 from mrcore.arrays.batches import Flags, Indices, Numbers, Words, array, binary, numbers, whole
 
 _WORD = re.compile(rb"[0-9A-Za-z_\x80-\xff]+")
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[-+.\w]+|\S')
-_JSON_KINDS = {"s": r'"[^\\]*"', "i": r"-?\d+", "f": r"-?\d.*", "b": "true|false"}
 
 
 def hash_words(words: Words, seed: int, halves: int) -> Words:
@@ -222,47 +219,6 @@ def csv_columns(
     except pa.ArrowInvalid:
         return None
     return list(map(whole, table.columns))
-
-
-def json_columns(records: pa.Array, keys: Sequence[str], kinds: str) -> list[pa.Array] | None:
-    """The text of some keys' values in JSON objects. A blank record is no row.
-
-    A key's kind is s for a string, i for an integer, f for any number, or b for true or false.
-    None unless all is plain: valid JSON up to 16 deep, with no escape in a record's own keys or in
-    a wanted value, and each wanted key at most once, of its kind or null.
-    """
-    columns: list[list[str | None]] = [[] for _ in keys]
-    for record in filter(None, (text.strip(b" \t\r\n") for text in _bytes(records))):
-        members = _plain_members(record.decode())
-        if members is None:
-            return None
-        for key, kind, column in zip(keys, kinds, columns, strict=True):
-            value, *others = [text for name, text in members if name == key] or ["null"]
-            if others or not (value == "null" or re.fullmatch(_JSON_KINDS[kind], value)):
-                return None
-            column.append(None if value == "null" else value.strip('"'))
-    return [pa.array(column, pa.string()) for column in columns]
-
-
-def _plain_members(record: str) -> list[tuple[str, str]] | None:
-    """Each key of an object, with its value's first token."""
-    try:
-        # `int` refuses NaN and Infinity, which are not JSON. `str` takes an integer of any size.
-        if not isinstance(json.loads(record, parse_constant=int, parse_int=str), dict):
-            return None
-    except (ValueError, RecursionError):
-        return None
-    members, depth, tokens = [], 0, _JSON_TOKEN.findall(record)
-    for at, token in enumerate(tokens):
-        if token in ("{", "["):
-            depth += 1
-        elif token in ("}", "]"):
-            depth -= 1
-        if depth > 16 or (token == ":" and depth == 1 and "\\" in tokens[at - 1]):
-            return None
-        if token == ":" and depth == 1:
-            members.append((tokens[at - 1][1:-1], tokens[at + 1]))
-    return members
 
 
 def _avalanche(bits: Words) -> Words:

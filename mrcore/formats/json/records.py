@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.json
 
 from mrcore.arrays.batches import Batch, Indices, batch_of, whole
-from mrcore.arrays.loops import COMPILED, loops
+from mrcore.arrays.loops import COMPILED
 from mrcore.arrays.types import is_list
 from mrcore.formats.files.splits import MAX_DEPTH
 from mrcore.formats.json import exact_values as trees
@@ -66,8 +66,10 @@ class Records:
         kinds = "".join(_SCANNED.get(field.type, "") for field in schema)
         if not (COMPILED and 0 < len(kinds) == len(schema) <= _MOST_SCANNED):
             return None
+        from mrcore.arrays.loops.native import json_columns
+
         data = self.block.data
-        texts = loops.json_columns(pieces(data, self.bounds), schema.names, kinds)
+        texts = json_columns(pieces(data, self.bounds), schema.names, kinds)
         if texts is None or not is_utf8(data):
             return None
         try:

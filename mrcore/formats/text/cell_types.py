@@ -10,11 +10,10 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import array, numbers
+from mrcore.arrays.batches import array, numbers, unpacked
 from mrcore.errors import InputError
 from mrcore.formats.text.cells import SPACES, Spelling, by_formats, is_filled, matches, parse
 from mrcore.formats.text.locations import Locate, Place
@@ -273,18 +272,11 @@ def _alike(texts: pa.Array, shape: str) -> pa.Array:
     """Which of the texts, none of them empty or null, have this shape."""
     if shape != "text":
         return matches(texts, _SHAPES[shape])
-    data, bounds = _bytes_of(texts)
+    data, bounds = unpacked(texts)
     may_be_value = _MAY_START_A_VALUE[data[bounds[:-1]]]
     if may_be_value.any():  # the pattern is slow, so it sees only these
         may_be_value[may_be_value] = numbers(matches(texts.filter(array(may_be_value)), _ANY_SHAPE))
     return array(~may_be_value)
-
-
-def _bytes_of(texts: pa.Array) -> tuple[npt.NDArray[np.uint8], npt.NDArray[np.int32]]:
-    """The bytes of all the texts, and the bounds between them."""
-    _, offsets, data = texts.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
-    return np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
 
 
 def _plain_numbers(texts: pa.Array) -> pa.Array | None:
@@ -293,7 +285,7 @@ def _plain_numbers(texts: pa.Array) -> pa.Array | None:
     Arrow's cast proves most of that. It would also take `007`, `1.`, `-0` and more digits than a
     float holds, so those are looked for here.
     """
-    data, bounds = _bytes_of(texts.drop_null())
+    data, bounds = unpacked(texts.drop_null())
     lengths = np.diff(bounds)
     if not len(data) or data.max() > ord("9") or data.min() < ord("-"):
         return None

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import array, binary
+from mrcore.arrays.batches import array, binary, unpacked
 from mrcore.engine.attempt import current
 from mrcore.errors import Error
 
@@ -50,11 +50,7 @@ def null_where_null(column: pa.Array, text: pa.Array) -> pa.Array:
 
 def content(text: pa.Array) -> pa.Buffer:
     """The bytes of all the values, end to end, with no copy."""
-    if not len(text):
-        return pa.py_buffer(b"")
-    _, offsets, data = text.buffers()
-    ends = np.frombuffer(offsets, np.int32, len(text) + 1, text.offset * 4)
-    return data[int(ends[0]) : int(ends[-1])] if data else pa.py_buffer(b"")
+    return pa.py_buffer(unpacked(text)[0])
 
 
 def escaped(text: pa.Array, escapes: Mapping[str, str]) -> pa.Array:

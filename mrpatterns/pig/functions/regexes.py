@@ -7,6 +7,7 @@ import itertools
 import re
 import sys
 import unicodedata
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,7 @@ from mrcore import plan
 from mrpatterns.pig.errors import Mistake
 from mrpatterns.pig.terms.core import Kernel
 from mrpatterns.pig.values import arrays
+from mrpatterns.pig.values.python import BOX
 
 _POSIX = {
     "Lower": "a-z",
@@ -32,7 +34,7 @@ _POSIX = {
     "Cntrl": r"\x00-\x1f\x7f",
     "ASCII": r"\x00-\x7f",
 }
-_RESPELT = {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\e": r"\x1b", r"\R": r"(?:\r\n|[\n-\r])"}
+_IN_PYTHON = {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\e": r"\x1b", r"\R": r"(?:\r\n|[\n-\r])"}
 _QUOTE, _PROPERTY = r"\\Q(?P<quoted>.*?)(?:\\E|$)", r"\\[pP](?:\{(?P<property>[^}]*)\}|[A-Z])"
 _ESCAPE = rf"{_QUOTE}|{_PROPERTY}|\\k<(?P<group>\w+)>|\\x\{{(?P<code>\w+)\}}|\\."
 _IN_A_SET = re.compile(rf"{_ESCAPE}|[][|~]", re.DOTALL)
@@ -40,7 +42,6 @@ _OUTSIDE = re.compile(
     rf"{_ESCAPE}|(?P<set>\[\^?\]?(?:\\.|\[(?:\\.|[^]\\])*\]|[^]\\])*\])|\(\?<(?=\w)", re.DOTALL
 )
 _FLAGS = re.compile(r"\(\?([a-zA-Z]+)\)")
-_SAME_IN_ARROW = re.compile(r"(?:\\[dDwWbBtn\W]|(?!\(\?[^:]|\[:|&&|\[[^]]*\[)[^\\])*")
 
 
 @functools.lru_cache(256)
@@ -69,7 +70,7 @@ def _translated(found: re.Match[str]) -> str:
         return f"(?P={found['group']})"
     if found[0][:2] in (r"\p", r"\P", r"\h"):
         return f"[{_translated_in_set(found)}]"
-    return _RESPELT.get(found[0]) or _translated_in_set(found)
+    return _IN_PYTHON.get(found[0]) or _translated_in_set(found)
 
 
 def _translated_set(inside: str) -> str:
@@ -120,22 +121,14 @@ def check(regex: str = "", *_: object) -> None:
     compiled(regex)
 
 
-def _suits_arrow(java: str) -> bool:
-    """Whether Arrow's library, RE2, has all that it uses. It raises if Java could not read it."""
-    compiled(java)
-    if not _SAME_IN_ARROW.fullmatch(java.replace(r"\s", r"\t").replace(r"\S", r"\t")):
-        return False
-    try:
-        pc.match_substring_regex(arrays.binary([b""]).view(pa.string()), java)
-    except pa.ArrowInvalid:
-        return False
-    return True
-
-
-def _has_odd_space(texts: pa.Array) -> bool:
-    r"""RE2 takes no vertical tab for `\s`, and no last line feed for the end of the text."""
-    data = arrays.unpacked(texts)[0]
-    return bool(((data == 10) | (data == 11)).any())
+def _in_arrow(java: str, run: Callable[[pa.Array, str], pa.Array]) -> Kernel | None:
+    """A kernel that calls `run` with the regex for Arrow, on texts where that means the same."""
+    translation = plan.texts.translation(compiled(java))
+    if translation is None:
+        return None
+    return lambda texts: (
+        None if translation.unsure(texts).any() else run(texts, translation.pattern)
+    )
 
 
 def matches(text: str, regex: str) -> bool:
@@ -143,10 +136,7 @@ def matches(text: str, regex: str) -> bool:
 
 
 def matches_shortcut(regex: str) -> Kernel | None:
-    def kernel(texts: pa.Array) -> pa.Array | None:
-        return None if _has_odd_space(texts) else pc.match_substring_regex(texts, f"^(?:{regex})$")
-
-    return kernel if _suits_arrow(regex) else None
+    return _in_arrow(regex, lambda texts, re2: pc.match_substring_regex(texts, f"^(?:{re2})$"))
 
 
 def replace(text: str, regex: str, replacement: str) -> str:
@@ -162,15 +152,11 @@ def replace(text: str, regex: str, replacement: str) -> str:
 
 
 def replace_shortcut(regex: str, replacement: str) -> Kernel | None:
-    def kernel(texts: pa.Array) -> pa.Array | None:
-        if _has_odd_space(texts):
-            return None
-        return pc.replace_substring_regex(texts, regex, replacement)
-
     # Libraries differ on what follows an empty match, which `*`, `?`, `{` or an anchor may allow.
-    never_empty = not compiled(regex).search("") and not re.search(r"\\[bB]|(?<!\[)\^|\$", regex)
-    plain = not re.search(r"[$\\]", replacement)
-    return kernel if plain and never_empty and _suits_arrow(regex) else None
+    never_empty = not compiled(regex).search("") and not re.search(r"\\[bBAz]|(?<!\[)\^|\$", regex)
+    if not never_empty or re.search(r"[$\\]", replacement):
+        return None
+    return _in_arrow(regex, lambda texts, re2: pc.replace_substring_regex(texts, re2, replacement))
 
 
 def extract(text: str, regex: str, group: int, *, whole: bool = False) -> str | None:
@@ -181,18 +167,9 @@ def extract(text: str, regex: str, group: int, *, whole: bool = False) -> str | 
 
 def extract_shortcut(regex: str, group: int) -> Kernel | None:
     """Only a group that is sure to take part: Arrow gives no null for one that did not."""
-    names = (f"(?P<g{number}>" for number in itertools.count(1))
-    opening = r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]|(\((?!\?))"
-    named = re.sub(opening, lambda found: next(names) if found[1] else found[0], regex)
-
-    def kernel(texts: pa.Array) -> pa.Array | None:
-        if _has_odd_space(texts):
-            return None
-        return pc.extract_regex(texts, named).flatten()[group - 1]
-
-    optional = re.search(r"\||\)[?*{]", regex)
-    usable = _suits_arrow(regex) and 1 <= group <= compiled(regex).groups and not optional
-    return kernel if usable else None
+    if not 1 <= group <= compiled(regex).groups or re.search(r"\||\)[?*{]", regex):
+        return None
+    return _in_arrow(regex, lambda texts, re2: pc.extract_regex(texts, re2).flatten()[group - 1])
 
 
 def extract_all(text: str, regex: str, *, whole: bool = True) -> tuple[str | None, ...] | None:
@@ -229,7 +206,7 @@ def split_shortcut(regex: str = r"\s", limit: int = 0) -> Kernel | None:
     """For a separator that is plain text."""
 
     def kernel(texts: pa.Array) -> pa.Array | None:
-        if _has_odd_space(texts):  # a part must not pass for a boxed value
+        if (plan.texts.unpacked(texts)[0] == ord(BOX)).any():  # a part must not pass for a box
             return None
         separator, most = re.sub(r"\\(.)", r"\1", regex), limit - 1 if limit > 0 else None
         lists = pc.split_pattern(texts.view(pa.binary()), separator, max_splits=most)

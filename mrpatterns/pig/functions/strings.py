@@ -76,7 +76,7 @@ def size(texts: pa.Array) -> pa.Array:
 
 def _has_pairs(texts: pa.Array) -> bool:
     """Whether any character takes two units. Those take four bytes in UTF-8."""
-    return bool(arrays.unpacked(texts)[0].max(initial=0) >= 0xF0)
+    return bool(plan.texts.unpacked(texts)[0].max(initial=0) >= 0xF0)
 
 
 def _units(text: str) -> str:
@@ -110,7 +110,7 @@ def index_of(text: str, part: str, start: int = 0) -> int:
 
 def index_of_shortcut(part: str, start: int = 0) -> Kernel | None:
     def kernel(texts: pa.Array) -> pa.Array | None:
-        is_ascii = arrays.unpacked(texts)[0].max(initial=0) < 0x80  # Arrow counts bytes
+        is_ascii = plan.texts.unpacked(texts)[0].max(initial=0) < 0x80  # Arrow counts bytes
         return pc.find_substring(texts, part) if is_ascii else None
 
     return kernel if start <= 0 and part else None
@@ -143,7 +143,7 @@ def _tokens(text: str, delimiters: str = _DELIMITERS) -> list[tuple[str]]:
 
 def _tokens_shortcut(delimiters: str = _DELIMITERS) -> Kernel | None:
     def kernel(texts: pa.Array) -> pa.Array:
-        data, bounds = arrays.unpacked(texts)
+        data, bounds = plan.texts.unpacked(texts)
         marks = delimiters.encode()
         alike = data.tobytes().translate(bytes.maketrans(marks, marks[:1] * len(marks)))
         buffers = [None, pa.py_buffer(bounds), pa.py_buffer(alike)]

@@ -64,7 +64,7 @@ def check_delimiter(delimiter: str, lines: pa.Array) -> None:
     """Count a batch in which no line has the delimiter. The first line usually settles it."""
     if not len(lines) or delimiter.encode() in lines[0].as_py():
         return
-    text = arrays.unpacked(lines)[0]
+    text = plan.texts.unpacked(lines)[0]
     if len(text) and not (text == ord(delimiter)).any():
         faults.count_missing_delimiter(delimiter)
 
@@ -92,6 +92,6 @@ def broken_at_line_feeds(lines: mr.Dataset) -> mr.Dataset:
 
 def _broken(task: plan.Task, batches: plan.Batches) -> plan.Batches:
     for batch in batches:
-        if (arrays.unpacked(batch["line"])[0] == ord("\n")).any():
+        if (plan.texts.unpacked(batch["line"])[0] == ord("\n")).any():
             batch = plan.batch_of({"line": pc.split_pattern(batch["line"], "\n").flatten()})
         yield batch

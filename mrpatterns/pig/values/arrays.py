@@ -43,15 +43,6 @@ def constant(text: str, like: pa.Array) -> pa.Scalar:
     return binary([text.encode()]).view(like.type)[0]
 
 
-def unpacked(column: pa.Array) -> tuple[Numbers, Numbers]:
-    """A column's bytes, and where each value starts in them, then where the last ends."""
-    if not len(column):
-        return np.zeros(0, np.uint8), np.zeros(1, np.int32)
-    _, offsets, data = column.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset)
-    return np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
-
-
 def sizes(lists: pa.Array) -> Numbers:
     """The length of each list, or 0 for null."""
     return np.where(present(lists), plan.numbers(pc.list_value_length(lists)), 0).astype(np.int64)

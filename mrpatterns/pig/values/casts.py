@@ -172,7 +172,7 @@ def _field_by_field(source: Type, target: Type, column: pa.Array) -> pa.Array:
 
 def _read_numbers(source: Type, target: Type, column: pa.Array) -> pa.Array:
     # Arrow also reads 0x1F, inf and nan, which Java does not. Each has a letter after e.
-    if (arrays.unpacked(column)[0] | 0x20).max(initial=0) <= ord("e"):
+    if (plan.texts.unpacked(column)[0] | 0x20).max(initial=0) <= ord("e"):
         with contextlib.suppress(pa.ArrowInvalid):
             return column.cast(target.arrow)
     plain = plan.numbers(pc.match_substring_regex(column, _PLAIN[target])) & arrays.present(column)

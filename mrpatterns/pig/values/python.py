@@ -120,7 +120,7 @@ def unboxed(data: bytes) -> Any:
 
 
 def has_boxes(column: pa.Array) -> bool:
-    may_have = (arrays.unpacked(column)[0] == ord(BOX)).any()  # far quicker than the exact test
+    may_have = (plan.texts.unpacked(column)[0] == ord(BOX)).any()  # far quicker than the exact test
     return bool(may_have and pc.starts_with(column, BOX).true_count)
 
 

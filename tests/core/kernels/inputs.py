@@ -3,6 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
+from tests.core.kernels import json_twin
+
 EDGES = [0, 1, -1, 2**31, 2**32, 2**63 - 1, -(2**63)]
 PIECES = ["", "a", "A", "b_", " ", ".", "\0", "é", "😀", "9", "the same start ", "x" * 40]
 FLOATS = [0.0, -0.0, 0.1, 1.0, 1e9, -1e9, 5e-324]
@@ -159,6 +161,7 @@ def answer(loops, name, arguments):
 
 
 def check_against_twin(native, twin, name, seed):
+    twin = json_twin if name == "json_columns" else twin
     arguments = ARGUMENTS[name](np.random.default_rng(seed))
     pairs = zip(answer(native, name, arguments), answer(twin, name, arguments), strict=True)
     for ours, theirs in pairs:
