@@ -1,7 +1,7 @@
 """Fuzz the C code under AddressSanitizer and UBSan, and compare each answer with its twin's.
 
-Needs Linux and gcc. Half of the time goes to the kernels' loops, and half to both builds of the
-XML scanner: the one with SSE2 and the portable one.
+Needs Linux and gcc. Half of the time goes to the kernels' loops, and half to the XML scanner. Each has
+two builds: one with GCC's built-ins and SSE2, and one in standard C.
 """
 
 import argparse
@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SOURCES = {"scan": "mrcore/formats/rowxml/_scan.c", "loops": "mrcore/arrays/loops/_loops.c"}
 BUILDS = {"vector": [], "portable": ["-DPORTABLE"]}
 FLAGS = "-shared -fPIC -g -O1 -DGROWTH=1 -fsanitize=address,undefined -fno-sanitize-recover=all"
 
@@ -24,12 +25,11 @@ FLAGS = "-shared -fPIC -g -O1 -DGROWTH=1 -fsanitize=address,undefined -fno-sanit
 def build_and_run(seconds, seed):
     """Compile, then run this script again with the sanitizer's runtime loaded first."""
     with tempfile.TemporaryDirectory() as folder:
-        source, headers = ROOT / "mrcore/formats/rowxml/_scan.c", sysconfig.get_path("include")
-        for name, flags in BUILDS.items():
-            output = ["-I", headers, "-o", f"{folder}/{name}.so"]
-            subprocess.run(["gcc", *FLAGS.split(), *flags, source, *output], check=True)
-        source, output = ROOT / "mrcore/arrays/loops/_loops.c", f"{folder}/loops.so"
-        subprocess.run(["gcc", *FLAGS.split(), source, "-I", headers, "-o", output], check=True)
+        headers = sysconfig.get_path("include")
+        for part, source in SOURCES.items():
+            for name, flags in BUILDS.items():
+                output = ["-I", headers, "-o", f"{folder}/{part}-{name}.so"]
+                subprocess.run(["gcc", *FLAGS.split(), *flags, ROOT / source, *output], check=True)
         runtimes = [
             subprocess.check_output(["gcc", f"-print-file-name={name}"], text=True).strip()
             for name in ("libasan.so", "libstdc++.so.6")
@@ -85,7 +85,7 @@ def answer(scanner, mode, data, stop):
 
 
 def fuzz_scanner(folder, seconds, seed):
-    modules = [load(f"{folder}/{name}.so") for name in BUILDS]
+    modules = [load(f"{folder}/scan-{name}.so") for name in BUILDS]
     sys.modules["mrcore.formats.rowxml._scan"] = modules[0]
     from mrcore.formats.rowxml import native, twin
     from tests.core.rowxml import pieces
@@ -110,10 +110,10 @@ def fuzz_loops(folder, seconds, seed):
     from mrcore.arrays.loops import native, twin
     from tests.core.kernels import inputs
 
-    native._loops = load(f"{folder}/loops.so", "mrcore.arrays.loops._loops")
+    modules = [load(f"{folder}/loops-{name}.so", "mrcore.arrays.loops._loops") for name in BUILDS]
     rng, count, deadline = random.Random(seed), 0, time.monotonic() + seconds
     while time.monotonic() < deadline:
-        name = rng.choice(list(inputs.ARGUMENTS))
+        name, native._loops = rng.choice(list(inputs.ARGUMENTS)), rng.choice(modules)
         inputs.check_against_twin(native, twin, name, rng.randrange(2**32))
         count += 1
     print(f"Loops: {count:,} inputs in {seconds:g} s: no fault, and no difference from the twins")

@@ -4,9 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "The loops read little-endian words. Elsewhere, their twins run."
-#endif
+#include "portable.h"
 
 typedef struct { void *data; int64_t length; } Array;
 
@@ -20,10 +18,6 @@ enum { CACHED_WORDS = 1 << 15 };
 
 #define REQUIRE(condition) do { if (!(condition)) return OUT_OF_RANGE; } while (0)
 #define WITHIN(index, length) ((uint64_t)(index) < (uint64_t)(length))
-
-/* The index need not be in range, since a prefetch never faults. */
-#define PREFETCH(items, index) \
-    __builtin_prefetch((const void *)((uintptr_t)(items) + (uint64_t)(index) * sizeof *(items)))
 
 /* An Arrow column of text: item i is data[offsets[i]] up to data[offsets[i + 1]]. */
 typedef struct { const int32_t *offsets; const uint8_t *data; int64_t count, size; } Texts;

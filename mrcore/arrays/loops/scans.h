@@ -31,7 +31,7 @@ static inline const uint8_t *end_of_cell(const uint8_t *at, const uint8_t *end, 
         memcpy(&word, at, 8);
         uint64_t found = bytes_equal(word, '\n') | bytes_equal(word, '\r');
         found |= bytes_equal(word, delimiter);
-        if (found) return at + __builtin_ctzll(found) / 8;
+        if (found) return at + trailing_zeros(found) / 8;
     }
     while (at < end && *at != delimiter && *at != '\n' && *at != '\r') at++;
     return at;
@@ -46,7 +46,7 @@ static inline int64_t copy_piece(const uint8_t *from, const uint8_t *stop, const
         uint64_t found = bytes_equal(word, delimiter);
         memcpy(copy + length, &word, 8);
         if (found) {
-            length += __builtin_ctzll(found) / 8;
+            length += trailing_zeros(found) / 8;
             break;
         }
     }
@@ -185,7 +185,7 @@ static inline int skip_string(Json *json) {
             uint64_t controls = bytes_equal(word & 0xE0E0E0E0E0E0E0E0, 0);
             uint64_t found = bytes_equal(word, '"') | bytes_equal(word, '\\') | controls;
             if (found) {
-                json->at += __builtin_ctzll(found) / 8;
+                json->at += trailing_zeros(found) / 8;
                 break;
             }
         }

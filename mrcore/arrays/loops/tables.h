@@ -9,7 +9,7 @@ typedef struct { Slot *slots; uint64_t size; } Table;
 static inline uint64_t home(Table table, uint64_t word) {
     /* The top bits of the product depend on every bit of the word. */
     uint64_t mixed = (word ^ word >> 29) * 0x9E3779B97F4A7C15;
-    return (mixed >> 1) >> (63 - __builtin_ctzll(table.size));
+    return (mixed >> 1) >> (63 - trailing_zeros(table.size));
 }
 
 /* The slot that holds a word, or else the empty one where it belongs. */

@@ -35,7 +35,7 @@ static inline int64_t shared_start(const uint8_t *a, const uint8_t *b, int64_t m
                                    const uint8_t *end) {
     for (int64_t same = 0; same < most; same += 8) {
         uint64_t differ = load(a + same, most - same, end) ^ load(b + same, most - same, end);
-        if (differ) return same + __builtin_ctzll(differ) / 8;
+        if (differ) return same + trailing_zeros(differ) / 8;
     }
     return most;
 }
@@ -60,7 +60,7 @@ static int64_t text_prefixes(const Array *arrays, int64_t only_whole) {
     }
     for (int64_t i = 0; i < texts.count; i++) {
         const uint8_t *rest = texts.data + texts.offsets[i] + shared;
-        prefixes[i] = __builtin_bswap64(load(rest, text_length(texts, i) - shared, end));
+        prefixes[i] = swap_bytes(load(rest, text_length(texts, i) - shared, end));
     }
     return 1;
 }
@@ -78,7 +78,7 @@ static int64_t find_literal(const Array *arrays, int64_t unused) {
     for (int64_t i = 0; i < texts.count; i++) {
         int64_t start = texts.offsets[i], left = texts.offsets[texts.count] - start;
         if (left < wanted) break;
-        const uint8_t *hit = memmem(texts.data + start, (size_t)left, literal, (size_t)wanted);
+        const uint8_t *hit = find_bytes(texts.data + start, (size_t)left, literal, (size_t)wanted);
         if (!hit) break;
         while (texts.offsets[i + 1] <= hit - texts.data) i++;
         found[i] = hit - texts.data + wanted <= texts.offsets[i + 1];
