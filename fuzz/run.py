@@ -1,7 +1,7 @@
 """Fuzz the C code under AddressSanitizer and UBSan, and compare each answer with its twin's.
 
-Needs Linux and gcc. Half of the time goes to the kernels' loops, and half to the XML scanner. Each has
-two builds: one with GCC's built-ins and SSE2, and one in standard C.
+Needs Linux and gcc. Half of the time goes to the kernels' loops, and half to the XML scanner.
+Each has two builds: one with GCC's built-ins and SSE2, and one in standard C.
 """
 
 import argparse

@@ -1,15 +1,12 @@
-"""What programs can rely on: the public names with their arguments, and the command line.
-
-To record a release, run this on its commit: `python -m tests.release.surface > 0.1.0.json`.
-"""
+"""What programs can rely on: the public names with their arguments, and the command line."""
 
 import contextlib
 import dataclasses
 import importlib
 import inspect
-import json
 import tempfile
 import typing
+from pathlib import Path
 from unittest import mock
 
 import cyclopts
@@ -22,6 +19,9 @@ from mrpatterns.meta import Workflow
 FAMILIES = ["summarization", "filtering", "organization", "joins", "meta", "stackexchange", "cli"]
 MODULES = ["mrcore", "mrcore.plan", "mrcore.testing", *(f"mrpatterns.{name}" for name in FAMILIES)]
 COMMANDS = ["list", "generate", "convert", "bloom", "streaming", "cache show", "cache clear"]
+if (Path(cli.__file__).parents[1] / "pig").exists():  # release 0.1 had none of these
+    MODULES.append("mrpatterns.pig")
+    COMMANDS += ["head", "schema", "pig"]
 PROTOCOLS = {"iter", "len", "contains", "call", "enter", "exit", "arrow_c_stream", "invert", "neg"}
 OPERATORS = {"or", "and", "add", "sub", "mul", "truediv", "floordiv", "mod", "lt", "le", "gt", "ge"}
 SPECIAL = {f"__{name}__" for name in PROTOCOLS | OPERATORS | {f"r{each}" for each in OPERATORS}}
@@ -114,15 +114,6 @@ def flags(command):
     return found
 
 
-def record():
+def commands():
     patterns = [f"run {name}" for family in catalog.FAMILIES for name in catalog.family(family)]
-    commands = {command: flags(command) for command in COMMANDS + patterns}
-    return {"names": names(), "abstract": abstract_methods(), "commands": commands}
-
-
-if __name__ == "__main__":
-    sections = []
-    for title, entries in record().items():  # an entry a line, so that it can be searched
-        lines = [f"  {json.dumps(name)}: {json.dumps(entry)}" for name, entry in entries.items()]
-        sections.append(f' "{title}": {{\n' + ",\n".join(lines) + "\n }")
-    print("{\n" + ",\n".join(sections) + "\n}")
+    return COMMANDS + patterns

@@ -1,36 +1,22 @@
-"""Programs and scripts written for a release keep working. The records are never edited."""
+"""The names and flags that a release's manual shows are still there, and take what they took."""
 
+import functools
 import json
-from pathlib import Path
 
 import pytest
 
 from mrpatterns import cli
-from tests.release import surface
+from tests.release import RELEASES, breaks, surface
+from tests.support import ROOT
 
-RELEASE = json.loads((Path(__file__).parent / "0.1.0.json").read_text())
+RECORDS = {folder.name: json.loads((folder / "names.json").read_text()) for folder in RELEASES}
 HADOOP_FLAGS = """-input -output -mapper -combiner -reducer -numReduceTasks -partitioner -file
     -files -cmdenv -D -jobconf -inputformat -outputformat"""
 
-# The release's reference leaves out the phases of the catalog's patterns: they are there to be
-# read, and only the engine calls them. These are the ones that have since gone.
-INNER_PHASES = {
-    "filtering": ["Distinct.map", "Grep.map"],
-    "joins": ["BloomJoin.sift", "BloomJoin.unmatched", "ReduceSideJoin.map", "SkewJoin.map"],
-    "organization": [
-        "Binning.map",
-        "Hierarchy.map_children",
-        "Hierarchy.map_parents",
-        "Hierarchy.reduce",
-        "Shuffle.map",
-    ],
-}
-NOT_PROMISED = {
-    f"mrpatterns.{family}.{name}" for family, names in INNER_PHASES.items() for name in names
-} | {"mrcore.plan.where", "mrcore.plan.cogrouped", "mrcore.Sink.begin", "mrcore.Sink.commit"}
+flags = functools.cache(surface.flags)
 
 
-def breaks(old, new):
+def changes(old, new):
     """How a call that fitted the old parameters could fail, or change, with the new ones."""
     now = {name: (place, kind, default) for place, (name, kind, default) in enumerate(new)}
     for place, (name, kind, default) in enumerate(old):
@@ -54,34 +40,44 @@ def breaks(old, new):
             yield f"{name} is new and required"
 
 
-def test_every_public_name_is_still_there_and_takes_what_it_took():
+@pytest.mark.parametrize("release", RECORDS)
+def test_every_name_is_still_there_and_takes_what_it_took(release):
     today, faults = surface.names(), []
-    for name, old in RELEASE["names"].items():
-        if name in NOT_PROMISED:
+    for name, old in RECORDS[release]["names"].items():
+        if any(f"{name}.".startswith(f"{broken}.") for broken in breaks.NAMES):
             continue
         if name not in today:
             faults.append(f"{name} is gone")
         elif old is not None and today[name] is None:
             faults.append(f"{name} can no longer be called")
         elif old is not None:
-            faults += [f"{name}: {fault}" for fault in breaks(old, today[name])]
-    assert not faults, "\n".join(faults)
+            faults += [f"{name}: {fault}" for fault in changes(old, today[name])]
+    assert not faults, "\n".join([*faults, "If that is meant, list it in breaks.py."])
 
 
-def test_a_users_subclass_needs_no_new_method():
+def test_every_break_has_its_step_in_the_changelog():
+    changelog = (ROOT / "CHANGELOG.md").read_text()
+    steps = [*breaks.NAMES.values(), *(step for _, _, step in breaks.EDITS)]
+    assert [step for step in steps if step not in changelog] == []
+
+
+@pytest.mark.parametrize("release", RECORDS)
+def test_a_users_subclass_needs_no_new_method(release):
     for base, methods in surface.abstract_methods().items():
-        assert set(methods) <= set(RELEASE["abstract"][base]), base
+        assert set(methods) <= set(RECORDS[release]["abstract"][base]), base
 
 
-@pytest.mark.parametrize("command", RELEASE["commands"])
-def test_every_flag_is_still_there_and_takes_what_it_took(command):
-    old, new = RELEASE["commands"][command], surface.flags(command)
-    for flag, (takes, _) in old.items():
-        assert flag in new
-        # A flag that can now be repeated still takes one value.
-        assert new[flag][0] in (takes, f"tuple[{takes}, ...]"), flag
-    required = {flag for flag, (_, needed) in new.items() if needed}
-    assert required <= {flag for flag, (_, needed) in old.items() if needed}
+@pytest.mark.parametrize("release", RECORDS)
+def test_every_flag_is_still_there_and_takes_what_it_took(release):
+    for command, old in RECORDS[release]["commands"].items():
+        new = flags(command)
+        for flag, (takes, _) in old.items():
+            if f"{command} {flag}" not in breaks.NAMES:
+                assert flag in new, command
+                # A flag that can now be repeated still takes one value.
+                assert new[flag][0] in (takes, f"tuple[{takes}, ...]"), (command, flag)
+        required = {flag for flag, (_, needed) in new.items() if needed}
+        assert required <= {flag for flag, (_, needed) in old.items() if needed}, command
 
 
 def test_streaming_still_takes_hadoops_flags():
@@ -103,4 +99,4 @@ def test_streaming_still_takes_hadoops_flags():
 )
 def test_the_check_tells_a_break_from_an_addition(new, fits):
     old = surface.parameters(lambda a, b=1, *, c=None: 0)
-    assert (not list(breaks(old, surface.parameters(new)))) == fits
+    assert (not list(changes(old, surface.parameters(new)))) == fits

@@ -1,0 +1,25 @@
+"""What was broken on purpose. Each entry quotes its step in CHANGELOG.md, which a test checks."""
+
+NAMES = {
+    "mrcore.Expression.total": "`Expression.total`",
+    "mrcore.Sink.begin": "Make them `begin(schema, layout, run_id)`",
+    "mrcore.Sink.commit": "and `commit(receipts, schema)`",
+    "mrcore.plan.Advice": "`plan.Advice`",
+    "mrcore.plan.cogrouped": "Call `plan.cogrouped`",
+    "mrcore.plan.where": "Call `plan.where(dataset, condition)`",
+}
+"""A name that is gone or takes other arguments, with its members. A flag is "COMMAND --FLAG"."""
+
+EDITS = [
+    (
+        "def begin(self, schema, layout):",
+        "def begin(self, schema, layout, run_id):",
+        "Make them `begin(schema, layout, run_id)`",
+    ),
+    (
+        "def commit(self, receipts):",
+        "def commit(self, receipts, schema):",
+        "and `commit(receipts, schema)`",
+    ),
+]
+"""The steps that an old example needs: its text, the new text, and the quotation."""
