@@ -21,5 +21,17 @@ EDITS = [
         "def commit(self, receipts, schema):",
         "and `commit(receipts, schema)`",
     ),
+    (
+        "from mrcore.kernels.texts import cut",
+        "from mrcore.plan import texts; cut = texts.cut",
+        "Call it as `plan.texts.cut`",
+    ),
 ]
 """The steps that an old example needs: its text, the new text, and the quotation."""
+
+OTHER_OUTPUT = {"mrpatterns.joins.SkewJoin"}
+"""The examples of the reference that print what was never promised, such as each reducer's load."""
+
+
+def covers(name):
+    return any(f"{name}.".startswith(f"{broken}.") for broken in NAMES)

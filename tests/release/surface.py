@@ -71,12 +71,19 @@ def results():
         }
 
 
+def exported(module, path):
+    """The full name and the value of each export, also in a module such as `plan.texts`."""
+    for name in module.__all__:
+        yield f"{path}.{name}", (value := getattr(module, name))
+        if inspect.ismodule(value) and path == "mrcore.plan":
+            yield from exported(value, f"{path}.{name}")
+
+
 def names():
     """The parameters of everything that can be called, and None for all else, by full name."""
     found = {}
     for module in map(importlib.import_module, MODULES):
-        for name in module.__all__:
-            value, path = getattr(module, name), f"{module.__name__}.{name}"
+        for path, value in exported(module, module.__name__):
             found[path] = None
             if inspect.isfunction(value) or inspect.isclass(value):
                 with contextlib.suppress(ValueError):  # an exception with no `__init__` of its own

@@ -44,7 +44,7 @@ def changes(old, new):
 def test_every_name_is_still_there_and_takes_what_it_took(release):
     today, faults = surface.names(), []
     for name, old in RECORDS[release]["names"].items():
-        if any(f"{name}.".startswith(f"{broken}.") for broken in breaks.NAMES):
+        if breaks.covers(name):
             continue
         if name not in today:
             faults.append(f"{name} is gone")

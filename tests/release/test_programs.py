@@ -17,7 +17,10 @@ TITLES = {  # by the code, so that an example which two releases share is run on
     for title, code in SECTION.findall((folder / "examples.txt").read_text())
 }
 PAGES = [code for code, title in TITLES.items() if "reference:" not in title]
-REFERENCE = [code for code, title in TITLES.items() if "reference:" in title]
+NAMES = {  # from a title such as "0.2.0 reference: mrcore Job 1"
+    code: ".".join(title.split()[2:4]) for code, title in TITLES.items() if "reference:" in title
+}
+REFERENCE = [code for code, name in NAMES.items() if not breaks.covers(name)]
 
 
 @pytest.fixture
@@ -43,4 +46,5 @@ def test_the_examples_of_a_page_still_run(code, run):
 def test_an_example_of_the_reference_still_prints_what_it_showed(code, run, capsys):
     run(code)
     shown = "".join(re.findall(r"(?m)^# (.*\n)", code))
-    assert capsys.readouterr().out.split() == shown.split()
+    if NAMES[code] not in breaks.OTHER_OUTPUT:
+        assert capsys.readouterr().out.split() == shown.split()
