@@ -156,12 +156,18 @@ def empty(schema: pa.Schema) -> Batch:
 
 
 def conform(batch: Batch, schema: pa.Schema) -> Batch:
-    """The batch in exactly this schema. An absent field is null; no value is rounded or cut."""
+    """The batch in a schema that `unify` or `plain` made from its own. An absent field is null.
+
+    For a schema that the user declared, there is `values.casts.cast_batch`.
+    """
     if batch.schema == schema:
         return batch
     have, columns = columns_of(batch), {}
     for field in schema:
         column = have.get(field.name)
+        if column is not None and column.type == field.type:
+            columns[field.name] = column
+            continue
         try:
             absent = column is None or column.null_count == len(batch)
             column = pa.nulls(len(batch), field.type) if absent else without_list_views(column)

@@ -16,6 +16,10 @@ Types: TypeAlias = Mapping[str, Any] | pa.Schema
 ENCODED_TEXT = pa.dictionary(pa.int32(), pa.string())
 """The one form besides plain text in which text may go from a source to a combiner."""
 
+TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+MOST_DIGITS = 76
+"""No decimal is wider."""
+
 _PYTHON: dict[Any, pa.DataType] = {
     bool: pa.bool_(),
     int: pa.int64(),
@@ -31,7 +35,6 @@ _NAMED = {kind.__name__: arrow for kind, arrow in _PYTHON.items()} | {
     "timestamp": pa.timestamp("us"),
     "duration": pa.duration("us"),
 }
-_TIME_UNITS = ["s", "ms", "us", "ns"]
 _ALREADY_PLAIN = {kind.id for kind in _PYTHON.values()}
 
 
@@ -76,8 +79,22 @@ def is_number(kind: pa.DataType) -> bool:
     return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
 
 
+def is_exact(kind: pa.DataType) -> bool:
+    """Whether it is a type of numbers that are never rounded: integers or decimals."""
+    return bool(pa.types.is_integer(kind) or pa.types.is_decimal(kind))
+
+
+def is_moment(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_timestamp(kind) or pa.types.is_date(kind))
+
+
+def decimal_type(precision: int, scale: int) -> pa.DataType:
+    """The type in which the engine keeps decimals of so many digits."""
+    return (pa.decimal128 if precision <= 38 else pa.decimal256)(precision, scale)
+
+
 def plain(kind: pa.DataType) -> pa.DataType:
-    """The one spelling of a type that the engine uses: not large, a view or a dictionary."""
+    """The one form of a type that the engine uses: not large, a view or a dictionary."""
     if kind.id in _ALREADY_PLAIN:
         return kind
     if pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind):
@@ -89,7 +106,7 @@ def plain(kind: pa.DataType) -> pa.DataType:
     if pa.types.is_float16(kind):
         return pa.float32()
     if pa.types.is_decimal(kind) and kind.bit_width < 128:  # most kernels take no narrower one
-        return pa.decimal128(kind.precision, kind.scale)
+        return decimal_type(kind.precision, kind.scale)
     if pa.types.is_map(kind):
         return pa.map_(plain(kind.key_type), plain(kind.item_type))
     if pa.types.is_struct(kind):
@@ -152,21 +169,20 @@ def unify_types(a: pa.DataType, b: pa.DataType, name: str) -> pa.DataType:
         return pa.map_(keys, unify_types(a.item_type, b.item_type, name + ".value"))
     instants = both(pa.types.is_timestamp) and bool(a.tz) == bool(b.tz)
     if instants or both(pa.types.is_duration) or both(pa.types.is_time):
-        return max(a, b, key=lambda kind: _TIME_UNITS.index(kind.unit))
+        return max(a, b, key=lambda kind: TICKS_A_SECOND[kind.unit])
     if both(pa.types.is_date):
         return pa.date32()
     if both(lambda kind: pa.types.is_binary(kind) or pa.types.is_fixed_size_binary(kind)):
         return pa.binary()
-    if both(lambda kind: pa.types.is_decimal(kind) or pa.types.is_integer(kind)):
-        (whole_a, scale_a), (whole_b, scale_b) = _digits(a), _digits(b)
+    if both(is_exact):
+        (whole_a, scale_a), (whole_b, scale_b) = digits_of(a), digits_of(b)
         scale = max(scale_a, scale_b)
-        # No decimal is wider. The cast to it refuses a value that needs more.
-        digits = min(max(whole_a, whole_b) + scale, 76)
-        return (pa.decimal128 if digits <= 38 else pa.decimal256)(digits, scale)
+        # The cast to the widest decimal refuses a value that needs more.
+        return decimal_type(min(max(whole_a, whole_b) + scale, MOST_DIGITS), scale)
     raise Error(f"Field {name!r} is {a} in some records and {b} in others. Give it one type.")
 
 
-def _digits(kind: pa.DataType) -> tuple[int, int]:
+def digits_of(kind: pa.DataType) -> tuple[int, int]:
     """How many digits a decimal or an integer may have before the point, and after it."""
     if pa.types.is_decimal(kind):
         return kind.precision - kind.scale, kind.scale

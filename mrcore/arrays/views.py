@@ -1,4 +1,4 @@
-"""Arrow's list views, which its own cast turns into invalid lists."""
+"""Arrow's other layouts of the same values: dictionaries, views and large types."""
 
 from __future__ import annotations
 
@@ -6,11 +6,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.arrays.types import plain
+
+
+def in_plain_type(column: pa.Array) -> pa.Array:
+    """The same values in their `plain` type."""
+    kind = plain(column.type)
+    return column if kind == column.type else without_list_views(column).cast(kind)
+
 
 def without_list_views(column: pa.Array) -> pa.Array:
-    """The same values, with a plain list for each list view at any depth."""
+    """The same values, at any depth without the layouts that Arrow's cast gets wrong or lacks.
+
+    It makes invalid lists of list views, and cannot decode a dictionary of views or of intervals.
+    """
     kind = column.type
-    if not kind.num_fields or "list_view<" not in str(kind):
+    if pa.types.is_dictionary(kind):
+        return in_plain_type(column.dictionary).take(column.indices)
+    if not kind.num_fields or not any(name in str(kind) for name in ("list_view<", "dictionary<")):
         return column
     if pa.types.is_struct(kind):
         children = list(map(without_list_views, column.flatten()))

@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, Batches, batch_of, columns_of
+from mrcore.arrays.values.parsing import only
 from mrcore.engine.attempt import current, tally
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError, no_such_field
@@ -26,7 +27,6 @@ from mrcore.formats.csv.rows import Rows
 from mrcore.formats.csv.splits import own_lines, whole_rows
 from mrcore.formats.files.splits import File, Split, pieces_of
 from mrcore.formats.text.cell_types import Shapes
-from mrcore.formats.text.cells import only
 from mrcore.formats.text.inferred import InferredSource, Keep, as_texts
 from mrcore.formats.text.lines import LINE_END, Block, JoinedBlock, line_blocks, text_of
 from mrcore.formats.text.locations import Fault

@@ -28,6 +28,7 @@ from mrcore.arrays.batches import (
     decoded,
 )
 from mrcore.arrays.types import as_schema, keeping_dictionaries, unify
+from mrcore.arrays.values.casts import cast_batch, cast_or_null, refused_rows, shown
 from mrcore.engine.attempt import bad_input, current
 from mrcore.engine.source import Combined
 from mrcore.errors import Error, InputError, no_such_field
@@ -42,7 +43,6 @@ from mrcore.formats.files.splits import (
     unreadable,
 )
 from mrcore.formats.parquet.row_groups import read_groups, repetitive_fields
-from mrcore.formats.text.casts import cast_or_null, refused_rows
 
 _UNITS = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
 
@@ -227,16 +227,16 @@ class ParquetSource(FileSource):
     def _typed(self, batch: Batch, schema: pa.Schema, file: File) -> Batch:
         """The batch in the schema. A value that does not fit is bad input."""
         with contextlib.suppress(Error):
-            return conform(batch, keeping_dictionaries(schema, batch.schema))
+            return cast_batch(batch, keeping_dictionaries(schema, batch.schema))
         columns = columns_of(decoded(batch))
         for name, kind in ((f.name, f.type) for f in schema if f.name in columns):
-            values = columns[name]
+            values, why = columns[name], ""
             try:
                 columns[name] = cast_or_null(values, kind)
-            except pa.ArrowException:  # there is no such cast
-                columns[name] = pa.nulls(len(values), kind)
+            except TypeError as no_cast:
+                columns[name], why = pa.nulls(len(values), kind), f": {no_cast}"
             for row in refused_rows(values, columns[name]):
-                cause = f"{str(values[row])[:60]!r} in field {name!r} cannot be {kind}"
+                cause = f"{shown(values, row)} in field {name!r} cannot be {kind}{why}"
                 advice = 'Change types=, or make it null with on_error="skip".'
                 error = InputError(str(file), cause, advice=advice)
                 bad_input(error, self.on_error, "UNREADABLE_VALUES")

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from mrcore.arrays.batches import batch_of
+from mrcore.arrays.values.casts import cast_or_null, refused_rows
 from mrcore.engine.attempt import bad_input, current, tally
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError
@@ -20,7 +21,7 @@ from mrcore.formats.files.splits import BATCH_BYTES, File, FileSource, Split, pi
 from mrcore.formats.rowxml import twin
 from mrcore.formats.rowxml.document import MAX_COMMENT, Fail, Head, Scan, Walk, excerpt, read_head
 from mrcore.formats.rowxml.window import BLOCK, Window
-from mrcore.formats.text.casts import cast_or_null, refused_rows, warn_if_rounded
+from mrcore.formats.text.casts import warn_if_rounded
 from mrcore.formats.text.locations import line_after
 
 if TYPE_CHECKING:
@@ -69,8 +70,8 @@ class RowXmlSource(FileSource):
         for name, kind in self.types.items():
             if (scanned := twin.TYPES[_kind(kind)]) != kind:
                 try:
-                    pa.nulls(0, scanned).cast(kind)
-                except pa.ArrowException:
+                    cast_or_null(pa.nulls(0, scanned), kind)
+                except TypeError:
                     raise ValueError(f"The attribute {name!r} cannot be read as {kind}.") from None
         self.row, self.inferred = row, False
         self.schema = pa.schema(self.types) if self.types else None

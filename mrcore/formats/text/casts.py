@@ -1,4 +1,4 @@
-"""Casts that say which values they could not keep."""
+"""The warning for numbers that a float would round."""
 
 from __future__ import annotations
 
@@ -6,24 +6,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.engine.attempt import current
-
-
-def cast_or_null(values: pa.Array, kind: pa.DataType) -> pa.Array:
-    """Arrow's cast is all or nothing. So halve the values until each refused one stands alone."""
-    try:
-        return values.cast(kind)
-    except pa.ArrowInvalid:
-        if (half := len(values) // 2) == 0:
-            return pa.nulls(1, kind)
-        halves = values[:half], values[half:]
-        return pa.concat_arrays([cast_or_null(part, kind) for part in halves])
-
-
-def refused_rows(values: pa.Array, cast: pa.Array) -> list[int]:
-    """The rows that had a value before the cast, and have none after it."""
-    if cast.null_count == values.null_count:
-        return []
-    return list(pc.indices_nonzero(pc.and_(values.is_valid(), cast.is_null())).to_pylist())
 
 
 def warn_if_rounded(texts: pa.Array, floats: pa.Array, name: str, file: object) -> None:

@@ -14,8 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays.batches import array, numbers, unpacked
+from mrcore.arrays.values.parsing import SPACES, Spelling, by_formats, is_filled, matches, parse
 from mrcore.errors import InputError
-from mrcore.formats.text.cells import SPACES, Spelling, by_formats, is_filled, matches, parse
 from mrcore.formats.text.locations import Locate, Place
 
 _HEAD, _WHOLE = r"[-−]?[1-9]\d{0,2}", r"[-−]?(0|[1-9]\d*)"

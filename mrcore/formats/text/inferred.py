@@ -12,12 +12,13 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Batches, batch_of, columns_of
 from mrcore.arrays.types import is_list, is_number
+from mrcore.arrays.values.parsing import Spelling
 from mrcore.engine.attempt import Attempt, current
 from mrcore.engine.source import Combined
 from mrcore.formats.files.splits import File, Split
 from mrcore.formats.text.casts import warn_if_rounded
 from mrcore.formats.text.cell_types import RESAVE, SERIAL, Reading
-from mrcore.formats.text.cells import Spelling, convert
+from mrcore.formats.text.cells import convert
 from mrcore.formats.text.lines import EncodedSource
 from mrcore.formats.text.locations import Fault, Locate, Place
 from mrcore.formats.text.parsed import ParsedSplits
