@@ -22,8 +22,8 @@ from mrcore.engine.plan.schemas import infer_schemas
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.run.backend import Backend
 from mrcore.engine.run.driver import Driver
+from mrcore.engine.run.history import StageReport
 from mrcore.engine.run.inference import infer
-from mrcore.engine.run.report import StageReport
 from mrcore.engine.run.settings import Settings
 from mrcore.engine.run.worker_sharing import Slots
 from mrcore.engine.sink import SinkOfRun

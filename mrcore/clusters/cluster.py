@@ -18,10 +18,10 @@ from mrcore.clusters.preflight import preflight
 from mrcore.clusters.shared_paths import Need, file_needs, scratch_need
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.run.backend import Backend, Reply, pack, run_packed
-from mrcore.engine.run.scratch import Scratch
 from mrcore.engine.run.settings import cores
 from mrcore.engine.run.task import TaskAttempt
 from mrcore.errors import Error
+from mrcore.stores.scratch import Scratch
 from mrcore.stores.storage import redact
 
 Call = Callable[[], Any]

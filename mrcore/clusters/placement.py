@@ -12,9 +12,9 @@ from collections.abc import Iterable, Sequence
 from mrcore.clusters.hosts import Names, names_of
 from mrcore.engine.plan.tasks import Read
 from mrcore.engine.run.backend import Backend
-from mrcore.engine.run.ledger import TaskRecord
 from mrcore.engine.run.running import Running
 from mrcore.engine.run.task import Outcome, TaskAttempt
+from mrcore.engine.run.task_record import TaskRecord
 from mrcore.engine.source import Source
 from mrcore.errors import Error
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from mrcore.engine.plan.nodes import Scan, walk
 from mrcore.engine.plan.schemas import Findings
 from mrcore.engine.plan.stages import Goal
-from mrcore.engine.run.scratch import Scratch
 from mrcore.engine.sink import Sink, SinkOfRun
 from mrcore.engine.source import Source
 from mrcore.formats.files.folders import FolderSource
 from mrcore.formats.files.splits import File, FileSource
 from mrcore.formats.files.staging import Staging
+from mrcore.stores.scratch import Scratch
 from mrcore.stores.storage import Location
 
 

@@ -17,11 +17,11 @@ from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.pending import Cache, Defer, Limit, ReadBack, with_stand_in
 from mrcore.engine.plan.tasks import Apply
 from mrcore.engine.run.backend import Backend, Inline
+from mrcore.engine.run.input_watch import files_of
 from mrcore.engine.run.task import TaskAttempt
 from mrcore.engine.source import Source
 from mrcore.errors import Error
 from mrcore.formats.files.splits import Split
-from mrcore.formats.files.watch import files_of
 from mrcore.formats.text.lines import EncodedSource
 from mrcore.inspect.preview import Preview
 

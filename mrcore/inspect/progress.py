@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mrcore.engine.run.report import StageReport
+from mrcore.engine.run.history import StageReport
 from mrcore.inspect.text import aligned, plural, short
 from mrcore.units import format_size
 

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from mrcore.engine.attempt import BUILT_IN
-from mrcore.engine.run.report import AttemptReport, StageReport
+from mrcore.engine.run.history import AttemptReport, StageReport
 from mrcore.inspect.markup import Markup, tag, view
 from mrcore.inspect.table import Table
 from mrcore.inspect.text import plural, short

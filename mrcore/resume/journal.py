@@ -16,8 +16,8 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.engine.plan.outputs import Output
-from mrcore.engine.run.ledger import TaskRecord
 from mrcore.engine.run.task import Outcome
+from mrcore.engine.run.task_record import TaskRecord
 from mrcore.engine.shuffle.files import Written
 from mrcore.stores.publish import publish
 from mrcore.stores.storage import Location

@@ -13,7 +13,8 @@ import pytest
 import mrcore as mr
 from mrcore.clusters import cluster
 from mrcore.clusters.hosts import names_of, own_names
-from mrcore.engine.run import scheduler, signals
+from mrcore.engine import heartbeat as signals
+from mrcore.engine.run import scheduler
 from mrcore.stores.storage import Block, Location
 from tests.clusters.contract import Located, first_time, numbers
 from tests.clusters.servers import wait_until

@@ -17,8 +17,8 @@ from fsspec.implementations.memory import MemoryFileSystem
 
 import mrcore as mr
 from mrcore import plan
+from mrcore.engine import heartbeat as signals
 from mrcore.engine.plan import stages
-from mrcore.engine.run import signals
 from mrcore.formats.files.staging import move_all
 from mrcore.stores.storage import Location
 from mrpatterns.summarization import Count

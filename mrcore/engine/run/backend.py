@@ -16,10 +16,10 @@ from mrcore.clusters.hosts import Names
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.plan.tasks import Read, TaskPlan
 from mrcore.engine.run.failures import as_failure
-from mrcore.engine.run.scratch import Scratch
 from mrcore.engine.run.side_inputs import forget_finished_sides
 from mrcore.engine.run.task import Outcome, TaskAttempt
 from mrcore.errors import Error
+from mrcore.stores.scratch import Scratch
 
 
 class Reply(NamedTuple):

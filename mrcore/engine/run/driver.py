@@ -21,14 +21,14 @@ from mrcore.engine.plan.stages import Goal, Stage
 from mrcore.engine.run import inference
 from mrcore.engine.run.backend import Backend
 from mrcore.engine.run.failures import DiskFull, is_disk_full
-from mrcore.engine.run.report import StageReport
+from mrcore.engine.run.history import StageReport
+from mrcore.engine.run.input_watch import InputWatch
 from mrcore.engine.run.scheduler import Scheduler
-from mrcore.engine.run.scratch import Scratch
 from mrcore.engine.run.settings import Settings
 from mrcore.engine.run.worker_sharing import Slots
 from mrcore.engine.shuffle.files import LostFile
-from mrcore.formats.files.watch import InputWatch
 from mrcore.resume.journal import Journal
+from mrcore.stores.scratch import Scratch
 from mrcore.stores.storage import Location
 
 ShowProgress = Callable[[Sequence[StageReport], Callable[[], None]], None]

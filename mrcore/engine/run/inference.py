@@ -11,8 +11,8 @@ from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.schemas import Findings
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.plan.steps import Fields
+from mrcore.engine.run.input_watch import files_of, stats_of
 from mrcore.engine.source import Source
-from mrcore.formats.files.watch import files_of, stats_of
 
 _inferred: dict[tuple[int, Fields], tuple[object, Source]] = {}
 """By the id of a source, which may not be hashable, and the fields: its state, and the copy."""

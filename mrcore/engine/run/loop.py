@@ -13,10 +13,10 @@ from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.reuse import Reuse
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.run.driver import Driver, enclosing
-from mrcore.engine.run.scratch import make_private
 from mrcore.engine.shuffle.files import LostFile
 from mrcore.errors import Error
 from mrcore.resume.journal import Round
+from mrcore.stores.scratch import make_private
 from mrcore.stores.storage import Location
 
 log = logging.getLogger("mrcore")

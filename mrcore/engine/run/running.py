@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from mrcore.clusters.hosts import Names
-from mrcore.engine.run.ledger import TaskRecord
-from mrcore.engine.run.report import AttemptReport
+from mrcore.engine.run.history import AttemptReport
 from mrcore.engine.run.task import TaskAttempt
+from mrcore.engine.run.task_record import TaskRecord
 
 LONGEST_START = 30.0
 """An attempt that has shown no sign of life for so many seconds straggles too."""

@@ -18,24 +18,24 @@ from typing import Any
 
 from mrcore.clusters.placement import Placement
 from mrcore.engine.attempt import check_counter_limit
+from mrcore.engine.heartbeat import Signals, write_stop_list
 from mrcore.engine.plan.outputs import ABSENT, Output
 from mrcore.engine.plan.stages import Stage
 from mrcore.engine.run.backend import Backend, Inline, Reply, unpack
 from mrcore.engine.run.failures import DiskFull, Stopped, add_origin
-from mrcore.engine.run.ledger import TaskRecord
-from mrcore.engine.run.report import AttemptReport, StageReport
+from mrcore.engine.run.history import AttemptReport, StageReport
 from mrcore.engine.run.running import Running
-from mrcore.engine.run.scratch import make_private
 from mrcore.engine.run.settings import Settings
 from mrcore.engine.run.side_inputs import forget_sides
-from mrcore.engine.run.signals import Signals, write_stop_list
 from mrcore.engine.run.task import Outcome, TaskAttempt
+from mrcore.engine.run.task_record import TaskRecord
 from mrcore.engine.run.underway import update_reports
 from mrcore.engine.run.worker_sharing import Slots
 from mrcore.engine.shuffle.files import LostFile
 from mrcore.errors import Error, HostFault, JobError
 from mrcore.formats.files.staging import explained
 from mrcore.resume.journal import Journal
+from mrcore.stores.scratch import make_private
 from mrcore.stores.storage import Location, redact
 
 log = logging.getLogger("mrcore")

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from mrcore.engine.run.signals import stop_list
+from mrcore.engine.heartbeat import stop_list
 from mrcore.stores.storage import Location
 
 _passes: dict[tuple[Location, int], tuple[threading.RLock, dict[Hashable, Any]]] = {}

@@ -21,16 +21,15 @@ from mrcore.arrays.batches import Batch, Batches, batch_of, conform, decoded, em
 from mrcore.arrays.sizes import variable_bytes, width
 from mrcore.arrays.types import as_schema, keeping_dictionaries
 from mrcore.engine.attempt import Attempt, current
+from mrcore.engine.heartbeat import Signals
 from mrcore.engine.plan.fields import Seen
 from mrcore.engine.plan.nodes import only
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.steps import having
 from mrcore.engine.plan.tasks import Apply, Fetch, Part, Read, TaskPlan
 from mrcore.engine.run.failures import Stopped, as_failure
-from mrcore.engine.run.scratch import make_private
 from mrcore.engine.run.settings import Settings
 from mrcore.engine.run.side_inputs import side_input
-from mrcore.engine.run.signals import Signals
 from mrcore.engine.shuffle.files import (
     LostFile,
     Segment,
@@ -42,6 +41,7 @@ from mrcore.engine.shuffle.files import (
     write_file,
 )
 from mrcore.errors import Error, JobError
+from mrcore.stores.scratch import make_private
 from mrcore.stores.storage import Location
 
 MOST_NESTED = 32

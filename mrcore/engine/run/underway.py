@@ -6,8 +6,8 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
-from mrcore.engine.run.ledger import TaskRecord
 from mrcore.engine.run.task import TaskAttempt
+from mrcore.engine.run.task_record import TaskRecord
 
 LONGEST_LOOK = 0.01
 """Seconds of reading heartbeats, after which the rest wait their turn. The scheduler waits too."""

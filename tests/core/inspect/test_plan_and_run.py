@@ -3,7 +3,7 @@ from lxml import html
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.engine.run.report import AttemptReport, StageReport
+from mrcore.engine.run.history import AttemptReport, StageReport
 from mrcore.inspect import report
 from mrpatterns.joins import Join, ReduceSideJoin
 from mrpatterns.summarization import Count

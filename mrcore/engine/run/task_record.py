@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from mrcore.engine.plan.stages import Stage
 from mrcore.engine.plan.tasks import TaskPlan
-from mrcore.engine.run.report import StageReport
+from mrcore.engine.run.history import StageReport
 from mrcore.engine.run.task import Outcome
 from mrcore.engine.shuffle.files import Written
 
