@@ -68,8 +68,7 @@ from mrcore.engine.plan.steps import Task
 from mrcore.engine.shuffle.files import Spool
 from mrcore.engine.shuffle.grouping import grouped
 from mrcore.engine.shuffle.partitioners import HashPartitioner, RangePartitioner
-from mrcore.stores.lock import locked
-from mrcore.stores.publish import publish
+from mrcore.stores.publish import locked, publish
 from mrcore.stores.storage import Location
 from mrcore.tracebacks import hide_library_frames
 from mrcore.units import format_size, parse_size

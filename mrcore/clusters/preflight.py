@@ -14,8 +14,8 @@ from typing import Any
 from mrcore.clusters import probe
 from mrcore.clusters.shared_paths import Need
 from mrcore.errors import Error
-from mrcore.formats.files.staging import explained
 from mrcore.stores.scratch import make_private
+from mrcore.stores.staging import explained
 from mrcore.stores.storage import redact
 
 PATIENCE = 10.0

@@ -42,8 +42,6 @@ def probe(python: str, package: str | None, places: list[bytes]) -> tuple[str, s
         for index, place in enumerate(places):
             step = str(index)
             location, size = pickle.loads(place)
-            if location.remote:
-                location.remote.invalidate_cache(location.path)
             if (found := location.stat().size) != size:
                 return host, step, f"it finds {found} bytes there, and the driver {size}"
             location.read(0, min(size, 1))

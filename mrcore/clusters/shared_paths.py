@@ -12,8 +12,8 @@ from mrcore.engine.sink import Sink, SinkOfRun
 from mrcore.engine.source import Source
 from mrcore.formats.files.folders import FolderSource
 from mrcore.formats.files.splits import File, FileSource
-from mrcore.formats.files.staging import Staging
 from mrcore.stores.scratch import Scratch
+from mrcore.stores.staging import Staging
 from mrcore.stores.storage import Location
 
 
@@ -50,7 +50,7 @@ def file_needs(goals: Sequence[Goal]) -> Iterator[Need]:
             yield from map(_input_need, _sample_files(node.source))
     for goal in goals:
         staging = _staging_of(goal.sink)
-        if staging and not staging.folder.remote:
+        if staging and not staging.folder.store.distant:
             folder = staging.folder.parent
             way_out = "Write to a URL, or to a folder that every worker has at the same path."
             yield Need(folder, File(staging.flag, 0), f"cannot see the output in {folder}", way_out)
@@ -58,7 +58,7 @@ def file_needs(goals: Sequence[Goal]) -> Iterator[Need]:
 
 def _input_need(file: File) -> Need:
     way_out = "Read it from a URL, or from a folder that every worker has at the same path."
-    if not file.location.remote:
+    if not file.location.store.distant:
         way_out += (
             " To copy it there, use `dataset.write(URL)` or `mrpatterns convert INPUT URL` on the"
             " local backend. Standard input and a .7z need that too, unless TMPDIR and"

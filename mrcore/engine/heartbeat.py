@@ -33,13 +33,13 @@ class Signals:
 
     @property
     def interval(self) -> float:
-        usual = 2.0 if self.folder.remote else 0.1
+        usual = 2.0 if self.folder.store.distant else 0.1
         return min(usual, self.timeout / 8) if self.timeout else usual
 
     @property
     def beat_interval(self) -> float:
         """A write costs more than a read, and on an object store it costs money."""
-        usual = 5.0 if self.folder.remote else 0.2
+        usual = 5.0 if self.folder.store.distant else 0.2
         return min(usual, self.timeout / 64) if self.timeout else usual
 
     def tick(self, passed: Callable[[], int]) -> None:
@@ -73,7 +73,7 @@ class Signals:
         Unless it answers within `wait` seconds, this gives its previous answer.
         """
         self.read_at = time.monotonic()
-        if not self.folder.remote:
+        if not self.folder.store.distant:
             self._read_beat()
         elif not (self._reader and self._reader.is_alive()):
             self._reader = threading.Thread(target=self._read_beat, name="mrcore-beat", daemon=True)

@@ -126,7 +126,7 @@ def _as_list(paths: Path | Iterable[Path]) -> list[str]:
 
 def _named(entry: Entry) -> tuple[str | None, str | None]:
     name = entry.location.name
-    plain = name.partition("?")[0] if entry.location.on_a_store else name
+    plain = name.partition("?")[0] if entry.location.store.distant else name
     format, compression = from_name(plain)
     stem, _, extension = plain.lower().rpartition(".")
     if stem and extension in HADOOP_CODECS:

@@ -48,11 +48,7 @@ def open_sink(
     if len(set(keys)) < len(keys) or not all(key and isinstance(key, str) for key in keys):
         raise ValueError(f"partition_by takes distinct field names, not {partition_by!r}.")
     target = Location.of(text, storage_options)
-    if target.remote and set(target.path) & set("*?["):  # fsspec would delete by that pattern
-        raise ValueError(f"A URL to write to cannot hold *, ? or [, as {target} does.")
-    name = target.name
-    if not target.remote:  # write through a link, not over it
-        target = Location(os.path.realpath(target.path))
+    name, target = target.name, target.as_target()
     mode = _mode(overwrite, append)
     if hadoop and str(format).lower() == "delta":
         raise ValueError("hadoop=True writes a plain folder, not a Delta table.")

@@ -9,8 +9,8 @@ import os
 import secrets
 from typing import Any
 
-from mrcore.formats.files.staging import explained
-from mrcore.stores.publish import publish, sync
+from mrcore.stores.publish import publish
+from mrcore.stores.staging import explained
 from mrcore.stores.storage import Location
 
 VERSION = 1
@@ -24,7 +24,7 @@ def claim(checkpoint: str | os.PathLike[str] | None, plan: Any) -> str:
     from mrcore.resume.fingerprint import Fingerprint
 
     folder = Location.of(checkpoint)
-    if folder.on_a_store:
+    if not folder.store.renames:
         raise ValueError(f"A checkpoint needs a folder on a disk or on HDFS, not {folder}.")
     # Doubts do not matter here: to resume is to vouch for what the code reads outside the plan.
     digest = Fingerprint(plan).digest
@@ -40,7 +40,5 @@ def claim(checkpoint: str | os.PathLike[str] | None, plan: Any) -> str:
             logging.getLogger("mrcore").warning(message, folder)
             (folder / "journal").remove()
         draft.write(json.dumps({"version": VERSION, "plan": digest, "run": run_id}).encode())
-        if not folder.remote:
-            sync(draft.path)  # with the id lost, a resumed run would append its records again
         publish(draft, owner)
     return run_id

@@ -45,8 +45,7 @@ class Journal:
         journal, draft = folder / "journal", folder / "journal.new"
         header = _line({"version": VERSION, "shape": shape})
         with contextlib.suppress(FileNotFoundError, ValueError):
-            if journal.on_hdfs:
-                journal.remote.close_abandoned(journal.path)
+            journal.store.close_abandoned(journal.path)
             first, *lines = journal.read().splitlines()
             if first == header.rstrip():
                 for line in lines:

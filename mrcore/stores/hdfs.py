@@ -26,7 +26,10 @@ import fsspec
 
 from mrcore.errors import Error
 from mrcore.stores.hadoop_settings import NewFiles, new_files, over_site_settings
+from mrcore.stores.hdfs_store import HdfsStore
+from mrcore.stores.objects import ObjectStore
 from mrcore.stores.rewriting import Rewriting
+from mrcore.stores.store import Store
 
 if TYPE_CHECKING:
     from hdfs_native import Client, FileStatus, FileWriter
@@ -60,18 +63,19 @@ _RECOVERY_SECONDS = 60.0
 _RECOVERY_PAUSE = 4.0
 
 
-def system_and_path(url: str, options: Mapping[str, Any]) -> tuple[Any, str]:
-    """As `fsspec.url_to_fs`. The options are Hadoop's settings, over those of HADOOP_CONF_DIR."""
+def path_and_store(url: str, options: Mapping[str, Any]) -> tuple[str, Store]:
+    """The options are Hadoop's settings, over those of HADOOP_CONF_DIR."""
     if importlib.util.find_spec("hdfs_native") is None:
         try:  # where Hadoop's libhdfs is installed, fsspec reaches HDFS through that
-            return fsspec.core.url_to_fs(url, **options)  # type: ignore[no-any-return]
+            system, path = fsspec.core.url_to_fs(url, **options)
+            return path, ObjectStore(system)
         except OSError as error:
             raise Error(f"{_NEEDS_EXTRA} (pyarrow's own client says: {error})") from None
     namenode = urllib.parse.urlsplit(url).netloc
     if "@" in namenode:
         raise ValueError("An hdfs:// URL takes no user. Set HADOOP_USER_NAME.")
     settings = {name: _as_setting(value) for name, value in options.items()}
-    return Hdfs(namenode, **settings), Hdfs._strip_protocol(url)
+    return Hdfs._strip_protocol(url), HdfsStore(Hdfs(namenode, **settings))
 
 
 def _as_setting(value: object) -> str:
@@ -179,19 +183,28 @@ class Hdfs(fsspec.AbstractFileSystem):  # type: ignore[misc]
         with self._client() as client:
             client.mkdirs(path, mode, create_parent=True)
 
-    def mv(self, source: str, target: str) -> None:
-        """One atomic rename, which replaces a file or an empty folder."""
+    def mv(self, source: str, target: str, overwrite: bool = True) -> None:
+        """One atomic rename, which can replace a file or an empty folder."""
         with self._client() as client:
-            client.rename(source, target, overwrite=True)
+            client.rename(source, target, overwrite=overwrite)
 
     def rm(self, path: str | list[str], recursive: bool = False) -> None:
         with self._client() as client:
             for each in [path] if isinstance(path, str) else path:
                 client.delete(each, recursive)
 
-    def copy_mode(self, source: str, target: str) -> None:
+    def copy_access(self, model: str, path: str) -> None:
         with self._client() as client:
-            client.set_permission(target, client.get_file_info(source).permission)
+            wanted, found = client.get_file_info(model), client.get_file_info(path)
+            mode = wanted.permission
+            if wanted.group != found.group:
+                try:
+                    with _as_os_errors():
+                        client.set_owner(path, group=wanted.group)
+                except PermissionError:  # our own group must not get the rights of that one
+                    mode = mode & ~0o070 | (mode & 0o007) << 3
+            if mode != found.permission:
+                client.set_permission(path, mode)
 
     def close_abandoned(self, path: str) -> None:
         """Close a file that a killed writer may have left open, so that all of it can be read."""

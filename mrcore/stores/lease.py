@@ -1,4 +1,4 @@
-"""Taking turns at a folder on a store, which has no locks.
+"""Taking turns at a folder on an object store that has no conditional write.
 
 A writer leaves a marker and then lists the markers. If it sees only its own, it has the turn: of
 two that try at once, at least one sees the other. A killed writer's marker would stay for ever, so
@@ -11,12 +11,11 @@ import contextlib
 import logging
 import random
 import time
-from types import TracebackType
 from typing import Self
 
 from mrcore.errors import Error
-from mrcore.formats.files.staging import token
-from mrcore.stores.storage import Location
+from mrcore.stores.remote import redact
+from mrcore.stores.store import Store, token
 
 MARKERS = ".mrcore-turns"
 SECONDS = 60.0
@@ -25,61 +24,62 @@ SECONDS = 60.0
 class Lease:
     """The turn at a folder, held inside `with`."""
 
-    def __init__(self, folder: Location) -> None:
-        self.folder, self._markers = folder, folder / MARKERS
+    def __init__(self, store: Store, folder: str) -> None:
+        self._store, self._markers = store, f"{folder}/{MARKERS}"
+        self._shown = redact(store.url(folder))
 
     def __enter__(self) -> Self:
-        self._markers.make_folder()
+        self._store.make_folder(self._markers)
         began = time.monotonic()
         while True:
             self._marker = self._leave_marker()
-            if not (others := self._names() - {self._marker.name}):
+            if not (others := self._all_markers() - {self._marker}):
                 return self
-            self._marker.remove()
+            self._store.remove(self._marker)
             self._wait_for(others, began)
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *error: object) -> None:
         with contextlib.suppress(OSError):  # the output is as it should be, and the marker expires
-            self._marker.remove()
+            self._store.remove(self._marker)
 
     def renew(self) -> None:
         """Start a whole new term, for the write that commits. Raises if the turn was lost."""
         old, self._marker = self._marker, self._leave_marker()
-        if not old.exists():
+        if not self._store.exists(old):
             raise Error(
-                f"Committing to {self.folder} took so long that another job took over. "
-                "Nothing was changed: run this job again."
+                f"Committing to {self._shown} took so long that another job took over. "
+                "Run this job again."
             )
-        old.remove()
+        self._store.remove(old)
 
-    def _leave_marker(self) -> Location:
-        marker = self._markers / token()
-        marker.write(b"")
+    def _leave_marker(self) -> str:
+        marker = f"{self._markers}/{token()}"
+        with self._store.open(marker, "wb") as file:
+            file.write(b"")
         return marker
 
-    def _names(self) -> set[str]:
+    def _all_markers(self) -> set[str]:
         try:
-            return set(self._markers.walk())
+            names = self._store.walk(self._markers, (), set())
         except FileNotFoundError:
             return set()
+        return {f"{self._markers}/{name}" for name in names}
 
     def _wait_for(self, others: set[str], began: float) -> None:
         start, warned = time.monotonic(), False
         while others:
             waited = time.monotonic() - start
             if waited > SECONDS:
-                for name in others:
-                    (self._markers / name).remove()
-                if others & self._names():
-                    raise Error(f"Cannot write to {self.folder}: {MARKERS} cannot be emptied.")
+                for marker in others:
+                    self._store.remove(marker)
+                if others & self._all_markers():
+                    raise Error(f"Cannot write to {self._shown}: {MARKERS} cannot be emptied.")
                 return
             if waited > 5 and not warned:
                 message = "Waiting up to %d s for another job, perhaps killed, that writes to %s."
-                logging.getLogger("mrcore").warning(message, SECONDS, self.folder)
+                logging.getLogger("mrcore").warning(message, SECONDS, self._shown)
                 warned = True
             # At random and ever longer, so that two writers that met do not meet again.
             longest = min(0.1 + time.monotonic() - began, 2)
             time.sleep(random.SystemRandom().uniform(0, longest))
-            others &= self._names()
+            others &= self._all_markers()

@@ -1,6 +1,7 @@
 """Putting a finished file or folder in place, so that there is the old one or the new one.
 
-A file takes one rename. Replacing a folder takes two, by way of a hidden folder beside it:
+A file takes one rename, and a folder one exchange of names. Where there is no exchange, replacing
+a folder takes two renames, by way of a hidden folder beside it:
 
     .mrcore-HASH.swap/new         the new folder, until it has the name
     .mrcore-HASH.swap/old/NAME    the old folder, from the first rename on
@@ -14,73 +15,107 @@ import contextlib
 import hashlib
 import os
 import re
-import shutil
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 from mrcore.errors import Error
-from mrcore.stores.lock import locked
 from mrcore.stores.storage import Location, Place
+from mrcore.stores.termination import cleaning_up_on_sigterm
 
 _SWAP = re.compile(r"(^|/)\.mrcore-[0-9a-f]{16}\.swap/$")
+
+
+@contextlib.contextmanager
+def locked(path: Place, *, waiting: str | None = None) -> Iterator[None]:
+    """Hold the lock that a file stands for.
+
+    It is freed if its holder is killed: on a disk at once, and elsewhere after a minute. On an
+    object store, no holder keeps it longer than that. `waiting` is logged if another holder has
+    it. Inside the block, SIGTERM cleans up as Ctrl-C does.
+    """
+    file = Location.of(path)
+    with cleaning_up_on_sigterm(), file.store.lock(file.path, waiting):
+        yield
 
 
 def publish(draft: Place, target: Place) -> None:
     """Give a finished file or folder its name, in place of the file or folder that has it.
 
-    The draft is on the target's file system. Before it replaces anything it is synced to the disk,
-    and takes the old permissions. On an object store it can only be a file.
+    The draft is on the target's store. It is synced to the disk first, and takes the modes and
+    the group of what it replaces. On an object store it can only be a file.
     """
     draft, target = Location.of(draft), Location.of(target)
-    if target.on_a_store:
+    store = target.store
+    if not store.renames:
         draft.rename(target)
     elif draft.is_folder():
+        names = draft.walk()
+        store.sync([(draft / name).path for name in [*names, *folders_of(names)]])
         with guarded(target):
             replace_folder(draft, target)
-    elif target.on_hdfs:
-        with contextlib.suppress(FileNotFoundError):
-            _prepare_to_replace(draft, target)
-        draft.rename(target)
-    elif os.path.exists(target.path):
-        check_replaceable(target)
-        _prepare_to_replace(draft, target)
-        os.replace(draft.path, target.path)
-        _sync_names(target.parent)
     else:
-        os.replace(draft.path, target.path)
+        draft.sync()
+        if target.exists():
+            check_is_replaceable_file(target)
+            with contextlib.suppress(FileNotFoundError):  # a link to nowhere
+                store.copy_access(target.path, draft.path)
+        draft.rename(target)
+        target.parent.sync()
 
 
-def check_replaceable(target: Location) -> None:
-    path = target.path
-    if not target.remote and os.path.exists(path) and not os.path.isfile(path):
-        raise Error(
-            f"{target} is a pipe, a device or a folder. "
-            "Even overwrite=True will not replace it: write to a file."
-        )
+def check_is_replaceable_file(target: Location) -> None:
+    if target.is_folder():
+        raise Error(f"{target} is a folder, and its name asks for one file.")
+    target.store.check_replaceable(target.path)
+
+
+def folders_of(names: Iterable[str]) -> list[str]:
+    """The folders that hold these relative paths, each after the one above it.
+
+    >>> folders_of(["a/b/file", "file"])
+    ['', 'a/', 'a/b/']
+    """
+    ends = ((name, match.end()) for name in names for match in re.finditer("/", name))
+    return sorted({"", *(name[:end] for name, end in ends)})
+
+
+def make_lasting_folder(folder: Location) -> None:
+    """Make a folder and those above it, so that they outlast a power cut."""
+    if folder.store.renames and not folder.exists() and folder.parent != folder:
+        make_lasting_folder(folder.parent)
+        folder.make_folder()
+        folder.parent.sync()
 
 
 @contextlib.contextmanager
 def guarded(target: Location) -> Iterator[None]:
-    """Keep other writers from a folder, after undoing what a killed one left half done."""
-    with _taking_over(_swap_folder(target)):
+    """Keep other writers from a folder, after undoing what a killed one left half done.
+
+    On an object store, writers are kept apart by `write_if` alone.
+    """
+    with _taking_over(_swap_folder(target)) if target.store.renames else contextlib.nullcontext():
         yield
 
 
 def replace_folder(draft: Location, target: Location) -> None:
-    """`publish` for a folder that the caller has `guarded`."""
+    """`publish` for a synced folder that the caller has `guarded`."""
     if not target.exists():
         draft.rename(target)
+        target.parent.sync()
         return
-    _prepare_to_replace(draft, target)
+    target.store.copy_access(target.path, draft.path)
+    if target.store.exchange(draft.path, target.path):
+        target.parent.sync()
+        draft.remove()
+        return
     swap = _swap_folder(target)
     new, old = swap / "new", swap / "old"
     try:
         old.make_folder()
         draft.rename(new)
-        _sync_names(swap)
+        swap.sync()
         target.rename(old / target.name)
         new.rename(target)
-        _sync_names(target.parent)
+        target.parent.sync()
     finally:
         _end_swap(swap)
 
@@ -90,10 +125,10 @@ def recover(location: Location) -> None:
 
     A path that does not exist may be inside such a folder, or be a glob that would match it.
     """
-    if location.on_a_store:
+    if not location.store.renames:
         return
-    if not location.remote:
-        location = Location.of(os.path.realpath(location.path))
+    if location.local_path:
+        location = location.as_target()
     _recover(_swap_folder(location))
     if not location.exists():
         while not location.exists() and location != location.parent:
@@ -107,47 +142,12 @@ def recover_below(folder: Location, names: Iterable[str]) -> bool:
 
     Without this, their records would just be missing.
     """
-    if folder.on_a_store:
+    if not folder.store.renames:
         return False
     swaps = [folder / name.rstrip("/") for name in names if _SWAP.search(name)]
     for swap in swaps:
         _recover(swap)
     return bool(swaps)
-
-
-def _prepare_to_replace(draft: Location, target: Location) -> None:
-    if target.on_hdfs:  # where a closed file is already on several hosts
-        target.remote.copy_mode(target.path, draft.path)
-    else:
-        sync(draft.path)
-        shutil.copymode(target.path, draft.path)
-
-
-def _sync_names(folder: Location) -> None:
-    if not folder.remote:
-        _sync_one(folder.path)
-
-
-def sync(*roots: str) -> None:
-    """Wait until these files, or folders with all that they hold, are on the disk."""
-    paths = list(roots)
-    for parent, folders, files in (level for root in roots for level in os.walk(root)):
-        paths += [os.path.join(parent, name) for name in folders + files]
-    with ThreadPoolExecutor(16) as threads:  # so that the disk can do many in one flush
-        list(threads.map(_sync_one, paths))
-
-
-def _sync_one(path: str) -> None:
-    if os.name == "nt" and os.path.isdir(path):  # Windows cannot open a folder
-        return
-    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    except OSError:
-        if not os.path.isdir(path):  # some file systems sync only files
-            raise
-    finally:
-        os.close(descriptor)
 
 
 def _swap_folder(target: Location) -> Location:

@@ -31,6 +31,8 @@ PATIENCE = 10.0
 READ_AHEAD = 8 << 20
 _LEAST_READ = 64 << 10
 
+_KEPT_AS_THEY_ARE = (IsADirectoryError, NotADirectoryError, PermissionError, FileExistsError)
+
 _ONE_HANDLE = {"tar", "ftp", "libarchive"}
 """These file systems give all their users one file handle or connection."""
 _one_handle_lock = threading.RLock()
@@ -54,10 +56,10 @@ def request(system: Any, call: Callable[[], T]) -> T:
 
 
 def has_one_handle(system: Any) -> bool:
-    return system is not None and bool(_protocols(system) & _ONE_HANDLE)
+    return system is not None and bool(protocols(system) & _ONE_HANDLE)
 
 
-def _protocols(system: Any) -> set[str]:
+def protocols(system: Any) -> set[str]:
     return {system.protocol} if isinstance(system.protocol, str) else set(system.protocol)
 
 
@@ -66,10 +68,10 @@ def _real_cause(error: Exception, system: Any) -> BaseException:
     cause = error.__cause__
     if cause is None or type(error).__module__ != "builtins":
         return error
-    return cause if _status(cause) or "http" in _protocols(system) else error
+    return cause if status_of(cause) or "http" in protocols(system) else error
 
 
-def _status(error: BaseException) -> int | None:
+def status_of(error: BaseException) -> int | None:
     """The HTTP status, from wherever aiohttp, gcsfs, Azure or botocore keeps it."""
     response = getattr(error, "response", None)
     if isinstance(response, dict):
@@ -81,18 +83,18 @@ def _status(error: BaseException) -> int | None:
 
 
 def _may_pass(error: BaseException) -> bool:
-    if status := _status(error):
+    if status := status_of(error):
         return status in (408, 429, 500, 502, 503, 504)
     names = " ".join(kind.__name__ for kind in type(error).__mro__)
     return bool(re.search("Connection|Timeout|Payload", names)) and "SSL" not in names
 
 
 def _named(error: Exception, cause: BaseException) -> OSError:
-    status = _status(cause)
+    status = status_of(cause)
     if status in (404, 410) or (not status and isinstance(cause, FileNotFoundError)):
         return FileNotFoundError(errno.ENOENT, "there is no such file or folder")
     if not status:
-        if isinstance(cause, IsADirectoryError | NotADirectoryError | PermissionError):
+        if isinstance(cause, _KEPT_AS_THEY_ARE):
             return type(cause)(cause.errno or errno.EACCES, redact(cause.strerror or str(cause)))
         code = getattr(cause, "errno", None)
         detail = f"{type(cause).__name__}: {cause}".removesuffix(": ")
@@ -124,7 +126,7 @@ def open_for_reading(system: Any, path: str, size: Callable[[], int], until: int
     """A stream that no other reader shares. It reads ahead no further than `until`."""
     if has_one_handle(system):
         return request(system, lambda: _private_copy(system, path))
-    if "zip" in _protocols(system):  # each range would be unpacked from the member's start
+    if "zip" in protocols(system):  # each range would be unpacked from the member's start
         return request(system, lambda: system.open(path, "rb"))  # type: ignore[no-any-return]
     return io.BufferedReader(_Ranges(system, path, size(), until))
 

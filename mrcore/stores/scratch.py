@@ -11,7 +11,7 @@ import tempfile
 import time
 import weakref
 
-from mrcore.formats.files.staging import explained
+from mrcore.stores.staging import explained
 from mrcore.stores.storage import Location
 
 _next_sweep: dict[str, float] = {}
@@ -75,7 +75,7 @@ def _this_host() -> str:
 
 def _sweep(parent: Location) -> None:
     """Remove what killed drivers on this machine left behind. Listing is slow, so not each run."""
-    if parent.remote or time.monotonic() < _next_sweep.get(parent.path, 0):
+    if not parent.local_path or time.monotonic() < _next_sweep.get(parent.path, 0):
         return
     _next_sweep[parent.path] = time.monotonic() + 10
     start = glob.escape((parent / f"mrcore-{_this_host()}").path)

@@ -58,10 +58,9 @@ class Workflow:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self._folder = plan.Location.of(folder)
-        if self._folder.on_a_store:
+        if not self._folder.store.renames:
             raise ValueError("A workflow needs a folder on a disk or on HDFS, not another URL.")
-        if not self._folder.remote:
-            self._folder = plan.Location.of(os.path.realpath(self._folder.path))
+        self._folder = self._folder.as_target()
         if self._folder.exists() and not self._folder.is_folder():
             raise ValueError(f"A workflow needs a folder, and {self._folder} is a file.")
         self._steps: dict[str, Step] = {}

@@ -19,7 +19,7 @@ import mrcore as mr
 from mrcore import plan
 from mrcore.engine import heartbeat as signals
 from mrcore.engine.plan import stages
-from mrcore.formats.files.staging import move_all
+from mrcore.stores.staging import move_all
 from mrcore.stores.storage import Location
 from mrpatterns.summarization import Count
 from tests.clusters.contract import numbers

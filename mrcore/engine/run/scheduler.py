@@ -33,9 +33,9 @@ from mrcore.engine.run.underway import update_reports
 from mrcore.engine.run.worker_sharing import Slots
 from mrcore.engine.shuffle.files import LostFile
 from mrcore.errors import Error, HostFault, JobError
-from mrcore.formats.files.staging import explained
 from mrcore.resume.journal import Journal
 from mrcore.stores.scratch import make_private
+from mrcore.stores.staging import explained
 from mrcore.stores.storage import Location, redact
 
 log = logging.getLogger("mrcore")
@@ -89,7 +89,7 @@ class Scheduler:
 
     def add(self, stages: Sequence[Stage]) -> list[StageReport]:
         """Take on the stages of a pass, less the tasks that the journal shows to be done."""
-        if self.scratch.remote:  # a store has no folders, so only a file shows that it is writable
+        if self.scratch.store.distant:  # only a file shows that the place is writable
             self._make_stop_list()
         self._passes += 1
         reports, first = [], len(self.tasks)

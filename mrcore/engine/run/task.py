@@ -138,7 +138,7 @@ class TaskAttempt(Attempt):
 
     def spill_folder(self) -> str:
         if self._spills is None:
-            parent = None if self.folder.remote else self.folder.path
+            parent = self.folder.local_path
             if parent and not self.signals:
                 make_private(self.folder)
             self._spills = tempfile.mkdtemp(prefix="mrcore-", dir=parent)

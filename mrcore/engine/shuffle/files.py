@@ -77,7 +77,7 @@ class Segment:
 
     def read(self) -> Batches:
         at, frame = self.start, 0
-        read_ahead = _request_size() if self.location.remote else 1 << 16
+        read_ahead = _request_size() if self.location.store.distant else 1 << 16
         while at < self.stop:
             data = self._fetch(at, min(at + max(frame + _HEADER.size, read_ahead), self.stop))
             while len(data) >= _HEADER.size:
@@ -123,7 +123,7 @@ def fetched_ahead(segments: Sequence[Segment]) -> Iterator[Segment]:
     One after another, the requests for the small results of 10,000 tasks would take minutes.
     """
     ahead = min(buffer_size() // 4 // _request_size(), MOST_REQUESTS)
-    if len(segments) < 2 or ahead < 2 or not segments[0].location.remote:
+    if len(segments) < 2 or ahead < 2 or not segments[0].location.store.distant:
         yield from segments
         return
     requested: deque[Segment] = deque()

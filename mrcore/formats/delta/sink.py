@@ -18,16 +18,11 @@ from mrcore.formats.files.fitting import fitted
 from mrcore.formats.files.manifest import SUCCESS
 from mrcore.formats.files.partitions import folder_for
 from mrcore.formats.files.parts import Mode, PartsSink
-from mrcore.formats.files.staging import (
-    already_exists,
-    check_written,
-    explained,
-    move,
-    token,
-)
+from mrcore.formats.files.staging import already_exists, check_written, move
 from mrcore.formats.parquet.writer import Parquet
-from mrcore.stores.publish import sync
+from mrcore.stores.staging import explained
 from mrcore.stores.storage import Location
+from mrcore.stores.store import token
 
 
 class DeltaSink(PartsSink):
@@ -37,7 +32,7 @@ class DeltaSink(PartsSink):
     """
 
     def __init__(self, target: Location, format: Parquet, mode: Mode, keys: Sequence[str]) -> None:
-        super().__init__(target, mode, keys, in_place=bool(target.remote))
+        super().__init__(target, mode, keys, in_place=target.store.distant)
         self.format = format
 
     def begin(
@@ -63,7 +58,7 @@ class DeltaSink(PartsSink):
         self._check_mode()
         if schema is not None:
             self.format.check(self._in_files(self._stored(schema)))
-        self._open_staging(self.target if self.target.remote else self.target.parent)
+        self._open_staging(self.target if self.target.store.distant else self.target.parent)
 
     def _check_free(self) -> None:
         names = self.target.walk((LOG,))
@@ -113,7 +108,6 @@ class DeltaSink(PartsSink):
         if not self.in_place:
             self.target.make_folder()
             files = list(map(self._move_in, files))
-            sync(*((self.target / name).path for name in self.moved))
         stored = self._stored(schema)
         commit = Commit(self.target, self.mode, self.keys, stored, files, self.run_id, self.version)
         self.listed = {file.path for file in files}  # Ctrl-C may come just after the commit

@@ -83,7 +83,7 @@ def _moment(as_of: Moment) -> datetime.datetime:
 
 def _check_not_later(folder: Location, version: int, moment: datetime.datetime) -> None:
     """For a time before the first version, `deltalake` gives that version."""
-    committed = folder.fs.modified((folder / LOG / f"{version:020}.json").path)
+    committed = folder.store.fs.modified((folder / LOG / f"{version:020}.json").path)
     if committed - moment >= datetime.timedelta(milliseconds=1):  # the precision of the log
         problem = f"its first version is from {committed.isoformat()}, after {moment.isoformat()}"
         raise InputError(str(folder), problem)
@@ -135,4 +135,4 @@ def _located(folder: Location, uri: str) -> Location:
         return folder / unquote(uri)
     if scheme == "file":
         return Location("/" + unquote(uri.removeprefix("file:")).lstrip("/"))
-    return Location.of(unquote(uri), folder.remote.storage_options if folder.remote else None)
+    return Location.of(unquote(uri), folder.store.options())

@@ -33,7 +33,9 @@ def is_delta(place: Location, format: str | None) -> bool:
     spelt = str(format).lower().lstrip(".")
     if format is not None and spelt != "parquet":
         return spelt == "delta"
-    if place.remote and (any(from_name(place.name)) or place.on_the_web):
+    if not place.store.has_folders(place.path) or (
+        place.store.distant and any(from_name(place.name))
+    ):
         return False  # it is named as a file, and to ask would cost a request
     try:
         return (place / LOG).is_folder()
@@ -59,12 +61,12 @@ def address(folder: Location) -> tuple[str, dict[str, str]]:
     """The URI and the storage options by which `deltalake` reaches the folder that fsspec does."""
     if re.search("%[0-9A-Fa-f]{2}", folder.path):
         raise Error(f"deltalake would decode the % in {folder}. Give the table another path.")
-    if not folder.remote:
-        return pathlib.Path(folder.path).as_uri(), {}
-    scheme, _, path = folder.remote.unstrip_protocol(folder.path).partition("://")
+    if folder.local_path:
+        return pathlib.Path(folder.local_path).as_uri(), {}
+    scheme, _, path = folder.store.url(folder.path).partition("://")
     if scheme not in _STORES:
         raise Error(f"A Delta table is on a disk, S3, Google Cloud, Azure or HDFS, not {scheme}.")
-    given: dict[str, Any] = dict(folder.remote.storage_options)
+    given: dict[str, Any] = folder.store.options() or {}
     given |= given.pop("client_kwargs", None) or {}
     if token := given.pop("token", None):
         given["aws_session_token" if scheme.startswith("s3") else "google_service_account"] = token

@@ -19,7 +19,9 @@ class ByteRange(NamedTuple):
 
 def hosts_holding(splits: Sequence[Sequence[ByteRange]]) -> list[list[str]]:
     """For each split, the hosts that hold at least half of its bytes, the fullest first."""
-    files = {piece.location for pieces in splits for piece in pieces if piece.location.remote}
+    files = {
+        piece.location for pieces in splits for piece in pieces if piece.location.store.distant
+    }
     with ThreadPoolExecutor(32) as pool:
         blocks = dict(zip(files, pool.map(_blocks_of, files), strict=True))
     return [_fullest_hosts(pieces, blocks) for pieces in splits]

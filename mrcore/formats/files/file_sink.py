@@ -10,18 +10,12 @@ import pyarrow as pa
 from mrcore.arrays.batches import Batches
 from mrcore.arrays.types import as_schema
 from mrcore.engine.sink import Sink
-from mrcore.errors import Error
 from mrcore.formats.files.format import Format
-from mrcore.formats.files.staging import (
-    Staging,
-    already_exists,
-    check_written,
-    explained,
-    move,
-    token,
-)
-from mrcore.stores.publish import check_replaceable
+from mrcore.formats.files.staging import already_exists, check_written, move
+from mrcore.stores.publish import check_is_replaceable_file
+from mrcore.stores.staging import Staging, explained
 from mrcore.stores.storage import Location
+from mrcore.stores.store import token
 
 
 class FileSink(Sink):
@@ -47,9 +41,7 @@ class FileSink(Sink):
         self.staging = Staging(self.target.parent)
 
     def _check_target(self) -> None:
-        if self.target.is_folder():
-            raise Error(f"{self.target} is a folder, and its name asks for one file.")
-        check_replaceable(self.target)
+        check_is_replaceable_file(self.target)
         if self.target.exists() and not self.overwrite:
             raise already_exists(self.target)
 

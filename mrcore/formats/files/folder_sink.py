@@ -26,19 +26,14 @@ from mrcore.formats.files.manifest import (
     checksum,
 )
 from mrcore.formats.files.names import extension_of
-from mrcore.formats.files.partitions import Values, folded, folder_for, folders_for, folds_names
+from mrcore.formats.files.partitions import Values, folded, folder_for, folders_for
 from mrcore.formats.files.parts import Mode, PartsSink
-from mrcore.formats.files.staging import (
-    already_exists,
-    check_written,
-    explained,
-    move,
-    move_all,
-    token,
-)
+from mrcore.formats.files.staging import already_exists, check_written, move
 from mrcore.stores.lease import MARKERS, Lease
-from mrcore.stores.publish import guarded, replace_folder
+from mrcore.stores.publish import folders_of, guarded, replace_folder
+from mrcore.stores.staging import explained, move_all
 from mrcore.stores.storage import Location
+from mrcore.stores.store import token
 
 
 class Receipt(NamedTuple):
@@ -64,7 +59,7 @@ class FolderSink(PartsSink):
         keys: Sequence[str],
         hadoop: bool,
     ) -> None:
-        super().__init__(target, mode, keys, in_place=target.on_a_store and not hadoop)
+        super().__init__(target, mode, keys, in_place=not target.store.renames and not hadoop)
         self.format, self.compression, self.hadoop = format, compression, hadoop
         self.suffix = "" if hadoop else f".{format.extension}"
         self.suffix += extension_of(compression)
@@ -77,7 +72,7 @@ class FolderSink(PartsSink):
             self.run_id = run_id or token()
             self.suffix = f"_{self.run_id}{self.suffix}"
         with explained(self.target), contextlib.ExitStack() as stack:
-            if not self.target.on_a_store and self.target.parent.is_folder():
+            if self.target.store.renames and self.target.parent.is_folder():
                 stack.enter_context(guarded(self.target))
             earlier, _ = self._present()
         if earlier and earlier.parts:
@@ -91,7 +86,7 @@ class FolderSink(PartsSink):
         # Only Parquet gives back exactly the keys that were hashed.
         exact = self.format.extension == "parquet" and not (self.keys or self.hadoop or self.adds)
         self.layout = json.loads(json.dumps(dict(layout))) if layout and exact else None
-        self._open_staging(self.target if self.target.on_a_store else self.target.parent)
+        self._open_staging(self.target if not self.target.store.renames else self.target.parent)
 
     def _present(self) -> tuple[Manifest | None, set[str]]:
         """The output to add to, if any, and all the files now at the target.
@@ -104,8 +99,7 @@ class FolderSink(PartsSink):
                 raise Error(f"{target} is a file, and a name with no known extension is a folder.")
             self._check_is_no_partition(has_unlisted_parts=False)
             return None, set()
-        if not target.remote and (os.path.ismount(target.path) or target.path == os.getcwd()):
-            raise Error(f"{target} cannot be replaced by the output. Name a folder inside it.")
+        target.store.check_replaceable(target.path)
         files, manifest = set(target.walk((MARKERS,))), Manifest.load(target)
         marked = SUCCESS in files
         if marked and self.mode == "create":
@@ -160,7 +154,7 @@ class FolderSink(PartsSink):
         try:
             check_written(receipts, self.target)
             with explained(self.target):
-                if self.target.on_a_store:
+                if not self.target.store.renames:
                     self._commit_on_store(receipts)
                 else:
                     self._commit_by_rename(receipts)
@@ -176,10 +170,12 @@ class FolderSink(PartsSink):
             earlier, files = self._present()
             if (manifest := self._manifest(receipts, earlier, files)) is None:
                 return
-            if earlier and self.target.on_hdfs:
+            if earlier and self.target.store.distant:
                 self._add_by_rename(manifest, receipts, files)
             else:
                 self._gather(manifest, receipts, draft := self.staging.folder / "new")
+                names = [*draft.walk(), *folders_of(draft.walk())]
+                draft.store.sync([(draft / name).path for name in names])
                 replace_folder(draft, self.target)
 
     def _add_by_rename(
@@ -200,7 +196,7 @@ class FolderSink(PartsSink):
         self._delete(files - {SUCCESS, *(part.path for part in parts)})
 
     def _commit_on_store(self, receipts: Sequence[Receipt]) -> None:
-        with Lease(self.target) as lease:
+        with Lease(self.target.store, self.target.path) as lease:
             still_open = self.staging.flag.exists()
             self.staging.flag.remove()
             earlier, files = self._present()
@@ -260,7 +256,7 @@ class FolderSink(PartsSink):
         """Fill a folder with the parts, under their lasting names, and then with `_SUCCESS`."""
         staged = {part.path: receipt.partition for receipt in receipts for part in receipt.parts}
         values, parts = list(map(_values, manifest.parts)), []
-        folders = folders_for(self.keys, values, folds_names(self.staging.folder))
+        folders = folders_for(self.keys, values, folder.store.folds_names(self.staging.folder.path))
         taken, moves = set[str](), []
         folder.make_folder()
         (folder / SUCCESS).remove()
@@ -282,7 +278,7 @@ class FolderSink(PartsSink):
         if not hasattr(self, "staging"):
             return
         self.staging.close()
-        if self.in_place or (self.adds and self.target.on_hdfs and self.target.exists()):
+        if self.in_place or (self.adds and self.target.store.distant and self.target.exists()):
             # The job may have failed after its `_SUCCESS` arrived. Then its parts must stay.
             manifest = Manifest.load(self.target)
             mine = set(filter(self._is_mine, self.target.walk()))

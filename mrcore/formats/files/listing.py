@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import atexit
 import contextlib
-import glob
+import functools
 import logging
-import os
 import posixpath
 import re
 import shutil
-import stat
 import sys
 from dataclasses import dataclass, field
 from typing import IO, Any
@@ -22,8 +20,8 @@ from mrcore.formats.files.manifest import ATTEMPT_PART, NULL_FOLDER, SUCCESS, Ma
 from mrcore.formats.files.names import from_name
 from mrcore.formats.files.splits import unreadable
 from mrcore.stores.publish import recover, recover_below
-from mrcore.stores.remote import request
-from mrcore.stores.storage import Location, Stat, is_hidden, redact
+from mrcore.stores.storage import Location, Stat, redact
+from mrcore.stores.store import is_hidden
 
 HIDDEN = ("_", ".")
 
@@ -66,10 +64,8 @@ class Listing:
         before = len(self.entries) + len(self.manifests)
         try:
             recover(location)
-            if location.on_the_web:
-                self.entries.append(self._web_file(location))
-            elif location.remote and (found := location.stat_if_file()):
-                self.entries.append(Entry(location, found))
+            if found := location.store.stat_if_file(location.path):
+                self._add_file(location, found)
             elif location.is_folder():
                 self._add_folder(location, location)
                 if "=" in location.name or location.name == "data":
@@ -77,12 +73,12 @@ class Listing:
             elif _is_glob(location):
                 self._add_glob(location)
             else:
-                self.entries.append(_file(location))
+                self._add_file(location, location.stat())
         except OSError as error:
-            at = Location(error.filename) if error.filename and not location.remote else location
+            at = location.at(error.filename) if error.filename and location.local_path else location
             raise unreadable(at, error) from None
         except Exception as error:  # each store's client has errors of its own
-            if isinstance(error, InputError) or not location.remote:
+            if isinstance(error, InputError) or not location.store.distant:
                 raise
             raise InputError(str(location), redact(str(error))) from None
         if len(self.entries) + len(self.manifests) == before:
@@ -94,20 +90,11 @@ class Listing:
             with contextlib.suppress(NoFiles):
                 self.add(path)
 
-    def _web_file(self, location: Location) -> Entry:
-        """A file that the server does not give in ranges is downloaded once."""
-        system, found = location.remote, location.stat()
-        if found.size and request(system, lambda: _serves_ranges(location)):
-            return Entry(location, found)
-        # Some servers label a .gz file as if they had compressed it for the transfer.
-        packed = (self.compression or from_name(location.name)[1]) == "gzip"
-
-        def download() -> Entry:
-            options = {"block_size": 0, "size": 1, "auto_decompress": not packed}
-            with system.open(location.path, **options) as stream:
-                return _spooled(stream, location.name or "download", str(location))
-
-        return request(system, download)
+    def _add_file(self, location: Location, found: Stat) -> None:
+        gzipped = (self.compression or from_name(location.name)[1]) == "gzip"
+        spool = functools.partial(_spooled, name=location.name or "download", origin=str(location))
+        copy = location.store.copy_if_read_once(location.path, found.size, gzipped, spool)
+        self.entries.append(copy or Entry(location, found))
 
     def _add_folder(self, folder: Location, root: Location) -> None:
         """`name=value` folders count below `root`, unless a manifest knows better."""
@@ -117,7 +104,7 @@ class Listing:
             names = folder.walk(HIDDEN, hidden)
         refuse_managed(folder, [*sorted(hidden), *names])
         files = {posixpath.join(folder.path, name): found for name, found in names.items()}
-        marked = [Location(p, folder.remote).parent for p in files if p.endswith("/" + SUCCESS)]
+        marked = [folder.at(p).parent for p in files if p.endswith("/" + SUCCESS)]
         if "=" in folder.name:
             marked += _enclosing(folder)[1:]
         self._follow(files, marked, root, whole=folder)
@@ -130,16 +117,10 @@ class Listing:
         # As in a shell, a pattern that spells out the start of a hidden name gets it.
         spelt = {part[0] for part in below.split("/") if part}
         hidden = tuple(start for start in HIDDEN if start not in spelt)
-        if pattern.remote:
-            # Within a name, `**` is `*` on a disk too, but fsspec refuses it.
-            names = pattern.path.split("/")
-            wanted = "/".join(name if name == "**" else re.sub(r"\*+", "*", name) for name in names)
-            paths = request(pattern.remote, lambda: pattern.remote.glob(wanted))
-        else:
-            paths = glob.glob(os.path.join(glob.escape(root.path), below), recursive=True)
+        paths = pattern.store.glob(root.path, below)
         files, folders = dict[str, Stat](), set[str]()
         for path in sorted({path.rstrip("/") for path in paths}):
-            match = Location(path, pattern.remote)
+            match = pattern.at(path)
             parts = path.removeprefix(root.path).split("/")
             if path.endswith("_$folder$") or any(is_hidden(part, hidden) for part in parts):
                 continue
@@ -155,7 +136,7 @@ class Listing:
         self._add_matches(files, root)
 
     def _add_matches(self, files: dict[str, Stat], root: Location) -> None:
-        parents = {Location(path, root.remote).parent for path in files}
+        parents = {root.at(path).parent for path in files}
         marked = [folder for parent in parents for folder in _enclosing(parent)]
         for top in sorted({_enclosing(parent)[-1] for parent in parents}, key=str):
             warn_if_managed(top)
@@ -184,7 +165,7 @@ class Listing:
                     entry = Entry(location, found, values, manifest, part.crc32)
                     ordered.append((folder.path, entry))
         for path, found in files.items():
-            location, in_output = Location(path, root.remote), path.startswith(tuple(outputs))
+            location, in_output = root.at(path), path.startswith(tuple(outputs))
             if ATTEMPT_PART.search(path):
                 if not in_output:
                     cause = f"the job that wrote this part did not finish: there is no {SUCCESS}"
@@ -217,23 +198,6 @@ def _values(file: Location, root: Location) -> dict[str, str | None]:
     folders = file.path[len(root.path) :].split("/")[:-1]
     pairs = [folder.split("=", 1) for folder in folders if "=" in folder[1:]]
     return {unquote(name): None if text == NULL_FOLDER else unquote(text) for name, text in pairs}
-
-
-def _file(location: Location) -> Entry:
-    found = location.stat()
-    if not location.remote and not stat.S_ISREG(os.stat(location.path).st_mode):
-        with location.open() as stream:
-            return _spooled(stream, location.name, str(location))
-    return Entry(location, found)
-
-
-def _serves_ranges(location: Location) -> bool:
-    with location.remote.open(location.path, cache_type="none") as file:
-        try:
-            file.seek(1)
-            return len(file.read(1)) == 1
-        except ValueError:
-            return False
 
 
 def _spooled(stream: IO[bytes], name: str, origin: str) -> Entry:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import itertools
-import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +19,6 @@ from mrcore.engine.shuffle.files import Segment, spill
 from mrcore.errors import Error, no_such_field
 from mrcore.formats.files.manifest import NULL_FOLDER
 from mrcore.formats.text.formatting import as_text
-from mrcore.stores.storage import Location
 
 Values = tuple[str | None, ...]
 
@@ -147,13 +145,6 @@ def folders_for(keys: Sequence[str], values: Sequence[Values], folding_disk: boo
 def folded(path: str) -> str:
     """Equal for the paths that some disk takes for one."""
     return unicodedata.normalize("NFKD", path).casefold()
-
-
-def folds_names(folder: Location) -> bool:
-    """Whether the disk of an existing folder, whose name has small letters, is such a one."""
-    if folder.remote:
-        return False
-    return sys.platform == "darwin" or (folder.parent / folder.name.upper()).exists()
 
 
 def _escaped(text: str, also: Callable[[str], bool] | None = None) -> str:

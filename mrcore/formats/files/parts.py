@@ -15,8 +15,9 @@ from mrcore.errors import Error
 from mrcore.formats.delta.table import is_delta
 from mrcore.formats.files.manifest import ATTEMPT_PART, Manifest
 from mrcore.formats.files.partitions import Values, by_values, check_keys, folder_for
-from mrcore.formats.files.staging import STAGED, Staging, token
+from mrcore.stores.staging import STAGED, Staging
 from mrcore.stores.storage import Location
+from mrcore.stores.store import token
 
 Mode = Literal["create", "overwrite", "append", "partitions"]
 
@@ -115,7 +116,9 @@ class PartsSink(Sink):
         # Jobs under way lose their folders first, and so cannot commit the parts that go next.
         for folder in {name.split("/")[0] for name in names if STAGED.search(name)}:
             (self.target / folder).remove()
-        self.target.remove_all({name for name in names if not STAGED.search(name)})
+        self.target.store.remove_all(
+            self.target.path, set(itertools.filterfalse(STAGED.search, names))
+        )
 
     def _note_repeat(self) -> None:
         message = "%s already has this run's records, so they are not added again."

@@ -20,7 +20,6 @@ from mrcore.errors import HostFault, InputError
 from mrcore.formats.files.block_hosts import ByteRange, hosts_holding
 from mrcore.formats.files.compression import PARALLEL_BZIP2, Damaged, signature_of, unpacked
 from mrcore.formats.files.names import COMPRESSIONS, HADOOP_CODECS
-from mrcore.stores.remote import has_one_handle
 from mrcore.stores.storage import Location, redact
 
 T = TypeVar("T")
@@ -71,14 +70,14 @@ class File:
                 if self.compression is None:
                     yield stream
                     return
-                parallel = not self.location.remote and self.size >= PARALLEL_BZIP2
+                parallel = not self.location.store.distant and self.size >= PARALLEL_BZIP2
                 with unpacked(stream, self.compression, parallel) as content:
                     yield content
         except Damaged as error:
             raise self._damaged(error) from None
         except OSError as error:
             lasting = isinstance(error, FileNotFoundError | PermissionError | IsADirectoryError)
-            if lasting or (self.location.remote and error.errno):  # a store has been retried
+            if lasting or (self.location.store.distant and error.errno):  # a store has been retried
                 raise unreadable(self.location, error) from None
             raise
 
@@ -110,14 +109,14 @@ def misnamed(file: File, found: str, expected: str) -> InputError:
 def unreadable(location: Location, error: OSError) -> InputError:
     missing = isinstance(error, FileNotFoundError)
     cause = MISSING if missing else error.strerror or redact(str(error))
-    refused = location.remote and isinstance(error, PermissionError)
+    refused = location.store.distant and isinstance(error, PermissionError)
     advice = "Check the credentials in storage_options, and what they allow." if refused else None
     return Unreachable(str(location), cause, advice=advice)
 
 
 def for_each(function: Callable[[File], T], files: Sequence[File]) -> list[T]:
     """The function's result for each file. Requests to a store are made side by side."""
-    if not any(file.location.remote for file in files[1:]):
+    if not any(file.location.store.distant for file in files[1:]):
         return list(map(function, files))
     with ThreadPoolExecutor(32) as pool:
         return list(pool.map(function, files))
@@ -195,7 +194,7 @@ class FileSource(Source):
 
     def splittable(self, file: File) -> bool:
         """Whether a reader that starts at any byte can find the next record."""
-        return file.compression is None and not has_one_handle(file.location.remote)
+        return file.compression is None and file.location.store.splittable
 
     def pieces(self, size: int) -> Sequence[Split]:
         """Each file, cut into ranges of at most about `size` bytes if it can be."""
@@ -220,7 +219,7 @@ class FileSource(Source):
         for piece in self.pieces(size):
             cost, opens = self.size_of(piece), piece.start == 0
             if opens:
-                cost += _REMOTE_OPEN if piece.file.location.remote else _LOCAL_OPEN
+                cost += _REMOTE_OPEN if piece.file.location.store.distant else _LOCAL_OPEN
             if not groups or total + cost > size or (opens and files == most_files):
                 groups.append([])
                 total = files = 0

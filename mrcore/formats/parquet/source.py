@@ -289,14 +289,14 @@ def opened(
             if file.compression:  # Parquet is read from its end, so it must be able to seek
                 stream = stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(stack.enter_context(file.open()), stream)
-            elif location.remote:  # reading ahead would fetch the columns that are not wanted
+            elif not location.local_path:  # reading ahead would fetch unwanted columns
                 stream = stack.enter_context(file.open(until=0))
             else:
-                stream = stack.enter_context(pa.OSFile(location.path))
+                stream = stack.enter_context(pa.OSFile(location.local_path))
             reader = functools.partial(
                 pq.ParquetFile,
                 stream,
-                buffer_size=8 << 20 if location.remote else 1 << 20,
+                buffer_size=8 << 20 if location.store.distant else 1 << 20,
                 pre_buffer=False,
                 coerce_int96_timestamp_unit=int96_unit,
                 page_checksum_verification=True,

@@ -29,7 +29,7 @@ class Place:
 
     def with_line(self) -> Place:
         """This reads the file up to the place, so it is for a message that is given once."""
-        if self.byte is None or self.byte > _LINES_WITHIN or self.file.location.remote:
+        if self.byte is None or self.byte > _LINES_WITHIN or self.file.location.store.distant:
             return self
         sizes = [min(BATCH_BYTES, self.byte - at) for at in range(0, self.byte, BATCH_BYTES)]
         with self.file.open() as stream:

@@ -90,7 +90,7 @@ def _saved_for(context: Context, path: str) -> list[Field]:
             type = context.stored[folder]
             return list(type.fields) if type else []
         file = plan.Location.of(folder) / NAME
-        if not file.on_the_web and file.exists():
+        if file.store.has_folders(file.path) and file.exists():
             try:
                 return _read(json.loads(file.read()))
             except (ValueError, LookupError, TypeError):

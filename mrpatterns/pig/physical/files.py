@@ -31,7 +31,7 @@ def _matches(path: str) -> list[Location]:
     place = Location.of(path)
     if place.exists():
         return [place]
-    return [Location(name, place.remote) for name in sorted(place.fs.glob(place.path))]
+    return [place.at(name) for name in sorted(place.store.fs.glob(place.path))]
 
 
 def _found(paths: Sequence[str]) -> list[Location]:
@@ -71,7 +71,7 @@ def carry_out(command: Command) -> None:
                     place.write(b"")
         case "ls":
             for place in _found(paths):
-                entries = place.fs.ls(place.path, detail=True)
+                entries = place.store.fs.ls(place.path, detail=True)
                 for entry in sorted(entries, key=lambda each: each["name"]):
                     size = "<dir>" if entry["type"] == "directory" else entry["size"]
                     print(f"{entry['name']}\t{size}")
@@ -89,16 +89,13 @@ def carry_out(command: Command) -> None:
 
 
 def _remove(place: Location, folders: bool) -> None:
-    if not place.remote and f"{os.getcwd()}/".startswith(f"{place.path.rstrip('/')}/"):
+    if place.local_path and f"{os.getcwd()}/".startswith(f"{place.path.rstrip('/')}/"):
         raise mr.Error(f"{place} holds the working folder, so it is not removed.")
     if place.is_folder() and not folders:
         raise mr.Error(f"{place} is a folder. To remove it, write rmf or fs -rm -r.")
-    if place.remote:
-        place.remote.rm(place.path, recursive=True)
-    elif place.is_folder() and not os.path.islink(place.path):
-        shutil.rmtree(place.path)
-    else:
-        os.unlink(place.path)
+    place.remove()
+    if place.exists():
+        raise mr.Error(f"{place} could not be removed. Check its permissions.")
 
 
 def _contents(places: Sequence[Location], but: Location | None = None) -> Iterator[IO[bytes]]:
@@ -120,16 +117,16 @@ def _free(place: Location) -> Location:
 def _copy(source: Location, target: Location, move: bool) -> None:
     """Into the target if that is a folder, and else to it."""
     target = _free(target / source.name if target.is_folder() else target)
-    on_one_system = source.remote == target.remote
+    on_one_system = source.store == target.store
     if on_one_system and f"{target.path}/".startswith(f"{source.path}/"):
         raise mr.Error(f"{source} cannot be put inside itself.")
-    if move and on_one_system and not source.on_a_store:
-        source.fs.mv(source.path, target.path)
+    if move and on_one_system and source.store.renames:
+        source.store.fs.mv(source.path, target.path)
         return
     if source.is_folder():
         target.make_folder()
     for file in _files_in(source):
-        copy = Location(target.path + file.path.removeprefix(source.path), target.remote)
+        copy = target.at(target.path + file.path.removeprefix(source.path))
         copy.parent.make_folder()
         with file.open() as old, copy.open("wb") as new:
             shutil.copyfileobj(old, new)

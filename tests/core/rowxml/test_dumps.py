@@ -3,7 +3,6 @@
 import gzip
 from datetime import datetime
 
-import fsspec
 import pytest
 from lxml import etree
 
@@ -116,7 +115,7 @@ def test_compressed_and_remote_files_are_read(tmp_path):
     for form in "licence", "UTF-16-LE":
         (tmp_path / "a.gz").write_bytes(gzip.compress(FORMS[form]))
         assert read(on_disk(tmp_path / "a.gz", "gzip"), split=10).rows == RECORDS
-    remote = Location(f"{tmp_path}/a.xml", fsspec.filesystem("memory"))
+    remote = Location.of(f"memory://{tmp_path}/a.xml")
     remote.write(FORMS["licence"])
     assert read(File(remote, len(FORMS["licence"])), split=30).rows == RECORDS
     remote.remove()

@@ -145,7 +145,7 @@ def test_a_write_to_one_partition_deletes_no_part_of_the_whole(root, mode):
 def test_the_marker_of_a_killed_job_expires_and_a_slow_job_loses_its_turn(monkeypatch, tmp_path):
     monkeypatch.setattr(lease, "SECONDS", 0.1)
     path = f"memory://{tmp_path}/out"
-    with lease.Lease(Location.of(path)) as slow:
+    with lease.Lease(Location.of(path).store, Location.of(path).path) as slow:
         write(path, A, append=True)
         with pytest.raises(mr.Error, match="took over"):
             slow.renew()

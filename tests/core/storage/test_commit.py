@@ -150,6 +150,7 @@ def test_what_a_killed_job_left_does_not_block_the_next(root):
 def test_a_failed_swap_puts_the_old_folder_back(tmp_path, monkeypatch):
     write(tmp_path / "out", TABLE)
     rename = os.rename
+    monkeypatch.setattr("mrcore.stores.disk.Disk.exchange", lambda *_: False)
 
     def full_disk(source, target):
         if source.endswith(".swap/new"):

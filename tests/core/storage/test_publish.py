@@ -13,6 +13,7 @@ import pytest
 
 import mrcore as mr
 from mrcore import plan
+from mrcore.stores.disk import Disk
 from mrpatterns.filtering import BloomFilter
 from tests.core.storage.direct import read, write
 
@@ -32,7 +33,13 @@ def killed_at_rename(number, action):
 
 
 @pytest.fixture
-def between_renames(tmp_path):
+def no_exchange(monkeypatch):
+    """As on a network disk, or on Windows."""
+    monkeypatch.setattr(Disk, "exchange", lambda *_: False)
+
+
+@pytest.fixture
+def between_renames(tmp_path, no_exchange):
     out = tmp_path / "data" / "out"
     write(out, OLD, partition_by="k")
     killed_at_rename(2, lambda: write(out, NEW, partition_by="k", overwrite=True))
@@ -65,7 +72,9 @@ def test_it_is_not_deleted_if_its_place_has_been_taken(between_renames):
     assert read(between_renames) == OLD.to_pylist()
 
 
-def test_a_reader_waits_for_a_writer_that_is_between_the_renames(tmp_path, monkeypatch):
+def test_a_reader_waits_for_a_writer_that_is_between_the_renames(
+    tmp_path, monkeypatch, no_exchange
+):
     write(tmp_path / "out", OLD)
     rename, seen = os.rename, []
     reader = threading.Thread(target=lambda: seen.extend(read(tmp_path / "out")))
@@ -169,7 +178,8 @@ def test_a_programs_own_sigterm_handler_is_kept():
 def test_sigterm_ends_a_workflow_whose_steps_run_on_other_threads(tmp_path):
     script = """if True:
         import os, sys, time, mrcore as mr
-        from mrpatterns.meta import Workflow
+        from mrcore.stores.disk import Disk
+from mrpatterns.meta import Workflow
         def on_and_on(record):
             os.kill(os.getpid(), 15)
             while not time.sleep(0.01):

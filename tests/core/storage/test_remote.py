@@ -16,8 +16,8 @@ from fsspec.implementations.arrow import ArrowFSWrapper
 
 import mrcore as mr
 from mrcore.engine.run import settings
-from mrcore.formats.files.staging import Staging
 from mrcore.stores import remote
+from mrcore.stores.staging import Staging
 from mrcore.stores.storage import Location
 from mrpatterns.summarization import Count
 from tests.core.storage.faulty_store import serving
@@ -124,7 +124,7 @@ def test_gzip_as_the_content_encoding_is_unpacked_once(store, name):
 
 
 def test_a_download_has_no_time_limit_but_silence_has(store):
-    timeout = Location.of(store.url).remote.client_kwargs["timeout"]
+    timeout = Location.of(store.url).store.fs.client_kwargs["timeout"]
     assert timeout.total is None and timeout.sock_read
 
 
@@ -156,7 +156,7 @@ def test_two_readers_never_share_a_handle(tmp_path, scheme):
     with location.open() as one, location.open() as other:
         start = one.read(50_000)
         if scheme == "tar":  # as another thread might, between a seek and a read
-            location.remote.fo.close()
+            location.store.fs.fo.close()
         assert (other.read(), start + one.read()) == (content, content)
 
 
