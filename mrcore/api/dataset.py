@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 
-from mrcore.api import advice
+from mrcore.api import data_frame_methods as advice
 from mrcore.api.engine import Engine
 from mrcore.arrays.batches import concat
 from mrcore.arrays.expressions import Expression, as_expression
