@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 
-from mrcore.api import data_frame_methods as advice
+from mrcore.api.data_frame_methods import equivalent_of
 from mrcore.api.engine import Engine
 from mrcore.arrays.batches import concat
 from mrcore.arrays.expressions import Expression, as_expression
@@ -240,8 +240,6 @@ class Dataset:
             open_sink, path, format, partition_by, overwrite, append=append, **options
         )
         sink()  # to refuse bad arguments now
-        if format is None and not options.get("hadoop"):
-            advice.warn_if_other_format(os.fspath(path), options.get("storage_options"))
         keys = [partition_by] if isinstance(partition_by, str) else partition_by or []
         dataset = apply(Step(reads=(field_names(keys),)), self) if keys else self
         return Write(dataset, sink, functools.partial(open_output, path, format, options))
@@ -249,8 +247,8 @@ class Dataset:
     if not TYPE_CHECKING:  # or a type checker would allow any name
 
         def __getattr__(self, name: str) -> Any:
-            if spelling := advice.our_spelling(name):
-                raise AttributeError(f"A Dataset has no {name}. Write {spelling}.")
+            if ours := equivalent_of(name):
+                raise AttributeError(f"A Dataset has no {name}. Write {ours}.")
             return super().__getattribute__(name)
 
     def __repr__(self) -> str:

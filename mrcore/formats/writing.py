@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import os
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -23,7 +24,10 @@ _FORMATS = {
     "tsv": ("csv", "Tsv"),
     "text": ("text", "Lines"),
     "xml": ("xml", "Xml"),
+    "xlsx": ("xlsx", "Xlsx"),
 }
+_EXTENSION = re.compile(r"(?<=.)\.(?!v\d+$)(7z|[a-z][a-z\d]{0,7})$", re.IGNORECASE)
+"""A date or a version after a dot, as in `2024.01.31` or `sales.v2`, is no extension."""
 
 
 def open_sink(
@@ -58,7 +62,7 @@ def open_sink(
 
         check_options("delta", Parquet, options)
         return DeltaSink(target, Parquet(**options), mode, keys)
-    named, packing = (None, None) if hadoop or text.endswith("/") else from_name(name)
+    named, packing = (None, None) if hadoop or text.endswith("/") else _named(name, target, format)
     one_file = bool(named or packing)
     if keys and (one_file or hadoop):
         raise ValueError("partition_by writes name=value folders: give a path with no extension.")
@@ -71,6 +75,10 @@ def open_sink(
     format = format_named(
         format or named or ("text" if hadoop else "parquet"), [*_FORMATS, "delta"]
     )
+    if format == "xlsx" and (packing or not one_file):
+        raise ValueError("A workbook is one file: end its name in .xlsx.")
+    if format in ("csv", "tsv") and not one_file:  # parts are for programs, not for spreadsheets
+        options.setdefault("escape_formulas", False)
 
     if format != "parquet" and "compression" in options:  # Parquet compresses inside the file
         asked = compression_named(options.pop("compression"), hadoop)
@@ -83,6 +91,28 @@ def open_sink(
     if one_file:
         return FileSink(target, maker(**options), packing, mode == "overwrite")
     return FolderSink(target, maker(**options), packing, mode, keys, hadoop)
+
+
+def _named(name: str, target: Location, format: str | None) -> tuple[str | None, str | None]:
+    """The format and the compression of the one file that a name asks for. None for a folder."""
+    if is_workbook(name, format):
+        return "xlsx", None
+    named, packing = from_name(name)
+    found = _EXTENSION.search(name)
+    if found and not (named or packing or format or target.is_folder()):
+        if found[0].lower() == ".delta":
+            way_out = 'For a Delta table, pass write(format="delta").'
+        else:
+            way_out = "For one file, end the name in .csv, .tsv, .jsonl, .parquet or .xlsx."
+        raise ValueError(
+            f"{name!r} ends in {found[0]}, which is not a kind of file that can be written. "
+            f"{way_out} For a folder of Parquet parts, end the name in /."
+        )
+    return named, packing
+
+
+def is_workbook(name: str, format: str | None) -> bool:
+    return name.lower().endswith(".xlsx") and str(format or "xlsx").lower().lstrip(".") == "xlsx"
 
 
 def _mode(overwrite: bool | str, append: bool) -> Mode:

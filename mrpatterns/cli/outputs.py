@@ -27,8 +27,8 @@ class Writing:
     )
     format: str | None = option(
         None,
-        "table, jsonl, json, csv, tsv, xml, text, parquet or delta. By default, the extension's; a "
-        "table in a terminal; jsonl in a pipe.",
+        "table, jsonl, json, csv, tsv, xlsx, xml, text, parquet or delta. By default, the "
+        "extension's; a table in a terminal; jsonl in a pipe.",
         metavar="FORMAT",
     )
     write: tuple[str, ...] = option(
@@ -96,8 +96,8 @@ def _print(
     dataset: mr.Dataset, engine: mr.Engine, format: str, options: Any, work_dir: str | None
 ) -> mr.Run:
     """All the records on standard output. A job that fails prints none."""
-    if format == "parquet" and sys.stdout.isatty():
-        raise ValueError("Parquet is not text. Give --output, or redirect it.")
+    if format in ("parquet", "xlsx") and sys.stdout.isatty():
+        raise ValueError(f"The format {format} is not text. Give --output, or redirect it.")
     near = work_dir if work_dir and os.path.isdir(work_dir) else None
     with tempfile.TemporaryDirectory(prefix="mrpatterns-", dir=near) as folder:
         path = os.path.join(folder, "records.txt")

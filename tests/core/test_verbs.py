@@ -54,26 +54,3 @@ def test_a_join_after_a_bar_shows_how_to_give_both_datasets(posts):
     for mistake in lambda: posts | Join("Id"), lambda: posts | Join(posts, "Id"):
         with pytest.raises(TypeError, match=r"Join\(.*\)\(left, right\)"):
             mistake()
-
-
-def test_a_name_that_ends_in_delta_warns_unless_it_is_a_table(posts, tmp_path, caplog):
-    posts.write(tmp_path / "table.delta", "delta")
-    posts.write(tmp_path / "table.delta", append=True)
-    posts.write(tmp_path / "plain.delta")
-    assert caplog.messages == [
-        "plain.delta will be a plain folder of Parquet files, whatever its name. "
-        'For a Delta table, pass write(format="delta").'
-    ]
-
-
-@pytest.mark.parametrize("name", ["out.xlsx", "out.SQLite"])
-def test_a_name_of_another_format_still_gives_a_folder_with_one_warning(
-    posts, name, tmp_path, caplog
-):
-    posts.write(tmp_path / "v1.2")
-    posts.write(tmp_path / "meant.db", format="parquet")
-    posts.write(tmp_path / name)
-    assert mr.read(tmp_path / name).collect() == POSTS
-    assert [message.partition(",")[0] for message in caplog.messages] == [
-        f"{name} will be a folder of Parquet files"
-    ]

@@ -8,12 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch
-from mrcore.engine.attempt import current
+from mrcore.arrays.kernels.formulas import guard_formulas
 from mrcore.formats.files.format import TextFormat, need_fields
 from mrcore.formats.text.formatting import as_text, content, escaped, is_text, joined, texts
 
-_FORMULA = r"^(?:[\t\r]|\s*[=+\-@])"
-_NUMBER = r"^[+-](?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$"
+_WAY_OUT = (
+    "Pass write(escape_formulas=True) to put ' before such text, "
+    "or write(escape_formulas=False) to keep it as it is."
+)
 # Besides what CSV demands, what a reader could trim, take for a separator, or take for a BOM.
 _NEEDS_QUOTES = r'^$|^[\s\x{FEFF}]|\s$|[",;|\t\r\n%s]'
 
@@ -22,10 +24,12 @@ class Csv(TextFormat):
     extension = "csv"
 
     def __init__(
-        self, delimiter: str = ",", header: bool = True, escape_formulas: bool = False
+        self, delimiter: str = ",", header: bool = True, escape_formulas: bool | None = None
     ) -> None:
         if len(delimiter.encode()) != 1 or delimiter.isalnum() or delimiter in '"\r\n.:-+':
             raise ValueError(f"{delimiter!r} cannot separate cells. Use a mark such as , ; or |.")
+        if escape_formulas not in (True, False, None):
+            raise TypeError(f"escape_formulas is True or False, not {escape_formulas!r}.")
         self.delimiter, self.has_header, self.escape_formulas = delimiter, header, escape_formulas
 
     def header(self, schema: pa.Schema) -> str:
@@ -41,26 +45,13 @@ class Csv(TextFormat):
     def _cells(self, column: pa.Array) -> pa.Array:
         if pa.types.is_primitive(column.type) and not pa.types.is_duration(column.type):
             return as_text(column)
+        text = column if is_text(column.type) else as_text(column)
         # Base64 may start with +, and a duration with -.
-        text = self._disarmed(column if is_text(column.type) else as_text(column))
+        text = guard_formulas(text, self.escape_formulas, _WAY_OUT)
         needy = pc.match_substring_regex(text, _NEEDS_QUOTES % f"\\x{ord(self.delimiter):02x}")
         if not needy.true_count:
             return text
         return pc.if_else(needy, joined('"', escaped(text, {'"': '""'}), '"'), text)
-
-    def _disarmed(self, text: pa.Array) -> pa.Array:
-        formulas = pc.match_substring_regex(text, _FORMULA)
-        if formulas.true_count:
-            formulas = pc.and_not(formulas, pc.match_substring_regex(text, _NUMBER))
-        if not formulas.true_count:
-            return text
-        if self.escape_formulas:
-            return pc.if_else(formulas, joined("'", text), text)
-        current().note(
-            "The CSV has text that starts with =, +, - or @, which a spreadsheet would run as a "
-            "formula. Pass write(escape_formulas=True) if it will be opened in one."
-        )
-        return text
 
     def reader(self, schema: pa.Schema) -> tuple[str, dict[str, Any]]:
         options: dict[str, Any] = {"delimiter": self.delimiter, "keep_blank_rows": True}
@@ -75,5 +66,5 @@ class Csv(TextFormat):
 class Tsv(Csv):
     extension = "tsv"
 
-    def __init__(self, header: bool = True, escape_formulas: bool = False) -> None:
+    def __init__(self, header: bool = True, escape_formulas: bool | None = None) -> None:
         super().__init__("\t", header, escape_formulas)

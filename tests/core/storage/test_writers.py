@@ -139,16 +139,6 @@ def test_csv_keeps_null_and_empty_text_apart(tmp_path):
     assert duckdb.execute(query, [str(tmp_path / "a.csv")]).fetchall() == [(None,), ("",)]
 
 
-def test_formulas_are_kept_with_one_warning_or_are_escaped(tmp_path):
-    path, cells = tmp_path / "a.csv", ["=1+1", "@a", "+a", "-1+1", " =a", "\ta"]
-    for escape, mark, warnings in [(False, "", 1), (True, "'", 0)]:
-        table = {"=h": [*cells, "-5", "a=b"]}
-        assert len(write(path, table, escape_formulas=escape, overwrite=True)) == warnings
-        found = [cell for (cell,) in csv.reader(path.read_text().splitlines())]
-        assert found == [mark + cell for cell in ["=h", *cells]] + ["-5", "a=b"]
-    assert write(path, {"n": [-5], "s": ["-5"]}, overwrite=True) == []
-
-
 def test_xml_is_well_formed_and_tells_null_from_empty(tmp_path):
     text = '<a> & "b"\r\n\t]]>'
     table = {"عنوان": [text, None], "l": [[text, "", None], []], "s": [{"n": 1}, None]}

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import mrcore as mr
@@ -44,7 +45,9 @@ def test_convert_writes_any_file_in_the_format_of_the_name(cli):
     assert "--overwrite" in cli("convert", "people.csv", "parts", status=1).err
     cli("convert", "people.parquet", "parts", "--overwrite", "--where", "Id < 2")
     assert cli("convert", "parts", "-").records() == PEOPLE[:2]
-    assert "folder of Parquet" in cli("convert", "people.csv", "people.xlsx").err
+    assert "ends in .db" in cli("convert", "people.csv", "people.db", status=2).err
+    cli("convert", "people.csv", "people.xlsx")
+    assert openpyxl.load_workbook("people.xlsx").active.max_row == len(PEOPLE) + 1
 
 
 def test_convert_works_in_a_pipe():

@@ -1,0 +1,1 @@
+"""Excel workbooks, which are written and not read."""
