@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -58,11 +59,19 @@ def as_type(kind: Any) -> pa.DataType:
         raise ValueError("Give a dict's types too, such as dict[str, int] for a map.")
     try:
         if isinstance(kind, str):
-            return _NAMED.get(kind.lower()) or plain(pa.type_for_alias(kind))
+            return _NAMED.get(kind.lower()) or _by_arrow_name(kind)
         return _PYTHON[kind]
     except (KeyError, TypeError, ValueError):
-        names = ", ".join(_NAMED)
+        names = ", ".join([*_NAMED, "decimal(12, 2)"])
         raise ValueError(f"{kind!r} is not a type. Use an Arrow type or one of: {names}.") from None
+
+
+def _by_arrow_name(name: str) -> pa.DataType:
+    if match := re.fullmatch(r"(?i)decimal(?:128|256)?\((\d+), *(\d+)\)", name):
+        return decimal_type(int(match[1]), int(match[2]))
+    if match := re.fullmatch(r"timestamp\[(\w+), *tz=(.+)\]", name):
+        return pa.timestamp(match[1], match[2])
+    return plain(pa.type_for_alias(name))
 
 
 def as_schema(types: Types) -> pa.Schema:

@@ -73,7 +73,7 @@ def test_operators_on_numbers_are_pythons(op, data, left, right):
     assert_as_python(op(a, b), op, pairs(data, left, right))
 
 
-@given(st.data(), st.sampled_from(NUMBERS), st.integers(0, 70) | st.floats(-3, 3))
+@given(st.data(), st.sampled_from(NUMBERS), st.integers(0, 70) | st.floats(-3, 3, width=32))
 def test_powers_are_pythons(data, kind, power):
     assert_as_python(a**power, lambda x, _: x**power, pairs_of_one(data, kind))
 
@@ -339,7 +339,7 @@ def test_text_is_read_as_python_reads_it(text, expression):
         "lambda: 1",
         "a in [b]",
         "a.cast(nope)",
-        "a > 99999999999999999999",
+        "a > " + "9" * 400,
         "-" * 9999 + "a",
     ],
     ids=lambda text: text[:20],

@@ -299,13 +299,12 @@ def test_a_regex_runs_in_a_process_and_still_shows_its_type_in_the_plan():
     assert repr(dataset) == "Dataset(a, b)"
 
 
-@pytest.mark.parametrize("name", ["total", "infallible"])
 @pytest.mark.parametrize("on_instance", [False, True])
-def test_a_subclass_may_say_that_it_can_fail_by_either_name(name, on_instance):
+def test_a_subclass_may_say_that_it_can_fail(on_instance):
     members = {"fields": frozenset(), "evaluate": None, "renamed": None}
     assert type("Safe", (mr.Expression,), members)().infallible
-    risky = type("Risky", (mr.Expression,), members | ({} if on_instance else {name: False}))()
+    risky = type("Risky", (mr.Expression,), members | {"infallible": on_instance})()
     if on_instance:
-        setattr(risky, name, False)
+        risky.infallible = False
     for expression in risky, risky > 1, when(a > 0, risky):
-        assert (expression.total, expression.infallible) == (False, False)
+        assert not expression.infallible

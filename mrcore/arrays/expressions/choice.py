@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from datetime import date
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -9,49 +11,68 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, array, numbers
-from mrcore.arrays.expressions import operators
-from mrcore.arrays.expressions.columns import is_moment
-from mrcore.arrays.expressions.tree import Compound, Constant, Expression
+from mrcore.arrays.expressions import conversions
+from mrcore.arrays.expressions.tree import Compound, Constant, Expression, for_each_record
 
 
 class _Choice(Compound):
     """SQL's CASE. The operands are a condition and a value for each case, then the default."""
 
+    @property
+    def _values(self) -> list[Expression]:
+        return [*self.operands[1::2], self.operands[-1]]
+
+    @property
+    def _adapts(self) -> bool:  # type: ignore[override]
+        return all(value._adapts for value in self._values)
+
     def evaluate(self, batch: Batch) -> pa.Array:
-        *cases, default = self.operands
+        return self._beside(batch, pa.null())
+
+    def _beside(self, batch: Batch, kind: pa.DataType) -> pa.Array:
         if (fields := self.fields) is not None and fields <= set(batch.schema.names):
             batch = batch.select(sorted(fields))  # so that no other field is copied
         # A value is worked out only for its own records, since on others it might raise.
-        undecided = np.arange(len(batch))
-        rows, values = [], []
-        for condition, value in zip(cases[::2], cases[1::2], strict=True):
+        undecided, rows, records = np.arange(len(batch)), [], []
+        for condition in self.operands[:-1:2]:
             holds = condition.mask(batch)
             rows.append(undecided[numbers(holds)])
-            values.append(value.evaluate(batch.filter(holds)))
+            records.append(batch.filter(holds))
             undecided, batch = undecided[~numbers(holds)], batch.filter(pc.invert(holds))
-        rows.append(undecided)
-        values.append(default.evaluate(batch))
-        places = np.concatenate(rows)
+        places = np.concatenate([*rows, undecided])
         order = np.empty_like(places)
         order[places] = np.arange(len(places))
-        return self._checked(self._joined, *values).take(array(order))
+        columns = self._columns([*records, batch], kind)
+        return pa.concat_arrays(self._checked(conversions.in_one_type, columns)).take(array(order))
 
-    def _joined(self, *columns: pa.Array) -> pa.Array:
-        """The values of all the cases, end to end, in one type."""
-        time = next((column.type for column in columns if is_moment(column.type)), pa.null())
-        values = [*self.operands[1::2], self.operands[-1]]
-        # ISO text becomes a time if another case gives one.
-        alike = [
-            value.beside(pa.nulls(len(column), time)) if isinstance(value, Constant) else column
-            for value, column in zip(values, columns, strict=True)
+    def _columns(self, records: list[Batch], kind: pa.DataType) -> list[pa.Array]:
+        """Each case's values. Constants follow the type of the first case that has a type."""
+        cases = list(zip(self._values, records, strict=True))
+        typed = {
+            place: value.evaluate(batch)
+            for place, (value, batch) in enumerate(cases)
+            if not value._adapts
+        }
+        kinds = [column.type for column in typed.values()]
+        kinds += [value.evaluate(batch[:0]).type for value, batch in cases if _is_typed(value)]
+        kind = next((each for each in kinds if not pa.types.is_null(each)), kind)
+        return [
+            typed[place]
+            if place in typed
+            else for_each_record(self._adapted(value, batch, kind), batch)
+            for place, (value, batch) in enumerate(cases)
         ]
-        return operators.concatenate(alike)
 
     def __repr__(self) -> str:
         *cases, default = map(repr, self.operands)
         pairs = zip(cases[::2], cases[1::2], strict=True)
         text = ".".join(f"when({condition}, {value})" for condition, value in pairs)
         return text if default == "None" else f"{text}.otherwise({default})"
+
+
+def _is_typed(value: Expression) -> bool:
+    """Whether it is a constant that says what the other constants mean."""
+    return isinstance(value, Constant) and isinstance(value.value, Decimal | date)
 
 
 class When(_Choice):

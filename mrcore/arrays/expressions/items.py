@@ -11,18 +11,15 @@ import pyarrow.compute as pc
 from mrcore.arrays.batches import Indices, array, numbers
 from mrcore.arrays.expressions.columns import (
     Column,
-    by_value,
-    family,
     is_integer,
     is_null,
     is_text,
-    mismatch,
     only_value,
     scalar,
 )
-from mrcore.arrays.expressions.operators import compare
 from mrcore.arrays.to_python import map_entries
 from mrcore.arrays.types import is_list, plain
+from mrcore.arrays.values.compare import by_value, compare, family, mismatch
 from mrcore.errors import no_such_field
 
 

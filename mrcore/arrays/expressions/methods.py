@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.expressions import items, numeric, operators, text, times
+from mrcore.arrays.expressions import constants, conversions, items, numeric, text, times
+from mrcore.arrays.kernels import texts
 from mrcore.arrays.types import as_type
 
 if TYPE_CHECKING:
@@ -29,9 +30,9 @@ class Method(NamedTuple):
 METHODS = {
     "is_null": Method(operator.methodcaller("is_null")),
     "is_not_null": Method(operator.methodcaller("is_valid")),
-    "fill_null": Method(operators.fill_null),
-    "isin": Method(operators.isin),
-    "cast": Method(operators.cast, infallible=False),
+    "fill_null": Method(conversions.fill_null),
+    "isin": Method(constants.isin),
+    "cast": Method(conversions.cast, infallible=False),
     "length": Method(items.length),
     "contains": Method(items.contains),
     "round": Method(numeric.rounded, infallible=False),
@@ -66,7 +67,12 @@ class Methods:
     """`METHODS` as methods of `Expression`. Each checks its arguments when it is called."""
 
     def _method(
-        self, name: str, *settings: Any, operand: tuple[Any, ...] = (), python: bool = False
+        self,
+        name: str,
+        *settings: Any,
+        operand: tuple[Any, ...] = (),
+        python: bool = False,
+        strict: bool = True,
     ) -> Expression:
         """A call of `METHODS[name]`. Settings are fixed, and an operand may vary by record."""
         raise NotImplementedError
@@ -89,16 +95,27 @@ class Methods:
             raise TypeError(f"isin takes a list of constants, not {values!r}.")
         if isinstance(values, pa.Array | pa.ChunkedArray):
             values = values.to_pylist()
-        listed = [value.item() if isinstance(value, np.generic) else value for value in values]
+        listed = list(map(constants.python_constant, values))
         for example in {type(value): value for value in listed}.values():
-            operators.check_constant(example)
+            constants.check_constant(example)
         if isinstance(values, Set):
             listed.sort(key=repr)  # a set's order differs between processes
-        return self._method("isin", operators.Members(listed))
+        return self._method("isin", constants.Members(listed))
 
-    def cast(self, kind: Any) -> Expression:
-        """The value as another type: `int`, `float`, `str`, `"timestamp"` or any Arrow type."""
-        return self._method("cast", as_type(kind))
+    def cast(self, kind: Any, *, strict: bool = True) -> Expression:
+        """The value as another type: `int`, `float`, `str`, `"timestamp"` or any Arrow type.
+
+        A value that does not fit is an error, or null with `strict=False`.
+        """
+        target = as_type(kind)
+        # "timestamp" names no unit, and so cannot say what a number counts.
+        if (
+            getattr(target, "unit", "")
+            and not isinstance(kind, pa.DataType)
+            and "[" not in str(kind)
+        ):
+            target = str(target).partition("[")[0]
+        return self._method("cast", target, strict=strict)
 
     def length(self) -> Expression:
         """The number of characters in text, or of items in a list or a map."""
@@ -174,8 +191,7 @@ class Methods:
 
     def matches(self, regex: str | re.Pattern[str]) -> Expression:
         """Whether `re.search` finds the regex anywhere in the text."""
-        _compiled(regex)
-        return self._method("matches", regex, python=not text.is_plain_words(regex))
+        return self._method("matches", regex, python=texts.needs_python(_compiled(regex)))
 
     def extract(self, regex: str | re.Pattern[str], group: int | str = 1) -> Expression:
         """A group of the regex's first match, or null if there is none. 0 is the whole match."""
@@ -226,12 +242,15 @@ class Methods:
         """A timestamp or date as text, in a format of Python's such as `"%Y-%m"`."""
         return self._method("strftime", _text("strftime", format))
 
-    def strptime(self, format: str) -> Expression:
-        """Text as a timestamp, by a format of Python's. Text that does not fit is an error."""
+    def strptime(self, format: str, *, strict: bool = True) -> Expression:
+        """Text as a timestamp, by a format of Python's.
+
+        Text that does not fit is an error, or null with `strict=False`.
+        """
         used = re.findall("%[^%]", _text("strptime", format).replace("%%", ""))
         if len(set(used)) < len(used):
             raise ValueError(f"The format {format!r} gives one part of the time twice.")
-        return self._method("strptime", format)
+        return self._method("strptime", format, strict=strict)
 
 
 def _text(method: str, value: Any) -> str:

@@ -11,16 +11,14 @@ import pyarrow.compute as pc
 from mrcore.arrays.batches import array, numbers
 from mrcore.arrays.expressions.columns import (
     Column,
-    by_value,
     corrected,
-    family,
-    is_integer,
+    is_decimal,
     is_null,
-    mismatch,
     widened,
 )
-
-_EXACT_POWERS = 22  # 10.0 ** 22 is the largest power of ten that a float holds exactly
+from mrcore.arrays.values import decimal_arithmetic, decimals
+from mrcore.arrays.values.casts import cast
+from mrcore.arrays.values.compare import by_value, family, mismatch
 
 
 def rounded(a: Column, digits: int) -> Column:
@@ -29,24 +27,18 @@ def rounded(a: Column, digits: int) -> Column:
     a = _numbers("round", a)
     if pa.types.is_floating(a.type):
         return _round_floats(a, digits)
-    if digits >= getattr(a.type, "scale", 0):
-        return a
-    if is_integer(a.type):
-        if digits < -18:  # Arrow refuses a power of ten that is over 64 bits
-            return by_value(lambda value: round(value, digits), a.type, a)
-        return pc.round(a, digits, round_mode="half_to_even")
-    # A decimal needs room for one more digit, since 9.99 can become 10.00.
-    precision = max(a.type.precision, a.type.scale - digits) + 1
-    decimal = pa.decimal128 if precision <= 38 else pa.decimal256
-    wide = a.cast(decimal(min(precision, 76), a.type.scale))
-    return pc.round(wide, digits, round_mode="half_to_even")
+    if is_decimal(a.type):
+        return decimal_arithmetic.rounded(a, digits)
+    if digits < -18 or pa.types.is_uint64(a.type):  # Arrow's powers of ten have 64 bits
+        return by_value(lambda value: round(value, digits), pa.int64(), a)
+    return a if digits >= 0 else pc.round(a, digits, round_mode="half_to_even")
 
 
 def _round_floats(a: Column, digits: int) -> Column:
     """Scale, round and scale back, which is exact unless the scaling itself made a tie."""
     if digits == 0:
         return pc.round(a, round_mode="half_to_even")
-    if abs(digits) > _EXACT_POWERS:
+    if abs(digits) > decimals.EXACT_POWERS:
         return by_value(lambda value: round(value, digits), a.type, a)
     power = 10.0 ** abs(digits)
     with np.errstate(all="ignore"):
@@ -68,13 +60,11 @@ def ceil(a: Column) -> Column:
 
 def _to_integer(name: str, a: Column) -> Column:
     a = _numbers(f"take the {name} of", a)
-    if pa.types.is_decimal(a.type):
-        return by_value(getattr(math, name), pa.int64(), a)
-    whole = pc.call_function(name, [a]) if pa.types.is_floating(a.type) else a
-    try:
-        return whole.cast(pa.int64())
-    except pa.ArrowInvalid:
-        raise ValueError("a value is NaN, or too large for an integer of 64 bits") from None
+    if is_decimal(a.type):
+        a = decimals.whole(a, "down" if name == "floor" else "up")
+    elif pa.types.is_floating(a.type):
+        a = pc.call_function(name, [a])
+    return cast(a, pa.int64())
 
 
 def log(a: Column) -> Column:
@@ -98,4 +88,4 @@ def _numbers(verb: str, a: Column) -> Column:
 
 
 def _floats(verb: str, a: Column) -> Column:
-    return _numbers(verb, a).cast(pa.float64(), safe=False)
+    return cast(_numbers(verb, a), pa.float64())

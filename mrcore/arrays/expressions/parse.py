@@ -6,10 +6,13 @@ import ast
 import functools
 import inspect
 import operator
+import re
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 from mrcore.arrays.expressions.choice import When, when
+from mrcore.arrays.expressions.constants import LongFloat
 from mrcore.arrays.expressions.methods import METHODS
 from mrcore.arrays.expressions.tree import Expression, as_expression, field
 
@@ -35,10 +38,15 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
 _FUNCTIONS = {"len": "length", "abs": "__abs__"} | {
     name: name for name in ["round", "floor", "ceil", "log", "exp", "sqrt"]
 }
-"""Functions as Python spells them, and the method of the first argument that each stands for."""
+"""Functions by their names in Python, and the method of the first argument that each stands for."""
 
 
 def parse(text: str) -> Expression:
+    """An expression from text in Python's syntax, where a name is a field. Nothing is run.
+
+    >>> Expression.parse('Score > 5 and "ale" in Tags')
+    (field('Score') > 5) & field('Tags').contains('ale')
+    """
     text = text.strip()
     try:
         return _Reader(text).expression(ast.parse(text, mode="eval").body)
@@ -46,7 +54,7 @@ def parse(text: str) -> Expression:
         cause = f"{error.msg}. Write it as in Python: Score >= 5 and Title == 'x'"
     except (RecursionError, MemoryError):
         cause = "it is nested too deeply"
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, ArithmeticError) as error:
         cause = str(error).rstrip(".")
     raise ValueError(f"Cannot read the expression {text[:200]!r}: {cause}.")
 
@@ -63,9 +71,11 @@ class _Reader:
         match node:
             case ast.Name():
                 return field(self.source(node))  # `id` is normalised: µ would become μ
+            case ast.Constant(float()) | ast.UnaryOp(ast.USub(), ast.Constant(float())):
+                return self.number(node)
             case ast.Constant(value):
                 return value
-            case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
+            case ast.UnaryOp(ast.USub(), ast.Constant(int(number))):
                 return -number
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 values = [self.value(item) for item in items]
@@ -95,6 +105,12 @@ class _Reader:
             case ast.Call():
                 return self.call(node)
         raise ValueError(f"{self.source(node)} is not allowed")
+
+    def number(self, node: ast.expr) -> float:
+        """A float, which keeps the digits that were typed if it cannot hold them all."""
+        value: float = ast.literal_eval(node)
+        typed = re.sub(r"[\s()_]", "", self.source(node))
+        return value if Decimal(typed) == Decimal(repr(value)) else LongFloat(typed)
 
     def comparison(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> Expression:
         a, b = self.value(left), self.value(right)

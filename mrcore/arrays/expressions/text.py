@@ -8,17 +8,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import array
+from mrcore.arrays.batches import array, only, present
 from mrcore.arrays.expressions.columns import (
     Column,
-    by_value,
     corrected,
     is_null,
     is_text,
-    mismatch,
     only_value,
     scalar,
 )
+from mrcore.arrays.kernels import texts
+from mrcore.arrays.values.compare import by_value, mismatch
 
 
 def lower(a: Column) -> Column:
@@ -73,18 +73,9 @@ def endswith(a: Column, suffix: Column) -> Column:
     return by_value(str.endswith, pa.bool_(), a, suffix)
 
 
-def is_plain_words(regex: str | re.Pattern[str]) -> bool:
-    r"""Whether Arrow can search for it. Other regexes may differ there: its \w is only ASCII."""
-    return isinstance(regex, str) and bool(re.fullmatch(r"[\w ]+(\|[\w ]+)*", regex))
-
-
 def matches(a: Column, regex: str | re.Pattern[str]) -> Column:
     a = _text("search", a)
-    if is_plain_words(regex):
-        return pc.match_substring_regex(a, regex)
-    search = re.compile(regex).search
-    found = [None if value is None else bool(search(value)) for value in a.to_pylist()]
-    return pa.array(found, pa.bool_())
+    return only(present(a), texts.search(a, re.compile(regex)))
 
 
 def extract(a: Column, regex: str | re.Pattern[str], group: int | str = 1) -> Column:

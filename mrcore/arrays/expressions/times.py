@@ -12,17 +12,18 @@ from datetime import datetime
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.arrays.expressions import conversions
 from mrcore.arrays.expressions.columns import (
     Column,
-    by_value,
     corrected,
-    is_moment,
     is_null,
     is_text,
-    mismatch,
     once_each,
     scalar,
 )
+from mrcore.arrays.types import is_moment
+from mrcore.arrays.values import zones
+from mrcore.arrays.values.compare import by_value, mismatch
 
 CALENDAR_UNITS = ("year", "quarter", "month", "week", "day")
 CLOCK_UNITS = ("hour", "minute", "second")
@@ -36,11 +37,12 @@ def part(kernel: str, a: Column) -> Column:
     """A number such as the year, by the name of Arrow's kernel for it."""
     if pa.types.is_time(a.type) and kernel in CLOCK_UNITS:
         return pc.call_function(kernel, [a])
-    return pc.call_function(kernel, [_timestamps(f"take the {kernel.replace('_', ' ')} of", a)])
+    moments = _timestamps(f"take the {kernel.replace('_', ' ')} of", a)
+    return pc.call_function(kernel, [zones.on_clock(moments)])
 
 
 def date(a: Column) -> Column:
-    return _timestamps("take the date of", a).cast(pa.date32())
+    return conversions.cast(_timestamps("take the date of", a), pa.date32())
 
 
 def truncate(a: Column, unit: str) -> Column:
@@ -50,11 +52,11 @@ def truncate(a: Column, unit: str) -> Column:
     if not moments.type.tz:
         return _floor(moments, unit).cast(a.type)
     # When the clocks change, a time on them can come twice or never.
-    on_clock = pc.local_timestamp(moments)
+    on_clock = zones.on_clock(moments)
     start = _floor(on_clock, unit)
     if unit in CLOCK_UNITS:
         return pc.subtract_checked(moments, pc.subtract(on_clock, start))
-    return pc.assume_timezone(start, a.type.tz, ambiguous="earliest", nonexistent="latest")
+    return zones.from_clock(start, a.type.tz)
 
 
 def _floor(a: Column, unit: str) -> Column:
@@ -70,7 +72,7 @@ def strftime(a: Column, format: str) -> Column:
     if not used <= _ARROW_DIRECTIVES:
         microseconds = _microseconds(a)
         return by_value(lambda moment: moment.strftime(format), pa.string(), microseconds)
-    on_clock = pc.local_timestamp(a)
+    on_clock = zones.on_clock(a)
     unit = "day" if used <= _DATE_DIRECTIVES else "second"
     seconds = _floor(on_clock, unit).cast(pa.timestamp("s"))
     return once_each(functools.partial(pc.strftime, format=format), seconds)
@@ -82,15 +84,20 @@ def _microseconds(a: Column) -> Column:
     return _floor(utc, "microsecond").cast(pa.timestamp("us", a.type.tz))
 
 
-def strptime(a: Column, format: str) -> Column:
+def strptime(a: Column, format: str, strict: bool = True) -> Column:
     if not is_text(a.type) and not is_null(a.type):
         raise mismatch("use strptime on", a)
-    return once_each(functools.partial(_parse, format=format), a.cast(pa.string()))
+    return once_each(functools.partial(_parse, format=format, strict=strict), a.cast(pa.string()))
 
 
-def _parse(texts: Column, format: str) -> Column:
-    def python(text: str) -> datetime:
-        return datetime.strptime(text, format)
+def _parse(texts: Column, format: str, strict: bool) -> Column:
+    def python(text: str) -> datetime | None:
+        try:
+            return datetime.strptime(text, format)
+        except ValueError as error:
+            if strict or "bad directive" in str(error):
+                raise
+            return None
 
     used = _directives(format)
     if not set("Ymd") <= used <= set("YmdHMS"):

@@ -6,8 +6,7 @@ import copy
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -15,11 +14,11 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, array, batch_of, columns_of, whole
 from mrcore.arrays.columns import to_column
-from mrcore.arrays.expressions import items, operators
-from mrcore.arrays.expressions.columns import scalar
+from mrcore.arrays.expressions import constants, items, operators
 from mrcore.arrays.expressions.methods import METHODS, Methods
 from mrcore.arrays.python import Record, to_records
-from mrcore.arrays.types import plain
+from mrcore.arrays.values.compare import COMPARISONS, compare
+from mrcore.arrays.views import in_plain_type
 from mrcore.engine.attempt import current
 from mrcore.errors import Error, blame, no_such_field
 
@@ -43,22 +42,14 @@ class Expression(Methods, ABC):
     python: bool = False
     """Whether it runs Python for each record or calls the user's, and so needs a process."""
 
-    total: bool = True
-    """Another name for `infallible`. A subclass may set either."""
+    infallible: bool = True
+    """Whether no value of a valid type makes it raise, so that it may be moved earlier."""
 
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        if "infallible" in vars(cls) and "total" not in vars(cls):
-            cls.total = property(lambda self: self.infallible)  # type: ignore[assignment]
+    parse: ClassVar[Callable[[str], Expression]]
+    """Set by this package's `__init__`, since the parser is built on this file."""
 
-    @property
-    def infallible(self) -> bool:
-        """Whether no value of a valid type makes it raise, so that it may be moved earlier."""
-        return self.total
-
-    @infallible.setter
-    def infallible(self, value: bool) -> None:
-        self.total = value
+    _adapts: bool = False
+    """Whether it is made of constants, whose type follows the column that they stand beside."""
 
     @property
     def _infers(self) -> bool:
@@ -83,17 +74,6 @@ class Expression(Methods, ABC):
         truth = self._checked(operators.condition, self._truth(batch))
         return pc.and_kleene(truth, truth.is_valid()) if truth.null_count else truth
 
-    @staticmethod
-    def parse(text: str) -> Expression:
-        """An expression from text in Python's syntax, where a name is a field. Nothing is run.
-
-        >>> Expression.parse('Score > 5 and "ale" in Tags')
-        (field('Score') > 5) & field('Tags').contains('ale')
-        """
-        from mrcore.arrays.expressions.parse import parse
-
-        return parse(text)
-
     __add__, __radd__ = _operator("+"), _operator("+", True)
     __sub__, __rsub__ = _operator("-"), _operator("-", True)
     __mul__, __rmul__ = _operator("*"), _operator("*", True)
@@ -111,15 +91,15 @@ class Expression(Methods, ABC):
     __array_ufunc__ = None  # so that a NumPy number on the left leaves the operator to us
 
     def __invert__(self) -> Expression:
-        return _Logic("~{}", functools.partial(operators.logic, "invert"), self)
+        return _Logic("~", "~{}", functools.partial(operators.logic, "invert"), self)
 
     def __neg__(self) -> Expression:
         negate = functools.partial(operators.signed, "negate_checked")
-        return _Call("-{}", negate, self, infallible=False)
+        return _Arithmetic("negate", "-{}", negate, self, infallible=False)
 
     def __abs__(self) -> Expression:
         absolute = functools.partial(operators.signed, "abs_checked")
-        return _Call("abs({})", absolute, self, infallible=False)
+        return _Arithmetic("abs", "abs({})", absolute, self, infallible=False)
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
@@ -136,40 +116,51 @@ class Expression(Methods, ABC):
     def __getitem__(self, key: Any) -> Expression:
         """A struct's field, a map's value, a list's item or a slice. Out of range is null."""
         if isinstance(key, str):
-            function = _WithSettings(items.named_item, (key,))
-            return _Call(f"{{}}[{_written(key)}]", function, self)
+            return Call("[]", f"{{}}[{_written(key)}]", items.named_item, self, settings=(key,))
         if not isinstance(key, slice):
-            return _Call("{}[{}]", items.item, self, key)
+            return Call("[]", "{}[{}]", items.item, self, key)
         bounds = [key.start, key.stop] + ([] if key.step is None else [key.step])
         if not all(isinstance(bound, int | np.integer | None) for bound in bounds) or key.step == 0:
             raise TypeError("A slice takes constant whole numbers, and a step other than 0.")
         written = ":".join("" if bound is None else str(bound) for bound in bounds)
-        return _Call(f"{{}}[{written}]", _WithSettings(items.sliced, (key,)), self)
+        return Call("[]", f"{{}}[{written}]", items.sliced, self, settings=(key,))
 
     def apply(self, function: Callable[[pa.Array], Any]) -> Expression:
         """What a function makes of an Arrow array: an array or list of the same length."""
         if not callable(function):
             raise TypeError(f"apply takes a function of an Arrow array, not {function!r}.")
         form = f"{{}}.apply({_escaped(_name_of(function))})"
-        return _Apply(form, function, self, infallible=False, python=True)
+        return _Apply("apply", form, function, self, infallible=False, python=True)
 
     def _method(
-        self, name: str, *settings: Any, operand: tuple[Any, ...] = (), python: bool = False
+        self,
+        name: str,
+        *settings: Any,
+        operand: tuple[Any, ...] = (),
+        python: bool = False,
+        strict: bool = True,
     ) -> Expression:
         function, infallible = METHODS[name]
         arguments = ["{}"] * len(operand) + [_written(setting) for setting in settings]
+        if not strict:
+            function, infallible = functools.partial(function, strict=False), True
+            arguments.append("strict=False")
         form = f"{{}}.{name}({', '.join(arguments)})"
-        call = _WithSettings(function, settings)
-        return _Call(form, call, self, *operand, infallible=infallible, python=python)
+        facts = {"infallible": infallible, "python": python}
+        return Call(name, form, function, self, *operand, settings=settings, **facts)
+
+    def _beside(self, batch: Batch, kind: pa.DataType) -> pa.Array:
+        """Its value beside a column of this type. A single value may stand for every record."""
+        return self.evaluate(batch)
 
     def _truth(self, batch: Batch) -> pa.Array:
         """Its value where a condition is wanted."""
         return self.evaluate(batch)
 
-    def _checked(self, function: Callable[..., pa.Array], *columns: pa.Array) -> pa.Array:
+    def _checked(self, function: Callable[..., pa.Array], *arguments: Any) -> pa.Array:
         """The function's result, or an error that quotes this expression."""
         try:
-            return function(*columns)
+            return function(*arguments)
         except (TypeError, ValueError, ArithmeticError, pa.ArrowException, Error) as error:
             cause = str(error).rstrip(".")
             if isinstance(error, OverflowError) or cause == "overflow":
@@ -177,7 +168,7 @@ class Expression(Methods, ABC):
             raise Error(f"In {self!r}: {cause}.") from None
 
 
-class _Field(Expression):
+class Field(Expression):
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -188,10 +179,11 @@ class _Field(Expression):
     def evaluate(self, batch: Batch) -> pa.Array:
         if (index := batch.schema.get_field_index(self.name)) < 0:
             raise no_such_field(self.name, batch.schema.names)
-        return _plain(batch.column(index))
+        column = batch.column(index)
+        return column if pa.types.is_decimal(column.type) else in_plain_type(column)
 
     def renamed(self, names: Mapping[str, str]) -> Expression:
-        return _Field(names.get(self.name, self.name))
+        return Field(names.get(self.name, self.name))
 
     def __repr__(self) -> str:
         return f"field({self.name!r})"
@@ -199,35 +191,23 @@ class _Field(Expression):
 
 class Constant(Expression):
     fields: frozenset[str] = frozenset()
+    _adapts = True
 
     def __init__(self, value: Any) -> None:
-        self.value = value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
-        operators.check_constant(self.value)
+        self.value = constants.python_constant(value)
+        constants.check_constant(self.value)
 
     def evaluate(self, batch: Batch) -> pa.Array:
-        return self.beside(pa.nulls(len(batch)))
+        return for_each_record(self._beside(batch, pa.null()), batch)
 
-    def beside(self, column: pa.Array) -> pa.Array:
-        """The constant once for each value of a column, in a type to use with it."""
-        value = operators.constant_for(self.value, column.type)
-        return pa.repeat(scalar(value), len(column) or 1)[: len(column)]
+    def _beside(self, batch: Batch, kind: pa.DataType) -> pa.Array:
+        return constants.beside(self.value, kind)[: len(batch)]
 
     def renamed(self, names: Mapping[str, str]) -> Expression:
         return self
 
     def __repr__(self) -> str:
         return repr(self.value)
-
-
-@dataclass(frozen=True)
-class _WithSettings:
-    """A function of columns, with the constant arguments that follow them."""
-
-    function: Callable[..., pa.Array]
-    settings: tuple[Any, ...]
-
-    def __call__(self, *columns: pa.Array) -> pa.Array:
-        return self.function(*columns, *self.settings)
 
 
 class Compound(Expression):
@@ -252,47 +232,84 @@ class Compound(Expression):
         renamed.operands = [operand.renamed(names) for operand in self.operands]
         return renamed
 
+    def _adapted(self, operand: Expression, batch: Batch, kind: pa.DataType) -> pa.Array:
+        """An operand's value beside a column. A constant's error quotes this whole expression."""
+        if isinstance(operand, Constant):
+            return self._checked(operand._beside, batch, kind)
+        return operand._beside(batch, kind)
 
-class _Call(Compound):
-    """A function of one or two columns. `form` is how it is written, with {} for each operand."""
+
+class Call(Compound):
+    """A function of one or two columns, and of constant `settings`.
+
+    `operator` names the function: a symbol such as "<=" or "&", or a method such as "isin".
+    `form` is how the call is written, with {} for each operand.
+    """
 
     def __init__(
-        self, form: str, function: Callable[..., Any], *operands: Any, **facts: bool
+        self,
+        operator: str,
+        form: str,
+        function: Callable[..., Any],
+        *operands: Any,
+        settings: tuple[Any, ...] = (),
+        **facts: bool,
     ) -> None:
         super().__init__(*operands, **facts)
-        self.form, self.function = form, function
+        self.operator, self.form, self.function, self.settings = operator, form, function, settings
 
     def evaluate(self, batch: Batch) -> pa.Array:
+        columns = self._columns(batch)
+        if self.operator not in operators.ARITHMETIC and self.operator not in COMPARISONS:
+            columns = [for_each_record(column, batch) for column in columns]
+        return for_each_record(self._checked(self.function, *columns, *self.settings), batch)
+
+    def _columns(self, batch: Batch) -> list[pa.Array]:
+        """The operands' values. Constants take their meaning from the other operand's type."""
         first, last = self.operands[0], self.operands[-1]
-        if len(self.operands) == 2 and isinstance(last, Constant):
-            column = first.evaluate(batch)
-            columns = [column, self._checked(last.beside, column)]
-        elif len(self.operands) == 2 and isinstance(first, Constant):
-            column = last.evaluate(batch)
-            columns = [self._checked(first.beside, column), column]
-        else:
-            columns = [operand.evaluate(batch) for operand in self.operands]
-        return self._checked(self.function, *columns)
+        if len(self.operands) == 2 and first._adapts != last._adapts:
+            column = (last if first._adapts else first).evaluate(batch)
+            constant = self._adapted(first if first._adapts else last, batch, column.type)
+            return [constant, column] if first._adapts else [column, constant]
+        return [operand.evaluate(batch) for operand in self.operands]
 
     def __repr__(self) -> str:
         texts, before_each = [], self.form.split("{}")
         for operand, before in zip(self.operands, before_each, strict=False):
             text = repr(operand)
-            is_operator = isinstance(operand, _Call) and not operand.form.endswith((")", "]"))
+            is_operator = isinstance(operand, Call) and not operand.form.endswith((")", "]"))
             leading_minus = not before and text.startswith("-")
             enclosed = before.endswith(("(", "["))
             texts.append(f"({text})" if (is_operator or leading_minus) and not enclosed else text)
         return self.form.format(*texts)
 
 
-class _Logic(_Call):
+class _Arithmetic(Call):
+    """Beside a decimal, arithmetic on constants is decimal too: 0.06 + 0.01 is then 0.07."""
+
+    @property
+    def _adapts(self) -> bool:  # type: ignore[override]
+        exact = self.operator not in ("//", "%", "**")
+        return exact and all(operand._adapts for operand in self.operands)
+
+    def _beside(self, batch: Batch, kind: pa.DataType) -> pa.Array:
+        if self._adapts and pa.types.is_decimal(kind):
+            columns = [self._adapted(operand, batch, kind) for operand in self.operands]
+            return self._checked(self.function, *columns)
+        if self.fields == frozenset() and pa.types.is_float32(kind):
+            value = self.evaluate(batch_of({}, 1))[0].as_py()
+            return constants.beside(value, kind)[: len(batch)]
+        return self.evaluate(batch)
+
+
+class _Logic(Call):
     """And, or, or not. Its operands are conditions."""
 
     def evaluate(self, batch: Batch) -> pa.Array:
         return self._checked(self.function, *(operand._truth(batch) for operand in self.operands))
 
 
-class _Apply(_Call):
+class _Apply(Call):
     """The user's function of an Arrow array."""
 
     _infers = False
@@ -306,7 +323,7 @@ class _Apply(_Call):
             result = self._checked(pa.array, result)
         if not isinstance(result, pa.Array | pa.ChunkedArray) or len(result) != len(batch):
             raise Error(f"In {self!r}: the function must return an array as long as its argument.")
-        return _plain(whole(result))
+        return in_plain_type(whole(result))
 
 
 class _RecordFunction(Expression):
@@ -356,7 +373,7 @@ def field(name: str) -> Expression:
     """
     if not isinstance(name, str):
         raise TypeError(f"The name of a field must be text, not {name!r}.")
-    return _Field(name)
+    return Field(name)
 
 
 def as_expression(value: Any) -> Expression:
@@ -366,24 +383,29 @@ def as_expression(value: Any) -> Expression:
     return _RecordFunction(value) if callable(value) else Constant(value)
 
 
+def for_each_record(column: pa.Array, batch: Batch) -> pa.Array:
+    """A column with a value for each record, from one that may have a single value for all."""
+    return column if len(column) == len(batch) else pa.repeat(column[0], len(batch))
+
+
 def _binary(symbol: str, left: Any, right: Any) -> Expression:
     """The expression `left symbol right`."""
     form = f"{{}} {symbol} {{}}"
     if symbol in operators.ARITHMETIC:
         calculate = functools.partial(operators.calculate, symbol)
-        return _Call(form, calculate, left, right, infallible=False)
-    if symbol not in operators.COMPARISONS:
+        return _Arithmetic(symbol, form, calculate, left, right, infallible=False)
+    if symbol not in COMPARISONS:
         kernel = "and_kleene" if symbol == "&" else "or_kleene"
-        return _Logic(form, functools.partial(operators.logic, kernel), left, right)
+        return _Logic(symbol, form, functools.partial(operators.logic, kernel), left, right)
     if left is None or right is None:
         other = as_expression(right if left is None else left)
         test = other.is_not_null() if symbol == "!=" else other.is_null()
         raise TypeError(f"`{symbol} None` is never true, since null is unknown. Write {test!r}.")
-    return _Call(form, functools.partial(operators.compare, symbol), left, right)
+    return Call(symbol, form, functools.partial(compare, symbol), left, right)
 
 
 def _written(setting: Any) -> str:
-    """A constant argument, as it goes into the form of a `_Call`."""
+    """A constant argument, as it goes into the form of a `Call`."""
     return _escaped(repr(str(setting) if isinstance(setting, pa.DataType) else setting))
 
 
@@ -393,7 +415,3 @@ def _escaped(text: str) -> str:
 
 def _name_of(function: Any) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
-
-
-def _plain(column: pa.Array) -> pa.Array:
-    return column if plain(column.type) == column.type else column.cast(plain(column.type))

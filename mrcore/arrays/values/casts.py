@@ -37,8 +37,10 @@ _NEEDS_UNIT = (
 )
 
 
-def cast(column: pa.Array, kind: pa.DataType) -> pa.Array:
+def cast(column: pa.Array, kind: pa.DataType, rounding: bool = True) -> pa.Array:
     """The values in this type. Raises ValueError, which shows the first value that does not fit.
+
+    Without `rounding`, an integer that no float equals does not fit a float.
 
     >>> cast(pa.array(["+22", " 7"]), pa.int8()).to_pylist()
     [22, 7]
@@ -47,7 +49,7 @@ def cast(column: pa.Array, kind: pa.DataType) -> pa.Array:
     ValueError: 2.5 cannot be int8
     """
     result = cast_or_null(column, kind)
-    if rows := refused_rows(column, result):
+    if rows := refused_rows(column, result) or ([] if rounding else _rounded_rows(column, result)):
         raise ValueError(f"{shown(column, rows[0])} cannot be {kind}")
     return result
 
@@ -114,13 +116,17 @@ def needs_unit(kind: pa.DataType) -> TypeError:
     return TypeError(_NEEDS_UNIT.format(name=name))
 
 
-def exact_floats(column: pa.Array, kind: pa.DataType) -> pa.Array:
-    """As `cast_or_null`, but an integer that no float equals is refused too."""
-    floats = cast_or_null(column, kind)
-    if not (pa.types.is_integer(column.type) and pa.types.is_floating(kind)):
-        return floats
-    back = cast_or_null(floats, column.type)
-    return only(present(back) & (numbers(back) == numbers(column)), floats)
+def _rounded_rows(column: pa.Array, result: pa.Array) -> list[int]:
+    """The rows in which an integer, at any depth, became a float that it does not equal."""
+    has_floats = any(name in str(result.type) for name in ("float", "double"))
+    if column.type == result.type or not has_floats or "int" not in str(column.type):
+        return []
+    back = cast_or_null(result, column.type)
+    if pa.types.is_nested(column.type):
+        pairs = zip(to_values(column), to_values(back), strict=True)
+        return [row for row, (a, b) in enumerate(pairs) if a != b and repr(a) != repr(b)]
+    same = present(back) & (numbers(back) == numbers(column))
+    return np.flatnonzero(present(column) & ~same).tolist()
 
 
 def _is_numeric(kind: pa.DataType) -> bool:

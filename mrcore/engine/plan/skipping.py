@@ -7,15 +7,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.arrays import expressions as expression
 from mrcore.arrays.batches import Batch, batch_of
 from mrcore.arrays.expressions import Expression
-from mrcore.arrays.expressions.operators import COMPARISONS
+from mrcore.arrays.expressions.tree import Call, Field
+from mrcore.arrays.values.compare import COMPARISONS
 from mrcore.engine.source import Combined, Source
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-_SYMBOL_OF_FORM = {f"{{}} {symbol} {{}}": symbol for symbol in _MIRRORED}
-_FIELD: Any = type(expression.field(""))
 _MOST_MEMBERS = 64
 """An `isin` of more constants than this is not compared with ranges."""
 
@@ -41,22 +39,26 @@ def _may_pass(source: Source, split: Any, conditions: Sequence[Expression]) -> b
     return all(_may_hold(condition, constants, ranges) for condition in conditions)
 
 
-def _may_hold(condition: Any, constants: Batch | None, ranges: Mapping[str, pa.Array]) -> bool:
+def _may_hold(
+    condition: Expression, constants: Batch | None, ranges: Mapping[str, pa.Array]
+) -> bool:
     """False only if the condition is sure to hold for no record."""
     if constants is not None and set(condition.fields or ()) <= set(constants.schema.names):
         return bool(condition.mask(constants).true_count)
-    form = getattr(condition, "form", "")
-    if form in ("{} & {}", "{} | {}"):
+    if not isinstance(condition, Call):
+        return True
+    symbol = condition.operator
+    if symbol in ("&", "|"):
         each = (_may_hold(operand, constants, ranges) for operand in condition.operands)
-        return all(each) if form == "{} & {}" else any(each)
-    if form in _SYMBOL_OF_FORM:
-        (left, right), symbol = condition.operands, _SYMBOL_OF_FORM[form]
+        return all(each) if symbol == "&" else any(each)
+    if symbol in COMPARISONS:
+        left, right = condition.operands
         if right.fields == frozenset():
             return _may_compare(left, symbol, right, ranges)
         if left.fields == frozenset():
             return _may_compare(right, _MIRRORED[symbol], left, ranges)
-    if form.startswith("{}.isin("):
-        values = condition.function.settings[0].values
+    if symbol == "isin":
+        values = condition.settings[0].values
         if len(values) <= _MOST_MEMBERS and None not in values:
             return any(_may_compare(condition.operands[0], "==", v, ranges) for v in values)
     return True
@@ -64,7 +66,7 @@ def _may_hold(condition: Any, constants: Batch | None, ranges: Mapping[str, pa.A
 
 def _may_compare(field: Any, symbol: str, constant: Any, ranges: Mapping[str, pa.Array]) -> bool:
     """Whether `field symbol constant` may hold for a value within the field's range."""
-    ends = ranges.get(field.name) if isinstance(field, _FIELD) else None
+    ends = ranges.get(field.name) if isinstance(field, Field) else None
     if ends is None or ends.null_count or pa.types.is_nested(ends.type):
         return True
     batch = batch_of({field.name: ends})

@@ -40,8 +40,8 @@ class Term(mr.Expression):
     def needs_python(self) -> bool:
         return any(term.by_value for term in self.walk())
 
-    @property  # type: ignore[misc]
-    def infallible(self) -> bool:
+    @property
+    def infallible(self) -> bool:  # type: ignore[override]
         """Pig's operators give null where others raise. Only a function in Python can fail."""
         return not self.needs_python
 

@@ -1,0 +1,136 @@
+"""Arithmetic on decimals, and on integers beside them. Only a result that does not fit is an error.
+
+Sums, differences and products are exact. A quotient is rounded to 18 places, a half to the even
+digit. Arrow's own operators refuse by type, however small the values are.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.arrays.batches import Indices
+from mrcore.arrays.types import MOST_DIGITS, decimal_type, digits_of
+from mrcore.arrays.values import decimals
+from mrcore.arrays.values.compare import by_kernel, in_full, with_nulls_of
+from mrcore.arrays.values.decimals import length, scale_of
+
+QUOTIENT_PLACES = 18
+_ROOM = 18
+"""A result's type leaves at least so many digits before the point, if it may need them."""
+
+
+def result_type(whole: int, scale: int, *operands: pa.Array) -> pa.DataType:
+    """A type for results that may have so many digits before the point, and after it.
+
+    Other programs read at most 38 digits, so it has more only if it must, or an operand has.
+    """
+    wide = scale + _ROOM > 38 or any(sum(digits_of(column.type)) > 38 for column in operands)
+    return decimal_type(max(min(whole + scale, MOST_DIGITS if wide else 38), 1), scale)
+
+
+def fitted(result: pa.Array, kind: pa.DataType) -> pa.Array:
+    """The decimals in the type of a result. Raises OverflowError if one does not fit."""
+    typed = decimals.rescaled(result, kind)
+    if typed.null_count > result.null_count:
+        raise OverflowError
+    return typed
+
+
+def add(a: pa.Array, b: pa.Array) -> pa.Array:
+    return _add_or_subtract(operator.add, "add", a, b)
+
+
+def subtract(a: pa.Array, b: pa.Array) -> pa.Array:
+    return _add_or_subtract(operator.sub, "subtract", a, b)
+
+
+def _add_or_subtract(
+    meaning: Callable[[Any, Any], Any], kernel: str, a: pa.Array, b: pa.Array
+) -> pa.Array:
+    (whole_a, scale_a), (whole_b, scale_b) = digits_of(a.type), digits_of(b.type)
+    kind = result_type(max(whole_a, whole_b) + 1, max(scale_a, scale_b), a, b)
+    if digits := decimals.aligned(a, b):
+        return _from_digits(meaning(*digits), kind, a, b)
+    alike = decimals.in_one_type(a, b)
+    if alike and alike[0].type.precision < MOST_DIGITS:
+        return fitted(by_kernel(kernel, *map(_tight, alike)), kind)
+    return _by_value(meaning, kind, a, b)
+
+
+def multiply(a: pa.Array, b: pa.Array) -> pa.Array:
+    (whole_a, scale_a), (whole_b, scale_b) = digits_of(a.type), digits_of(b.type)
+    scale = min(scale_a + scale_b, max(MOST_DIGITS - _ROOM, scale_a, scale_b))
+    kind = result_type(whole_a + whole_b, scale, a, b)
+    x, y = decimals.short_digits(a), decimals.short_digits(b)
+    if x is not None and y is not None and scale == scale_a + scale_b:
+        surely_short = kind.precision <= decimals.SHORT
+        if surely_short or decimals.largest(x) * decimals.largest(y) < 2**63:
+            return _from_digits(x * y, kind, a, b)
+    if length(a) + length(b) < MOST_DIGITS and scale == scale_a + scale_b:
+        product = by_kernel("multiply", _digits(a), _digits(b))
+        return fitted(product.view(pa.decimal256(MOST_DIGITS, scale)), kind)
+    return _by_value(operator.mul, kind, a, b)
+
+
+def divide(a: pa.Array, b: pa.Array) -> pa.Array:
+    (whole_a, scale_a), scale_b = digits_of(a.type), scale_of(b)
+    scale = max(QUOTIENT_PLACES, scale_a)
+    kind = result_type(whole_a + scale_b, scale, a, b)
+    # Arrow cuts a quotient of integers at one place more than the divisor's type has digits.
+    # With that type widened by the places that are kept, the rest shows which way to round.
+    places = scale - scale_a + scale_b
+    divisor_digits = max(length(b) + places, 3)
+    if places < 0 or length(a) + divisor_digits + 1 >= MOST_DIGITS:
+        return _by_value(lambda x, y: round(x / y, scale), kind, a, b)
+    divisors = _digits(b).view(pa.decimal256(divisor_digits, 0))
+    quotient = by_kernel("divide_checked", _digits(a), divisors)
+    shifted = quotient.view(pa.decimal256(MOST_DIGITS, quotient.type.scale + scale_a - scale_b))
+    return fitted(pc.round(shifted, scale, round_mode="half_to_even"), kind)
+
+
+def rounded(a: pa.Array, places: int) -> pa.Array:
+    """As Python's `round`: a half goes to the even digit, and the result has only those places."""
+    whole, scale = digits_of(a.type)
+    if places >= scale:
+        return a
+    kind = result_type(whole + 1, max(places, 0), a)  # 9.99 can become 10.00
+    if max(length(a), scale - places) >= MOST_DIGITS:
+        return _by_value(lambda x, _: round(x, places), kind, a, a)
+    return fitted(pc.round(decimals.as_wide(a), places, round_mode="half_to_even"), kind)
+
+
+def _from_digits(digits: Indices, kind: pa.DataType, a: pa.Array, b: pa.Array) -> pa.Array:
+    return with_nulls_of(a, b, decimals.from_digits(digits, kind))
+
+
+def _tight(column: pa.Array) -> pa.Array:
+    """The values in 256 bits, in a type with no more digits than they need."""
+    return decimals.as_wide(column).view(pa.decimal256(length(column), scale_of(column)))
+
+
+def _digits(column: pa.Array) -> pa.Array:
+    """The digits of the values, as whole decimals in a type like that of `_tight`."""
+    return decimals.as_wide(column).view(pa.decimal256(length(column), 0))
+
+
+def _by_value(
+    function: Callable[[Fraction, Fraction], Fraction], kind: pa.DataType, a: pa.Array, b: pa.Array
+) -> pa.Array:
+    """For values so long that even 256 bits might not hold the steps on the way."""
+
+    def digits(x: Any, y: Any) -> int | None:
+        if x is None or y is None:
+            return None
+        result = function(Fraction(x), Fraction(y)) * Fraction(10) ** kind.scale
+        if result.denominator > 1 or abs(result) >= 10**kind.precision:
+            raise OverflowError
+        return int(result)
+
+    results = map(digits, *(column.to_pylist() for column in in_full(a, b)))
+    return decimals.from_long_digits(list(results), kind)
