@@ -30,20 +30,22 @@ from mrcore.api.building import (
     loop,
     map_partitions,
     measure,
+    reducers_for,
     shuffle,
     source_size,
 )
 from mrcore.api.dataset import Write, cached, field_names
+from mrcore.api.first_pass import after_averaging, after_counting, scan_partitions, with_position
 from mrcore.api.joining import Matcher
 from mrcore.api.phases import (
     add_fields,
-    after_counting,
     cogroup,
     keep,
+    reduce_groups,
     tag,
     take_first,
     with_place,
-    with_position,
+    zip_records,
 )
 from mrcore.arrays.batches import (
     Batch,
@@ -57,7 +59,7 @@ from mrcore.arrays.batches import (
 )
 from mrcore.arrays.expressions import as_expression
 from mrcore.arrays.kernels import measures, origins, texts, totals
-from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.kernels.gather import expand_ranges, take
 from mrcore.arrays.kernels.groups import Groups, Members
 from mrcore.arrays.kernels.matching import Index
 from mrcore.arrays.kernels.quantiles import quantiles
@@ -88,6 +90,7 @@ __all__ = [
     "Task",
     "Write",
     "add_fields",
+    "after_averaging",
     "after_counting",
     "annotate",
     "array",
@@ -97,6 +100,7 @@ __all__ = [
     "cogroup",
     "concat",
     "defer",
+    "expand_ranges",
     "field_names",
     "fingerprint",
     "format_size",
@@ -119,6 +123,9 @@ __all__ = [
     "parse_size",
     "publish",
     "quantiles",
+    "reduce_groups",
+    "reducers_for",
+    "scan_partitions",
     "shuffle",
     "sort_order",
     "source_size",
@@ -131,4 +138,5 @@ __all__ = [
     "with_columns",
     "with_place",
     "with_position",
+    "zip_records",
 ]

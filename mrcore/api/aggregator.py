@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import pyarrow as pa
 
@@ -92,6 +93,11 @@ class Aggregator(Pattern):
         """
         return None
 
+    @property
+    def has_map_groups(self) -> bool:
+        # Without one, the mapper does not group its batches just to ask.
+        return type(self).map_groups is not Aggregator.map_groups
+
     @abstractmethod
     def combine(self, groups: Groups) -> Columns:
         """One state for each group of states. It runs any number of times, on its own output."""
@@ -102,6 +108,12 @@ class Aggregator(Pattern):
         With `by=None` and no records, it gets one group of no states.
         """
         return self.combine(groups)
+
+    def grouped_by(self, by: str | Sequence[str] | None) -> Self:
+        """The same summary, of other groups."""
+        regrouped = copy.copy(self)  # `dataclasses.replace` would fail on a subclass's own __init__
+        object.__setattr__(regrouped, "by", by)
+        return regrouped
 
     def expand(self, dataset: Dataset) -> Dataset:
         name, reads, python = type(self).__name__, self.reads(), self.python
@@ -131,13 +143,13 @@ class Aggregator(Pattern):
         return {f"key {name}": name for name in field_names(self.by)}
 
     def _mapper(self, task: Task, batches: Batches) -> Batches:
-        if type(self).map_groups is not Aggregator.map_groups:
+        if self.has_map_groups:
             yield from self._by_groups(task, batches)
         for batch in batches:
             yield from self._states(batch)
 
     def _by_groups(self, task: Task, batches: Batches) -> Batches:
-        """Use `map_groups` until it does not pay. The rest of a split is likely to be the same."""
+        """Use `map_groups` until a batch has too many keys, as the later ones then will too."""
         for batch in gathered(batches, min(task.memory // 32, 16 << 20)):
             if len(batch) >= LARGE_BATCH:
                 groups = HashedGroups(self._readable(batch), field_names(self.by))
@@ -160,7 +172,7 @@ class Aggregator(Pattern):
                 raise
 
     def _readable(self, batch: Batch) -> Batch:
-        """A field that is only a key stays a dictionary if it is one, as it groups faster so."""
+        """Decode the fields that `map` reads. Other keys group faster as dictionaries."""
         used = self.reads()
         only_keys = [] if used is None else set(field_names(self.by)) - set(field_names(used))
         return decoded(batch, keep=only_keys)

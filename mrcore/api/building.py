@@ -142,6 +142,14 @@ def shuffle(
     return Dataset(Shuffle(exchange, known, partitions_for(size), inputs=(node,)))
 
 
+def reducers_for(*datasets: Dataset) -> int:
+    """How many partitions a shuffle that is `sized_by` these datasets gets, on the current engine.
+
+    Call it from the function given to `defer`, where the current engine is the one that runs.
+    """
+    return Engine.current()._settings.partitions or partitions_for(sum(map(source_size, datasets)))
+
+
 def defer(
     function: Callable[..., Dataset], *datasets: Dataset, like: Dataset | None = None
 ) -> Dataset:

@@ -12,7 +12,7 @@ import numpy as np
 from mrcore.api.building import map_partitions
 from mrcore.api.dataset import Dataset
 from mrcore.api.phases import output_size
-from mrcore.arrays.batches import Batch, Batches, Indices, concat, with_columns
+from mrcore.arrays.batches import Batch, Batches, Flags, Indices, concat, with_columns
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.matching import Index, Matches, match_sorted
 from mrcore.arrays.kernels.pairs import ABSENT, Pairs, Side
@@ -79,7 +79,7 @@ class Matcher:
         """Whether the result has the right side's fields. If not, a left record comes only once."""
         return _HOW[self.how].right_fields
 
-    def can_match(self, side: int, batch: Batch) -> Any:
+    def can_match(self, side: int, batch: Batch) -> Flags:
         """Which records of a side have a whole key. One with a null in it matches nothing."""
         return has_key(batch, self.on[side])
 
@@ -97,7 +97,7 @@ class Matcher:
         Partitions are paired by index or, with no key, all with all. With `prepare`, every task
         gets the whole right side, as that function has left it.
         """
-        # Filtering a side first would turn the partners of what it drops into unmatched records.
+        # Filtering a side first would turn the dropped records' partners into unmatched ones.
         filters = [side for side in (LEFT, RIGHT) if not self.unmatched[1 - side]]
         return map_partitions(
             function,
@@ -114,6 +114,12 @@ class Matcher:
             filters=filters,
         )
 
+    def reducer(
+        self, reduce: Callable[[Batch, Batch], Batches], left: Dataset, right: Dataset, *, name: str
+    ) -> Dataset:
+        """The step for two sides that are shuffled alike. `reduce` gets each pair of `lists`."""
+        return self.step(partial(self._each_pair, reduce), left, right, name=name)
+
     def alone(self, side: int, unmatched: Dataset, other: Dataset) -> Dataset:
         """The result for records of one side that are known to match none of the `other`."""
         promises: dict[str, Any] = {"uniform": True, "python": False, "passes": True}
@@ -128,23 +134,62 @@ class Matcher:
             **promises,
         )
 
-    def merge(self, left: Batches, right: Batches) -> Batches:
-        """The join of two sorted partitions, by key, then as nested loops would give it."""
+    def lists(self, left: Batches, right: Batches) -> Iterator[tuple[Batch, Batch]]:
+        """Two sorted partitions, as pairs of batches that can each be joined alone, in key order.
+
+        A pair has all the left and all the right records of some keys. A key that outgrows memory
+        comes as several pairs, whose joins add up to the key's.
+        """
         for lefts, rights in cogrouped([left, right], self.on):
             if lefts.in_memory and rights.in_memory:
-                yield from self._merged(concat(list(lefts)), concat(list(rights)))
+                yield concat(list(lefts)), concat(list(rights))
             else:
-                for pieces in self._pieces(lefts, rights):
-                    yield from self._merged(*pieces)
+                yield from self._pieces(lefts, rights)
+
+    def partners(self, side: int, records: Batch, others: Batch) -> Matches:
+        """For each sorted record of a side, the run of sorted `others` that have its key."""
+        return match_sorted(records, others, (self.on[side], self.on[1 - side]))
+
+    def pairs(self, partners: Matches) -> Pairs:
+        """Each left record with each partner: only the first for "semi", and none for "anti"."""
+        firsts, counts = partners
+        if not _HOW[self.how].matched:
+            counts = np.zeros_like(counts)
+        elif not self.right_fields:
+            counts = np.minimum(counts, 1)
+        return Pairs(np.arange(len(counts)), firsts, counts)
+
+    def records(self, left: Batch, right: Batch | Side, pairs: Pairs) -> Batches:
+        """A record of the result for each pair, in batches of bounded size."""
+        if not self.right_fields:
+            yield take(left, np.flatnonzero(pairs.counts))
+            return
+        right = right if isinstance(right, Side) else Side(right)
+        shared = [name for name, other in zip(*self.on, strict=True) if name == other]
+        for lefts, rights, rows in pairs.records(Side(left), right, output_size()):
+            if shared and self.unmatched[RIGHT]:
+                lefts = _with_right_keys(lefts, rights, shared, rows)
+            yield _side_by_side(lefts, rights, self.suffix, shared)
+
+    def merge(self, left: Batches, right: Batches) -> Batches:
+        """The join of two sorted partitions, by key, then as nested loops would give it."""
+        for lefts, rights in self.lists(left, right):
+            yield from self._merged(lefts, rights)
 
     def look_up(self, left: Batch, right: Index) -> Batches:
         """The join of a batch with an index, in the batch's order."""
-        return self._records(left, right, self._pairs(right.find(left, self.on[LEFT])))
+        return self.records(left, right, self._left_pairs(right.find(left, self.on[LEFT])))
 
     def cross(self, left: Batch, right: Batch) -> Batches:
         """Every left record with every right one."""
         every = Matches(np.zeros(len(left), np.int64), np.full(len(left), len(right)))
-        return self._records(left, Side(right), self._pairs(every))
+        return self.records(left, right, self._left_pairs(every))
+
+    def _each_pair(
+        self, reduce: Callable[[Batch, Batch], Batches], task: Task, left: Batches, right: Batches
+    ) -> Batches:
+        for lefts, rights in self.lists(left, right):
+            yield from reduce(lefts, rights)
 
     def _padded(self, side: int, task: Task, batches: Batches, fields: list[Batch]) -> Batches:
         for batch in batches:
@@ -152,37 +197,17 @@ class Matcher:
             yield from self._merged(left, right)
 
     def _merged(self, left: Batch, right: Batch) -> Batches:
-        matches = match_sorted(left, right, self.on)
-        pairs = self._pairs(matches)
+        partners = self.partners(LEFT, left, right)
+        pairs = self._left_pairs(partners)
         if self.unmatched[RIGHT]:
-            # Each unmatched right record goes after the left records with keys up to its own.
-            alone = np.flatnonzero(match_sorted(right, left, self.on[::-1]).counts == 0)
-            places = np.searchsorted(matches.firsts, alone, "right")
-            added = Pairs(np.full_like(alone, ABSENT), alone, np.ones_like(alone))
-            pairs = Pairs(*(np.insert(a, places, b) for a, b in zip(pairs, added, strict=True)))
-        return self._records(left, Side(right), pairs)
+            alone = self.partners(RIGHT, right, left).counts == 0
+            pairs = pairs.with_rights_alone(alone, partners.firsts)
+        return self.records(left, right, pairs)
 
-    def _pairs(self, matches: Matches) -> Pairs:
-        """The pairs that `how` keeps of each left record."""
-        firsts, counts = matches
-        keeps, lefts = _HOW[self.how], np.arange(len(counts))
-        if self.how in ("inner", "right"):
-            return Pairs(lefts, firsts, counts)
-        if_matched: Indices | int = 0
-        if keeps.matched:
-            if_matched = counts if keeps.right_fields else 1
-        kept = np.where(counts > 0, if_matched, int(keeps.unmatched[LEFT]))
-        return Pairs(lefts, np.where(counts > 0, firsts, ABSENT), kept)
-
-    def _records(self, left: Batch, right: Side, pairs: Pairs) -> Batches:
-        if not self.right_fields:
-            yield take(left, np.flatnonzero(pairs.counts))
-            return
-        shared = [name for name, other in zip(*self.on, strict=True) if name == other]
-        for lefts, rights, rows in pairs.records(Side(left), right, output_size()):
-            if shared and self.unmatched[RIGHT]:
-                lefts = _with_right_keys(lefts, rights, shared, rows)
-            yield _side_by_side(lefts, rights, self.suffix, shared)
+    def _left_pairs(self, partners: Matches) -> Pairs:
+        """The pairs that `how` keeps of each left record, matched or not."""
+        pairs = self.pairs(partners)
+        return pairs.with_lefts_alone(partners.counts == 0) if self.unmatched[LEFT] else pairs
 
     def _pieces(self, lefts: Spool, rights: Spool) -> Iterator[tuple[Batch, Batch]]:
         """One key that is too large for memory, as small joins that give its records in turn."""

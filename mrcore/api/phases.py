@@ -1,23 +1,22 @@
 """Whole phases of a pattern. `mrcore.plan` exports them.
 
 Each is a `map_partitions` whose promises to the planner follow from what it does. The functions
-that they take only call Arrow and NumPy, unless `python=True` says otherwise.
+that they take may only call Arrow and NumPy, unless `python=True` says otherwise.
 """
 
 from __future__ import annotations
 
 import functools
-import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from mrcore.api.building import defer, map_partitions
+from mrcore.api.building import map_partitions
 from mrcore.api.dataset import Dataset, field_names
 from mrcore.arrays.batches import Batch, Batches, Indices, array, batch_of, concat, with_columns
-from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.kernels.groups import Groups
 from mrcore.arrays.kernels.matching import match_sorted
 from mrcore.arrays.kernels.pairs import Pairs, Side, nested
 from mrcore.arrays.values.keys import has_key
@@ -39,9 +38,10 @@ def keep(
     side: Dataset | None = None,
     prepare: Callable[[Batches], Any] | None = None,
 ) -> Dataset:
-    """The records for which `test(batch)` gives True, in order. It judges each record alone.
+    """The records for which `test(batch)` gives True, in order.
 
-    `reads` names the fields that it looks at. With a `side`, it is `test(batch, prepare(side))`.
+    The test must judge each record alone, by the fields that `reads` names. With a `side`, it is
+    called as `test(batch, prepare(side))`.
 
     >>> from mrcore import from_records
     >>> odd = lambda batch: batch["n"].to_numpy() % 2 == 1
@@ -112,7 +112,7 @@ def tag(
     """A copy of each record for each of its tags, which goes in a new `field`.
 
     `tags(batch)` gives two arrays of one length: rows of the batch, in order, and a tag for each.
-    `counts` says that it increments counters.
+    `counts` says that `tags` increments counters.
     """
     return map_partitions(
         functools.partial(_tag, field, tags),
@@ -137,24 +137,15 @@ def _tag(field: str, tags: Callable[..., Any], task: Task, batches: Batches) -> 
             yield with_columns(records, {field: some[field]})
 
 
-def with_position(dataset: Dataset, name: str) -> Dataset:
-    """With each record's index in the dataset as a field. A first pass counts each partition."""
-
-    def numbered(counts: list[int]) -> Dataset:
-        return _numbered(dataset, name, "number", [0, *itertools.accumulate(counts)])
-
-    return after_counting(numbered, dataset, like=numbered([]))
-
-
 def with_place(dataset: Dataset, name: str) -> Dataset:
     """With a number that rises through the records. It has gaps, so it needs no counting pass.
 
     Unlike `with_position`, it depends on the splits: use it to order records, never to show.
     """
-    return _numbered(dataset, name, "place", range(0, 1 << 62, 1 << 40))
+    return numbered(dataset, name, "place", range(0, 1 << 62, 1 << 40))
 
 
-def _numbered(dataset: Dataset, field: str, name: str, starts: Sequence[int]) -> Dataset:
+def numbered(dataset: Dataset, field: str, name: str, starts: Sequence[int]) -> Dataset:
     """With the records of each partition numbered from its start."""
     function = functools.partial(_number, field, starts)
     return map_partitions(
@@ -169,6 +160,45 @@ def _number(field: str, starts: Sequence[int], task: Task, batches: Batches) -> 
         start += len(batch)
 
 
+def reduce_groups(
+    shuffled: Dataset,
+    by: Names | None,
+    reduce: Callable[[Groups], Batch | Iterable[Batch]],
+    *,
+    name: str,
+    passes: bool = False,
+) -> Dataset:
+    """A reducer: `reduce(groups)` gets some keys, each with all its records, and returns a batch.
+
+    It may yield several batches instead. `passes` promises that it only picks among the records,
+    by their keys and their order, so that fields which nothing else uses need not be read.
+
+    >>> from mrcore import from_records
+    >>> from mrcore.plan import shuffle
+    >>> tags = shuffle(from_records({"tag": tag} for tag in "aba"), "tag")
+    >>> sizes = lambda groups: with_columns(groups.keys, {"size": groups.sizes})
+    >>> reduce_groups(tags, "tag", sizes, name="sizes").collect()
+    [{'tag': 'a', 'size': 2}, {'tag': 'b', 'size': 1}]
+    """
+    keys = field_names(by)
+    return map_partitions(
+        functools.partial(_reduce_groups, keys, reduce),
+        shuffled,
+        name=name,
+        python=False,
+        reads=keys if passes else None,
+        passes=passes,
+    )
+
+
+def _reduce_groups(
+    by: Sequence[str], reduce: Callable[[Groups], Any], task: Task, batches: Batches
+) -> Batches:
+    for groups in grouped(batches, by):
+        result = reduce(groups)
+        yield from [result] if isinstance(result, Batch) else result
+
+
 def take_first(
     shuffled: Dataset,
     by: Names | None,
@@ -180,23 +210,11 @@ def take_first(
 
     `count` may be a function, from the groups' keys and sizes to a number for each.
     """
-    keys = field_names(by)
-    function = functools.partial(_take_first, keys, count)
-    return map_partitions(function, shuffled, name=name, python=False, reads=keys, passes=True)
 
+    def first_records(groups: Groups) -> Batches:
+        return groups.heads(count(groups.keys, groups.sizes) if callable(count) else count)
 
-def _take_first(by: Sequence[str], count: Any, task: Task, batches: Batches) -> Batches:
-    for groups in grouped(batches, by):
-        if callable(count):
-            wanted = count(groups.keys, np.sum([piece.sizes for piece in groups.pieces()], axis=0))
-        else:
-            wanted = np.full(len(groups), min(count, 2**62))
-        for piece in groups.pieces():
-            kept = np.arange(len(piece.records)) - piece.starts[piece.ids] < wanted[piece.ids]
-            yield piece.records if kept.all() else take(piece.records, np.flatnonzero(kept))
-            wanted = wanted - piece.sizes
-            if (wanted <= 0).all():
-                break
+    return reduce_groups(shuffled, by, first_records, name=name, passes=True)
 
 
 def cogroup(
@@ -255,28 +273,25 @@ def _cogroup(
             increment(*unmatched, len(rights) - int(matched.sum()))
 
 
-def after_counting(function: Callable[..., Dataset], *datasets: Dataset, like: Dataset) -> Dataset:
-    """`defer`, for a function that needs only a count of each dataset's records.
+def zip_records(function: Callable[[list[Batch]], Batch], *datasets: Dataset, name: str) -> Dataset:
+    """Datasets whose partitions have equally many records, read in step, as Python's `zip` does.
 
-    It gets a list for each dataset, with the number of records in each of its partitions.
+    `function(batches)` gets a batch of each dataset, all of one length.
     """
-
-    def planned(*counted: Dataset) -> Dataset:
-        return function(*map(_by_partition, counted))
-
-    counts = [map_partitions(_count, d, name="count", python=False, reads=()) for d in datasets]
-    return defer(planned, *counts, like=like)
+    return map_partitions(functools.partial(_zip, function), *datasets, name=name, python=False)
 
 
-def _count(task: Task, batches: Batches) -> Batches:
-    count = sum(map(len, batches))
-    yield batch_of({"partition": np.array([task.partition]), "count": np.array([count])})
-
-
-def _by_partition(counted: Dataset) -> list[int]:
-    """A partition that `max_failed_maps` left out has no record here, and counts as empty."""
-    counts = {record["partition"]: record["count"] for record in counted}
-    return [counts.get(partition, 0) for partition in range(max(counts, default=-1) + 1)]
+def _zip(function: Callable[[list[Batch]], Batch], task: Task, *streams: Batches) -> Batches:
+    heads = [next(stream) for stream in streams]
+    while True:
+        length = min(map(len, heads))
+        yield function([head[:length] for head in heads])
+        heads = [head[length:] for head in heads]
+        for index, stream in enumerate(streams):
+            if not len(heads[index]):
+                heads[index] = next(filter(len, stream), heads[index])
+        if not all(map(len, heads)):
+            return
 
 
 def output_size() -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import os
 from collections.abc import Sequence
@@ -57,13 +58,15 @@ class BloomFiltering(mr.Pattern):
         shape, bits = bloom._shape, bloom._bits.copy()
         fields = plan.field_names(self.field)
         name = f"BloomFiltering({', '.join(fields)})"
-        # A method as the test would carry `self`, and so the whole filter, into every task.
-        test = functools.partial(_may_hold, shape, fields)
+        # Each task gets the pattern along with its `map`, so tasks get a copy without the filter.
+        without_filter = copy.copy(self)
+        object.__setattr__(without_filter, "bloom", "")
+        test = functools.partial(without_filter.map, shape)
         if bits.nbytes <= RANGE:
             return plan.keep(dataset, functools.partial(test, bits=bits), reads=fields, name=name)
         side = mr.from_arrow(pa.Table.from_batches(ranges(bits)))
         return plan.keep(dataset, test, reads=fields, name=name, side=side, prepare=shape.assemble)
 
-
-def _may_hold(shape: Shape, fields: Sequence[str], batch: Batch, bits: bitarray) -> Any:
-    return shape.test(bits, batch, fields)
+    def map(self, shape: Shape, batch: Batch, bits: bitarray) -> Any:
+        """Which records to emit: those whose key has all its bits set."""
+        return shape.test(bits, batch, plan.field_names(self.field))

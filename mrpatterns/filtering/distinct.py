@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import numpy.typing as npt
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Groups
+from mrcore.plan import Batch, Batches, Groups, Task
 from mrpatterns._common import check_names
 
 FINGERPRINT = plan.temporary("fingerprint")
@@ -45,28 +44,44 @@ class Distinct(mr.Pattern):
         check_names("fields", self.fields, required=self.fields is not None)
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
-        if self.fields is not None:
-            return plan.shuffle(dataset, self.fields, combine=self.combine, reads=(), python=False)
-        # A shuffle must name its key, and the fields may not be known yet. A hash stands for them.
-        marked = plan.add_fields(
-            dataset, {FINGERPRINT: self.fingerprint}, reads=None, name="Distinct.map"
+        fields = plan.field_names(self.fields)
+        keyed = plan.map_partitions(
+            self.map,
+            dataset,
+            name="Distinct.map",
+            uniform=not fields,
+            python=False,
+            reads=fields or None,
+            passes=True,
         )
-        unique = plan.shuffle(marked, FINGERPRINT, combine=self.combine_whole, python=False)
-        return unique.drop(FINGERPRINT)
+        key, reads = (fields, ()) if fields else (FINGERPRINT, None)
+        shuffled = plan.shuffle(keyed, key, combine=self.combine, reads=reads, python=False)
+        unique = plan.reduce_groups(shuffled, key, self.reduce, name="Distinct.reduce", passes=True)
+        return unique if fields else unique.drop(FINGERPRINT)
 
-    def fingerprint(self, batch: Batch) -> npt.NDArray[np.uint64]:
-        hashes: npt.NDArray[np.uint64] = plan.hash_keys(batch, sorted(batch.schema.names))[0]
-        return hashes
+    def map(self, task: Task, batches: Batches) -> Batches:
+        """Each record, under its key: its `fields` or, without them, a hash of all its fields."""
+        for batch in batches:
+            if self.fields is None:
+                hashes, _ = plan.hash_keys(batch, sorted(batch.schema.names))
+                batch = plan.with_columns(batch, {FINGERPRINT: hashes})
+            yield batch
 
     def combine(self, groups: Groups) -> Batch:
-        return groups.head(1)
+        """The first record of each key."""
+        return groups.head(1) if self.fields is not None else _different_records(groups)
 
-    def combine_whole(self, groups: Groups) -> Batch:
-        """Records that share a hash may still differ, so those are compared field by field."""
-        keep = groups.sizes[groups.ids] == 1
-        if keep.all():
-            return groups.records
-        rows = np.flatnonzero(~keep)
-        codes = plan.key_codes(plan.take(groups.records, rows), groups.records.schema.names)
-        keep[rows[np.unique(codes, return_index=True)[1]]] = True
-        return groups.records.filter(plan.array(keep))
+    def reduce(self, groups: Groups) -> Batch:
+        """The combiner has run last over all of each key, so no duplicate is left."""
+        return groups.records
+
+
+def _different_records(groups: Groups) -> Batch:
+    """Records that share a hash may still differ, so those are compared field by field."""
+    keep = groups.sizes[groups.ids] == 1
+    if keep.all():
+        return groups.records
+    rows = np.flatnonzero(~keep)
+    codes = plan.key_codes(plan.take(groups.records, rows), groups.records.schema.names)
+    keep[rows[np.unique(codes, return_index=True)[1]]] = True
+    return groups.records.filter(plan.array(keep))

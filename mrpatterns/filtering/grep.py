@@ -48,9 +48,10 @@ class Grep(mr.Pattern):
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         python = plan.texts.needs_python(re.compile(self.regex))
         name = f"Grep({self.field}, {self.regex!r})"
-        return plan.keep(dataset, self.matches, reads=self.field, name=name, python=python)
+        return plan.keep(dataset, self.map, reads=self.field, name=name, python=python)
 
-    def matches(self, batch: Batch) -> npt.NDArray[np.bool_]:
+    def map(self, batch: Batch) -> npt.NDArray[np.bool_]:
+        """Which records to emit."""
         texts = batch[self.field]
         if texts.type not in (pa.string(), pa.null()):
             raise mr.Error(f"Grep needs text, and field {self.field!r} is {texts.type}.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -13,9 +12,9 @@ import numpy.typing as npt
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Batches, Task
+from mrcore.plan import Batch, Batches, Groups
 from mrpatterns._common import check_names, check_whole, draws
-from mrpatterns.filtering.top_k import TopK
+from mrpatterns.filtering.top_k import MOST_COMBINED
 
 POSITION, PRIORITY = plan.temporary("position"), plan.temporary("priority")
 
@@ -23,6 +22,8 @@ POSITION, PRIORITY = plan.temporary("position"), plan.temporary("priority")
 @dataclass(frozen=True)
 class Sample(mr.Pattern):
     """A random `fraction` of the records, or exactly `n`, drawn without replacement.
+
+    Each record gets a random priority, and those with the least are drawn.
 
     >>> posts = mr.from_records({"Id": n} for n in range(100))
     >>> (posts | Sample(n=3, seed=1)).collect()
@@ -75,73 +76,74 @@ class Sample(mr.Pattern):
             plan.field_names([self.weight])
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
-        by = plan.field_names(self.by)
         keyed = dataset if self.key is not None else plan.with_position(dataset, POSITION)
-        if self.n is not None:
-            least = TopK(self.n, PRIORITY, by=by, smallest=True)
-            sample = least(self._ranked(keyed)).drop(PRIORITY)
-        elif by:
-            strata = plan.shuffle(self._ranked(keyed), by, order_by=PRIORITY)
-            sample = plan.take_first(strata, by, self.shares, name="Sample.reduce").drop(PRIORITY)
+        if self._is_ranked:
+            sample = self._least_of_each_group(keyed)
         elif self.weight is None:
-            sample = self._tossed(keyed, 1)
+            sample = self._under_the_fraction(keyed, mean_weight=1)
         else:
-            sums = plan.map_partitions(
-                self.weigh, dataset, name="Sample.weigh", python=False, reads=[self.weight]
+            planned = partial(self._under_the_fraction, keyed)
+            sample = plan.after_averaging(
+                planned, dataset, self._weights, reads=[self.weight], name="Sample.weigh"
             )
-            like = self._tossed(keyed, 1)
-            sample = plan.defer(lambda sums: self._tossed(keyed, _mean(sums)), sums, like=like)
         return sample if self.key is not None else sample.drop(POSITION)
 
-    def weigh(self, task: Task, batches: Batches) -> Batches:
-        """The first pass of a weighted fraction: the total weight, and the number of records."""
-        totals = np.sum([(self._weights(batch).sum(), len(batch)) for batch in batches], axis=0)
-        yield plan.batch_of({"weight": totals[:1], "records": totals[1:]})
+    @np.errstate(divide="ignore", over="ignore")
+    def map(self, batch: Batch, mean_weight: float = 1) -> npt.NDArray[np.float64]:
+        """The priority of each record. A heavier record tends to get a lesser one."""
+        uniform, weights = draws(batch, self._key, "Sample", self.seed), self._weights(batch)
+        if self._is_ranked:
+            # Exponential, with the weights as rates. As logarithms, priorities fit any weight.
+            return np.log(-np.log1p(-uniform)) - np.log(weights)
+        return uniform if self.weight is None else uniform / (weights / mean_weight)
 
-    def toss(self, mean: float, batch: Batch) -> npt.NDArray[np.bool_]:
-        """The mapper of a fraction: a coin for each record, biased by its weight."""
-        return self._draws(batch) < self._weights(batch) / mean * float(self.fraction or 0)
+    def combine(self, groups: Groups) -> Batch:
+        """A record that is not among the least `n` of one mapper is not among the least of all."""
+        return groups.head(self.n or 0)
 
-    def rank(self, batch: Batch) -> npt.NDArray[np.float64]:
-        """The mapper of an exact size: a random priority for each record. The least are drawn.
+    def reduce(self, groups: Groups) -> Batches:
+        """The least of each group: `n` records, or the group's share, rounded at random."""
+        if self.n is not None:
+            return groups.heads(self.n)
+        shares = groups.sizes * float(self.fraction or 0)
+        rounding = draws(groups.keys, plan.field_names(self.by), "Sample.share", self.seed)
+        return groups.heads(shares.astype(np.int64) + (rounding < shares % 1))
 
-        Priorities are exponential, with the weights as rates. As logarithms, they hold any weight.
-        """
-        with np.errstate(divide="ignore"):
-            return np.log(-np.log1p(-self._draws(batch))) - np.log(self._weights(batch))
+    def _under_the_fraction(self, keyed: mr.Dataset, mean_weight: float) -> mr.Dataset:
+        """A plain fraction needs no shuffle: it is the records whose priority is less than it."""
 
-    def shares(self, keys: Batch, sizes: npt.NDArray[np.int64]) -> npt.NDArray[np.int64]:
-        """How many records each group gives to a stratified fraction."""
-        shares = sizes * float(self.fraction or 0)
-        rounding = draws(keys, plan.field_names(self.by), "Sample.share", self.seed)
-        return shares.astype(np.int64) + (rounding < shares % 1)
+        def is_drawn(batch: Batch) -> npt.NDArray[np.bool_]:
+            return self.map(batch, mean_weight or 1) < float(self.fraction or 0)
 
-    def _tossed(self, keyed: mr.Dataset, mean: float) -> mr.Dataset:
-        return plan.keep(keyed, partial(self.toss, mean), reads=self._reads(), name="Sample.toss")
+        return plan.keep(keyed, is_drawn, reads=self._reads, name="Sample.map")
 
-    def _ranked(self, keyed: mr.Dataset) -> mr.Dataset:
+    def _least_of_each_group(self, keyed: mr.Dataset) -> mr.Dataset:
+        by = plan.field_names(self.by)
         if self.weight is not None:
             keyed = plan.keep(keyed, self._has_weight, reads=self.weight, name="Sample.weighted")
-        priority = {PRIORITY: self.rank}
-        return plan.add_fields(keyed, priority, reads=self._reads(), name="Sample.rank")
+        ranked = plan.add_fields(keyed, {PRIORITY: self.map}, reads=self._reads, name="Sample.map")
+        combine = self.combine if self.n is not None and self.n <= MOST_COMBINED else None
+        groups = plan.shuffle(
+            ranked, by, order_by=PRIORITY, combine=combine, reads=(), python=False
+        )
+        drawn = plan.reduce_groups(groups, by, self.reduce, name="Sample.reduce", passes=True)
+        return drawn.drop(PRIORITY)
 
-    def _reads(self) -> list[str]:
-        return [*self._key(), *plan.field_names(self.weight)]
+    @property
+    def _is_ranked(self) -> bool:
+        """Whether records compete for a number of places, and so meet in a reducer."""
+        return self.n is not None or bool(plan.field_names(self.by))
 
+    @property
     def _key(self) -> tuple[str, ...]:
         return plan.field_names(self.key) or (POSITION,)
 
-    def _draws(self, batch: Batch) -> npt.NDArray[np.float64]:
-        return draws(batch, self._key(), "Sample", self.seed)
+    @property
+    def _reads(self) -> list[str]:
+        return [*self._key, *plan.field_names(self.weight)]
 
     def _weights(self, batch: Batch) -> npt.NDArray[np.float64]:
         return plan.measures.weights(batch, self.weight)
 
     def _has_weight(self, batch: Batch) -> npt.NDArray[np.bool_]:
         return self._weights(batch) > 0
-
-
-def _mean(sums: mr.Dataset) -> float:
-    parts = sums.collect()
-    total = math.fsum(part["weight"] for part in parts)
-    return total / sum(part["records"] for part in parts) if total else 1

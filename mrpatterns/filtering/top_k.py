@@ -7,11 +7,11 @@ from dataclasses import KW_ONLY, dataclass
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Groups
+from mrcore.plan import Batch, Batches, Groups
 from mrpatterns._common import check_names, check_whole
 
 MOST_COMBINED = 100_000
-"""A combiner holds what it keeps of a group in memory, so a larger `k` goes without one."""
+"""A combiner holds `k` records of a group in memory, so a larger `k` runs with no combiner."""
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,12 @@ class TopK(mr.Pattern):
             reads=(),
             python=False,
         )
-        return plan.take_first(best_first, by, self.k, name="TopK.reduce")
+        return plan.reduce_groups(best_first, by, self.reduce, name="TopK.reduce", passes=True)
 
     def combine(self, groups: Groups) -> Batch:
         """A record that is not among the best `k` of one mapper cannot be among the best of all."""
         return groups.head(self.k)
+
+    def reduce(self, groups: Groups) -> Batches:
+        """The shuffle has sorted each group, so its first `k` are the best of all."""
+        return groups.heads(self.k)

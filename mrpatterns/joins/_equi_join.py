@@ -10,6 +10,7 @@ from mrcore import plan
 from mrpatterns._common import check_names
 
 LEFT, RIGHT = 0, 1
+SIDES = "left", "right"
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class EquiJoin(mr.Pattern):
     def __post_init__(self) -> None:
         check_names("left_on", self._on[LEFT])
         check_names("right_on", self._on[RIGHT])
-        _ = self._matcher  # it checks the rest
+        _ = self._matcher  # making the matcher checks `how` and `suffix`
 
     @property
     def _on(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -37,5 +38,5 @@ class EquiJoin(mr.Pattern):
         return plan.Matcher(self._on, self.how, self.suffix)
 
     def _needed(self, right: mr.Dataset) -> mr.Dataset:
-        """The right side, cut down to its key if nothing else of it can reach the result."""
+        """The right side, cut down to its key if its other fields cannot reach the result."""
         return right if self._matcher.right_fields else right.select(*self._on[RIGHT])

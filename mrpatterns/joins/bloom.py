@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import numpy as np
+import numpy.typing as npt
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch
-from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
+from mrcore.plan import Batch, Batches
+from mrpatterns.joins._equi_join import LEFT, RIGHT
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 
 if TYPE_CHECKING:
     from mrpatterns._bloom_shape import Shape
+
+Flags = npt.NDArray[np.bool_]
+Filter = Callable[[Batch, Sequence[str]], Flags]
+"""From a batch and its key fields, to which of the keys the Bloom filter may hold."""
 
 ERROR_RATE = 0.01
 MOST_KEYS = 50_000_000
@@ -21,12 +29,13 @@ MOST_KEYS = 50_000_000
 
 
 @dataclass(frozen=True)
-class BloomJoin(EquiJoin):
+class BloomJoin(ReduceSideJoin):
     """Joins two datasets of which few records match, and shuffles little besides those.
 
     It trains a Bloom filter on the side with fewer records, and sifts the other side with it. What
-    the filter lets through goes to a `ReduceSideJoin`, which finds the false positives. The rest
-    surely has no match. It is dropped or, if `how` keeps it, comes last in the result.
+    the filter lets through goes to the reducers of `ReduceSideJoin`, which find the false
+    positives. The other records surely have no match. They are dropped or, if `how` keeps them,
+    come last in the result.
 
     >>> comments = mr.from_records({"Id": n, "User": n % 50} for n in range(100))
     >>> experts = mr.from_records([{"User": 7, "Karma": 900}])
@@ -51,12 +60,14 @@ class BloomJoin(EquiJoin):
         # Until the sides are counted, the plan for a smaller right side stands in.
         return plan.after_counting(planned, left, right, like=planned([1], [0]))
 
-    def may_match(self, shape: Shape, side: int, batch: Batch, bits: Any) -> Any:
-        """The mapper of the larger side: which records the filter lets through."""
-        return shape.test(bits, batch, self._on[side]) & self._matcher.can_match(side, batch)
+    def map(self, tag: int, batch: Batch, bloom: Filter | None = None) -> Flags:
+        """Which records to emit. On the larger side, only those that the filter lets through."""
+        if bloom is None:
+            return super().map(tag, batch)
+        return bloom(batch, self._on[tag]) & self._matcher.can_match(tag, batch)
 
-    def cannot_match(self, shape: Shape, side: int, batch: Batch, bits: Any) -> Any:
-        return ~self.may_match(shape, side, batch, bits)
+    def _held_back(self, tag: int, batch: Batch, bloom: Filter) -> Flags:
+        return ~self.map(tag, batch, bloom)
 
     def _plan(self, left: mr.Dataset, right: mr.Dataset, *counts: list[int]) -> mr.Dataset:
         from mrpatterns._bloom_shape import Shape
@@ -65,16 +76,22 @@ class BloomJoin(EquiJoin):
         small, large = (RIGHT, LEFT) if sizes[RIGHT] <= sizes[LEFT] else (LEFT, RIGHT)
         shape = Shape.holding(min(max(sizes[small], 1), MOST_KEYS), ERROR_RATE)
         bits = shape.train(sides[small], self._on[small])
-        sift = partial(
-            plan.keep, sides[large], reads=self._on[large], side=bits, prepare=shape.assemble
+        load = partial(_load, shape)
+        sift = partial(plan.keep, sides[large], reads=self._on[large], side=bits, prepare=load)
+        sifted = sift(partial(self.map, large), name="Bloom filter(may match)")
+        sent = {
+            small: self.send(small, sides[small], sized_by=[left, right]),
+            large: self._shuffled(large, sifted, sized_by=[left, right]),
+        }
+        joined = self._matcher.reducer(
+            self.reduce, sent[LEFT], sent[RIGHT], name="reduce-side join"
         )
-        sides[large] = sift(partial(self.may_match, shape, large), name="Bloom filter(may match)")
-
-        join = ReduceSideJoin(*self._on, how=self.how, suffix=self.suffix)
-        lefts = join.send(LEFT, sides[LEFT], sized_by=[left, right])
-        rights = join.send(RIGHT, sides[RIGHT], sized_by=[left, right])
-        joined = self._matcher.step(join.reduce, lefts, rights, name="reduce-side join")
         if not self._matcher.unmatched[large]:
             return joined
-        rest = sift(partial(self.cannot_match, shape, large), name="Bloom filter(cannot match)")
+        rest = sift(partial(self._held_back, large), name="Bloom filter(cannot match)")
         return joined.union(self._matcher.alone(large, rest, sides[small]))
+
+
+def _load(shape: Shape, ranges: Batches) -> Filter:
+    """The trained filter, put together once on each worker."""
+    return partial(shape.test, shape.assemble(ranges))

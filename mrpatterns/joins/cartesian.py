@@ -47,7 +47,7 @@ class CartesianProduct(mr.Pattern):
     suffix: str = "_right"
 
     def __post_init__(self) -> None:
-        self._matcher()  # it checks the suffix
+        self._matcher()  # making the matcher checks the suffix
         if self.where is not None:
             check_condition(self.where)
 

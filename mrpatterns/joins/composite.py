@@ -10,7 +10,7 @@ import numpy as np
 import mrcore as mr
 from mrcore import plan
 from mrcore.plan import Batch, Batches, Task
-from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
+from mrpatterns.joins._equi_join import LEFT, RIGHT, SIDES, EquiJoin
 from mrpatterns.joins.bucket import buckets_of, layout
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 
@@ -83,12 +83,12 @@ class CompositeJoin(EquiJoin):
             yield batch
 
     def map(self, task: Task, left: Batches, right: Batches) -> Batches:
+        """Both buckets are sorted by key, so one pass over the two finds every match."""
         return self._matcher.merge(left, right)
 
 
 def _altered(side: int, fault: str) -> mr.Error:
-    name = "left" if side == LEFT else "right"
     return mr.Error(
-        f"The {name} side's buckets are not as Bucket left them: {fault}. "
+        f"The {SIDES[side]} side's buckets are not as Bucket left them: {fault}. "
         "Write them again, or use ReduceSideJoin."
     )

@@ -108,6 +108,6 @@ class Join(EquiJoin):
 
 
 class _SmallReplicatedJoin(ReplicatedJoin):
-    """The pick ignores the budget, so the budget must not refuse it."""
+    """The pick ignores the budget, so a small budget must not make the picked join fail."""
 
     _allowance = 64 * SMALL

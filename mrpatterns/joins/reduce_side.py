@@ -6,15 +6,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
+import numpy.typing as npt
+
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Batches, Groups, Task
-from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
+from mrcore.plan import Batch, Batches, Groups
+from mrpatterns.joins._equi_join import LEFT, RIGHT, SIDES, EquiJoin
 
 
 @dataclass(frozen=True)
 class ReduceSideJoin(EquiJoin):
-    """Joins two datasets of any size: it shuffles both by key, and merges them in the reducers.
+    """Joins two datasets of any size: it shuffles both by key, and pairs them in the reducers.
+
+    Mappers tag each record with its side. A reducer gets two lists for each key, one of each tag,
+    and pairs every record of one with every record of the other. All the records of a mapper have
+    one tag, so the tag is kept with the shuffle's files and is not copied into each record.
 
     >>> posts = mr.from_records([{"Id": 7, "Owner": 1}, {"Id": 8, "Owner": None}])
     >>> users = mr.from_records([{"Id": 1, "Karma": 40}, {"Id": 2, "Karma": 5}])
@@ -38,21 +45,38 @@ class ReduceSideJoin(EquiJoin):
         # Both sides get the same number of reducers, so equal keys reach the same one.
         lefts = self.send(LEFT, left, sized_by=[left, right])
         rights = self.send(RIGHT, self._needed(right), sized_by=[left, right])
-        return self._matcher.step(self.reduce, lefts, rights, name="reduce-side join")
+        return self._matcher.reducer(self.reduce, lefts, rights, name="reduce-side join")
 
-    def send(self, side: int, dataset: mr.Dataset, **placing: Any) -> mr.Dataset:
-        """The map phase and the shuffle of one side. `placing` goes to `plan.shuffle`."""
-        on, matcher = self._on[side], self._matcher
-        if not matcher.unmatched[side]:
-            has_key = partial(matcher.can_match, side)
-            dataset = plan.keep(dataset, has_key, reads=on, name="drop null keys")
-        combine = self.combine if side == RIGHT and not matcher.right_fields else None
-        return plan.shuffle(dataset, on, combine=combine, reads=(), python=False, **placing)
+    def map(self, tag: int, batch: Batch) -> npt.NDArray[np.bool_]:
+        """Which records to emit under a tag. One with a null key is sent only to be kept alone."""
+        if self._matcher.unmatched[tag]:
+            return np.ones(len(batch), np.bool_)
+        return self._matcher.can_match(tag, batch)
 
     def combine(self, groups: Groups) -> Batch:
-        """A semi or anti join needs each right key only once."""
+        """A semi or anti join needs each right key only once. No other join has a combiner."""
         return groups.keys
 
-    def reduce(self, task: Task, left: Batches, right: Batches) -> Batches:
-        """Both sides come sorted by key, so one pass over them finds every match."""
-        return self._matcher.merge(left, right)
+    def reduce(self, lefts: Batch, rights: Batch) -> Batches:
+        """The two lists of some keys: the records tagged left, and those tagged right."""
+        matcher = self._matcher
+        partners = matcher.partners(LEFT, lefts, rights)
+        pairs = matcher.pairs(partners)
+        # An outer join also keeps the records of one list where the other list is empty.
+        if matcher.unmatched[LEFT]:
+            pairs = pairs.with_lefts_alone(partners.counts == 0)
+        if matcher.unmatched[RIGHT]:
+            alone = matcher.partners(RIGHT, rights, lefts).counts == 0
+            pairs = pairs.with_rights_alone(alone, partners.firsts)
+        return matcher.records(lefts, rights, pairs)
+
+    def send(self, tag: int, dataset: mr.Dataset, **placing: Any) -> mr.Dataset:
+        """The map phase and the shuffle of one side. `placing` goes to `plan.shuffle`."""
+        name = f"tag({SIDES[tag]})"
+        tagged = plan.keep(dataset, partial(self.map, tag), reads=self._on[tag], name=name)
+        return self._shuffled(tag, tagged, **placing)
+
+    def _shuffled(self, tag: int, tagged: mr.Dataset, **placing: Any) -> mr.Dataset:
+        combine = self.combine if tag == RIGHT and not self._matcher.right_fields else None
+        on = self._on[tag]
+        return plan.shuffle(tagged, on, combine=combine, reads=(), python=False, **placing)

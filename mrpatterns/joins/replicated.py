@@ -42,7 +42,7 @@ class ReplicatedJoin(EquiJoin):
     """
 
     _allowance: ClassVar[int] = 0
-    """The bytes that it may hold even if the budget is less."""
+    """The bytes that a worker may hold even if the budget is less."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Batches, Index, Task
+from mrcore.plan import Batch, Batches, Groups, Index
 from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 
@@ -60,24 +60,21 @@ class SkewJoin(EquiJoin):
             side.select(*on, ROW) | Sample(n=SAMPLE, key=ROW)
             for side, on in zip(sides, self._on, strict=True)
         ]
-        # Only the engine knows how many reducers there will be. A shuffle of nothing shows it.
-        no_records = plan.shuffle(mr.from_records([]), ROW, sized_by=sides)
-        reducers = plan.map_partitions(_one_record, no_records, name="reducers", python=False)
         names = [*self._on[LEFT], *self._on[RIGHT]]
-        nothing = plan.batch_of(dict.fromkeys(names, pa.nulls(0)) | {ROW: np.arange(0)})
-        like = self._join(sides, self.analyze([nothing, nothing], 1))
+        no_keys = plan.batch_of(dict.fromkeys(names, pa.nulls(0)) | {ROW: np.arange(0)})
 
-        def analyzed(reducers: mr.Dataset, *samples: mr.Dataset) -> mr.Dataset:
-            drawn = [plan.concat(each.to_arrow().to_batches() or [nothing]) for each in samples]
-            return self._join(sides, self.analyze(drawn, reducers.count()))
+        def planned(*samples: mr.Dataset) -> mr.Dataset:
+            drawn = [plan.concat(each.to_arrow().to_batches() or [no_keys]) for each in samples]
+            return self._join(sides, self.analyze(drawn, plan.reducers_for(*sides)))
 
-        return plan.defer(analyzed, reducers, *samples, like=like)
+        like = self._join(sides, self.analyze([no_keys, no_keys], reducers=1))
+        return plan.defer(planned, *samples, like=like)
 
     def analyze(self, samples: Sequence[Batch], reducers: int) -> list[Index]:
-        """For each side, the keys to spread on it, each listed once for each of its cells."""
+        """For each side, its hot keys. A key is listed once a cell, and a cell is a row number."""
         records = [int(plan.numbers(sample[ROW]).max(initial=0)) + 1 for sample in samples]
         if not self._matcher.right_fields:
-            records[RIGHT] = 0  # it is combined to distinct keys, and left records must come once
+            records[RIGHT] = 0  # spreading the right side would repeat left records
         weights = [
             total / max(len(sample), 1) for total, sample in zip(records, samples, strict=True)
         ]
@@ -101,51 +98,57 @@ class SkewJoin(EquiJoin):
             tables.append(Index(plan.take(groups.keys, np.array(listed, np.int64)), self._on[side]))
         return tables
 
-    def cells(self, tables: list[Index], side: int, batch: Batch) -> tuple[Integers, Integers]:
-        """The mapper: a row of the batch and a cell, for every record to send."""
-        spread, copied = (tables[at].find(batch, self._on[side]) for at in (side, 1 - side))
-        numbered_from = [0, len(tables[LEFT].records)]
-        one_cell = spread.firsts + _salts(batch) % np.maximum(spread.counts, 1)
-        first_cell = np.select(
-            # A null key matches nothing, so its records can go anywhere.
-            [~self._matcher.can_match(side, batch), spread.counts > 0, copied.counts > 0],
-            [
-                _salts(batch),
-                one_cell + numbered_from[side],
-                copied.firsts + numbered_from[1 - side],
-            ],
-            COLD,
-        )
-        copies = np.maximum(copied.counts, 1)
-        rows = np.repeat(np.arange(len(batch)), copies)
-        nth_copy = np.arange(len(rows)) - (np.cumsum(copies) - copies)[rows]
-        return rows, first_cell[rows] + nth_copy
+    def map(self, hot: list[Index], tag: int, batch: Batch) -> tuple[Integers, Integers]:
+        """A row of the batch and a cell, for every record or copy to emit."""
+        spread, copied = (hot[side].find(batch, self._on[tag]) for side in (tag, 1 - tag))
+        first_cell_of = {LEFT: 0, RIGHT: len(hot[LEFT].records)}
+        salts, has_key = _salts(batch), self._matcher.can_match(tag, batch)
+        # A key that is hot on this side goes to one of its cells, at random.
+        one_cell = first_cell_of[tag] + spread.firsts + salts % np.maximum(spread.counts, 1)
+        cells = np.where(spread.counts > 0, one_cell, COLD)
+        # A key that is hot on the other side goes to every one of its cells.
+        cells = np.where(copied.counts > 0, first_cell_of[1 - tag] + copied.firsts, cells)
+        # A null key matches nothing. An outer join sends it anywhere, and other joins drop it.
+        copies = np.where(has_key, np.maximum(copied.counts, 1), self._matcher.unmatched[tag])
+        return plan.expand_ranges(np.where(has_key, cells, salts), copies)
 
-    def partition(self, side: int, batch: Batch, partitions: int) -> Integers:
+    def combine(self, groups: Groups) -> Batch:
+        return self._by_cell.combine(groups)
+
+    def partition(self, tag: int, batch: Batch, partitions: int) -> Integers:
         """Cells are dealt out in turn, and the other keys are hashed."""
         cells = plan.numbers(batch[CELL])
-        hashed = plan.HashPartitioner(self._on[side])(batch, partitions)
+        hashed = plan.HashPartitioner(self._on[tag])(batch, partitions)
         return np.where(cells == COLD, hashed, cells % partitions)
 
-    def _join(self, sides: list[mr.Dataset], tables: list[Index]) -> mr.Dataset:
-        """A reduce-side join on the key and the cell."""
-        on = [*self._on[LEFT], CELL], [*self._on[RIGHT], CELL]
-        join = ReduceSideJoin(*on, how=self.how, suffix=self.suffix)
-        sent = []
-        for side, dataset in enumerate(sides):
-            cells, reads = partial(self.cells, tables, side), [*self._on[side], ROW]
+    def reduce(self, lefts: Batch, rights: Batch) -> Batches:
+        return self._by_cell.reduce(lefts, rights)
+
+    @property
+    def _by_cell(self) -> ReduceSideJoin:
+        """The join on the key and the cell, whose combiner and reducer this one uses."""
+        left_on, right_on = ([*on, CELL] for on in self._on)
+        return ReduceSideJoin(left_on, right_on, how=self.how, suffix=self.suffix)
+
+    def _join(self, sides: list[mr.Dataset], hot: list[Index]) -> mr.Dataset:
+        matcher, sent = self._by_cell._matcher, []
+        for tag, dataset in enumerate(sides):
+            cells, reads = partial(self.map, hot, tag), [*self._on[tag], ROW]
             salted = plan.tag(dataset, CELL, cells, reads=reads, name="spread hot keys").drop(ROW)
-            partitioner = partial(self.partition, side)
-            sent.append(join.send(side, salted, partitioner=partitioner, sized_by=sides))
-        matcher = plan.Matcher(on, self.how, self.suffix)
-        return matcher.step(join.reduce, sent[LEFT], sent[RIGHT], name="skew join").drop(CELL)
+            shuffled = plan.shuffle(
+                salted,
+                matcher.on[tag],
+                combine=self.combine if tag == RIGHT and not matcher.right_fields else None,
+                partitioner=partial(self.partition, tag),
+                sized_by=sides,
+                reads=(),
+                python=False,
+            )
+            sent.append(shuffled)
+        return matcher.reducer(self.reduce, sent[LEFT], sent[RIGHT], name="skew join").drop(CELL)
 
 
 def _salts(batch: Batch) -> Integers:
     """A number for each record that looks random, and is the same in every pass."""
     salts: Integers = (plan.hash_keys(batch, [ROW])[0] >> 1).view(np.int64)
     return salts
-
-
-def _one_record(task: Task, batches: Batches) -> Batches:
-    yield plan.batch_of({"reducer": np.array([task.partition])})

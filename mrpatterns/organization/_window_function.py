@@ -25,7 +25,7 @@ class WindowFunction(ABC):
     """Whether a record's value depends on later records."""
 
     needs_order: ClassVar[bool] = False
-    """Whether it has no meaning without `order_by`."""
+    """Whether the function has no meaning without `order_by`."""
 
     def reads(self) -> Sequence[str]:
         """The fields that `map` looks at, besides those of `order_by`."""

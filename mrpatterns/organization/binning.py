@@ -57,7 +57,7 @@ class Binning(mr.Pattern):
             if not isinstance(name, str):
                 raise TypeError(f"The name of a bin must be text, not {name!r}.")
         object.__setattr__(self, "bins", dict(self.bins))  # the caller's dict may change later
-        self._conditions()  # it checks them
+        self._conditions()  # making the expressions checks them
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         conditions = self._conditions()
@@ -68,15 +68,15 @@ class Binning(mr.Pattern):
         return plan.tag(
             dataset,
             "bin",
-            self.bins_of,
+            self.map,
             reads=None if None in fields else named,
             name=f"Binning({', '.join(self.bins)})",
             python=any(condition.python for condition in conditions),
             counts=self.default is None,
         )
 
-    def bins_of(self, batch: Batch) -> tuple[npt.NDArray[np.int64], pa.Array]:
-        """The mapper: a row of the batch and the name of a bin, for every copy to make."""
+    def map(self, batch: Batch) -> tuple[npt.NDArray[np.int64], pa.Array]:
+        """A row of the batch and the name of a bin, for every copy to make."""
         if "bin" in batch.schema.names:
             raise mr.Error("Binning makes a field 'bin', which the records have. Rename theirs.")
         names = pa.array(self._names())

@@ -68,7 +68,7 @@ class Hierarchy(mr.Pattern):
         descending = [False] * len(key) + directions(self.descending, order)
         children = plan.shuffle(children, key, order_by=order, descending=descending, sized_by=both)
         return plan.cogroup(
-            self.nest,
+            self.reduce,
             parents,
             children,
             on=(self.parent_key, self.child_key),
@@ -77,8 +77,8 @@ class Hierarchy(mr.Pattern):
             unmatched=("Hierarchy", f"orphaned {self.name}"),
         )
 
-    def nest(self, parents: Batch, children: pa.Array) -> dict[str, pa.Array]:
-        """The reducer. It gets some parents, and a list of children for each."""
+    def reduce(self, parents: Batch, children: pa.Array) -> dict[str, pa.Array]:
+        """The new field for some parents, given the list of children that each one has."""
         if self.name in parents.schema.names:
             raise mr.Error(f"The parents have a field {self.name!r} already. Pick another name.")
         return {self.name: children}

@@ -46,13 +46,14 @@ class Shuffle(mr.Pattern):
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         placed = plan.with_position(dataset, POSITION)
-        drawn = plan.add_fields(placed, {DRAW: self.draw}, reads=POSITION, name="Shuffle.draw")
+        drawn = plan.add_fields(placed, {DRAW: self.map}, reads=POSITION, name="Shuffle.map")
         mixed = plan.shuffle(
             drawn.drop(POSITION), DRAW, partitioner=self.partition, reads=(), python=False
         )
         return mixed.drop(DRAW)
 
-    def draw(self, batch: Batch) -> npt.NDArray[np.float64]:
+    def map(self, batch: Batch) -> npt.NDArray[np.float64]:
+        """The key of each record: a random number from 0 to 1."""
         return draws(batch, [POSITION], "Shuffle", self.seed)
 
     def partition(self, batch: Batch, partitions: int) -> npt.NDArray[np.int64]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 
 import numpy as np
 import numpy.typing as npt
@@ -65,16 +66,12 @@ class TotalOrderSort(mr.Pattern):
         )
 
         def order(quantiles: Batch) -> mr.Dataset:
-            def partition(batch: Batch, partitions: int) -> npt.NDArray[np.int64]:
-                bounds = plan.take(quantiles, np.arange(1, partitions) * QUANTILES // partitions)
-                return plan.RangePartitioner(key, bounds, descending)(batch, partitions)
-
-            # The shuffle is stable, so it need not sort by the place too.
+            # The shuffle is stable, so the place is not needed as a sort field.
             return plan.shuffle(
                 placed,
                 fields,
                 descending=descending,
-                partitioner=partition,
+                partitioner=partial(self.partition, quantiles),
                 reads=key,
                 python=False,
             ).drop(PLACE)
@@ -99,6 +96,13 @@ class TotalOrderSort(mr.Pattern):
                 size = len(kept[0])
         sample = plan.concat(kept)
         yield plan.with_columns(sample, {WEIGHT: np.full(len(sample), weight)})
+
+    def partition(self, quantiles: Batch, batch: Batch, partitions: int) -> npt.NDArray[np.int64]:
+        """The range of each record, between bounds that are evenly spaced among the quantiles."""
+        fields = plan.field_names(self.fields)
+        bounds = plan.take(quantiles, np.arange(1, partitions) * QUANTILES // partitions)
+        descending = directions(self.descending, fields)
+        return plan.RangePartitioner((*fields, PLACE), bounds, descending)(batch, partitions)
 
 
 def _thinned(keys: Batch, weight: int) -> Batch:

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import functools
-import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-
-import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
@@ -15,6 +11,9 @@ from mrcore.plan import Batch, Batches, Task
 from mrpatterns._common import check_names, directions
 from mrpatterns.organization._window_function import WindowFunction
 from mrpatterns.organization.total_order_sort import TotalOrderSort
+
+Summary = dict[str, list[Batch]]
+"""For each function, by its name, the few states that stand in for a range of records."""
 
 
 @dataclass(frozen=True)
@@ -75,38 +74,46 @@ class Window(mr.Pattern):
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         by, order_by = plan.field_names(self.by), plan.field_names(self.order_by)
         reads = [*by, *order_by, *(name for f in self.functions.values() for name in f.reads())]
-        step = functools.partial(plan.map_partitions, python=False, uniform=True)
-        reducer = functools.partial(
-            step, self.reduce, name="Window.reduce", passes=True, adds=list(self.functions)
+        adds = list(self.functions)
+        if not by:
+            if order_by:
+                dataset = TotalOrderSort(order_by, descending=self.descending)(dataset)
+            return plan.scan_partitions(
+                self.summarize, self.reduce, dataset, reads=reads, adds=adds, name="Window"
+            )
+        descending = [False] * len(by) + directions(self.descending, order_by)
+        return plan.map_partitions(
+            self.reduce,
+            plan.shuffle(dataset, by, order_by=order_by, descending=descending),
+            name="Window.reduce",
+            uniform=True,
+            python=False,
+            reads=reads,
+            passes=True,
+            adds=adds,
         )
-        if by:
-            descending = [False] * len(by) + directions(self.descending, order_by)
-            ordered = plan.shuffle(dataset, by, order_by=order_by, descending=descending)
-            return reducer(ordered, reads=reads)
-        if order_by:
-            dataset = TotalOrderSort(order_by, descending=self.descending)(dataset)
-        summaries = step(self.summarize, dataset, name="Window.summarize", reads=reads)
-        return reducer(dataset, sides=[summaries], reads=[reads, None])
 
-    def summarize(self, task: Task, batches: Batches) -> Batches:
-        """One record for a range: its number, and the states that stand in for it."""
+    def summarize(self, batches: Batches) -> Summary:
+        """With no `by`, what the other reducers need to know of one range."""
         order_by = plan.field_names(self.order_by)
-        stand_ins: dict[str, list[Batch]] = {name: [] for name in self.functions}
+        summary: Summary = {name: [] for name in self.functions}
         for batch in batches:
             for name, function in self.functions.items():
-                states = function.map(batch, order_by)
-                stand_ins[name] = function.stand_in([*stand_ins[name], states])
-        yield plan.batch_of({"summary": _pickled((task.partition, stand_ins))})
+                summary[name] = function.stand_in([*summary[name], function.map(batch, order_by)])
+        return summary
 
-    def reduce(self, task: Task, batches: Batches, summaries: Sequence[Batch] = ()) -> Batches:
+    def reduce(
+        self,
+        task: Task,
+        batches: Batches,
+        before: Sequence[Summary] = (),
+        after: Sequence[Summary] = (),
+    ) -> Batches:
+        """Scan each group in order. With no `by`, other ranges come `before` and `after`."""
         order_by = plan.field_names(self.order_by)
-        ranges = [pickle.loads(data) for batch in summaries for data in batch[0].to_pylist()]
-        # By number and not by place, since `max_failed_maps` may have left some out.
-        earlier = [stand_ins for number, stand_ins in ranges if number < task.partition]
-        later = [stand_ins for number, stand_ins in ranges if number > task.partition]
         for groups in plan.grouped(batches, plan.field_names(self.by)):
             columns = {
-                name: function.over(groups, order_by, _of(name, earlier), _of(name, later))
+                name: function.over(groups, order_by, _states(name, before), _states(name, after))
                 for name, function in self.functions.items()
             }
             for piece in groups.pieces():
@@ -116,12 +123,6 @@ class Window(mr.Pattern):
                 yield plan.with_columns(piece.records, added)
 
 
-def _pickled(value: object) -> pa.Array:
-    """A column of one value. `pa.array` would first import pandas."""
-    data = pa.py_buffer(pickle.dumps(value))
-    return pa.Array.from_buffers(pa.binary(len(data)), 1, [None, data]).cast(pa.binary())
-
-
-def _of(name: str, ranges: list[dict[str, list[Batch]]]) -> list[Batch]:
-    """The states that stand in for these ranges, under one function."""
-    return [states for stand_ins in ranges for states in stand_ins[name]]
+def _states(name: str, summaries: Sequence[Summary]) -> list[Batch]:
+    """The states of one function that stand in for these ranges."""
+    return [states for summary in summaries for states in summary[name]]

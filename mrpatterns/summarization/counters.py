@@ -61,7 +61,7 @@ class Counters(mr.Pattern):
         for batch in batches:
             _, rows, counts = np.unique(key_codes(batch, by), return_index=True, return_counts=True)
             for key, count in zip(take(batch.select(by), rows).to_pylist(), counts, strict=True):
-                name = ", ".join(map(_spelt, key.values())) if by else "records"
+                name = ", ".join(map(_counter_name, key.values())) if by else "records"
                 mr.increment(self._group(), name, count)
             yield batch
 
@@ -69,7 +69,7 @@ class Counters(mr.Pattern):
         return self.group or ", ".join(field_names(self.by)) or "Counters"
 
 
-def _spelt(value: Any) -> str:
+def _counter_name(value: Any) -> str:
     """One name for keys that are equal, such as 1 and 1.0."""
     whole = isinstance(value, float) and value.is_integer()
     return "null" if value is None else str(int(value) if whole else value)

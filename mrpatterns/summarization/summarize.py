@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import mrcore as mr
-from mrcore.plan import Batch, Batches, Groups, Members, Task, batch_of, field_names, map_partitions
+from mrcore.plan import Batch, Groups, Members, batch_of, field_names, zip_records
 from mrpatterns._common import check_names
 
 
 @dataclass(frozen=True)
-class Summarize(mr.Pattern):
+class Summarize(mr.Aggregator):
     """The fields of several aggregators for each group, each named `name_field`.
+
+    Aggregators side by side are an aggregator: its state is all their states, and each phase runs
+    the same phase of every one.
 
     >>> from mrpatterns.summarization import Average, Count
     >>> posts = mr.from_records([{"user": 1, "score": 5}, {"user": 1, "score": 2}])
@@ -38,8 +40,6 @@ class Summarize(mr.Pattern):
     """
 
     summaries: Mapping[str, mr.Aggregator]
-    _: KW_ONLY
-    by: str | Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.summaries, Mapping) or not self.summaries:
@@ -53,53 +53,72 @@ class Summarize(mr.Pattern):
         object.__setattr__(self, "summaries", dict(self.summaries))
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
-        together, apart = self._divided()
-        all_map_groups = all(
-            type(summary).map_groups is not mr.Aggregator.map_groups
-            for summary in together.values()
-        )
-        composed = GroupSummaries if all_map_groups else Summaries
-        results = [dataset | composed(together, by=self.by)] if together else []
+        results = [super().expand(dataset)] if self._together else []
         # Under another name, a key such as "count" cannot clash with a summary's own field.
         keys = {f"by {name}": mr.field(name) for name in field_names(self.by)}
-        keyed = dataset.with_fields(**keys) if keys and apart else dataset
-        for summary in map(copy.copy, apart.values()):
-            object.__setattr__(summary, "by", list(keys))
-            results.append(summary(keyed))
-        return map_partitions(self.reduce, *results, name="Summarize.reduce", python=False)
+        keyed = dataset.with_fields(**keys) if keys and self._apart else dataset
+        results += [keyed | summary.grouped_by(list(keys)) for summary in self._apart.values()]
+        # Every result has the same keys in the same order.
+        return zip_records(self._side_by_side, *results, name="Summarize.fields")
 
-    def reduce(self, task: Task, *results: Batches) -> Batches:
-        """Every result has the same keys in the same order, in batches that end anywhere."""
-        heads = [next(result) for result in results]
-        while True:
-            length = min(map(len, heads))
-            yield self._side_by_side([head[:length] for head in heads])
-            heads = [head[length:] for head in heads]
-            for index, result in enumerate(results):
-                if not len(heads[index]):
-                    heads[index] = next(filter(len, result), heads[index])
-            if not all(map(len, heads)):
-                return
+    @property
+    def python(self) -> bool:  # type: ignore[override]
+        return any(summary.python for summary in self._together.values())
 
-    def _divided(self) -> tuple[dict[str, mr.Aggregator], dict[str, mr.Aggregator]]:
-        """The summaries that can share a shuffle, and those that cannot."""
-        together, apart = {}, {}
-        for name, summary in self.summaries.items():
-            one_record = not summary.within and type(summary).expand is mr.Aggregator.expand
-            if one_record and "." not in name:  # a dot would make `name.field` ambiguous
-                together[name] = summary
-            else:
-                apart[name] = summary
-        return together, apart
+    @property
+    def has_map_groups(self) -> bool:
+        return super().has_map_groups and all(s.has_map_groups for s in self._together.values())
+
+    def reads(self) -> list[str] | None:
+        each = [summary.reads() for summary in self._together.values()]
+        return None if None in each else [name for names in each for name in field_names(names)]
+
+    def map(self, batch: Batch) -> dict[str, Any]:
+        return self._each(lambda name, summary: summary.map(batch))
+
+    def map_groups(self, groups: Members) -> dict[str, Any] | None:
+        states = {name: summary.map_groups(groups) for name, summary in self._together.items()}
+        if any(state is None for state in states.values()):
+            return None
+        return self._each(lambda name, summary: states[name] or {})
+
+    def combine(self, groups: Groups) -> dict[str, Any]:
+        return self._each(lambda name, summary: summary.combine(_state_of(name, groups)))
+
+    def reduce(self, groups: Groups) -> dict[str, Any]:
+        return self._each(lambda name, summary: summary.reduce(_state_of(name, groups)))
+
+    def _each(self, phase: Callable[[str, mr.Aggregator], Mapping[str, Any]]) -> dict[str, Any]:
+        """What a phase gives for each summary, with each field as `name.field`."""
+        return {
+            f"{name}.{field}": column
+            for name, summary in self._together.items()
+            for field, column in phase(name, summary).items()
+        }
+
+    @property
+    def _apart(self) -> dict[str, mr.Aggregator]:
+        """The summaries that need a shuffle of their own. A dot would make `name.field` unclear."""
+        return {
+            name: summary
+            for name, summary in self.summaries.items()
+            if summary.within or type(summary).expand is not mr.Aggregator.expand or "." in name
+        }
+
+    @property
+    def _together(self) -> dict[str, mr.Aggregator]:
+        apart = self._apart
+        return {name: summary for name, summary in self.summaries.items() if name not in apart}
 
     def _side_by_side(self, results: list[Batch]) -> Batch:
-        keys, (together, apart) = field_names(self.by), self._divided()
+        """The keys, then the fields of each summary in turn, under their final names."""
+        keys = field_names(self.by)
         columns = dict(zip(keys, results[0].columns, strict=False))
         results = [result.select(range(len(keys), result.num_columns)) for result in results]
-        shared = results.pop(0) if together else batch_of({})
-        own = dict(zip(apart, results, strict=True))
+        shared = results.pop(0) if self._together else batch_of({})
+        apart = dict(zip(self._apart, results, strict=True))
         for name in self.summaries:
-            result = own[name] if name in apart else _part_of(name, shared)
+            result = apart[name] if name in apart else _part_of(name, shared)
             for field in result.schema.names:
                 if (full := f"{name}_{field}") in columns:
                     raise mr.Error(f"Summarize makes a second field {full!r}. Rename {name!r}.")
@@ -107,56 +126,15 @@ class Summarize(mr.Pattern):
         return batch_of(columns)
 
 
-@dataclass(frozen=True)
-class Summaries(mr.Aggregator):
-    """Several aggregators as one. Its state is all of theirs, with each field as `name.field`."""
-
-    summaries: Mapping[str, mr.Aggregator]
-
-    @property
-    def python(self) -> bool:  # type: ignore[override]
-        return any(summary.python for summary in self.summaries.values())
-
-    def reads(self) -> list[str] | None:
-        each = [summary.reads() for summary in self.summaries.values()]
-        return None if None in each else [name for names in each for name in field_names(names)]
-
-    def map(self, batch: Batch) -> dict[str, Any]:
-        return self._all(lambda name, summary: summary.map(batch))
-
-    def combine(self, groups: Groups) -> dict[str, Any]:
-        return self._all(lambda name, summary: summary.combine(_state_of(name, groups)))
-
-    def reduce(self, groups: Groups) -> dict[str, Any]:
-        return self._all(lambda name, summary: summary.reduce(_state_of(name, groups)))
-
-    def _all(self, phase: Callable[[str, mr.Aggregator], Mapping[str, Any]]) -> dict[str, Any]:
-        return {
-            f"{name}.{field}": column
-            for name, summary in self.summaries.items()
-            for field, column in phase(name, summary).items()
-        }
-
-
-class GroupSummaries(Summaries):
-    """The same, for aggregators that can all work out the state of whole groups at once."""
-
-    def map_groups(self, groups: Members) -> dict[str, Any] | None:
-        states = {name: summary.map_groups(groups) for name, summary in self.summaries.items()}
-        if any(state is None for state in states.values()):
-            return None
-        return self._all(lambda name, summary: states[name] or {})
-
-
 def _state_of(name: str, groups: Groups) -> Groups:
-    return groups.select(_fields_of(name, groups.members.records, but=groups.by))
+    return groups.select(_fields_of(name, groups.members.records, keys=groups.by))
 
 
 def _part_of(name: str, batch: Batch) -> Batch:
     return batch_of({own: batch[full] for full, own in _fields_of(name, batch).items()})
 
 
-def _fields_of(name: str, batch: Batch, but: Sequence[str] = ()) -> dict[str, str]:
+def _fields_of(name: str, batch: Batch, keys: tuple[str, ...] = ()) -> dict[str, str]:
     """The fields of one summary, each with the name that the summary knows it by."""
-    fields = [full for full in batch.schema.names if full not in but]
+    fields = [full for full in batch.schema.names if full not in keys]
     return {full: full[len(name) + 1 :] for full in fields if full.startswith(f"{name}.")}

@@ -51,13 +51,19 @@ class WordCount(mr.Pattern):
         counts = plan.map_partitions(
             self.map, dataset, name="WordCount.map", python=python, infer=True, reads=reads
         )
-        # The combiner runs last over all that is left of each word, so it is the reducer too.
-        return plan.shuffle(counts, "word", combine=self.combine, python=False)
+        shuffled = plan.shuffle(counts, "word", combine=self.combine, python=False)
+        return plan.reduce_groups(shuffled, "word", self.reduce, name="WordCount.reduce")
 
     def map(self, task: Task, batches: Batches) -> Batches:
+        """Each word with a count: its (word, 1) pairs of one batch, already added up."""
         for batch in batches:
             words, counts = find_terms(batch, self.field, self.terms).counts()
             yield plan.batch_of({"word": words, "count": counts})
 
     def combine(self, groups: Groups) -> Batch:
+        """The sum of each word's counts, so that a mapper sends each word once."""
+        return plan.with_columns(groups.keys, {"count": groups.total("count")})
+
+    def reduce(self, groups: Groups) -> Batch:
+        """The sum of each word's counts from all the mappers."""
         return plan.with_columns(groups.keys, {"count": groups.total("count")})

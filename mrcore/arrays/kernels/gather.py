@@ -39,10 +39,10 @@ def take_values(column: pa.Array, rows: Indices) -> pa.Array:
     return pa.Array.from_buffers(kind, len(rows), [validity, *taken.buffers()[1:]])
 
 
-def spelt_out(firsts: Indices, counts: Indices) -> tuple[Indices, Indices]:
-    """Ranges of `counts` rows from `firsts`, in full: which range each row is of, and the row.
+def expand_ranges(firsts: Indices, counts: Indices) -> tuple[Indices, Indices]:
+    """Ranges of `counts` rows from `firsts`, in full: each row's range, and the row itself.
 
-    >>> [part.tolist() for part in spelt_out(np.array([7, 0, 3]), np.array([2, 0, 1]))]
+    >>> [part.tolist() for part in expand_ranges(np.array([7, 0, 3]), np.array([2, 0, 1]))]
     [[0, 0, 2], [7, 8, 3]]
     """
     if counts.max(initial=0) <= 1:

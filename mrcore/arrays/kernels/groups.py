@@ -151,6 +151,17 @@ class Groups(Members):
         rows = np.flatnonzero(np.arange(len(self.ids)) - self.starts[self.ids] < count)
         return self.records if len(rows) == len(self.ids) else take(self.records, rows)
 
+    def heads(self, counts: int | Indices) -> Iterator[Batch]:
+        """`head` for a reducer: in pieces, so a group may exceed memory. Each may have a count."""
+        wanted = counts if np.ndim(counts) else np.full(len(self), min(int(counts), 2**62))
+        for piece in self.pieces():
+            places = np.arange(len(piece.records)) - piece.starts[piece.ids]
+            kept = places < np.take(wanted, piece.ids)
+            yield piece.records if kept.all() else take(piece.records, np.flatnonzero(kept))
+            wanted = wanted - piece.sizes
+            if (wanted <= 0).all():
+                break
+
     def lists(self, column: Column) -> pa.Array:
         """All the values of each group, nulls included, as a list."""
         offsets = np.append(self.starts, self.sizes.sum()).astype(np.int32)
@@ -173,8 +184,8 @@ class Groups(Members):
 class HashedGroups(Groups):
     """The groups of a batch in any order, numbered by a hash table as their keys first come.
 
-    Summaries of named fields fold the records where they are. Only what needs them side by side
-    moves them, and then each group's are in the order of `order_by`, or else as they came.
+    Summaries of named fields fold the records where they are. The records are moved only
+    for a caller that needs each group's side by side: in the order of `order_by`, or as they came.
     """
 
     def __init__(

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Batch, Indices, array, filled, numbers, only
-from mrcore.arrays.kernels.gather import spelt_out, take
+from mrcore.arrays.batches import Batch, Flags, Indices, array, filled, numbers, only
+from mrcore.arrays.kernels.gather import expand_ranges, take
 
 ABSENT = -1
 """The row number of the partner that an unmatched record lacks."""
@@ -59,6 +59,20 @@ class Pairs(NamedTuple):
     firsts: Indices
     counts: Indices
 
+    def with_lefts_alone(self, alone: Flags) -> Pairs:
+        """With a pair of each of these left records and no right one."""
+        return Pairs(self.lefts, np.where(alone, ABSENT, self.firsts), self.counts + alone)
+
+    def with_rights_alone(self, alone: Flags, firsts: Indices) -> Pairs:
+        """With a pair of no left record and each of these right ones, in the order of the keys.
+
+        `firsts` says, for each left record, how many right records have a lesser key.
+        """
+        rows = np.flatnonzero(alone)
+        added = Pairs(np.full_like(rows, ABSENT), rows, np.ones_like(rows))
+        places = np.searchsorted(firsts, rows, "right")
+        return Pairs(*(np.insert(old, places, new) for old, new in zip(self, added, strict=True)))
+
     def records(self, left: Side, right: Side, size: int) -> Iterator[tuple[Batch, Batch, Indices]]:
         """Both halves of every pair, and the left rows, about `size` bytes at a time.
 
@@ -77,7 +91,7 @@ class Pairs(NamedTuple):
         """The left and right row of every pair, in order, up to `most` at a time."""
         total = int(self.counts.sum())
         if total <= most:
-            runs, rights = spelt_out(self.firsts, self.counts)
+            runs, rights = expand_ranges(self.firsts, self.counts)
             yield self.lefts[runs], rights
             return
         ends = np.cumsum(self.counts)
@@ -87,7 +101,7 @@ class Pairs(NamedTuple):
             some = slice(np.searchsorted(ends, start, "right"), np.searchsorted(starts, stop))
             skipped = np.maximum(start - starts[some], 0)
             counts = np.minimum(ends[some], stop) - starts[some] - skipped
-            runs, rights = spelt_out(self.firsts[some] + skipped, counts)
+            runs, rights = expand_ranges(self.firsts[some] + skipped, counts)
             yield self.lefts[some][runs], rights
 
 
@@ -106,7 +120,7 @@ def nested(
     # Left records that share a key each get a copy of its list. No batch needs many such copies.
     cuts = cut_by_size(before[firsts + counts] - before[firsts], min(size, before[-1] + (1 << 15)))
     for start, stop in itertools.pairwise(cuts):
-        _, rows = spelt_out(firsts[start:stop], counts[start:stop])
+        _, rows = expand_ranges(firsts[start:stop], counts[start:stop])
         offsets = np.append(0, np.cumsum(counts[start:stop])).astype(np.int32)
         items = Side(right)._take(rows).to_struct_array()
         yield left[start:stop], pa.ListArray.from_arrays(array(offsets), items)

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Flags, Indices, array, binary, filled, numbers, present, unpacked
-from mrcore.arrays.kernels.gather import spelt_out, take_values
+from mrcore.arrays.kernels.gather import expand_ranges, take_values
 from mrcore.arrays.kernels.numbering import number_texts
 from mrcore.arrays.kernels.regexes import required_text, translation
 from mrcore.arrays.loops import loops
@@ -42,13 +42,13 @@ class Terms:
 
     def counts(self) -> tuple[pa.Array, Indices]:
         """Terms, and how often they occur. A term may come more than once."""
-        pieces, rows = spelt_out(self._firsts, self._sizes)
+        pieces, rows = expand_ranges(self._firsts, self._sizes)
         return take_values(self._terms, rows), np.bincount(self._codes)[pieces]
 
     def occurrences(self) -> tuple[Indices, Indices, pa.Array]:
         """For each occurrence, the row of its text and a code. Then the term of each code."""
         ids, firsts = number_texts(self._terms)
-        pieces, rows = spelt_out(self._firsts[self._codes], self._sizes[self._codes])
+        pieces, rows = expand_ranges(self._firsts[self._codes], self._sizes[self._codes])
         texts = np.repeat(np.arange(len(self._per_text)), self._per_text)
         return texts[pieces], ids[rows], take_values(self._terms, firsts)
 

@@ -66,9 +66,9 @@ def _records_of_last_key(earlier: Batch, batch: Batch, by: Sequence[str]) -> int
 class _LargeGroup(Groups):
     """One key's records, on disk. Whatever needs them all at once loads them."""
 
-    def __init__(self, batches: Iterable[Batch], by: Sequence[str]) -> None:
+    def __init__(self, batches: Spool, by: Sequence[str]) -> None:
         self._batches, self.by = batches, tuple(by)
-        self.starts = np.zeros(1, np.int64)
+        self.starts, self.sizes = np.zeros(1, np.int64), np.array([len(batches)])
 
     @cached_property
     def records(self) -> Batch:
