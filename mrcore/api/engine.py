@@ -6,6 +6,7 @@ import functools
 import hashlib
 import itertools
 import os
+import secrets
 import threading
 from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
@@ -21,14 +22,15 @@ from mrcore.engine.plan.pending import stand_ins
 from mrcore.engine.plan.schemas import infer_schemas
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.run.backend import Backend
+from mrcore.engine.run.collaborators import Collaborators, Journal
 from mrcore.engine.run.driver import Driver
 from mrcore.engine.run.history import StageReport
 from mrcore.engine.run.inference import infer
 from mrcore.engine.run.settings import Settings
 from mrcore.engine.run.worker_sharing import Slots
 from mrcore.engine.sink import SinkOfRun
-from mrcore.inspect.progress import Progress
-from mrcore.resume.checkpoint import claim
+from mrcore.inspect.error_text import DetailedErrors
+from mrcore.inspect.progress import ProgressBars
 from mrcore.stores.storage import Location
 from mrcore.stores.termination import cleaning_up_on_sigterm
 from mrcore.tracebacks import hide_library_frames
@@ -161,22 +163,22 @@ class Engine:
                 raise TypeError(f"run takes datasets and sinks, not a {type(output).__name__}.")
         goals = [output._goal() for output in outputs]
         _check_apart(goals)
-        claimed = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
+        claimed, journal = _resume_from(checkpoint, goals)
         if run_id is None:
             run_id = claimed
         else:
             run_id = hashlib.sha256(str(run_id).encode()).hexdigest()[:32]
         goals = [g if g.sink is None else replace(g, sink=SinkOfRun(g.sink, run_id)) for g in goals]
         with cleaning_up_on_sigterm():
-            driver, results = self._drive(goals, priority, checkpoint, cancel)
+            driver, results = self._drive(goals, priority, journal, cancel)
         counters: dict[str, dict[str, int]] = {}
-        for (group, name), count in sorted(driver.counters().items()):
+        for (group, name), count in sorted(driver.history.counters.items()):
             counters.setdefault(group, {})[name] = count
         return Run(
             [output._result(result) for output, result in zip(outputs, results, strict=True)],
             counters,
-            driver.reports,
-            driver.scheduler.missing,
+            driver.history.stages,
+            driver.history.missing,
         )
 
     def close(self) -> None:
@@ -201,16 +203,16 @@ class Engine:
         self,
         goals: Sequence[Goal],
         priority: float = 0,
-        checkpoint: str | os.PathLike[str] | None = None,
+        journal: Journal | None = None,
         cancel: threading.Event | None = None,
     ) -> tuple[Driver, list[Output]]:
         """One run, in which this is the current engine."""
-        entered, progress = _entered.set((*_entered.get(), self)), Progress(self._progress)
+        progress = ProgressBars(self._progress)
+        collaborators = Collaborators(journal or Journal(), progress, DetailedErrors(), _digest)
+        entered = _entered.set((*_entered.get(), self))
         try:
-            slots, show = self._slots or Slots(), progress.show
-            driver = Driver(
-                self._backend, slots, self._settings, show, priority, checkpoint, cancel
-            )
+            slots = self._slots or Slots()
+            driver = Driver(self._backend, slots, self._settings, collaborators, priority, cancel)
             return driver, driver.run(goals)
         except KeyboardInterrupt as error:
             error.add_note("The run was interrupted. Its unfinished output was not published.")
@@ -221,7 +223,7 @@ class Engine:
             _entered.reset(entered)
 
     def _infer_schema(self, node: Node) -> pa.Schema | None:
-        """A plan's fields, after reading any source that could add to them. It runs no step."""
+        """A plan's fields, after reading any source that could add to them. No step is run."""
         if node.schema is not None and not node.open:
             return node.schema
         read = functools.partial(infer, run=lambda goals: self._drive(goals)[1])
@@ -236,6 +238,26 @@ class Engine:
         engine = Engine(backend="inline", partitions=partitions, attempts=1, progress=False)
         engine._backend = backend
         return engine
+
+
+def _resume_from(
+    checkpoint: str | os.PathLike[str] | None, goals: Sequence[Goal]
+) -> tuple[str, Journal]:
+    """The id and the journal of a run. Without a checkpoint, a new id and no journal."""
+    if checkpoint is None:
+        return secrets.token_hex(16), Journal()
+    from mrcore.resume.checkpoint import claim
+    from mrcore.resume.journal import FileJournal
+
+    run_id = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
+    return run_id, FileJournal(Location.of(checkpoint))
+
+
+def _digest(step: object) -> str | None:
+    from mrcore.resume.fingerprint import Fingerprint
+
+    found = Fingerprint(step)
+    return None if found.doubts else found.digest
 
 
 def _check_apart(goals: Sequence[Goal]) -> None:

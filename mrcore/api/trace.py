@@ -88,7 +88,7 @@ def trace(
         if not isinstance(result := pattern(*inputs), Dataset):
             raise TypeError(f"The pattern must give a Dataset, not a {type(result).__name__}.")
         driver, (output,) = engine._drive([Goal(result._node)])
-    return trace_of(driver.stages, output, recorder, notes)
+    return trace_of(driver.planner.stages, output, recorder, notes)
 
 
 def _check_count(name: str, count: int, most: int) -> None:

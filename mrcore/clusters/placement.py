@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from mrcore.clusters.hosts import Names, names_of
+from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.tasks import Read
-from mrcore.engine.run.backend import Backend
-from mrcore.engine.run.running import Running
-from mrcore.engine.run.task import Outcome, TaskAttempt
-from mrcore.engine.run.task_record import TaskRecord
+from mrcore.engine.run.collaborators import Placement
+from mrcore.engine.run.task_record import Outcome, TaskRecord
 from mrcore.engine.source import Source
 from mrcore.errors import Error
 
@@ -24,11 +23,11 @@ FAILURES_TO_EXCLUDE = 3
 """A host on which this many different tasks fail in a row gets no more of the run."""
 
 
-class Placement:
-    """What one run knows of the hosts. On a backend that names none, it asks for nothing."""
+class HostPlacement(Placement):
+    """What one run knows of the hosts. `hosts` gives how many attempts each can run at once."""
 
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    def __init__(self, hosts: Callable[[], dict[str, int]]) -> None:
+        self._hosts = hosts
         self._near: dict[TaskRecord, list[Names]] = {}
         """The hosts that hold each task's splits, the best first."""
         self._failed_on: dict[TaskRecord, set[str]] = defaultdict(set)
@@ -42,8 +41,6 @@ class Placement:
 
     def add(self, tasks: Sequence[TaskRecord]) -> None:
         """Ask each source, once, where the splits of these tasks are."""
-        if not self._backend.has_hosts:
-            return
         reads: dict[int, list[tuple[TaskRecord, Read]]] = defaultdict(list)
         for task in tasks:
             for read in task.plan.splits:
@@ -54,14 +51,13 @@ class Placement:
                 if hosts:
                     self._near.setdefault(task, []).extend(map(names_of, hosts))
 
-    @property
-    def workers(self) -> int:
+    def usable(self, workers: int) -> int:
         """How many attempts can run at once, without the excluded hosts."""
         if not self._excluded:
-            return self._backend.workers
+            return workers
         self._refresh()
-        usable = sum(self._slots[host] for host in self._usable(self._excluded))
-        return max(min(self._backend.workers, usable), 1)
+        usable = sum(self._slots[host] for host in self._without(self._excluded))
+        return max(min(workers, usable), 1)
 
     def choose(self, first: TaskRecord, others: Iterable[TaskRecord]) -> TaskRecord:
         """The first task, unless its split's hosts are all busy and another task's are not."""
@@ -71,15 +67,15 @@ class Placement:
                 return next(filter(self._has_room_near, others), first)
         return first
 
-    def place(self, task: TaskRecord, attempt: TaskAttempt, originals: Sequence[Running]) -> None:
+    def place(self, task: TaskRecord, attempt: Attempt, originals: Sequence[Attempt]) -> None:
         """Say where an attempt should run. A straggler's copy stays off the original's host."""
         has_wishes = task in self._near or task in self._failed_on or self._excluded or originals
-        if not (has_wishes and self._backend.has_hosts):
+        if not has_wishes:
             return
         self._refresh()
         unwanted = self._excluded | self._failed_on.get(task, set())
-        slow = {self._host(original.host()) for original in originals}
-        usable = self._usable(unwanted | slow, unwanted, self._excluded)
+        slow = {self._host(_ran_on(original)) for original in originals}
+        usable = self._without(unwanted | slow, unwanted, self._excluded)
         if avoided := self._slots.keys() - usable:
             attempt.prefer = tuple(usable)
             attempt.avoid = frozenset().union(*map(names_of, avoided))
@@ -90,22 +86,21 @@ class Placement:
         if len(attempt.prefer) == 1:
             self._sent[attempt.prefer[0]] += 1
 
-    def ended(self, attempt: TaskAttempt) -> None:
+    def ended(self, attempt: Attempt) -> None:
         if len(attempt.prefer) == 1:
             self._sent[attempt.prefer[0]] -= 1
 
-    def succeeded(self, running: Running, outcome: Outcome) -> None:
-        task, worker = running.task, running.answered_from
+    def succeeded(self, task: TaskRecord, attempt: Attempt, outcome: Outcome) -> None:
         if task in self._near:
-            outcome.built_in["DATA_LOCAL_MAPS"] = int(any(worker & n for n in self._near[task]))
-        if self._failing and (host := self._host(worker)):
+            is_local = any(attempt.host & names for names in self._near[task])
+            outcome.built_in["DATA_LOCAL_MAPS"] = int(is_local)
+        if self._failing and (host := self._host(attempt.host)):
             self._failing.pop(host, None)
 
-    def failed(self, running: Running, error: Error) -> None:
+    def failed(self, task: TaskRecord, attempt: Attempt, error: Error) -> None:
         """No more than half of the hosts are excluded, since the job itself may be at fault."""
         self._refresh()
-        task = running.task
-        if not self._slots or (host := self._host(running.host())) is None:
+        if not self._slots or (host := self._host(_ran_on(attempt))) is None:
             return
         self._failed_on[task].add(host)
         self._failing[host].add(task)
@@ -117,12 +112,11 @@ class Placement:
             log.warning(message, host, FAILURES_TO_EXCLUDE, error)
 
     def has_untried_host(self, task: TaskRecord) -> bool:
-        """Whether it has failed on some hosts, and there is another."""
         tried = self._failed_on.get(task)
         return bool(tried and self._slots.keys() - tried - self._excluded)
 
     def _refresh(self) -> None:
-        if (slots := self._backend.hosts()) != self._slots:
+        if (slots := self._hosts()) != self._slots:
             self._slots, self._matches = slots, {}
 
     def _host(self, names: Names) -> str | None:
@@ -132,7 +126,7 @@ class Placement:
             self._matches[names] = matches[0] if len(matches) == 1 else None
         return self._matches[names]
 
-    def _usable(self, *unwanted: Iterable[str | None]) -> list[str]:
+    def _without(self, *unwanted: Iterable[str | None]) -> list[str]:
         """The hosts without the first of these sets that leaves some, or else all of them."""
         for hosts in map(set, unwanted):
             if usable := [host for host in self._slots if host not in hosts]:
@@ -148,6 +142,15 @@ class Placement:
 
     def _room(self, host: str) -> int:
         return 0 if host in self._excluded else self._slots[host] - self._sent[host]
+
+
+def _ran_on(attempt: Attempt) -> Names:
+    """Where an attempt runs or ran. Until its worker has answered, its heartbeat may tell."""
+    if attempt.host or not attempt.heartbeat:
+        return attempt.host
+    if not attempt.heartbeat.heard:
+        attempt.heartbeat.last_beat(wait=1)
+    return frozenset(attempt.heartbeat.heard.get("host", ()))
 
 
 def _ask(source: Source, splits: Sequence[object]) -> Sequence[Sequence[str]]:

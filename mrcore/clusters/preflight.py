@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from mrcore.clusters import probe
-from mrcore.clusters.shared_paths import Need
+from mrcore.clusters.shared_paths import SharedPath
 from mrcore.errors import Error
 from mrcore.stores.scratch import make_private
 from mrcore.stores.staging import explained
@@ -24,10 +24,12 @@ PATIENCE = 10.0
 Ask = Callable[[Callable[[], Any]], Sequence[futures.Future[Any]]]
 
 
-def preflight(ask: Ask, scratch: Need, others: Sequence[Need], poll: Callable[[], None]) -> None:
+def preflight(
+    ask: Ask, scratch: SharedPath, others: Sequence[SharedPath], poll: Callable[[], None]
+) -> None:
     """Raise if a worker that `ask` reaches is unfit. `poll` raises when waiting should end."""
-    needs, marker = [scratch, *others], scratch.file.location
-    places = [pickle.dumps((need.file.location, need.file.size)) for need in needs]
+    paths, marker = [scratch, *others], scratch.file
+    places = [pickle.dumps((path.file, path.size)) for path in paths]
     names = {"source": inspect.getsource(probe), "arguments": (*probe.versions(), places)}
     try:
         with explained(scratch.place):
@@ -38,7 +40,7 @@ def preflight(ask: Ask, scratch: Need, others: Sequence[Need], poll: Callable[[]
         with contextlib.suppress(Exception):  # a store out of reach has been reported above
             marker.parent.remove()
     for host, lack, cause in filter(None, faults):
-        raise Error(f"The worker on {host} " + _explain(lack, redact(cause), needs))
+        raise Error(f"The worker on {host} " + _explain(lack, redact(cause), paths))
 
 
 def _answers(asked: Sequence[futures.Future[Any]], poll: Callable[[], None]) -> list[Any]:
@@ -65,7 +67,7 @@ def _answers(asked: Sequence[futures.Future[Any]], poll: Callable[[], None]) -> 
     return answers
 
 
-def _explain(lack: str, cause: str, needs: Sequence[Need]) -> str:
+def _explain(lack: str, cause: str, paths: Sequence[SharedPath]) -> str:
     python, package = probe.versions()
     if lack == "python":
         return f"runs Python {cause}, and the driver runs {python}. Give them the same version."
@@ -74,5 +76,5 @@ def _explain(lack: str, cause: str, needs: Sequence[Need]) -> str:
         if lack == "import":
             return f"cannot import the package ({cause}). {install}"
         return f"has mrpatterns {cause}, and the driver has {package}. {install}"
-    need = needs[int(lack)]
-    return f"{need.lack} ({cause}). " + need.way_out
+    path = paths[int(lack)]
+    return f"{path.lack} ({cause}). " + path.way_out

@@ -1,4 +1,4 @@
-"""One attempt at one task, as the code inside it sees it: counters, notes and signs of life.
+"""One attempt at one task: what it is told, what it counts, and its signs of life.
 
 Nothing gathered here counts until the attempt is committed, so a retry never counts twice.
 """
@@ -6,6 +6,8 @@ Nothing gathered here counts until the attempt is committed, so a retry never co
 from __future__ import annotations
 
 import operator
+import tempfile
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,7 +15,9 @@ from contextvars import ContextVar
 from time import monotonic
 from typing import IO, Any, NamedTuple
 
+from mrcore.engine.heartbeat import Heartbeat, Stopped
 from mrcore.errors import Error, InputError
+from mrcore.stores.scratch import make_private
 from mrcore.stores.storage import Location
 
 BUILT_IN = "mrcore"
@@ -21,6 +25,10 @@ MAX_NOTES = 20
 
 Tap = Callable[[object, Iterable[Any]], Iterable[Any]]
 """Given a place in a task and the stream that flows from it, passes the stream on."""
+
+
+def _untapped(place: object, items: Iterable[Any]) -> Iterable[Any]:
+    return items
 
 
 class Meter:
@@ -32,7 +40,7 @@ class Meter:
         self.records, self._due = 0, 0.0
 
     def tick(self, records: int = 1) -> None:
-        """Called for every record, so it seldom does more than count."""
+        """Called for every record, so most calls only count."""
         self.records += records
         if monotonic() >= self._due:
             current().tick()
@@ -48,24 +56,51 @@ class InputRange(NamedTuple):
 
 
 class Attempt:
-    """What an attempt has counted and noted so far."""
+    """One try at a task. Code outside any task gets a blank one, which is never committed."""
 
     def __init__(self, memory: int = 256 << 20, max_counters: int = 120) -> None:
+        # What the scheduler tells it
         self.memory = memory
         self.max_counters = max_counters
+        self.number = 0
+        """How many attempts at the same task were started before this one."""
+        self.inputs: dict[Any, Any] = {}
+        """The result of `TaskPlan.locate_inputs`, as of the start of this attempt."""
+        self.mappers = 0
+        """For a reducer, how many tasks wrote the shuffle that it reads."""
+        self.folder: Location | None = None
+        """The run's own folder, which may not have been made yet."""
+        self.of_pass = 0
+        self.keeps_in_memory = False
+        """Whether it runs in the driver's process, so that its shuffle files need no disk."""
+
+        # Where it runs, if the backend knows of hosts
+        self.prefer: tuple[str, ...] = ()
+        """The hosts to ask the backend for."""
+        self.avoid: frozenset[str] = frozenset()
+        """The names of the hosts that must decline the attempt."""
+        self.host: frozenset[str] = frozenset()
+        """The names of the host that took it, once they are known."""
+
+        # How it keeps in touch with the driver
+        self.heartbeat: Heartbeat | None = None
+        """For an attempt that runs in another process."""
+        self.stopped = False
+        self.cancel: threading.Event | None = None
+        """`stopped` and `cancel` stop an attempt that runs in the driver's process."""
+        self.on_tick: Callable[[Attempt], None] | None = None
+        """Lets the scheduler show progress while the attempt holds the scheduler's thread."""
+        self.tap: Tap = _untapped
+        """How a trace sees the records."""
+
+        # What it has done so far
         self.counters: Counter[tuple[str, str]] = Counter()
         self.built_in: Counter[str] = Counter()
         self.notes: list[str] = []
-        self.tap: Tap = lambda place, items: items
-        """How a trace sees the records."""
-        self.keeps_in_memory = False
-        """Whether it runs in the driver's process, so that its shuffle files need no disk."""
-        self.number = 0
-        """How many attempts at its task were started before it."""
-        self.mappers = 0
-        """For a reducer, how many tasks wrote the shuffle that it reads."""
         self.input_range: InputRange | None = None
-        """The text that it reads. A streaming program is told of these three."""
+        """The text that it is reading, for a streaming program's environment."""
+        self.spills: str | None = None
+        """The folder of its spill files, once there are some."""
         self._meters: dict[int, Meter] = {}
 
     def meter(self, step: object) -> Meter:
@@ -73,7 +108,7 @@ class Attempt:
         return self._meters.setdefault(id(step), Meter())
 
     def passed(self) -> int:
-        """About how many records it has dealt with so far.
+        """About how many records the attempt has dealt with so far.
 
         A whole batch is read before the user's functions get its first record. So where there
         are such functions, this is the mean of their counts, which moves whichever is slow.
@@ -84,17 +119,39 @@ class Attempt:
 
     def spill_folder(self) -> str | None:
         """Where to put what does not fit in memory. None means the system's temporary folder."""
-        return None
+        if self.spills is None and self.folder:
+            parent = self.folder.local_path
+            if parent and not self.heartbeat:  # for a heartbeat, the driver has made the folder
+                make_private(self.folder)
+            self.spills = tempfile.mkdtemp(prefix="mrcore-", dir=parent)
+        return self.spills
 
     def create(self, location: Location) -> IO[bytes]:
         """Open a new scratch file for writing."""
+        if self.keeps_in_memory:  # so the driver has made no folder for the file
+            make_private(location.parent)
         return location.open("wb")
 
     def tick(self) -> None:
         """Show that the attempt is making progress. Raises if it is no longer wanted."""
+        if self.heartbeat:
+            self.heartbeat.tick(self._status)
+            return
+        self.listen()
+        if self.on_tick:
+            self.on_tick(self)
+
+    def _status(self) -> dict[str, Any]:
+        return {"records": self.passed(), "host": sorted(self.host)}
 
     def listen(self) -> None:
         """Raise if the attempt is no longer wanted, without claiming any progress."""
+        if self.heartbeat:
+            self.heartbeat.listen()
+        elif self.stopped:
+            raise Stopped("The task was stopped.")
+        elif self.cancel and self.cancel.is_set():  # inline, no scheduler is watching
+            raise Stopped("The run was cancelled.")
 
     def note(self, message: str) -> None:
         """Have the driver log a warning, once however many tasks send the same words."""

@@ -6,9 +6,11 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import pyarrow as pa
+
+from mrcore.stores.storage import Location, Stat
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,22 @@ class Combined:
     def __str__(self) -> str:
         more = len(self.members) - 1
         return f"{self.members[0]} and {more} more" if more else str(self.members[0])
+
+
+class InputFile(Protocol):
+    """A file that a built-in source reads, as it was when the plan was built."""
+
+    @property
+    def location(self) -> Location: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def stamp(self) -> str | None: ...
+    @property
+    def pinned(self) -> bool: ...
+
+    def current_stat(self) -> Stat | None:
+        """None if the file is gone."""
 
 
 class Source(ABC):
@@ -46,6 +64,11 @@ class Source(ABC):
 
     _built_in: ClassVar[bool] = False
     """Whether it runs none of the user's code, so that a preview may read it unasked."""
+
+    @property
+    def _input_files(self) -> Sequence[InputFile]:
+        """The files that must not change during a run, and that every worker must see."""
+        return ()
 
     @property
     def _shareable(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mrcore.engine.plan.nodes import Node, Scan, Stored
 from mrcore.engine.plan.pending import Measure, Pending
-from mrcore.engine.plan.planner import Planner
+from mrcore.engine.plan.planner import Planner, Runner
 from mrcore.engine.plan.stages import Goal, Stage
 from mrcore.engine.plan.tasks import MOST_DESCRIBED, Apply, Fetch, Part, Read
 from mrcore.engine.run.settings import Settings
@@ -37,14 +37,10 @@ class Explanation(str):
 
 
 def explain(node: Node, settings: Settings, workers: int) -> Explanation:
-    planner = _DryRun(
-        lambda size: settings.split_size_for(size, workers),
-        settings.sharers(workers),
-        settings.partitions,
-        settings.rewrite,
-    )
-    planner.compute([Goal(node)])
-    flows, lines = list(map(planner.flows, planner.stages)), []
+    planner = settings.planner(workers)
+    dry_run = _DryRun(planner)
+    planner.compute([Goal(node)], dry_run)
+    flows, lines = list(map(dry_run.flows, planner.stages)), []
     for stage, of_stage in zip(planner.stages, flows, strict=True):
         lines.append(heading(stage.number, len(stage.tasks), "task", stage.after))
         lines += [f"  {flow}" for flow in of_stage]
@@ -67,11 +63,13 @@ class _Flow:
         return f"{inputs} → {self.name}" if inputs else self.name
 
 
-class _DryRun(Planner):
-    """Goes the way that the driver does, and makes notes where that would read or run."""
+class _DryRun(Runner):
+    """Makes notes where the driver would read or run."""
 
-    _to_infer: frozenset[int] = frozenset()
-    """The ids of the sources whose schemas a run would infer."""
+    def __init__(self, planner: Planner) -> None:
+        self._planner = planner
+        self._to_infer: set[int] = set()
+        """The ids of the sources whose schemas a run would infer."""
 
     def infer(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:
         self._to_infer |= {id(scan.source) for scan in scans}
@@ -83,11 +81,11 @@ class _DryRun(Planner):
 
     def expand(self, node: Pending, results: Sequence[Stored]) -> Node:
         for result in results:
-            for stage in self.writers.get(result.output, ()):
+            for stage in self._planner.writers.get(result.output, ()):
                 if node.reason() not in stage.notes:
                     stage.notes.append(node.reason())
         if isinstance(node, Measure) and 0 < node.inputs[0].size <= node.at_most:
-            self.replace(node.inputs[0], results[0])  # a run stores all of so small an input
+            self._planner.replace(node.inputs[0], results[0])  # a run stores so small an input
         return node.guess(results)
 
     def flows(self, stage: Stage) -> list[_Flow]:
@@ -101,7 +99,9 @@ class _DryRun(Planner):
         if isinstance(part, Read):
             return _Flow(f"read {part.source}")
         if isinstance(part, Fetch):
-            writers = ", ".join(str(stage.number) for stage in self.writers.get(part.output, ()))
+            writers = ", ".join(
+                str(stage.number) for stage in self._planner.writers.get(part.output, ())
+            )
             verb = "merge" if part.exchange else "load"
             return _Flow(f"{verb} from stage {writers}" if writers else "load stored records")
         assert isinstance(part, Apply)

@@ -12,16 +12,16 @@ from typing import Any
 
 from mrcore.arrays.batches import Batch, concat, conform, empty
 from mrcore.arrays.types import as_schema
+from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.nodes import Map, Node, Scan, Shuffle, Stored, substitute, walk
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.pending import Cache, Defer, Limit, ReadBack, with_stand_in
-from mrcore.engine.plan.tasks import Apply
+from mrcore.engine.plan.tasks import Apply, TaskPlan
 from mrcore.engine.run.backend import Backend, Inline
-from mrcore.engine.run.input_watch import files_of
-from mrcore.engine.run.task import TaskAttempt
+from mrcore.engine.run.collaborators import ErrorText
 from mrcore.engine.source import Source
 from mrcore.errors import Error
-from mrcore.formats.files.splits import Split
+from mrcore.formats.files.splits import File, Split
 from mrcore.formats.text.lines import EncodedSource
 from mrcore.inspect.preview import Preview
 
@@ -123,7 +123,8 @@ def _calls_user(node: Node) -> bool:
 def _size(leaf: Node) -> int:
     """About what a leaf decodes to."""
     if isinstance(leaf, Scan):
-        compressed = any(file.compression for file in files_of(leaf.source))
+        files = leaf.source._input_files
+        compressed = any(isinstance(file, File) and file.compression for file in files)
         return leaf.size * 8 if compressed else leaf.size
     return leaf.size if isinstance(leaf, Stored) else 0
 
@@ -168,10 +169,10 @@ class _Cautious(Inline):
     def __init__(self) -> None:
         self._deadline = time.monotonic() + SECONDS
 
-    def submit(self, attempt: TaskAttempt) -> Future[Any]:
-        if any(output.exchange and output.exchange.python for output in attempt.task.outputs):
+    def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
+        if any(output.exchange and output.exchange.python for output in task.outputs):
             raise NotCheap(_PYTHON)
-        return super().submit(attempt)
+        return super().submit(task, attempt, error_text)
 
     def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
         if isinstance(place, Apply) and place.step.python:

@@ -5,15 +5,21 @@ from __future__ import annotations
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from mrcore.engine.run.history import StageReport
+from mrcore.engine.attempt import Attempt
+from mrcore.engine.run.collaborators import Progress
+from mrcore.engine.run.history import History, StageReport
+from mrcore.engine.run.task_record import TaskRecord
 from mrcore.inspect.text import aligned, plural, short
 from mrcore.units import format_size
 
 QUIET_SECONDS = 1.0
 _REFRESH_SECONDS = 0.25
+_LONGEST_LOOK = 0.01
+"""Seconds to spend reading heartbeats for one frame, since the scheduler waits meanwhile."""
 _BAR = 20
 _CELL_COLUMNS = 104
 """What JupyterLab shows on one line in a window of 1280 pixels."""
@@ -21,8 +27,8 @@ _CELL_COLUMNS = 104
 _screen = threading.Lock()
 
 
-class Progress:
-    """With `wanted=None`, it shows in a terminal and in Jupyter, and stays quiet in a pipe."""
+class ProgressBars(Progress):
+    """With `wanted=None`, they show in a terminal and in Jupyter, but not in a pipe."""
 
     def __init__(self, wanted: bool | None) -> None:
         self._jupyter = in_jupyter()
@@ -33,15 +39,15 @@ class Progress:
         self._view: Any = None
         self._frame = 0
 
-    def show(self, stages: Sequence[StageReport], update: Callable[[], None]) -> None:
-        self._stages = stages
+    def show(self, history: History, running: Iterable[tuple[TaskRecord, Attempt]]) -> None:
+        self._stages = history.outermost().stages
         if not self._wanted or time.monotonic() < self._due:
             return
         self._due = time.monotonic() + _REFRESH_SECONDS
-        if self._view is None and _screen.acquire(blocking=False):  # one run at a time has it
+        if self._view is None and _screen.acquire(blocking=False):  # one run draws at a time
             self._view = _Cell() if self._jupyter else _Terminal()
         if self._view is not None:
-            update()
+            _count_running(list(running), history.now())
             self._draw()
 
     def close(self) -> None:
@@ -59,6 +65,28 @@ class Progress:
         rows = [_row(number, stage, self._frame) for number, stage in shown]
         self._frame += 1
         self._view.draw("\n".join(aligned(rows, right=range(2, 6))))
+
+
+def _count_running(running: Sequence[tuple[TaskRecord, Attempt]], now: float) -> None:
+    """Bring the time and the records of each stage up to date with its running attempts."""
+    deadline = time.monotonic() + _LONGEST_LOOK
+    heartbeats = [attempt.heartbeat for _, attempt in running if attempt.heartbeat]
+    for heartbeat in sorted(heartbeats, key=lambda heartbeat: heartbeat.read_at):
+        if heartbeat.read_at + heartbeat.beat_interval <= time.monotonic() < deadline:
+            heartbeat.last_beat()
+
+    furthest: Counter[TaskRecord] = Counter()  # a straggler and its copy pass the same records
+    for task, attempt in running:
+        heartbeat = attempt.heartbeat
+        passed = heartbeat.heard.get("records", 0) if heartbeat else attempt.passed()
+        furthest[task] = max(furthest[task], passed)
+
+    by_stage: Counter[int] = Counter()
+    for task, passed in furthest.items():
+        stage, number = task.report, task.stage.number
+        by_stage[number] += passed
+        stage.records_so_far = max(stage.records_so_far, stage.records_in + by_stage[number])
+        stage.seconds = now - stage.attempts[0].start
 
 
 def in_jupyter() -> bool:
@@ -82,7 +110,7 @@ def _row(number: int, stage: StageReport, frame: int) -> list[str]:
 
 
 def _bar(stage: StageReport, frame: int) -> str:
-    """Finished tasks fill it. How much of a running task is left is unknown, so a mark sweeps."""
+    """Finished tasks fill the bar. A mark sweeps the rest, as running tasks have no known end."""
     filled = _BAR * stage.tasks_done // stage.tasks
     rest = ["·"] * (_BAR - filled)
     if rest and stage.seconds:

@@ -29,7 +29,8 @@ from mrcore.engine.plan.nodes import only
 from mrcore.engine.plan.steps import Task
 from mrcore.engine.plan.tasks import Apply, Fetch, Part, Read, TaskPlan
 from mrcore.engine.run.backend import Inline
-from mrcore.engine.run.task import Outcome, TaskAttempt
+from mrcore.engine.run.collaborators import ErrorText
+from mrcore.engine.run.task_record import Outcome
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.shuffle.files import Written
 from mrcore.engine.shuffle.merge import sort
@@ -76,11 +77,11 @@ class Recorder(Inline):
         self._used: list[str] = []
         """The fields that the task sorts by or looks at."""
 
-    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+    def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
         self._batches, self._pairs, self._mappers = {}, {}, {}
-        future = super().submit(attempt)
+        future = super().submit(task, attempt, error_text)
         if isinstance(outcome := future.result(), Outcome):
-            self._phases[attempt.task] = list(self._task(attempt, outcome))
+            self._phases[task] = list(self._task(task, attempt, outcome))
         return future
 
     def tap(self, place: Any, items: Iterable[Any]) -> Iterable[Any]:
@@ -111,8 +112,8 @@ class Recorder(Inline):
             else:
                 table.more += 1
 
-    def _task(self, attempt: TaskAttempt, outcome: Outcome) -> Iterator[Phase]:
-        parts, writes = attempt.task.parts, attempt.task.writes
+    def _task(self, task: TaskPlan, attempt: Attempt, outcome: Outcome) -> Iterator[Phase]:
+        parts, writes = task.parts, task.writes
         exchanges = [output.exchange for _, output, _ in writes if output.exchange]
         for part, output, _ in writes:
             if output.exchange and self._job_before(part):
@@ -158,7 +159,7 @@ class Recorder(Inline):
         changed = set(before.schema.names) ^ set(after.schema.names)
         return bool(changed) and len(before) == len(after) and all(TEMPORARY in n for n in changed)
 
-    def _fetched(self, part: Fetch, attempt: TaskAttempt, side: bool) -> Iterator[Phase]:
+    def _fetched(self, part: Fetch, attempt: Attempt, side: bool) -> Iterator[Phase]:
         """From the files, since a side is loaded only once, and a merge is combined as it goes."""
         segments, schema = attempt.inputs[part]
         if not (exchange := part.exchange):

@@ -1,7 +1,7 @@
 """The journal of committed tasks, from which a run resumes after its driver was killed.
 
-It is JSON Lines: a header, then a line for each commit and for each round of a loop. One with
-another version or header is ignored, which costs only the time to run the tasks again.
+It is JSON Lines: a header, then a line for each commit and for each round of a loop. A journal
+with another version or header is ignored, which costs only the time to run the tasks again.
 """
 
 from __future__ import annotations
@@ -10,14 +10,13 @@ import base64
 import contextlib
 import json
 from collections import Counter
-from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
 
 from mrcore.engine.plan.outputs import Output
-from mrcore.engine.run.task import Outcome
-from mrcore.engine.run.task_record import TaskRecord
+from mrcore.engine.run.collaborators import Journal, Round
+from mrcore.engine.run.task_record import Outcome, TaskRecord
 from mrcore.engine.shuffle.files import Written
 from mrcore.stores.publish import publish
 from mrcore.stores.storage import Location
@@ -25,24 +24,15 @@ from mrcore.stores.storage import Location
 VERSION = 1
 
 
-@dataclass
-class Round:
-    """How far a loop has come."""
+class FileJournal(Journal):
+    folder: Location
 
-    number: int
-    output: Output
-    finished: bool
-    counters: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """Of all the run's rounds so far."""
-
-
-class Journal:
-    """`shape` is whatever, besides the plan, decides how a run is cut into tasks."""
-
-    def __init__(self, folder: Location, shape: Any) -> None:
-        self._folder = folder
+    def __init__(self, folder: Location) -> None:
+        self.folder = folder
         self._entries: dict[str, Any] = {}
-        journal, draft = folder / "journal", folder / "journal.new"
+
+    def open(self, shape: object) -> None:
+        journal, draft = self.folder / "journal", self.folder / "journal.new"
         header = _line({"version": VERSION, "shape": shape})
         with contextlib.suppress(FileNotFoundError, ValueError):
             journal.store.close_abandoned(journal.path)
@@ -73,7 +63,6 @@ class Journal:
         )
 
     def recall(self, task: TaskRecord) -> Outcome | None:
-        """The task's outcome in an earlier run, if its files are still there."""
         entry = self._entries.get(_name(task))
         folders = [output.folder for output in task.plan.outputs]
         if entry is None or (files := _found(folders, entry["files"])) is None:
@@ -97,10 +86,9 @@ class Journal:
         )
 
     def recall_round(self, loop: str) -> Round | None:
-        """The last round that an earlier run finished, if its files are still there."""
         if (entry := self._entries.get(loop)) is None:
             return None
-        folder = self._folder / entry["folder"]
+        folder = self.folder / entry["folder"]
         if (files := _found([folder] * len(entry["files"]), entry["files"])) is None:
             return None
         output = Output(

@@ -10,6 +10,7 @@ import secrets
 import tempfile
 import time
 import weakref
+from collections.abc import Iterator
 
 from mrcore.stores.staging import explained
 from mrcore.stores.storage import Location
@@ -32,14 +33,18 @@ class Scratch:
         )
         self.keeps = False
         """Whether it holds records that are of use even if the run fails, such as a cache."""
-        self._numbers = itertools.count()
+        self._numbers: dict[str, Iterator[int]] = {}
         if self.temporary:
             _sweep(parent)
             weakref.finalize(self, _remove, self.root, os.getpid())
 
+    def new_name(self, kind: str, first: int = 0) -> str:
+        """The next name of a kind. The names are the same whenever a plan is run."""
+        return f"{kind}-{next(self._numbers.setdefault(kind, itertools.count(first)))}"
+
     def new_folder(self, owner: object) -> Location:
-        """A folder that lasts as long as `owner`. Its name is the same whenever a plan is run."""
-        folder = self.root / f"output-{next(self._numbers)}"
+        """A folder that lasts as long as `owner`."""
+        folder = self.root / self.new_name("output")
         if self.temporary:
             weakref.finalize(owner, _remove, folder, os.getpid(), self)
         return folder

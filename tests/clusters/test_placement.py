@@ -13,7 +13,6 @@ import pytest
 import mrcore as mr
 from mrcore.clusters import cluster
 from mrcore.clusters.hosts import names_of, own_names
-from mrcore.engine import heartbeat as signals
 from mrcore.engine.run import scheduler
 from mrcore.stores.storage import Block, Location
 from tests.clusters.contract import Located, first_time, numbers
@@ -55,8 +54,7 @@ class ThreadHosts(cluster.Cluster):
 
 @pytest.fixture(autouse=True)
 def a_thread_is_a_host(monkeypatch):
-    for module in cluster, signals:
-        monkeypatch.setattr(module, "own_names", lambda: frozenset([here()]))
+    monkeypatch.setattr(cluster, "own_names", lambda: frozenset([here()]))
 
 
 def run_on(dataset, hosts=HOSTS, ignores=0, workers=None, **options):

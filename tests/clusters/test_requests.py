@@ -17,7 +17,7 @@ from fsspec.implementations.memory import MemoryFileSystem
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.engine import heartbeat as signals
+from mrcore.engine import heartbeat
 from mrcore.engine.plan import stages
 from mrcore.stores.staging import move_all
 from mrcore.stores.storage import Location
@@ -100,7 +100,9 @@ def shuffle(maps, reduces):
 
 def test_a_gather_stage_keeps_the_requests_far_below_maps_times_reduces(monkeypatch):
     monkeypatch.setattr(stages, "MAX_SEGMENTS", 1000)
-    monkeypatch.setattr(signals.Signals, "interval", 600)  # so that a slow machine counts alike
+    monkeypatch.setattr(
+        heartbeat.Heartbeat, "listen_interval", 600
+    )  # so that a slow machine counts alike
     tasks, requests = shuffle(100, 20)
     assert tasks == [100, 10, 20]
     assert {
@@ -192,7 +194,7 @@ def test_a_long_task_listens_often_and_writes_seldom(monkeypatch):
         for _ in range(100):
             mr.increment("loop", "turns")
 
-    monkeypatch.setattr(signals.Signals, "interval", 0)
+    monkeypatch.setattr(heartbeat.Heartbeat, "listen_interval", 0)
     _, requests = requests_of(numbers(1).flat_map(lambda record: long(record) or []))
     assert requests["tasks", "read", "stopped"] > 100
     assert requests["tasks", "write", "alive"] == 1

@@ -68,6 +68,11 @@ class Node:
         """Whether it should be stored rather than computed twice."""
         return self.cost >= _COSTLY
 
+    @property
+    def fields_vary(self) -> bool:
+        """Whether its batches may differ in their fields. Batches that are loaded never do."""
+        return self.schema is None and not isinstance(self, Shuffle | Stored)
+
     def over(self, inputs: Sequence[Node]) -> Node:
         """The same node with other inputs."""
         return self if tuple(inputs) == self.inputs else replace(self, inputs=tuple(inputs))
@@ -134,6 +139,11 @@ class Map(Node):
     @property
     def pure(self) -> bool:
         return self.step.pure
+
+    def loads_input(self, index: int) -> bool:
+        """Whether an input must be stored first: a side input, or one needed in a single schema."""
+        is_side = index >= len(self.inputs) - self.step.sides
+        return is_side or (self.step.uniform and self.inputs[index].fields_vary)
 
     def undeclared_reads(self) -> Iterator[tuple[Node, str]]:
         """Each field that the step reads and that the schema of its input lacks, with the input."""

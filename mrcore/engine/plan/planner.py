@@ -1,11 +1,14 @@
 """A plan's way to its stages, which `run` and `explain` share.
 
-One pass is a straight line: infer the schemas, rewrite, cut into stages, run. A pending node, such
-as a sort that needs its bounds, sends its inputs down that line first, in a pass of their own.
+One pass is a straight line: infer the schemas, rewrite, decide what to store, cut into stages, run.
+A pending node, such as a sort that needs its bounds, sends its inputs down that line first, in a
+pass of their own.
 """
 
 from __future__ import annotations
 
+import contextlib
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -15,13 +18,34 @@ from mrcore.engine.plan.outputs import Enough, Output
 from mrcore.engine.plan.pending import Pending, pending_layers
 from mrcore.engine.plan.remaining import Remaining
 from mrcore.engine.plan.reuse import Reuse
-from mrcore.engine.plan.rewrite import prune_fields, push_filters
+from mrcore.engine.plan.rewrite import rewrite
 from mrcore.engine.plan.schemas import infer_schemas
 from mrcore.engine.plan.stages import Cut, Goal, Stage
+from mrcore.engine.plan.storing import nodes_to_store
 
 
-class Planner(ABC):
-    """Plans one run. The driver and `explain` differ only in the three abstract methods."""
+class Runner(ABC):
+    """Does what a planner cannot do without records. The driver runs, and `explain` makes notes."""
+
+    def reading(self, scans: Sequence[Scan]) -> contextlib.AbstractContextManager[None]:
+        """Entered for the whole of a pass that reads these sources."""
+        return contextlib.nullcontext()
+
+    @abstractmethod
+    def infer(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:
+        """The scans with schemas for their fields, by token."""
+
+    @abstractmethod
+    def run_stages(self, stages: Sequence[Stage]) -> None:
+        """Run the stages of one pass."""
+
+    @abstractmethod
+    def expand(self, node: Pending, results: Sequence[Stored]) -> Node:
+        """The plan that takes the place of a pending node, given the records of its inputs."""
+
+
+class Planner:
+    """Plans one run, pass by pass."""
 
     def __init__(
         self,
@@ -41,46 +65,40 @@ class Planner(ABC):
         self._last: set[int] = set()
         """The stages that ended the last pass."""
 
-    @abstractmethod
-    def infer(self, scans: Sequence[Scan]) -> dict[Hashable, Node]:
-        """The scans with schemas for their fields, by token."""
-
-    @abstractmethod
-    def run_stages(self, stages: Sequence[Stage]) -> None:
-        """Run the stages of one pass."""
-
-    @abstractmethod
-    def expand(self, node: Pending, results: Sequence[Stored]) -> Node:
-        """The plan that takes the place of a pending node, whose inputs have been through."""
-
-    def compute(self, goals: Sequence[Goal]) -> list[Output]:
+    def compute(self, goals: Sequence[Goal], runner: Runner) -> list[Output]:
         """Take the goals through as many passes as they need."""
         roots = [goal.node for goal in goals]
         while layers := pending_layers(roots, self.known):
             self._remaining = Remaining(roots, self.known)
-            self._expand_layers(layers)
-        return self.one_pass(_with_roots(goals, substitute(roots, self.known)))
+            self._expand_layers(layers, runner)
+        return self.one_pass(_with_roots(goals, substitute(roots, self.known)), runner)
 
-    def one_pass(self, goals: Sequence[Goal]) -> list[Output]:
+    def one_pass(self, goals: Sequence[Goal], runner: Runner) -> list[Output]:
         """The line itself, for goals that have no pending node."""
-        roots = infer_schemas([goal.node for goal in goals], self.infer, prune=self._rewrite)
-        if self._rewrite:
-            roots = prune_fields(push_filters(roots))
-        roots, reusable = self._reuse.apply(roots) if self._reuse else (roots, {})
-        cut = Cut(
-            _with_roots(goals, roots),
-            self._split_size,
-            self._partitions,
-            list(reusable),
-            self._sharers,
-        )
-        self._number(cut.stages)
-        self.run_stages(cut.stages)
-        if self._reuse:
-            self._reuse.keep({key: cut.stores[node] for node, key in reusable.items()})
+        roots = [goal.node for goal in goals]
+        with runner.reading([node for node in walk(roots) if isinstance(node, Scan)]):
+            roots = infer_schemas(roots, functools.partial(self._infer, runner), self._rewrite)
+            if self._rewrite:
+                roots = rewrite(roots)
+            roots, reusable = self._reuse.apply(roots) if self._reuse else (roots, {})
+            goals = _with_roots(goals, roots)
+            to_store = nodes_to_store(goals, also=reusable)
+            cut = Cut(goals, self._split_size, self._partitions, to_store, self._sharers)
+            self._number(cut.stages)
+            runner.run_stages(cut.stages)
+            if self._reuse:
+                self._reuse.keep({key: cut.stores[node] for node, key in reusable.items()})
         return cut.outputs
 
-    def _expand_layers(self, layers: list[list[Pending]]) -> None:
+    def _infer(self, runner: Runner, scans: Sequence[Scan]) -> dict[Hashable, Node]:
+        """A schema of all the fields holds for later passes too."""
+        inferred = runner.infer(scans)
+        for scan in scans:
+            if scan.fields is None and scan.token in inferred:
+                self.replace(scan, inferred[scan.token])
+        return inferred
+
+    def _expand_layers(self, layers: list[list[Pending]], runner: Runner) -> None:
         """Expand pending nodes in order, and any that the plans which take their place bring in."""
         to_do = layers[::-1]
         while to_do:
@@ -89,22 +107,22 @@ class Planner(ABC):
                 to_do += [layer, *first[::-1]]
                 continue
             plans = []
-            for node, results in zip(layer, self._compute_inputs(layer), strict=True):
-                if self._is_pending(node):  # a loop in this layer may have needed it
-                    plans.append(self.expand(node, results))
+            for node, results in zip(layer, self._compute_inputs(layer, runner), strict=True):
+                if self._is_pending(node):  # a loop in this layer may have expanded the node
+                    plans.append(runner.expand(node, results))
                     self.replace(node, plans[-1])
             to_do += pending_layers(plans, self.known)[::-1]
 
     def _is_pending(self, node: Pending) -> bool:
         return resolve(node, self.known) is node
 
-    def _compute_inputs(self, layer: Sequence[Pending]) -> list[list[Stored]]:
+    def _compute_inputs(self, layer: Sequence[Pending], runner: Runner) -> list[list[Stored]]:
         """One pass, which gives the records of each node's inputs and stores what is shared."""
         inputs = _inputs_of(layer)
         shared = self._remaining.read_again(inputs)
         current = dict(zip(inputs + shared, substitute(inputs + shared, self.known), strict=True))
 
-        # A node with no stand-in may go on to read anything, so what must not run twice is kept.
+        # Without a stand-in the later plan is unknown, so store every step that has side effects.
         no_stand_in = [node for node in layer if not node.stand_in()]
         unforeseen = [current[child] for child in _inputs_of(no_stand_in)]
         need_everything = [node for node in layer if not node.enough()]
@@ -122,7 +140,7 @@ class Planner(ABC):
 
         wanted = [need for node in layer for need in needs(node)]
         wanted = list(dict.fromkeys(wanted + [(node, None) for node in in_full]))
-        outputs = self.one_pass([Goal(node, enough=enough) for node, enough in wanted])
+        outputs = self.one_pass([Goal(node, enough=enough) for node, enough in wanted], runner)
         results = dict(zip(wanted, map(Stored, outputs), strict=True))
         for (node, _), result in results.items():
             if result.output.whole and not isinstance(node, Stored):
@@ -138,7 +156,7 @@ class Planner(ABC):
             self._reuse.replace(node, new)
 
     def _number(self, stages: Sequence[Stage]) -> None:
-        """Number the stages of a pass. Those that start it wait for the end of the last pass."""
+        """Number the stages of a pass. Its first stages wait for the end of the last pass."""
         first, ends = len(self.stages) + 1, set[int]()
         for stage in stages:
             self.stages.append(stage)

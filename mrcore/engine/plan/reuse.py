@@ -2,22 +2,26 @@
 
 A round's plan is built anew, so a node is known again by a key. One that was made before the loop,
 such as the edges of a graph, goes by its token. One that a round makes from those alone, such as
-the edges' shuffle inside a join, goes by the fingerprint of its step.
+the edges' shuffle inside a join, goes by the digest of its step.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 
 from mrcore.engine.plan.nodes import Map, Node, Scan, Shuffle, Stored, new_token, substitute, walk
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.pending import with_stand_in
 
+Digest = Callable[[object], str | None]
+"""Text that is equal for steps that do the same, or None if that cannot be known."""
+
 
 class Reuse:
     """Shared by the planners of all the runs in one loop."""
 
-    def __init__(self, known: Mapping[Hashable, Node]) -> None:
+    def __init__(self, known: Mapping[Hashable, Node], digest: Digest) -> None:
+        self._digest = digest
         self.known = dict(known)
         """By token, what has taken the place of nodes from outside the loop."""
         self._start = new_token()
@@ -86,28 +90,23 @@ class Reuse:
         if isinstance(node, Stored) and not self._is_outside(node):
             kept = [key for key, output in self._stored.items() if output is node.output]
             return (kept[0], node.fields) if kept else None
-        own = self._as_rewritten(node) if self._is_outside(node) else self._fingerprint(node)
+        own = self._as_rewritten(node) if self._is_outside(node) else self._digest_of(node)
         return None if own is None else (own, *(keys[child.token] for child in node.inputs))
 
     @staticmethod
     def _as_rewritten(node: Node) -> Hashable:
-        """Its token, and all that a rewrite may have changed about it."""
+        """The node's token, and all that a rewrite may have changed about the node."""
         if isinstance(node, Scan | Stored):
             return node.token, node.fields
         names = None if node.schema is None else tuple(node.schema.names)
         step = (node.step.name, node.step.reads) if isinstance(node, Map) else ()
         return node.token, names, step
 
-    @staticmethod
-    def _fingerprint(node: Node) -> str | None:
-        from mrcore.resume.fingerprint import Fingerprint
-
+    def _digest_of(self, node: Node) -> str | None:
         if not (node.pure and node.inputs):
             return None
         if isinstance(node, Map):
-            found = Fingerprint(node.step)
-        elif isinstance(node, Shuffle):
-            found = Fingerprint((node.exchange, node.default_partitions))
-        else:
-            return "union"
-        return None if found.doubts else found.digest
+            return self._digest(node.step)
+        if isinstance(node, Shuffle):
+            return self._digest((node.exchange, node.default_partitions))
+        return "union"

@@ -20,6 +20,13 @@ Filter = tuple[Hashable, Where]
 """A filter on its way, and the token of the node that it came from."""
 
 
+def rewrite(roots: Sequence[Node]) -> list[Node]:
+    """Apply each rule once, in order. Fields are pruned last, as other rules move their readers."""
+    for rule in (push_filters, prune_fields):
+        roots = rule(roots)
+    return list(roots)
+
+
 def push_filters(roots: Sequence[Node]) -> list[Node]:
     """Move each filter that cannot fail toward the sources, past nodes that only it reads."""
     nodes = walk(roots)

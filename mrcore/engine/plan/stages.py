@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -69,7 +69,7 @@ class Stage:
 class Cut:
     """The `stages` of some goals, in an order that they can run in, and each goal's output.
 
-    The nodes in `stored` are stored whether or not they need be, and their readers load them.
+    The nodes in `to_store` are written to files, and all their readers load them.
     """
 
     def __init__(
@@ -77,7 +77,7 @@ class Cut:
         goals: Sequence[Goal],
         split_size: Callable[[int], int],
         partitions: int | None,
-        stored: Sequence[Node] = (),
+        to_store: Collection[Node] = (),
         sharers: int = 1,
     ) -> None:
         self._split_size, self._sharers, self._partitions = split_size, sharers, partitions
@@ -90,7 +90,6 @@ class Cut:
         self._writes: dict[_StageKey, dict[frozenset[Part], list[tuple[Part, Output, int]]]] = {}
         self.stores: dict[Node, Output] = {}
 
-        to_store = _to_store(nodes, goals, stored)
         for node in nodes:
             if node in to_store or not self._inside_a_union(node):
                 self._parts[node] = self._partitions_of(node)
@@ -184,7 +183,7 @@ class Cut:
         step = node.step
         main = node.inputs[: len(node.inputs) - step.sides]
         sides = tuple(self._whole(side) for side in node.inputs[len(main) :])
-        inputs = [self._uniform(child) if step.uniform else self._parts[child] for child in main]
+        inputs = [self._parts_of(child, node.loads_input(at)) for at, child in enumerate(main)]
         if not step.cross and len(set(map(len, inputs))) > 1:
             raise Error(f"{step.name} pairs partitions, but its inputs differ in their number.")
         pairs = list(itertools.product(*inputs) if step.cross else zip(*inputs, strict=True))
@@ -230,18 +229,15 @@ class Cut:
         """The splits and files that a part is computed from."""
         return self._leaves.get(part) or frozenset([part])
 
-    def _uniform(self, node: Node) -> list[Part]:
-        """The partitions of a node, all with the same fields, which may take storing it."""
-        if not _fields_vary(node):
-            return self._parts[node]
-        return self._loaded(node, self._store(node))
+    def _parts_of(self, node: Node, stored: bool) -> list[Part]:
+        return self._loaded(node, self._store(node)) if stored else self._parts[node]
 
     def _goal(self, goal: Goal) -> Output:
         node, sink = goal.node, goal.sink
         is_stored = isinstance(node, Stored) or node in self.stores
         if sink is None and goal.folder is None and (goal.enough is None or is_stored):
             return self._store(node)
-        parts = self._parts[node] if sink is None else self._uniform(node)
+        parts = self._parts_of(node, stored=sink is not None and node.fields_vary)
         if sink is not None and sink.single and len(parts) > 1:
             parts = [self._whole(node)]
         output = self._write(node, parts, sink=sink, enough=goal.enough)
@@ -293,7 +289,7 @@ class Cut:
 
 
 _StageKey = tuple[int, frozenset[int], Output | None]
-"""How many stages in a row come before it, the nodes that it starts from, and any sole output."""
+"""A stage's depth, the nodes that it starts from, and its output if that may stop early."""
 
 
 def _readers_of(nodes: Sequence[Node], goals: Sequence[Goal]) -> dict[Node, list[Node | Goal]]:
@@ -304,41 +300,3 @@ def _readers_of(nodes: Sequence[Node], goals: Sequence[Goal]) -> dict[Node, list
     for goal in goals:
         readers[goal.node].append(goal)
     return readers
-
-
-def _fields_vary(node: Node) -> bool:
-    """Whether its batches may differ in their fields. Those that are read from files do not."""
-    return node.schema is None and not isinstance(node, Shuffle | Stored)
-
-
-def _to_store(nodes: Sequence[Node], goals: Sequence[Goal], stored: Sequence[Node]) -> set[Node]:
-    """The nodes that are `stored`, and the costly ones that several tasks would each compute.
-
-    A node is computed by the task that reads only its own splits and files, or else by the task
-    of the join, say, that it feeds. Going from the outputs to the sources finds which.
-    """
-    own_task = None  # stands for the task that reads only the node's own splits and files
-    to_store = set(stored)
-    tasks: dict[Node, set[object]] = defaultdict(set)
-    for goal in goals:
-        tasks[goal.node].add(goal if goal.enough else own_task)
-    for node in reversed(nodes):
-        if node.costly and len(tasks[node]) > 1:
-            to_store.add(node)
-        task = own_task if node in to_store else tasks[node].pop()
-        for at, child in enumerate(node.inputs):
-            if isinstance(node, Union):
-                tasks[child].add(own_task if task is own_task else (node, at))
-            elif not isinstance(node, Map) or _is_stored_for(node, at):
-                tasks[child].add(own_task)
-            elif node.step.cross:  # each partition goes to a task for each of the other side's
-                tasks[child].update([(node, "one"), (node, "another")])
-            else:
-                tasks[child].add(task if len(node.inputs) == 1 else node)
-    return to_store
-
-
-def _is_stored_for(node: Map, index: int) -> bool:
-    """Whether a step needs one of its inputs stored first."""
-    is_side = index >= len(node.inputs) - node.step.sides
-    return is_side or (node.step.uniform and _fields_vary(node.inputs[index]))

@@ -12,6 +12,7 @@ import pyarrow as pa
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.steps import Fields, Step, Task
 from mrcore.engine.shuffle.exchange import Exchange
+from mrcore.engine.shuffle.files import Segment
 from mrcore.engine.source import Source
 
 MOST_DESCRIBED = 100
@@ -98,6 +99,14 @@ class TaskPlan:
     @property
     def reduces(self) -> bool:
         return any(isinstance(part, Fetch) and part.exchange for part in self.parts)
+
+    def locate_inputs(self) -> dict[Fetch, tuple[list[Segment], pa.Schema]]:
+        """Where the files that the task fetches are now. A remade file has a new name."""
+        return {
+            part: (part.output.segments(part.files, part.partition), part.output.schema)
+            for part in self.parts
+            if isinstance(part, Fetch)
+        }
 
     @cached_property
     def python(self) -> bool:

@@ -10,39 +10,33 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from mrcore.clusters.hosts import Names
+from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.plan.tasks import Read, TaskPlan
+from mrcore.engine.run.collaborators import ErrorText, Placement
 from mrcore.engine.run.failures import as_failure
 from mrcore.engine.run.side_inputs import forget_finished_sides
-from mrcore.engine.run.task import Outcome, TaskAttempt
+from mrcore.engine.run.task import run_task
+from mrcore.engine.run.task_record import Outcome
 from mrcore.errors import Error
 from mrcore.stores.scratch import Scratch
-
-
-class Reply(NamedTuple):
-    """What a cluster's worker answers."""
-
-    host: Names
-    packed: bytes | None
-    """What `run_packed` gave, or None if the attempt was to avoid this host and did not run."""
 
 
 class Backend(ABC):
     workers: int = 1
     """How many attempts can run at once."""
 
+    blocks: bool = False
+    """Whether `submit` runs the attempt before it returns."""
+
     shares_fate: bool = False
-    """Whether one worker's death can end several attempts, so that it shows no one's guilt."""
+    """Whether one worker runs several attempts. If it dies, we cannot tell which one killed it."""
 
-    has_hosts: bool = False
-    """Whether it can be asked to run an attempt on certain hosts."""
-
-    def hosts(self) -> dict[str, int]:
-        """If it can: how many attempts each host can run at once."""
-        return {}
+    def placement(self) -> Placement:
+        """A new placement, for one run."""
+        return Placement()
 
     def preflight(  # noqa: B027
         self, scratch: Scratch, goals: Sequence[Goal], poll: Callable[[], None]
@@ -56,8 +50,12 @@ class Backend(ABC):
         """Before a pass that calls the user's Python: get the workers ready for it."""
 
     @abstractmethod
-    def submit(self, attempt: TaskAttempt) -> Future[Any]:
-        """Start an attempt. The result is a `Reply`, or that of its `run` or of `run_packed`."""
+    def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
+        """Start `run_task` with these arguments, or `run_packed` in another process."""
+
+    def result(self, future: Future[Any], attempt: Attempt) -> Outcome | Error | None:
+        """What a finished attempt gave. None if its worker declined it. Raises if that died."""
+        return unpack(future.result())
 
     def in_process(self, task: TaskPlan) -> bool:
         """Whether the task runs in the driver's process, unpickled. No timeout applies there."""
@@ -74,10 +72,12 @@ class Backend(ABC):
 class Inline(Backend):
     """One attempt at a time, in the caller's thread, with nothing pickled."""
 
-    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+    blocks = True
+
+    def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
         future: Future[Any] = Future()
         attempt.tap = self.tap
-        future.set_result(attempt.run())
+        future.set_result(run_task(task, attempt, error_text))
         return future
 
     def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
@@ -88,8 +88,8 @@ class Inline(Backend):
         return True
 
 
-def pack(attempt: TaskAttempt) -> bytes:
-    """An attempt for another process, with its lambdas and notebook classes."""
+def pack(task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> bytes:
+    """The arguments of `run_task` for another process, with lambdas and notebook classes."""
     import cloudpickle
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -103,7 +103,9 @@ def pack(attempt: TaskAttempt) -> bytes:
             return super().reducer_override(value)
 
     try:
-        Pickler(packed := io.BytesIO()).dump(attempt)
+        # Pickled apart, so that it can describe a failure to unpickle the task.
+        pickle.dump(error_text, packed := io.BytesIO())
+        Pickler(packed).dump((task, attempt))
         return packed.getvalue()
     except Exception as error:
         raise Error(
@@ -112,16 +114,18 @@ def pack(attempt: TaskAttempt) -> bytes:
         ) from error
 
 
-def run_packed(packed: bytes) -> bytes:
+def run_packed(packed: bytes, host: frozenset[str] = frozenset()) -> bytes:
     """Run an attempt from bytes to bytes, so that no backend's own pickling is relied on."""
     import cloudpickle
 
+    error_text = pickle.load(stream := io.BytesIO(packed))
     try:
-        attempt: TaskAttempt = pickle.loads(packed)
-        forget_finished_sides(attempt.folder, attempt.of_pass)
-        return bytes(cloudpickle.dumps(attempt.run()))
+        task, attempt = pickle.load(stream)
+        attempt.host = host
+        forget_finished_sides(attempt)
+        return bytes(cloudpickle.dumps(run_task(task, attempt, error_text)))
     except Exception as error:
-        return pickle.dumps(as_failure(error))
+        return pickle.dumps(as_failure(error, error_text))
 
 
 def unpack(result: bytes | Outcome | Error) -> Outcome | Error:

@@ -1,7 +1,9 @@
-"""What a run did, stage by stage."""
+"""What a run did, stage by stage and attempt by attempt."""
 
 from __future__ import annotations
 
+import time
+from collections import Counter
 from dataclasses import dataclass, field
 
 
@@ -28,7 +30,7 @@ class StageReport:
     """Whether it reads a shuffle."""
     tasks_done: int = 0
     tasks_resumed: int = 0
-    """Those that an earlier run had committed."""
+    """The tasks that an earlier run had committed."""
     records_in: int = 0
     bytes_in: int = 0
     records_shuffled: int = 0
@@ -44,3 +46,35 @@ class StageReport:
     """The round of a loop that it is in, from 1."""
     records_so_far: int = field(default=0, repr=False, compare=False)
     """While progress is shown: about how many records have passed, in running tasks too."""
+
+
+class History:
+    """The record of one run. A run in a `round` of a loop is also part of its `parent`."""
+
+    def __init__(self, parent: History | None = None, round: int | None = None) -> None:
+        self.parent, self._round = parent, round
+        self._started: float = parent._started if parent else time.monotonic()
+        self.stages: list[StageReport] = []
+        self.missing: list[str] = []
+        """The splits that were given up."""
+        self.counters: Counter[tuple[str, str]] = Counter()
+        """The totals of the finished rounds and, once the run is over, of its own tasks too."""
+
+    def now(self) -> float:
+        """Seconds from the start of the outermost run."""
+        return time.monotonic() - self._started
+
+    def outermost(self) -> History:
+        return self.parent.outermost() if self.parent else self
+
+    def add(self, stage: StageReport) -> None:
+        self.stages.append(stage)
+        if self.parent:
+            stage.round = self._round
+            self.parent.add(stage)
+
+    def finish(self) -> None:
+        """The run has succeeded, so it counts toward its parent."""
+        if self.parent:
+            self.parent.counters.update(self.counters)
+            self.parent.missing += self.missing

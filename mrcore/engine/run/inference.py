@@ -11,7 +11,7 @@ from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.schemas import Findings
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.plan.steps import Fields
-from mrcore.engine.run.input_watch import files_of, stats_of
+from mrcore.engine.run.input_watch import stats_of
 from mrcore.engine.source import Source
 
 _inferred: dict[tuple[int, Fields], tuple[object, Source]] = {}
@@ -45,4 +45,4 @@ def infer(
 def _state_of(source: Source) -> object:
     """Equal for as long as the source's files stay as they are."""
     version = source.version()
-    return (version, stats_of(files_of(source))) if version else object()
+    return (version, stats_of(source._input_files)) if version else object()

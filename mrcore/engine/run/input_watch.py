@@ -7,11 +7,11 @@ again before it uses what the tasks made.
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
-from mrcore.engine.source import Source
+from mrcore.engine.source import InputFile, Source
 from mrcore.errors import InputError
-from mrcore.formats.files.splits import File, for_each, unreadable
 from mrcore.stores.storage import Location, Stat
 
 
@@ -25,9 +25,9 @@ class InputWatch:
     def over(self, sources: Iterable[Source]) -> Iterator[None]:
         """Raise if a file of these sources has changed by the end of the block.
 
-        That also explains any error inside it, as a reader may take a new version for damage.
+        A change also explains an error in the block: a reader may take a new version for damage.
         """
-        files = [file for source in sources for file in files_of(source)]
+        files = [file for source in sources for file in source._input_files]
         new = [file for file in files if file.location not in self._first]
         for file, found in zip(new, stats_of(new), strict=True):
             self._first[file.location] = found
@@ -40,31 +40,19 @@ class InputWatch:
             raise
         self._check(files)
 
-    def _check(self, files: list[File]) -> None:
+    def _check(self, files: Sequence[InputFile]) -> None:
         for file, found in zip(files, stats_of(files), strict=True):
             if found != self._first[file.location]:
                 advice = "Run the job again, or on a copy if the file is still being written."
                 raise InputError(str(file), "it changed during the run", advice=advice) from None
 
 
-def files_of(source: Source) -> list[File]:
-    """The files of one of our own sources. A user's may mean anything by `files`."""
-    files = getattr(source, "files", None)
-    return [file for file in files if isinstance(file, File)] if isinstance(files, list) else []
-
-
-def stats_of(files: list[File]) -> list[Stat | None]:
-    """None for a file that is gone, which the task that needs it will report."""
-    return for_each(_stat, files)
-
-
-def _stat(file: File) -> Stat | None:
-    try:
-        return file.location.stat()
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise unreadable(file.location, error) from None
+def stats_of(files: Sequence[InputFile]) -> list[Stat | None]:
+    """Requests to a store are made side by side."""
+    if not any(file.location.store.distant for file in files[1:]):
+        return [file.current_stat() for file in files]
+    with ThreadPoolExecutor(32) as threads:
+        return list(threads.map(lambda file: file.current_stat(), files))
 
 
 def _same(found: Stat, listed: Stat) -> bool:

@@ -12,9 +12,11 @@ import weakref
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.tasks import TaskPlan
 from mrcore.engine.run.backend import Backend, pack, run_packed
-from mrcore.engine.run.task import TaskAttempt
+from mrcore.engine.run.collaborators import ErrorText
+from mrcore.engine.run.task import run_task
 
 
 class Local(Backend):
@@ -43,14 +45,14 @@ class Local(Backend):
     def in_process(self, task: TaskPlan) -> bool:
         return not task.python
 
-    def submit(self, attempt: TaskAttempt) -> Future[Any]:
+    def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
         with self._lock:
-            if not (attempt.task.python and _may_start_processes()):
+            if not (task.python and _may_start_processes()):
                 self._threads = self._threads or ThreadPoolExecutor(self.workers, "mrcore")
-                if attempt.task.python:  # as in a process, it gets a copy of the user's objects
-                    return self._threads.submit(run_packed, pack(attempt))
-                return self._threads.submit(attempt.run)
-            arguments = pack(attempt), os.getcwd(), sys.path, dict(os.environ)
+                if task.python:  # as in a process, the task gets a copy of the user's objects
+                    return self._threads.submit(run_packed, pack(task, attempt, error_text))
+                return self._threads.submit(run_task, task, attempt, error_text)
+            arguments = pack(task, attempt, error_text), os.getcwd(), sys.path, dict(os.environ)
             while True:
                 process = self._idle.pop() if self._idle else self._start_process()
                 try:

@@ -12,86 +12,84 @@ from mrcore.engine.plan.nodes import Node, Stored
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.reuse import Reuse
 from mrcore.engine.plan.stages import Goal
+from mrcore.engine.run.collaborators import Round
 from mrcore.engine.run.driver import Driver, enclosing
 from mrcore.engine.shuffle.files import LostFile
 from mrcore.errors import Error
-from mrcore.resume.journal import Round
 from mrcore.stores.scratch import make_private
 from mrcore.stores.storage import Location
 
 log = logging.getLogger("mrcore")
 
+NextPlan = Callable[[Node], Node]
+IsLast = Callable[[int, Node, Node], bool]
 
-def run_loop(
-    step: Callable[[Node], Node], is_last: Callable[[int, Node, Node], bool], start: Stored
-) -> Stored:
+
+def run_loop(step: NextPlan, is_last: IsLast, start: Stored) -> Stored:
     """Apply `step` to its own stored result until `is_last(round, before, after)`.
 
-    It is called by a driver, as the function of a `Defer`. If that has a checkpoint, the result of
-    the latest round is kept there, and a later driver goes on from it.
+    A driver calls this as the function of a `Defer`. If the run has a checkpoint, the result of
+    the latest round is kept there, and a later run goes on from that round.
     """
     driver = enclosing()
     assert driver is not None
-    driver.loops += 1
-    name, journal = f"loop-{driver.loops}", driver.scheduler.journal
-    done = _resumed(driver, name) or Round(0, start.output, finished=False)
-    driver.loop = Reuse(driver.known)
-    try:
+    return Stored(_Loop(driver, step, is_last).run(start.output))
+
+
+class _Loop:
+    def __init__(self, driver: Driver, step: NextPlan, is_last: IsLast) -> None:
+        self.driver, self.step, self.is_last = driver, step, is_last
+        self.journal, self.history = driver.collaborators.journal, driver.history
+        self.name = driver.scratch.new_name("loop", first=1)
+        self.reuse = self._new_reuse()
+
+    def run(self, start: Output) -> Output:
+        done = self._resume() or Round(0, start, finished=False)
         while not done.finished:
-            driver.round = done.number + 1
-            folder = None
-            if journal:
-                folder = driver.scratch.root / f"{name}-{driver.round}-{secrets.token_hex(4)}"
-            before = done.output
-            after, finished = _run_round(driver, step, is_last, before, folder)
-            done = Round(driver.round, after, finished, driver.loop_counters.copy())
-            if journal and not driver.scheduler.missing:
-                journal.record_round(name, done)
-                if before is not start.output:  # the step's own code may still hold it
+            number, before = done.number + 1, done.output
+            try:
+                done = self._round_with_retry(number, before)
+            except Error as error:
+                error.add_note(f"This was in round {number} of a loop.")
+                raise
+            if self.journal.folder and not self.history.missing:
+                self.journal.record_round(self.name, done)
+                if before is not start:  # not removed at once, as the step's code may still hold it
                     weakref.finalize(before, before.folder.remove)
-            driver.loop.next_round()
-        driver.known |= driver.loop.known
-    except Error as error:
-        error.add_note(f"This was in round {driver.round} of a loop.")
-        raise
-    finally:
-        driver.loop = driver.round = None
-    return Stored(done.output)
+            self.reuse.next_round()
+        self.driver.planner.known |= self.reuse.known
+        return done.output
 
+    def _round_with_retry(self, number: int, before: Output) -> Round:
+        """A lost file may be one that the rounds share, and those can be computed again."""
+        checkpoint = self.journal.folder
+        folder = checkpoint and checkpoint / f"{self.name}-{number}-{secrets.token_hex(4)}"
+        counted = self.history.counters.copy()
+        try:
+            return self._round(number, before, folder)
+        except LostFile:
+            self.reuse, self.history.counters = self._new_reuse(), counted
+            return self._round(number, before, folder)
 
-def _run_round(
-    driver: Driver,
-    step: Callable[[Node], Node],
-    is_last: Callable[[int, Node, Node], bool],
-    before: Output,
-    folder: Location | None,
-) -> tuple[Output, bool]:
-    """The result of one round, and whether it is the last."""
+    def _round(self, number: int, before: Output, folder: Location | None) -> Round:
+        with self.driver.adopting(self.reuse, number):
+            goal = Goal(self.step(Stored(before)), folder=folder and make_private(folder))
+            (after,) = self.driver.another().run([goal])
+            finished = self.is_last(number, Stored(before), Stored(after))
+        return Round(number, after, finished, self.history.counters.copy())
 
-    def attempt() -> tuple[Output, bool]:
-        assert driver.round is not None
-        goal = Goal(step(Stored(before)), folder=folder and make_private(folder))
-        (after,) = driver.another().run([goal])
-        return after, is_last(driver.round, Stored(before), Stored(after))
+    def _new_reuse(self) -> Reuse:
+        return Reuse(self.driver.planner.known, self.driver.collaborators.digest)
 
-    counted = driver.loop_counters.copy()
-    try:
-        return attempt()
-    except LostFile:  # if it is of what the rounds share, that can be computed again
-        driver.loop, driver.loop_counters = Reuse(driver.known), counted
-        return attempt()
-
-
-def _resumed(driver: Driver, name: str) -> Round | None:
-    """The last round that an earlier driver finished. The folders of any others are removed."""
-    if driver.scheduler.journal is None:
-        return None
-    if done := driver.scheduler.journal.recall_round(name):
-        driver.loop_counters = done.counters.copy()
-        log.info("A loop resumes after its round %d.", done.number)
-    root = driver.scratch.root
-    for entry in fnmatch.filter(root.names(), f"{name}-*/"):
-        folder = root / entry.removesuffix("/")
-        if done is None or folder.name != done.output.folder.name:
-            folder.remove()
-    return done
+    def _resume(self) -> Round | None:
+        """The last round that an earlier run finished. The folders of other rounds are removed."""
+        if (checkpoint := self.journal.folder) is None:
+            return None
+        if done := self.journal.recall_round(self.name):
+            self.history.counters = done.counters.copy()
+            log.info("A loop resumes after its round %d.", done.number)
+        for entry in fnmatch.filter(checkpoint.names(), f"{self.name}-*/"):
+            folder = checkpoint / entry.removesuffix("/")
+            if done is None or folder.name != done.output.folder.name:
+                folder.remove()
+        return done

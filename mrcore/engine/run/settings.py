@@ -6,6 +6,8 @@ import math
 import os
 from dataclasses import dataclass
 
+from mrcore.engine.plan.planner import Planner
+from mrcore.engine.plan.reuse import Reuse
 from mrcore.stores.storage import Location
 
 LARGEST_SPLIT = 64 << 20
@@ -29,6 +31,15 @@ class Settings:
     max_counters: int
     rewrite: bool
     on_cluster: bool
+
+    def planner(self, workers: int, reuse: Reuse | None = None) -> Planner:
+        return Planner(
+            lambda size: self.split_size_for(size, workers),
+            self.sharers(workers),
+            self.partitions,
+            self.rewrite,
+            reuse,
+        )
 
     def split_size_for(self, size: int, workers: int) -> int:
         """Splits that one buffer holds, and that give every worker the same number of them."""

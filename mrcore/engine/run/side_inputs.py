@@ -7,16 +7,18 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from mrcore.engine.heartbeat import stop_list
+from mrcore.engine.attempt import Attempt
+from mrcore.engine.heartbeat import StopList
 from mrcore.stores.storage import Location
 
 _passes: dict[tuple[Location, int], tuple[threading.RLock, dict[Hashable, Any]]] = {}
 """By a run's own folder and the number of its pass: a lock, and the side inputs."""
 
 
-def side_input(run: Location, of_pass: int, key: Hashable, load: Callable[[], Any]) -> Any:
+def side_input(attempt: Attempt, key: Hashable, load: Callable[[], Any]) -> Any:
     """What `load` gives. Tasks of one run wait for each other to load, but not for other runs."""
-    lock, sides = _passes.setdefault((run, of_pass), (threading.RLock(), {}))
+    assert attempt.folder
+    lock, sides = _passes.setdefault((attempt.folder, attempt.of_pass), (threading.RLock(), {}))
     with lock:
         if key not in sides:
             sides[key] = load()
@@ -30,10 +32,13 @@ def forget_sides(run: Location) -> None:
             _passes.pop((other, of_pass), None)
 
 
-def forget_finished_sides(run: Location, of_pass: int) -> None:
-    """On a worker, which is not told when a pass or a run is over, before each attempt."""
-    for other, other_pass in list(_passes):
+def forget_finished_sides(attempt: Attempt) -> None:
+    """On a worker, before each attempt, since a worker is not told when a pass or a run ends."""
+    for run, of_pass in list(_passes):
         with contextlib.suppress(OSError):
-            finished = other_pass != of_pass if other == run else not stop_list(other).exists()
+            if run == attempt.folder:
+                finished = of_pass != attempt.of_pass
+            else:
+                finished = not StopList(run).file.exists()
             if finished:
-                _passes.pop((other, other_pass), None)
+                _passes.pop((run, of_pass), None)

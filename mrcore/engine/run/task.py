@@ -8,12 +8,10 @@ import os
 import secrets
 import shutil
 import socket
-import tempfile
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import IO, Any
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pyarrow as pa
 
@@ -21,18 +19,17 @@ from mrcore.arrays.batches import Batch, Batches, batch_of, conform, decoded, em
 from mrcore.arrays.sizes import variable_bytes, width
 from mrcore.arrays.types import as_schema, keeping_dictionaries
 from mrcore.engine.attempt import Attempt, current
-from mrcore.engine.heartbeat import Signals
 from mrcore.engine.plan.fields import Seen
 from mrcore.engine.plan.nodes import only
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.steps import having
 from mrcore.engine.plan.tasks import Apply, Fetch, Part, Read, TaskPlan
-from mrcore.engine.run.failures import Stopped, as_failure
-from mrcore.engine.run.settings import Settings
+from mrcore.engine.run.collaborators import ErrorText
+from mrcore.engine.run.failures import as_failure
 from mrcore.engine.run.side_inputs import side_input
+from mrcore.engine.run.task_record import Outcome
 from mrcore.engine.shuffle.files import (
     LostFile,
-    Segment,
     Spool,
     Written,
     buffer_size,
@@ -41,118 +38,48 @@ from mrcore.engine.shuffle.files import (
     write_file,
 )
 from mrcore.errors import Error, JobError
-from mrcore.stores.scratch import make_private
 from mrcore.stores.storage import Location
 
 MOST_NESTED = 32
 """The most steps that stream into each other. Each takes several frames of Python's stack."""
 
 
-@dataclass
-class Outcome:
-    """What an attempt made. The driver commits all of it or none."""
-
-    results: list[Any]
-    """For each output, a file or a sink's receipt."""
-    sizes: list[int]
-    """For each output, what the records decode to."""
-    counters: Counter[tuple[str, str]] = field(default_factory=Counter)
-    built_in: Counter[str] = field(default_factory=Counter)
-    notes: list[str] = field(default_factory=list)
-    seen: Seen = field(default_factory=list)
-    """The fields that batches had, where the plan could not know them."""
-    worker: str = ""
-
-
-class TaskAttempt(Attempt):
-    """One attempt at a task: all that a backend is given, and that a worker needs."""
-
-    def __init__(self, task: TaskPlan, settings: Settings, folder: Location, of_pass: int) -> None:
-        super().__init__(settings.memory, settings.max_counters)
-        self.task = task
-        self.inputs: dict[Fetch, tuple[list[Segment], pa.Schema]] = {
-            part: (part.output.segments(part.files, part.partition), part.output.schema)
-            for part in task.parts
-            if isinstance(part, Fetch)
-        }
-        """Where its earlier outputs are now. A file that was made again has a new name."""
-        self.mappers = sum(part.mappers for part in self.inputs)
-        self.folder, self.of_pass = folder, of_pass
-        """The run's own folder, which may not have been made yet, and which pass this is in."""
-        self.prefer: tuple[str, ...] = ()
-        """The hosts that a cluster is asked to run it on, by the cluster's names for them."""
-        self.avoid: frozenset[str] = frozenset()
-        """The names of the hosts that must decline it."""
-        self.signals: Signals | None = None
-        """How it hears from the driver if it is in another process."""
-        self.stopped = False
-        self.cancel: threading.Event | None = None
-        """These two are how it hears in the driver's own."""
-        self.show_progress: Callable[[TaskAttempt], None] | None = None
-        """If it runs in the scheduler's own thread, nothing else can show its progress."""
-        self._spills: str | None = None
-
-    def run(self) -> Outcome | Error:
-        """A failure is returned, not raised, so that no backend retries it."""
-        try:
-            with self.running():
-                self.tick()
-                runner = _Runner(self)
-                written = [runner.write(*each) for each in self.task.writes]
-        except LostFile as lost:
-            segments = (segment for segments, _ in self.inputs.values() for segment in segments)
-            if any(segment.location.name == lost.name for segment in segments):
-                return lost
-            return JobError(f"a file that it spilled, {lost.name}, is gone or corrupt")
-        except (Exception, SystemExit) as error:
-            return as_failure(error)
-        finally:
-            if self._spills:
-                shutil.rmtree(self._spills, ignore_errors=True)
-        worker = f"{_host()}:{os.getpid()}:{threading.current_thread().name}"
-        results, sizes = [result for result, _ in written], [size for _, size in written]
-        return Outcome(
-            results, sizes, self.counters, self.built_in, self.notes, runner.seen(), worker
-        )
-
-    def tick(self) -> None:
-        if self.signals:
-            self.signals.tick(self.passed)
-            return
-        self.listen()
-        if self.show_progress:
-            self.show_progress(self)
-
-    def listen(self) -> None:
-        if self.signals:
-            self.signals.listen()
-        elif self.stopped:
-            raise Stopped("The task was stopped.")
-        elif self.cancel and self.cancel.is_set():  # inline, no scheduler is watching
-            raise Stopped("The run was cancelled.")
-
-    def create(self, location: Location) -> IO[bytes]:
-        if self.keeps_in_memory:  # so the driver has made no folder for it
-            make_private(location.parent)
-        return location.open("wb")
-
-    def spill_folder(self) -> str:
-        if self._spills is None:
-            parent = self.folder.local_path
-            if parent and not self.signals:
-                make_private(self.folder)
-            self._spills = tempfile.mkdtemp(prefix="mrcore-", dir=parent)
-        return self._spills
+def run_task(task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Outcome | Error:
+    """Make one attempt. A failure is returned, not raised, so that no backend retries it."""
+    try:
+        with attempt.running():
+            attempt.tick()
+            pipeline = _Pipeline(task, attempt)
+            written = [pipeline.write(*each) for each in task.writes]
+    except LostFile as lost:
+        segments = (segment for segments, _ in attempt.inputs.values() for segment in segments)
+        if any(segment.location.name == lost.name for segment in segments):
+            return lost
+        return JobError(f"a file that it spilled, {lost.name}, is gone or corrupt")
+    except (Exception, SystemExit) as error:
+        return as_failure(error, error_text)
+    finally:
+        if attempt.spills:
+            shutil.rmtree(attempt.spills, ignore_errors=True)
+    return Outcome(
+        results=[result for result, _ in written],
+        sizes=[size for _, size in written],
+        counters=attempt.counters,
+        built_in=attempt.built_in,
+        notes=attempt.notes,
+        seen=pipeline.seen(),
+        worker=f"{_host()}:{os.getpid()}:{threading.current_thread().name}",
+    )
 
 
 _host = functools.cache(socket.gethostname)
 
 
-class _Runner:
+class _Pipeline:
     """Computes the parts of one attempt. A part that several others read is computed once."""
 
-    def __init__(self, attempt: TaskAttempt) -> None:
-        self.attempt, task = attempt, attempt.task
+    def __init__(self, task: TaskPlan, attempt: Attempt) -> None:
+        self.task, self.attempt = task, attempt
         self.unread = Counter(part for part, _, _ in task.writes)
         self.unread.update(child for part in task.parts for child in part.inputs)
         self.spools: dict[Part, Spool] = {}
@@ -176,7 +103,7 @@ class _Runner:
         """The output format: to a shuffle, a sink or a plain file. Also gives the records' size."""
         batches = self.batches(part)
         if output.exchange:
-            if not output.exchange.weight:  # else its mapper has counted the records in each row
+            if not output.exchange.weight:  # with a weight, the mapper has counted the records
                 batches = self._counted("MAP_OUTPUT_RECORDS", batches)
             file = output.exchange.send(batches, output.folder / f"shuffle-{secrets.token_hex(8)}")
             self.attempt.built_in["SHUFFLED_BYTES"] += file.offsets[-1]
@@ -192,7 +119,7 @@ class _Runner:
             first = next(batches)
             schema = first.schema
             result = output.sink.write(itertools.chain([first], batches), schema, partition)
-        counts, phase = self.attempt.built_in, "REDUCE" if self.attempt.task.reduces else "MAP"
+        counts, phase = self.attempt.built_in, "REDUCE" if self.task.reduces else "MAP"
         counts[f"{phase}_OUTPUT_RECORDS"] += written["records"]
         counts["RECORDS_WRITTEN"] += written["records"]
         size = written["records"] * width(schema) + written["variable bytes"]
@@ -200,8 +127,8 @@ class _Runner:
         return result, size
 
     def _store(self, batches: Batches, location: Location) -> Written:
-        """In memory if there is room. Not after the user's Python, which may reuse its arrays."""
-        if self.attempt.keeps_in_memory and not self.attempt.task.python:
+        """Keep the batches in memory if they fit, unless the user's Python may reuse them."""
+        if self.attempt.keeps_in_memory and not self.task.python:
             held, room = [], buffer_size() // 2
             for batch in batches:
                 held.append(batch)
@@ -269,12 +196,12 @@ class _Runner:
         def load() -> Any:
             counts = attempt.built_in.copy()
             side = (part.step.prepare or list)(self._input(part, index))
-            # Only one task on each worker loads it, so counting it would vary with the workers.
+            # One task on each worker loads the side, so its counts would vary with the workers.
             attempt.built_in.clear()
             attempt.built_in.update(counts)
             return side
 
-        return side_input(attempt.folder, attempt.of_pass, (part.node, index), load)
+        return side_input(attempt, (part.node, index), load)
 
     def _input(self, part: Apply, index: int) -> Batches:
         """An input of a step, with nulls for a field that the step reads and a batch lacks."""
@@ -286,7 +213,7 @@ class _Runner:
             yield batch if part.step.dictionaries and not part.step.python else decoded(batch)
 
     def _tidy(self, batches: Iterable[Batch], part: Read | Apply) -> Batches:
-        """At least one batch, each in the plan's schema or, failing one, in plain types."""
+        """At least one batch, each in the planned schema or, if there is none, in plain types."""
         given = schema = part.schema
         batch = None
         for batch in batches:

@@ -2,13 +2,37 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
+from mrcore.engine.plan.fields import Seen
+from mrcore.engine.plan.outputs import ABSENT, Output
 from mrcore.engine.plan.stages import Stage
 from mrcore.engine.plan.tasks import TaskPlan
-from mrcore.engine.run.history import StageReport
-from mrcore.engine.run.task import Outcome
+from mrcore.engine.run.history import AttemptReport, StageReport
 from mrcore.engine.shuffle.files import Written
+
+
+@dataclass
+class Outcome:
+    """What an attempt made. The driver commits all of it or none."""
+
+    results: list[Any]
+    """For each output, a file or a sink's receipt."""
+    sizes: list[int]
+    """For each output, the bytes that the records decode to."""
+    counters: Counter[tuple[str, str]] = field(default_factory=Counter)
+    built_in: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    seen: Seen = field(default_factory=list)
+    """The fields that batches had, where the plan could not know them."""
+    worker: str = ""
+
+    @classmethod
+    def empty(cls, task: TaskPlan) -> Outcome:
+        """For a task that was given up, or was not needed."""
+        return cls([ABSENT] * len(task.writes), [0] * len(task.writes))
 
 
 @dataclass(eq=False)
@@ -16,18 +40,19 @@ class TaskRecord:
     stage: Stage
     index: int
     report: StageReport
-    """Its stage's."""
+    """The report of this task's stage."""
     of_pass: int
     outcome: Outcome | None = None
-    started: int = 0
-    """How many attempts at it have begun."""
+    """Set while the task is committed."""
+    attempts: list[AttemptReport] = field(default_factory=list)
+    """Every attempt at the task, by its number."""
     failures: int = 0
     revocations: int = 0
     replaced_files: set[str] = field(default_factory=set)
-    """Every file of its revoked commits. Readers that had started may still miss any of them."""
+    """The files of revoked commits. A reader that had already started may report one as lost."""
     speculated: bool = False
     suspect: bool = False
-    """A shared worker died under it. It now runs alone, so that another death is its own."""
+    """A shared worker died during the task. It now runs alone, to show whether it was the cause."""
 
     @property
     def plan(self) -> TaskPlan:
@@ -40,6 +65,18 @@ class TaskRecord:
     def __str__(self) -> str:
         where = f" ({', '.join(map(str, self.plan.splits))})" if self.plan.splits else ""
         return f"Task {self.index} of stage {self.stage.number}{where}"
+
+    def incomplete_input(self) -> Output | None:
+        return next((output for output in self.stage.needs if not output.complete), None)
+
+    def start_attempt(self, now: float, speculative: bool) -> None:
+        self.attempts.append(AttemptReport(self.index, now, speculative=speculative))
+        self.report.attempts.append(self.attempts[-1])
+        self.speculated |= speculative
+
+    def end_attempt(self, number: int, now: float, outcome: str) -> None:
+        self.attempts[number].end, self.attempts[number].outcome = now, outcome
+        self.report.seconds = now - self.report.attempts[0].start
 
     def commit(self, outcome: Outcome) -> None:
         self.outcome = outcome

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Batches, batch_of, binary, columns_of, empty
 from mrcore.arrays.kernels.gather import take
-from mrcore.engine.source import Combined, Source
+from mrcore.engine.source import Combined, InputFile, Source
 from mrcore.errors import Error, InputError
 from mrcore.formats.files.listing import Entry, altered
 from mrcore.formats.files.manifest import checksum
@@ -63,6 +63,10 @@ class FolderSource(Source):
         other = copy.copy(self)
         other._wrap(inner)
         return other
+
+    @property
+    def _input_files(self) -> Sequence[InputFile]:
+        return self.inner._input_files
 
     @property
     def settled(self) -> bool:

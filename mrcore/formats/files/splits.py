@@ -20,7 +20,7 @@ from mrcore.errors import HostFault, InputError
 from mrcore.formats.files.block_hosts import ByteRange, hosts_holding
 from mrcore.formats.files.compression import PARALLEL_BZIP2, Damaged, signature_of, unpacked
 from mrcore.formats.files.names import COMPRESSIONS, HADOOP_CODECS
-from mrcore.stores.storage import Location, redact
+from mrcore.stores.storage import Location, Stat, redact
 
 T = TypeVar("T")
 
@@ -80,6 +80,15 @@ class File:
             if lasting or (self.location.store.distant and error.errno):  # a store has been retried
                 raise unreadable(self.location, error) from None
             raise
+
+    def current_stat(self) -> Stat | None:
+        """None for a file that is gone, which the task that needs it will report."""
+        try:
+            return self.location.stat()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise unreadable(self.location, error) from None
 
     def _damaged(self, error: Damaged) -> InputError:
         start = self.location.read(0, min(self.size, 16))
@@ -191,6 +200,10 @@ class FileSource(Source):
         self.files, self.types, self.on_error = list(files), types, on_error
         self.size = sum(file.size for file in files)
         self.repeatable = on_error == "raise"
+
+    @property
+    def _input_files(self) -> Sequence[File]:
+        return self.files
 
     def splittable(self, file: File) -> bool:
         """Whether a reader that starts at any byte can find the next record."""

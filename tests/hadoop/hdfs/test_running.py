@@ -8,7 +8,7 @@ import pytest
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.resume.journal import Journal
+from mrcore.resume.journal import FileJournal
 from mrpatterns.meta import Iterate, Workflow
 from mrpatterns.summarization import Count, Sum
 from tests.clusters.cases import SHAPE, answer, local_answer
@@ -35,7 +35,7 @@ def test_the_work_folder_is_private_and_is_emptied(hdfs, hdfs_dir):
 def test_a_run_resumes_from_its_checkpoint(hdfs_dir, tmp_path, monkeypatch, journal):
     if journal != "closed":
         left_open = []
-        monkeypatch.setattr(Journal, "close", lambda self: left_open.append(self))
+        monkeypatch.setattr(FileJournal, "close", lambda self: left_open.append(self))
 
     def needs_mending(record):
         assert record["n"] < 5 or (tmp_path / "mended").exists()

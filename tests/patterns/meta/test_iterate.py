@@ -263,7 +263,7 @@ def test_round_100_costs_what_round_2_does(tmp_path, loop, monkeypatch):
     started, costs = [], []
     submit = mr.Engine(backend="inline")._backend.submit
     engine = mr.Engine(backend="inline", work_dir=tmp_path)
-    monkeypatch.setattr(engine._backend, "submit", lambda task: started.append(1) or submit(task))
+    monkeypatch.setattr(engine._backend, "submit", lambda *task: started.append(1) or submit(*task))
 
     def step(values):
         return values.union(values) | Distinct("k")  # by its sources, it would double each round

@@ -33,7 +33,7 @@ def hint(error: BaseException, frame: FrameType, record: Any) -> str:
 
 
 def fields_named(frame: FrameType, record: Any) -> list[str]:
-    """The fields of a record that a function spells out."""
+    """The fields of a record that a function's code names."""
     return [name for name in _names(record) if name in frame.f_code.co_consts]
 
 
@@ -48,7 +48,7 @@ def _missing_field(name: str, frame: FrameType, record: Any) -> str:
     for candidate in _records_in_reach(frame, record):
         if name not in candidate and (meant := _did_you_mean(name, _names(candidate))):
             return meant
-    # A key that the code does not spell out is data, which was looked up in some other dict.
+    # A key that the code does not name is data, which was looked up in some other dict.
     if (names := _names(record)) and name not in names and name in frame.f_code.co_consts:
         more = ", …" if names[30:] else "."
         return f"The record's fields are {', '.join(map(repr, names[:30]))}{more}"
