@@ -20,7 +20,7 @@ from mrcore.arrays.types import is_list
 from mrcore.arrays.values.casts import cast_or_null
 from mrcore.arrays.values.parsing import is_filled
 from mrcore.formats.files.splits import MAX_DEPTH
-from mrcore.formats.json import exact_values as trees
+from mrcore.formats.text import json_values as trees
 from mrcore.formats.text.casts import warn_if_rounded
 from mrcore.formats.text.inferred import WIDE, count_fields
 from mrcore.formats.text.lines import Block, EncodedSource, is_utf8, pieces, undecodable

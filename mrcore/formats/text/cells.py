@@ -56,7 +56,7 @@ def convert(
 
 
 def _from_json(texts: pa.Array, kind: pa.DataType) -> pa.Array:
-    from mrcore.formats.json import exact_values as trees
+    from mrcore.formats.text import json_values as trees
 
     def refuse(*_: Any) -> None:
         raise ValueError

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from mrcore.formats.json.exact_values import lone_surrogate
+from mrcore.formats.text.json_values import lone_surrogate
 
 _REFERENCE = rb"&#(?:x0*[0-9a-fA-F]{1,4}|0*[0-9]{1,5});"
 _SUSPECT = re.compile(rb"(?:%b)+|[\0-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]" % _REFERENCE)
