@@ -12,6 +12,7 @@ import pyarrow as pa
 from mrcore.arrays.types import Types, as_schema, unify
 from mrcore.engine.source import Source
 from mrcore.errors import InputError
+from mrcore.formats.files.compression import signature_of
 from mrcore.formats.files.folders import FolderSource, NoParts, folder_types, stored_types
 from mrcore.formats.files.listing import Entry, Listing
 from mrcore.formats.files.manifest import HADOOP_PART
@@ -24,7 +25,7 @@ from mrcore.formats.files.names import (
     format_named,
     from_name,
 )
-from mrcore.formats.files.splits import File, FileSource
+from mrcore.formats.files.splits import File, FileSource, misnamed
 from mrcore.stores.storage import Location
 
 Path = str | os.PathLike[str]
@@ -50,6 +51,7 @@ def open_source(
     storage_options: Mapping[str, Any] | None = None,
     compression: str | None = None,
     filename: str | None = None,
+    raw_files: bool = False,
     **options: Any,
 ) -> Source:
     """The source for a file, folder, glob, URL or "-", or for a list of them."""
@@ -60,15 +62,17 @@ def open_source(
     given = {field.name: field.type for field in as_schema(types or {})}
     if not isinstance(filename, str | None) or filename == "":
         raise TypeError(f'filename= is the name of a new field, such as "file", not {filename!r}.')
+    if not isinstance(raw_files, bool):
+        raise TypeError(f"raw_files is True or False, not {raw_files!r}.")
     paths = _as_list(paths)
-    if format == "delta" or len(paths) == 1:
+    if format == "delta" or (len(paths) == 1 and not raw_files):
         from mrcore.formats.delta.table import is_delta
 
         if is_delta(Location.of(paths[0], storage_options), format):
             from mrcore.formats.delta import open_table
 
             return open_table(paths, given, on_error, storage_options, filename, options)
-    listing = Listing(storage_options, packing)
+    listing = Listing(storage_options, packing, raw_files)
     for path in paths:
         if path == "-" and format is None:
             advice = f"Give format= ({', '.join(_SOURCES)})."
@@ -162,6 +166,10 @@ def check_compression(entry: Entry, format: str | None) -> None:
 def _format_of(entries: list[Entry]) -> str:
     examples = {_named(entry)[0]: entry.location for entry in reversed(entries)}
     if None in examples:
+        unknown = File(examples[None], 0)
+        with unknown.open(until=0) as stream:
+            if (found := signature_of(stream.read(16))) in ("Avro", "ORC"):
+                raise misnamed(unknown, found, "a format that is known here")
         advice: str = f"Give format= ({', '.join(_SOURCES)})"
         advice += ", or choose the files with a glob." if len(entries) > 1 else "."
         if examples[None].name.lower().endswith((".xlsx", ".xls", ".ods")):

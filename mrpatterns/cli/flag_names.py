@@ -30,12 +30,15 @@ _READ_OPTIONS = {
     "encoding",
     "escape",
     "filename",
+    "full_names",
     "header",
     "keep_blank_rows",
     "nulls",
     "quote",
+    "raw_files",
     "row",
     "skip_rows",
+    "totals",
     "version",
 }
 """These are given by --read."""

@@ -20,12 +20,15 @@ def stored_name(field: pa.Field, mapping: str) -> str:
     return str(field.metadata[b"delta.columnMapping.physicalName"].decode())
 
 
+def field_ids(stored: Sequence[pa.Field]) -> list[bytes | None]:
+    return [(column.metadata or {}).get(b"PARQUET:field_id") for column in stored]
+
+
 def find(field: pa.Field, stored: Sequence[pa.Field], mapping: str) -> int | None:
     """The index of the stored column that holds a field. None if the field was added later."""
     if mapping == "id":
-        ids = [(column.metadata or {}).get(b"PARQUET:field_id") for column in stored]
-        if any(ids):
-            wanted = field.metadata[b"delta.columnMapping.id"]
+        ids, wanted = field_ids(stored), field.metadata[b"delta.columnMapping.id"]
+        if any(ids):  # a file must have them, but some writers leave them out of nested fields
             return ids.index(wanted) if wanted in ids else None
     names = [column.name.lower() for column in stored]  # Delta's names ignore letter case
     name = stored_name(field, mapping).lower()

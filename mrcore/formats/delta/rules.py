@@ -56,7 +56,7 @@ def table_schema(schema: pa.Schema) -> pa.Schema:
 
 
 def _fields(fields: Iterable[pa.Field], within: str) -> dict[str, pa.DataType]:
-    kinds = {field.name: _type(field.type, within + field.name) for field in fields}
+    kinds = {field.name: _type(field.type, within + field.name, bool(within)) for field in fields}
     spellings: dict[str, str] = {}
     for name in kinds:
         if (other := spellings.setdefault(name.lower(), name)) != name:
@@ -64,7 +64,7 @@ def _fields(fields: Iterable[pa.Field], within: str) -> dict[str, pa.DataType]:
     return kinds
 
 
-def _type(kind: pa.DataType, name: str) -> pa.DataType:
+def _type(kind: pa.DataType, name: str, nested: bool = True) -> pa.DataType:
     """Delta's type for a field. A value that does not fit it fails when it is cast."""
     types = pa.types
     if types.is_struct(kind) and kind.num_fields:
@@ -84,6 +84,8 @@ def _type(kind: pa.DataType, name: str) -> pa.DataType:
     if types.is_integer(kind) or types.is_floating(kind) or kind in (pa.bool_(), pa.string()):
         return _SIGNED.get(str(kind), kind)
     if types.is_null(kind):
+        if nested:  # a cast cannot easily reach it, and text can take whatever comes later
+            return pa.string()
         raise Error(f"Field {name!r} has only nulls, and Delta needs its type. Cast it first.")
     raise Error(f"Field {name!r} is {kind}, for which Delta has no type. Cast it first.")
 

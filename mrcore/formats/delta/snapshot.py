@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import bisect
 import datetime
+import json
+import os
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -55,17 +59,56 @@ def load_version(folder: Location, version: int | None, as_of: Moment | None) ->
         if version is not None:
             _go_back(folder, table, version)
         if moment is not None:
-            _go_back(folder, table, moment)
-            _check_not_later(folder, table.version(), moment)
+            _go_to_time(folder, table, moment)
         _check_features(folder, table)
     return table
+
+
+def _go_to_time(folder: Location, table: DeltaTable, moment: datetime.datetime) -> None:
+    """Go by the times inside the commits if there are any. `deltalake` goes by files' times."""
+    settings = table.metadata().configuration
+    if settings.get("delta.enableInCommitTimestamps", "").lower() == "true":
+        first = int(settings.get("delta.inCommitTimestampEnablementVersion", 0))
+        commits = (re.fullmatch(r"(\d{20})\.json", name) for name in (folder / LOG).names())
+        versions = sorted(int(commit[1]) for commit in commits if commit)
+        stamped = [version for version in versions if first <= version <= table.version()]
+        if count := bisect.bisect_right(stamped, moment, key=lambda v: _committed(folder, v)):
+            _go_back(folder, table, stamped[count - 1])
+            return
+        if stamped and stamped[0] == versions[0]:
+            raise _too_early(folder, _committed(folder, stamped[0]), moment)
+        _go_back(folder, table, moment)
+        if table.version() >= first:
+            _go_back(folder, table, first - 1)
+    else:
+        _go_back(folder, table, moment)
+    # For a time before the first version, `deltalake` gives that version.
+    committed = folder.store.fs.modified(_commit_file(folder, table.version()).path)
+    if committed - moment >= datetime.timedelta(milliseconds=1):  # the precision of the log
+        raise _too_early(folder, committed, moment)
+
+
+def _commit_file(folder: Location, version: int) -> Location:
+    return folder / LOG / f"{version:020}.json"
+
+
+def _committed(folder: Location, version: int) -> datetime.datetime:
+    """The in-commit timestamp, which is in a commit's first action."""
+    with _commit_file(folder, version).open(until=0) as stream:
+        milliseconds = json.loads(stream.readline())["commitInfo"]["inCommitTimestamp"]
+    return datetime.datetime.fromtimestamp(milliseconds / 1000, datetime.UTC)
+
+
+def _too_early(folder: Location, first: datetime.datetime, moment: datetime.datetime) -> InputError:
+    problem = f"its first version is from {first.isoformat()}, after {moment.isoformat()}"
+    return InputError(str(folder), problem)
 
 
 def _go_back(folder: Location, table: DeltaTable, to: int | datetime.datetime) -> None:
     try:
         table.load_as_version(to)
     except Exception as error:
-        if (folder / LOG / f"{0:020}.json").exists():
+        if _commit_file(folder, 0).exists():
             raise  # nothing has been cleaned from the log
         wanted = f"version {to}" if isinstance(to, int) else f"version as of {to.isoformat()}"
         problem = f"its {wanted} cannot be read ({cause(error)})"
@@ -79,14 +122,6 @@ def _moment(as_of: Moment) -> datetime.datetime:
     except ValueError:
         raise ValueError(f"as_of is a time such as 2024-05-01T12:00:00Z, not {as_of!r}.") from None
     return moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
-
-
-def _check_not_later(folder: Location, version: int, moment: datetime.datetime) -> None:
-    """For a time before the first version, `deltalake` gives that version."""
-    committed = folder.store.fs.modified((folder / LOG / f"{version:020}.json").path)
-    if committed - moment >= datetime.timedelta(milliseconds=1):  # the precision of the log
-        problem = f"its first version is from {committed.isoformat()}, after {moment.isoformat()}"
-        raise InputError(str(folder), problem)
 
 
 def _check_features(folder: Location, table: DeltaTable) -> None:
@@ -110,7 +145,7 @@ def data_files(folder: Location, table: DeltaTable, actions: pa.Table) -> list[D
     files = []
     for row in sorted(range(len(actions)), key=lambda row: (times[row], paths[row])):
         location = _located(folder, paths[row])
-        kept, count = masks.get(location.path, (None, 0))
+        kept, count = masks.get(_real_path(location), (None, 0)) if masks else (None, 0)
         if count != deleted[row]:
             raise InputError(str(location), "its deletion vector does not match the Delta log")
         files.append(DataFile(File(location, sizes[row]), row, kept))
@@ -124,8 +159,13 @@ def _masks(folder: Location, table: DeltaTable) -> dict[str, tuple[bytes, int]]:
         for uri, vector in zip(batch["filepath"], batch["selection_vector"], strict=True):
             kept = np.from_dlpack(vector.values.cast(pa.uint8()))
             bits = np.invert(np.packbits(kept == 0)).tobytes()  # so that the padding is kept rows
-            masks[_located(folder, uri.as_py()).path] = bits, vector.values.false_count
+            masks[_real_path(_located(folder, uri.as_py()))] = bits, vector.values.false_count
     return masks
+
+
+def _real_path(location: Location) -> str:
+    """`deltalake` follows symbolic links in the paths that it gives."""
+    return location.path if location.remote else os.path.realpath(location.path)
 
 
 def _located(folder: Location, uri: str) -> Location:

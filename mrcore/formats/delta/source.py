@@ -6,6 +6,7 @@ import contextlib
 import copy
 import hashlib
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -18,18 +19,22 @@ from mrcore.arrays.batches import Batch, Batches, array, batch_of, conform, with
 from mrcore.arrays.types import as_schema
 from mrcore.engine.source import Combined, Source
 from mrcore.errors import InputError, no_such_field
-from mrcore.formats.delta.columns import as_field, find, stored_name
+from mrcore.formats.delta.columns import as_field, field_ids, find, stored_name
 from mrcore.formats.delta.snapshot import DataFile, Moment, data_files, load_version
 from mrcore.formats.delta.table import log_errors
 from mrcore.formats.files.block_hosts import ByteRange, hosts_holding
 from mrcore.formats.files.folders import check_filename
 from mrcore.formats.files.splits import MISSING, File, Unreachable
+from mrcore.formats.parquet.calendars import JulianDates
 from mrcore.formats.parquet.row_groups import read_groups
 from mrcore.formats.parquet.source import opened
 from mrcore.stores.storage import Location
 
 _OPENING_COST = 256 << 10
 """What a file counts for at the least, in bytes, when small ones are combined."""
+
+_YEAR_1973 = 94_694_400 * 10**6
+"""In microseconds. Until then a zone's offset could have seconds, which Delta 3 cuts off."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +101,7 @@ class DeltaSource(Source):
         splits: list[list[Piece]] = [[]]
         held = 0
         for data in self.data:
-            values = {key: self.actions["partition"][data.row][key] for key in self.keys}
+            values = {k: _unescaped(self.actions["partition"][data.row][k]) for k in self.keys}
             count = max(math.ceil(data.file.size / size), 1)
             cost = max(data.file.size // count, _OPENING_COST)
             for index in range(count):
@@ -135,6 +140,10 @@ class DeltaSource(Source):
     def _read_piece(self, piece: Piece, wanted: list[pa.Field]) -> Batches:
         with opened(piece.data.file, int96_unit="us") as parquet:
             stored = list(parquet.schema_arrow)
+            if self.mapping == "id" and not any(field_ids(stored)):
+                cause = "the Delta table maps its columns by id, and this file has no field ids"
+                raise InputError(str(piece.data.file), cause)
+            julian = JulianDates.of(piece.data.file, parquet.metadata)
             names = {}
             for field in wanted:
                 at = None if field.name in self.keys else find(field, stored, self.mapping)
@@ -142,6 +151,7 @@ class DeltaSource(Source):
                     names[field.name] = stored[at].name
             groups, start = _share(parquet, piece)
             for batch in read_groups(parquet, groups, list(names.values())):
+                batch = julian.as_written(batch) if julian else batch
                 columns = {}
                 for field in wanted:
                     if field.name in self.keys:
@@ -198,6 +208,15 @@ class DeltaSource(Source):
         return f"{self.name}, version {self.number}"
 
 
+def _unescaped(value: pa.Scalar) -> pa.Scalar:
+    """A partition's value. `deltalake` writes each byte as an escape, and reads back the escape."""
+    if value.type != pa.binary() or not value.is_valid:
+        return value
+    if not re.fullmatch(rb"(\\u00[0-9A-Fa-f]{2})+", escapes := value.as_py()):
+        return value
+    return pa.scalar(bytes.fromhex(escapes.replace(b"\\u00", b"").decode()))
+
+
 def _share(parquet: pq.ParquetFile, piece: Piece) -> tuple[range, int]:
     """A piece's row groups, and the number in its file of its first row."""
     total = parquet.num_row_groups
@@ -226,7 +245,8 @@ def _bounds(least: pa.Scalar, greatest: pa.Scalar) -> pa.Array | None:
     if pa.types.is_string(kind):
         return pa.array([least.as_py(), greatest.as_py() + "\U0010ffff" * 4], kind)
     if pa.types.is_timestamp(kind):
-        return array(np.array([least.value, greatest.value + 1000])).cast(kind)
+        slack = 60 * 10**6 if least.value < _YEAR_1973 else 0
+        return array(np.array([least.value - slack, greatest.value + 1000 + slack])).cast(kind)
     if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_date(kind):
         return pa.concat_arrays([pa.repeat(least, 1), pa.repeat(greatest, 1)])
     return None

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from mrcore.errors import Error, InputError
+from mrcore.formats.files.managed import has_delta_log
 from mrcore.formats.files.names import from_name
 from mrcore.stores.storage import Location, redact
 
@@ -37,10 +38,7 @@ def is_delta(place: Location, format: str | None) -> bool:
         place.store.distant and any(from_name(place.name))
     ):
         return False  # it is named as a file, and to ask would cost a request
-    try:
-        return (place / LOG).is_folder()
-    except Exception:  # whatever opens the place next will meet this too, and explain it
-        return False
+    return has_delta_log(place)
 
 
 def load_table(folder: Location, version: int | None = None) -> DeltaTable | None:

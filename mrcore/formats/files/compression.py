@@ -38,6 +38,8 @@ class Damaged(Exception):
 
 def signature_of(start: bytes) -> str | None:
     """What the first bytes of a file show it to be. This is for messages, never for choosing."""
+    if start.startswith(b"ORC") and min(start[:16]) < ord("\t"):  # text may begin with ORC too
+        return "ORC"
     return next((name for mark, name in _SIGNATURES.items() if start.startswith(mark)), None)
 
 

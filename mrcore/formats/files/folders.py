@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import hashlib
 import itertools
+import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -17,7 +18,11 @@ from mrcore.engine.source import Combined, InputFile, Source
 from mrcore.errors import Error, InputError
 from mrcore.formats.files.listing import Entry, altered
 from mrcore.formats.files.manifest import checksum
+from mrcore.formats.files.names import NULL_WORDS
 from mrcore.formats.files.splits import Split, pieces_of
+
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?")
+_TIMESTAMP_TYPES = [pa.timestamp(unit, zone) for unit in ("us", "ns") for zone in (None, "UTC")]
 
 
 class FolderSource(Source):
@@ -169,23 +174,35 @@ def folder_types(
 ) -> dict[str, pa.DataType]:
     """The fields that folders name, each with its known type or the one that all its values fit."""
     names = dict.fromkeys(name for entry in entries for name in entry.values)
-    return {name: known.get(name) or _infer(_column(entries, name, pa.string())) for name in names}
+    return {name: known.get(name) or _infer(_values_of(entries, name)) for name in names}
 
 
-def _infer(texts: pa.Array) -> pa.DataType:
-    """A type counts only if it spells every value as the folder does, so `007` stays text."""
-    for kind in (pa.int64(), pa.bool_(), pa.date32(), pa.float64()):
+def _values_of(entries: Sequence[Entry], name: str) -> list[str]:
+    """The distinct texts that folders give a field, less the words for null."""
+    texts = dict.fromkeys(entry.values.get(name) for entry in entries)
+    return [text for text in texts if text is not None and not re.fullmatch(NULL_WORDS, text)]
+
+
+def _infer(texts: list[str]) -> pa.DataType:
+    """A number's type counts only if it writes each value as the folder does: `007` is text."""
+    if not texts:
+        return pa.string()
+    times = all(map(_TIMESTAMP.fullmatch, texts))
+    for kind in _TIMESTAMP_TYPES if times else (pa.int64(), pa.bool_(), pa.date32(), pa.float64()):
         try:
-            spelt = texts.cast(kind).cast(pa.string()).to_pylist()
+            written = pa.array(texts).cast(kind).cast(pa.string()).to_pylist()
         except pa.ArrowInvalid:
             continue
-        if all(a in (b, f"{b}.0") for a, b in zip(texts.to_pylist(), spelt, strict=True)):
+        if times or all(a in (b, f"{b}.0") for a, b in zip(texts, written, strict=True)):
             return kind
     return pa.string()
 
 
 def _column(entries: Sequence[Entry], name: str, kind: pa.DataType) -> pa.Array:
-    texts = pa.array([entry.values.get(name) for entry in entries], pa.string())
+    given = [entry.values.get(name) for entry in entries]
+    if kind not in (pa.string(), pa.binary()):
+        given = [None if text and re.fullmatch(NULL_WORDS, text) else text for text in given]
+    texts = pa.array(given, pa.string())
     try:
         return pa.nulls(len(texts), kind) if texts.null_count == len(texts) else texts.cast(kind)
     except pa.ArrowException as error:

@@ -15,7 +15,7 @@ from typing import IO, Any
 from urllib.parse import unquote
 
 from mrcore.errors import InputError
-from mrcore.formats.files.managed import refuse_managed, warn_if_managed
+from mrcore.formats.files.managed import refuse_inside_managed, refuse_managed
 from mrcore.formats.files.manifest import ATTEMPT_PART, NULL_FOLDER, SUCCESS, Manifest
 from mrcore.formats.files.names import from_name
 from mrcore.formats.files.splits import unreadable
@@ -53,6 +53,8 @@ class Listing:
 
     storage_options: Any = None
     compression: str | None = None
+    raw_files: bool = False
+    """Whether to take the files of a managed table as they are."""
     entries: list[Entry] = field(default_factory=list)
     manifests: list[Manifest] = field(default_factory=list)
 
@@ -68,8 +70,6 @@ class Listing:
                 self._add_file(location, found)
             elif location.is_folder():
                 self._add_folder(location, location)
-                if "=" in location.name or location.name == "data":
-                    warn_if_managed(location)
             elif _is_glob(location):
                 self._add_glob(location)
             else:
@@ -102,7 +102,10 @@ class Listing:
         names = folder.walk(HIDDEN, hidden)
         if recover_below(folder, hidden):
             names = folder.walk(HIDDEN, hidden)
-        refuse_managed(folder, [*sorted(hidden), *names])
+        if not self.raw_files:
+            refuse_managed(folder, [*sorted(hidden), *names])
+            if folder == root and SUCCESS not in names:
+                refuse_inside_managed([folder], listed=True)
         files = {posixpath.join(folder.path, name): found for name, found in names.items()}
         marked = [folder.at(p).parent for p in files if p.endswith("/" + SUCCESS)]
         if "=" in folder.name:
@@ -114,16 +117,18 @@ class Listing:
         while re.search(r"[*?[]", root.path) and not root.is_folder():
             root = root.parent
         below = pattern.path.removeprefix(root.path).lstrip("/")
-        # As in a shell, a pattern that spells out the start of a hidden name gets it.
-        spelt = {part[0] for part in below.split("/") if part}
-        hidden = tuple(start for start in HIDDEN if start not in spelt)
+        # As in a shell, a pattern that begins as a hidden name does can match one.
+        starts = {part[0] for part in below.split("/") if part}
+        hidden = tuple(start for start in HIDDEN if start not in starts)
         paths = pattern.store.glob(root.path, below)
         files, folders = dict[str, Stat](), set[str]()
+        parents: set[Location] = set()
         for path in sorted({path.rstrip("/") for path in paths}):
             match = pattern.at(path)
             parts = path.removeprefix(root.path).split("/")
             if path.endswith("_$folder$") or any(is_hidden(part, hidden) for part in parts):
                 continue
+            parents.add(match.parent)
             if match.parent.path in folders:  # `**` matches a folder and also what it holds
                 folders.add(path)
             elif match.is_folder():
@@ -134,12 +139,12 @@ class Listing:
             else:
                 files[path] = match.stat()
         self._add_matches(files, root)
+        if not self.raw_files:
+            refuse_inside_managed(parents)
 
     def _add_matches(self, files: dict[str, Stat], root: Location) -> None:
         parents = {root.at(path).parent for path in files}
         marked = [folder for parent in parents for folder in _enclosing(parent)]
-        for top in sorted({_enclosing(parent)[-1] for parent in parents}, key=str):
-            warn_if_managed(top)
         self._follow(files, marked, root, whole=None)
 
     def _follow(
@@ -148,12 +153,14 @@ class Listing:
         """Add the files. Where they are a `whole` folder, its manifests say which of them count."""
         ordered: list[tuple[str, Entry]] = []
         outputs: list[str] = []
+        formats: set[str] = set()
         for folder in sorted(set(marked), key=str):
             # An output inside another is no part of it, unless it is one of its partitions.
             nested = whole and folder.path.startswith(tuple(outputs)) and "=" not in folder.name
             if nested or (manifest := Manifest.load(folder)) is None:
                 continue
             self.manifests.append(manifest)
+            formats.add(manifest.format)
             outputs.append((folder / "").path)
             for part in manifest.parts:
                 location = folder / part.path
@@ -164,6 +171,7 @@ class Listing:
                     values = _values(folder / SUCCESS, root) | part.values
                     entry = Entry(location, found, values, manifest, part.crc32)
                     ordered.append((folder.path, entry))
+        inner_outputs = tuple({(folder / "").path for folder in marked}.difference(outputs))
         for path, found in files.items():
             location, in_output = root.at(path), path.startswith(tuple(outputs))
             if ATTEMPT_PART.search(path):
@@ -173,6 +181,10 @@ class Listing:
             elif whole and location.name.startswith(HIDDEN):
                 continue
             elif whole and in_output:
+                # A part that is not listed yet may be from an append that has not committed.
+                ours = location.name.startswith("part-") or path.startswith(inner_outputs)
+                if from_name(location.name)[0] in formats and not ours:
+                    raise _unlisted(location)
                 logging.getLogger("mrcore").warning(f"Skipped {location}: {SUCCESS} omits it.")
             else:
                 ordered.append((path, Entry(location, found, _values(location, root))))
@@ -182,6 +194,12 @@ class Listing:
 def altered(part: Location, how: str) -> InputError:
     advice = f"Write the output again, or delete its {SUCCESS} to read whatever is there."
     return InputError(str(part), f"this part of an output {how}", advice=advice)
+
+
+def _unlisted(file: Location) -> InputError:
+    """The error for a file that looks like a part of an output, but that something else added."""
+    advice = f"Move it out of the folder, or delete {SUCCESS} to read whatever is there."
+    return InputError(str(file), f"the output's {SUCCESS} does not list this file", advice=advice)
 
 
 def _is_glob(location: Location) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import logging
 import re
 from collections.abc import Iterable
 
@@ -12,7 +11,7 @@ from mrcore.stores.storage import Location
 
 _MARKS = {
     "Delta Lake": r"_delta_log/",
-    "Hudi": r"\.hoodie/",
+    "Hudi": r"\.hoodie/|\.hoodie_partition_metadata",
     "Iceberg": r"metadata/(version-hint\.text|[^/]*\.metadata\.json(\.gz)?)$",
     "Paimon": r"snapshot/(snapshot-\d+|LATEST)$",
     "Lance": r"_versions/",
@@ -21,7 +20,15 @@ _MARKS = {
     "Databricks' commit protocol": r"_committed_\d+$",
 }
 _ANY_MARK = re.compile(f"(?:^|/)(?:{'|'.join(_MARKS.values())})")
-_RISK = "may hold records that were deleted, replaced or never committed"
+_INNER_FOLDER = re.compile(r".*=.*|data|bucket-\d+|[A-Za-z0-9]{2}")
+"""What these programs call the folders inside a table. The last is Delta's random prefix."""
+
+
+def has_delta_log(folder: Location) -> bool:
+    try:
+        return (folder / "_delta_log").is_folder()
+    except Exception:  # whatever opens the folder next will meet this too, and explain it
+        return False
 
 
 def refuse_managed(folder: Location, names: Iterable[str]) -> None:
@@ -30,25 +37,26 @@ def refuse_managed(folder: Location, names: Iterable[str]) -> None:
         program, table = found
         way = "Export the table with that program."
         if program == "Delta Lake":
-            way = "Read that folder alone, with no format, to get the table."
+            way = "Read that folder alone, with no format, and filter its records."
         raise InputError(
             str(folder / table).rstrip("/"),
-            f"this folder is managed by {program}, so its files {_RISK}",
-            advice=f"{way} To read the files as they are, name them with a glob, such as "
-            "'**/*.parquet'.",
+            f"this folder is managed by {program}, so its files may hold records that were "
+            "deleted, replaced or never committed",
+            advice=f"{way} To read the files as they are, pass raw_files=True.",
         )
 
 
-def warn_if_managed(folder: Location) -> None:
-    """Warn if a folder whose files the user has picked is a managed table, or a part of one."""
-    while "=" in folder.name:
-        folder = folder.parent
-    names = _top_of(folder)
-    if folder.name == "data":  # where Iceberg and Lance keep their files
-        names += _top_of(folder.parent)
-    if found := _manager(names):
-        message = f"{folder} is managed by {found[0]}. Read as plain files, it {_RISK}."
-        logging.getLogger("mrcore").warning(message)
+def refuse_inside_managed(folders: Iterable[Location], listed: bool = False) -> None:
+    """Raise if a folder is part of a managed table. One that is `listed` was checked itself."""
+    seen: set[Location] = set()
+    for start in sorted(folders, key=str):
+        chain = [start]
+        while _INNER_FOLDER.fullmatch(chain[-1].name):
+            chain.append(chain[-1].parent)
+        for folder in chain[1:] if listed else chain:
+            if folder not in seen and "=" not in folder.name:
+                seen.add(folder)
+                refuse_managed(folder, _top_of(folder))
 
 
 def _top_of(folder: Location) -> list[str]:

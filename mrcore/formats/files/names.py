@@ -50,6 +50,9 @@ OTHER_COMPRESSIONS = {
 
 ARCHIVES = (".7z", ".zip", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")
 
+NULL_WORDS = r"(?i:NA|#?N/A|NULL)|\\N"
+"""A pattern for what means no value among numbers or dates, in a cell or a folder's name."""
+
 
 def from_name(name: str) -> tuple[str | None, str | None]:
     """The format and the compression that a file's name shows.
@@ -66,24 +69,24 @@ def from_name(name: str) -> tuple[str | None, str | None]:
 
 def format_named(name: str, known: Collection[str]) -> str:
     """A format by its name or by one of its extensions."""
-    spelt = str(name).lower().lstrip(".")
-    if (format := FORMATS.get(spelt, spelt)) not in known:
+    lowered = str(name).lower().lstrip(".")
+    if (format := FORMATS.get(lowered, lowered)) not in known:
         raise ValueError(f"{name!r} is not a format. Use one of: {', '.join(known)}.")
     return format
 
 
 def compression_named(name: str | None, hadoop: bool) -> str | None:
     """A compression by its name or by one of its extensions. With `hadoop`, its codecs too."""
-    if name is None or (spelt := str(name).lower()) == "none":
+    if name is None or (lowered := str(name).lower()) == "none":
         return None
-    if spelt in HADOOP_CODECS:
+    if lowered in HADOOP_CODECS:
         if not hadoop:
             raise ValueError(f"{name!r} is one of Hadoop's codecs, so it needs hadoop=True.")
-        return spelt
-    if spelt not in COMPRESSIONS:
+        return lowered
+    if lowered not in COMPRESSIONS:
         known = ["gzip", "bzip2", "xz", "zstd", *(HADOOP_CODECS if hadoop else ()), "none"]
         raise ValueError(f"{name!r} is not a compression. Use one of: {', '.join(known)}.")
-    return COMPRESSIONS[spelt]
+    return COMPRESSIONS[lowered]
 
 
 def extension_of(compression: str | None) -> str:

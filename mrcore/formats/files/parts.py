@@ -12,7 +12,7 @@ import pyarrow as pa
 from mrcore.arrays.batches import Batch, Batches, conform
 from mrcore.engine.sink import Sink
 from mrcore.errors import Error
-from mrcore.formats.delta.table import is_delta
+from mrcore.formats.files.managed import has_delta_log
 from mrcore.formats.files.manifest import ATTEMPT_PART, Manifest
 from mrcore.formats.files.partitions import Values, by_values, check_keys, folder_for
 from mrcore.stores.staging import STAGED, Staging
@@ -89,7 +89,7 @@ class PartsSink(Sink):
         outer = self.target
         while "=" in outer.name:
             outer = outer.parent
-            if is_delta(outer, None) or (has_unlisted_parts and self._has_parts_of(outer)):
+            if has_delta_log(outer) or (has_unlisted_parts and self._has_parts_of(outer)):
                 raise Error(
                     f"{self.target} is a partition of {outer}. Write there instead, with "
                     'append=True or overwrite="partitions".'

@@ -108,7 +108,7 @@ def misnamed(file: File, found: str, expected: str) -> InputError:
     advice = "Unpack it first."
     if found == "Parquet":
         advice = 'Pass format="parquet" and compression="none".'
-    elif found in ("a SequenceFile", "an RCFile", "Avro"):
+    elif found in ("a SequenceFile", "an RCFile", "Avro", "ORC"):
         advice = "That format cannot be read: save it as text or Parquet."
     elif found in COMPRESSIONS.values():
         advice = f'Pass compression="{found}".'

@@ -17,9 +17,9 @@ from mrcore.arrays.types import unify_types
 from mrcore.engine.source import Combined
 from mrcore.errors import Error, InputError
 from mrcore.formats.files.splits import Split, pieces_of
-from mrcore.formats.text import json_values as trees
 from mrcore.formats.json.arrays import array_blocks
 from mrcore.formats.json.records import Records
+from mrcore.formats.text import json_values as trees
 from mrcore.formats.text.cells import as_text
 from mrcore.formats.text.inferred import InferredSource, Keep, check_width, count_fields, map_leaves
 from mrcore.formats.text.lines import line_blocks, text_of

@@ -42,6 +42,7 @@ from mrcore.formats.files.splits import (
     pieces_of,
     unreadable,
 )
+from mrcore.formats.parquet.calendars import JulianDates
 from mrcore.formats.parquet.row_groups import read_groups, repetitive_fields
 
 _UNITS = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
@@ -154,9 +155,12 @@ class ParquetSource(FileSource):
         if len(footer.groups[split.start : split.stop]) != 1:
             return {}
         metadata, columns = _plain_columns(footer.metadata)
+        julian = JulianDates.of(split.file, metadata)
         ranges = {}
         for name in set(fields) & columns.keys():
             index, kind = columns[name]
+            if julian and pa.types.is_temporal(kind):
+                continue
             if (at := self.schema.get_field_index(name)) >= 0 and self.schema[at].type == kind:
                 statistics = metadata.row_group(split.start).column(index).statistics
                 if (ends := _range(statistics, kind)) is not None:
@@ -217,8 +221,11 @@ class ParquetSource(FileSource):
                     if _groups(parquet.metadata) != footer.groups:
                         cause = "it changed after `read`"
                         raise Unreachable(str(file), cause, advice="Call read again.")
+                    julian = JulianDates.of(file, parquet.metadata)
                     for batch in read_groups(parquet, groups, schema.names):
-                        yield self._typed(batch, schema, file)
+                        yield self._typed(
+                            julian.as_written(batch) if julian else batch, schema, file
+                        )
             except Unreachable:
                 raise
             except InputError as error:

@@ -13,8 +13,8 @@ from lxml import etree
 
 from mrcore.errors import InputError
 from mrcore.formats.files.splits import MAX_DEPTH, MAX_RECORD, File
-from mrcore.formats.text.json_values import TOO_DEEP
 from mrcore.formats.rowxml.document import encoding_of
+from mrcore.formats.text.json_values import TOO_DEEP
 from mrcore.formats.text.lines import ENCODING, Block, EncodedSource, is_utf8, open_utf8, text_of
 from mrcore.formats.text.locations import SKIP, Fault, Place
 from mrcore.formats.xml.characters import disguised

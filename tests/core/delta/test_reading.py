@@ -223,6 +223,8 @@ def test_deleted_rows_are_left_out_of_every_piece_of_a_file(tmp_path, opened, sp
         assert [r["n"] for r in mr.read(tmp_path)] == [n for n in range(1000) if n not in deleted]
         assert (len(opened) > 3) == bool(split_size)
         assert mr.read(tmp_path).count() == 992
+        (tmp_path / "_link").symlink_to(tmp_path)
+        assert mr.read(tmp_path / "_link").count() == 992
 
 
 @pytest.mark.parametrize("mode", ["name", "id"])

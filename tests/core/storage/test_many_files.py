@@ -104,7 +104,7 @@ def test_a_streaming_mapper_is_told_of_each_file_of_a_shared_split(tmp_path, mon
         ("_committed_123", "Databricks"),
     ],
 )
-def test_a_managed_folder_is_not_read_as_plain_files_in_silence(root, caplog, mark, program):
+def test_a_managed_folder_is_not_read_as_plain_files_in_silence(root, mark, program):
     table = f"{root.url}/lake/table"
     write(f"{table}/data/k=1/a.parquet", {"n": [1]})
     root.fs.makedirs(f"{root.path}/lake/table/{mark}".rpartition("/")[0], exist_ok=True)
@@ -112,10 +112,13 @@ def test_a_managed_folder_is_not_read_as_plain_files_in_silence(root, caplog, ma
     for paths in f"{root.url}/lake", [table, table]:
         with pytest.raises(mr.InputError, match=f"lake/table: this folder is managed by {program}"):
             mr.read(paths, "parquet")
-    for below in "**/*.parquet", "data", "data/k=1":
-        caplog.clear()
-        assert mr.read(f"{table}/{below}").count() == 1
-        assert f"managed by {program}" in caplog.text
+    for below in "**/*.parquet", "data", "data/k=1", "data/*", "data/k=1/*.parquet":
+        with pytest.raises(mr.InputError, match=f"managed by {program}.*raw_files=True"):
+            mr.read(f"{table}/{below}")
+        assert mr.read(f"{table}/{below}", raw_files=True).count() == 1
+    assert mr.read(f"{table}/data/k=1/a.parquet").count() == 1
+    write(f"{root.url}/lake/data/k=1/a.parquet", {"n": [1]})
+    assert mr.read(f"{root.url}/lake/data/k=1").count() == 1
 
 
 def test_sparks_unnamed_columns_name_folders_and_old_folder_markers_are_no_files(root):
