@@ -165,7 +165,8 @@ def _masks(folder: Location, table: DeltaTable) -> dict[str, tuple[bytes, int]]:
 
 def _real_path(location: Location) -> str:
     """`deltalake` follows symbolic links in the paths that it gives."""
-    return location.path if location.remote else os.path.realpath(location.path)
+    on_disk = location.store.local_path(location.path)
+    return os.path.realpath(on_disk) if on_disk else location.path
 
 
 def _located(folder: Location, uri: str) -> Location:
