@@ -1,4 +1,4 @@
-"""From what a user passes as `backend` to the adapter for it."""
+"""Choosing the `Backend` for what a user passes as `Engine(backend=)`."""
 
 from __future__ import annotations
 
@@ -38,5 +38,5 @@ def choose_backend(backend: Any, workers: int | None) -> Backend:
 
 
 def _is_a(backend: object, module: str, name: str) -> bool:
-    """Whoever has one has imported its library, so it need not be imported for the others."""
+    """`isinstance` with no import: a user who has such a backend has imported its library."""
     return module in sys.modules and isinstance(backend, getattr(sys.modules[module], name))

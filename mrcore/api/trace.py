@@ -9,6 +9,7 @@ from mrcore.api.dataset import Dataset, nodes_of
 from mrcore.api.engine import Engine
 from mrcore.api.sources import has_chosen_splits
 from mrcore.engine.plan.stages import Goal
+from mrcore.hints import catalog_hint
 from mrcore.tracebacks import hide_library_frames
 
 if TYPE_CHECKING:
@@ -71,7 +72,8 @@ def trace(
     from mrcore.inspect.tracing import MOST_TASKS, small_input, trace_of
 
     if isinstance(pattern, type) or not callable(pattern) or not datasets:
-        raise TypeError("trace takes a pattern and its datasets, as in trace(Count(), posts).")
+        example = catalog_hint("pattern of one input") or "pattern"
+        raise TypeError(f"trace takes a pattern and its datasets, as in trace({example}, posts).")
     if splits is not None:
         _check_count("splits", splits, MOST_TASKS)
     _check_count("partitions", partitions, MOST_TASKS)

@@ -1,6 +1,6 @@
-"""Workers that are someone else's: any `Executor`, and what Dask and Spark have in common with it.
+"""Workers that are someone else's: any `Executor`. `Dask` and `Spark` build on this.
 
-The cluster places attempts and replaces dead workers. It is never shut down from here.
+The cluster places attempts and replaces dead workers. We never shut it down.
 """
 
 from __future__ import annotations

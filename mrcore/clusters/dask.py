@@ -45,4 +45,4 @@ class Dask(Cluster):
         return [self.start(call, [worker], priority=1) for worker in workers] or [self.start(call)]
 
     def interrupt(self, future: Future[Any]) -> None:
-        """Cancelling would not end the thread. Dask would only think it free, and queue on it."""
+        """Do nothing: Dask would take a cancelled task's busy thread for free, and use it."""

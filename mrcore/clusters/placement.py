@@ -32,10 +32,10 @@ class HostPlacement(Placement):
         """The hosts that hold each task's splits, the best first."""
         self._failed_on: dict[TaskRecord, set[str]] = defaultdict(set)
         self._failing: dict[str, set[TaskRecord]] = defaultdict(set)
-        """For each host, the tasks that have failed on it since one last succeeded."""
+        """For each host, the tasks that have failed there since the last success."""
         self._excluded: set[str] = set()
         self._sent: Counter[str] = Counter()
-        """For each host, the running attempts that asked for it alone."""
+        """For each host, how many running attempts asked for that host alone."""
         self._slots: dict[str, int] = {}
         self._matches: dict[Names, str | None] = {}
 
@@ -120,14 +120,14 @@ class HostPlacement(Placement):
             self._slots, self._matches = slots, {}
 
     def _host(self, names: Names) -> str | None:
-        """The cluster's name for a host, if it has exactly one."""
+        """The cluster's name for the host with these names. None unless exactly one matches."""
         if names not in self._matches:
             matches = [host for host in self._slots if names & names_of(host)]
             self._matches[names] = matches[0] if len(matches) == 1 else None
         return self._matches[names]
 
     def _without(self, *unwanted: Iterable[str | None]) -> list[str]:
-        """The hosts without the first of these sets that leaves some, or else all of them."""
+        """The hosts less the first set. If none would be left, less the next set, and so on."""
         for hosts in map(set, unwanted):
             if usable := [host for host in self._slots if host not in hosts]:
                 return usable

@@ -57,7 +57,7 @@ class Spark(Cluster):
             raise RuntimeError(_gist(str(error))) from None
 
     def _preferring(self, hosts: Sequence[str], rdd: Any) -> Any:
-        """An RDD of one record, with preferred hosts. It gets them from one that it is zipped with.
+        """Give an RDD of one record preferred hosts, by zipping it with an RDD that has them.
 
         Only Scala's `makeRDD` takes hosts, and a call sent that way would show in Py4J's debug log.
         """

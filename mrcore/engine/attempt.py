@@ -17,6 +17,7 @@ from typing import IO, Any, NamedTuple
 
 from mrcore.engine.heartbeat import Heartbeat, Stopped
 from mrcore.errors import Error, InputError
+from mrcore.hints import catalog_hint
 from mrcore.stores.scratch import make_private
 from mrcore.stores.storage import Location
 
@@ -59,7 +60,7 @@ class Attempt:
     """One try at a task. Code outside any task gets a blank one, which is never committed."""
 
     def __init__(self, memory: int = 256 << 20, max_counters: int = 120) -> None:
-        # What the scheduler tells it
+        # Set by the scheduler
         self.memory = memory
         self.max_counters = max_counters
         self.number = 0
@@ -72,17 +73,17 @@ class Attempt:
         """The run's own folder, which may not have been made yet."""
         self.of_pass = 0
         self.keeps_in_memory = False
-        """Whether it runs in the driver's process, so that its shuffle files need no disk."""
+        """Whether shuffle files may stay in memory, as they can in the driver's process."""
 
-        # Where it runs, if the backend knows of hosts
+        # Placement, if the backend knows of hosts
         self.prefer: tuple[str, ...] = ()
         """The hosts to ask the backend for."""
         self.avoid: frozenset[str] = frozenset()
         """The names of the hosts that must decline the attempt."""
         self.host: frozenset[str] = frozenset()
-        """The names of the host that took it, once they are known."""
+        """The names of the host that runs the attempt, once they are known."""
 
-        # How it keeps in touch with the driver
+        # Contact with the driver
         self.heartbeat: Heartbeat | None = None
         """For an attempt that runs in another process."""
         self.stopped = False
@@ -93,14 +94,14 @@ class Attempt:
         self.tap: Tap = _untapped
         """How a trace sees the records."""
 
-        # What it has done so far
+        # Gathered as the attempt runs
         self.counters: Counter[tuple[str, str]] = Counter()
         self.built_in: Counter[str] = Counter()
         self.notes: list[str] = []
         self.input_range: InputRange | None = None
-        """The text that it is reading, for a streaming program's environment."""
+        """The part of a file being read, for a streaming program's environment."""
         self.spills: str | None = None
-        """The folder of its spill files, once there are some."""
+        """The folder for spill files, once it has been made."""
         self._meters: dict[int, Meter] = {}
 
     def meter(self, step: object) -> Meter:
@@ -171,7 +172,7 @@ _current: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
 
 
 def current() -> Attempt:
-    """The running attempt. Outside a task it is one that is never committed."""
+    """The running attempt or, outside a task, a blank one."""
     return _current.get() or Attempt()
 
 
@@ -189,9 +190,10 @@ def increment(group: str, name: str, by: int = 1) -> None:
 
 def check_counter_limit(counters: int, limit: int) -> None:
     if counters > limit:
+        summary = catalog_hint("many counts") or "a summary"
         raise Error(
             f"The job made more than {limit} counters. Counters are for a few known values: "
-            "use the Count pattern to count many, or raise Engine(max_counters=)."
+            f"use {summary} to count many, or raise Engine(max_counters=)."
         )
 
 

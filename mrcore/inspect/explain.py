@@ -147,7 +147,7 @@ def heading(number: int, tasks: int, noun: str, after: Sequence[int]) -> str:
 def side_by_side(
     cards: Sequence[tuple[int, Sequence[int], Markup]], reducers: Collection[int] = ()
 ) -> Markup:
-    """Numbered cards, each left of the first that waits for it. Shuffles lead to `reducers`."""
+    """Lay out stages' cards in columns, earlier stages to the left. Shuffles lead to `reducers`."""
     from_end = {number: 0 for number, _, _ in cards}
     for number, after, _ in reversed(cards):
         for earlier in after:

@@ -69,7 +69,7 @@ class Markup(str):
 
 
 def tag(name: str, kind: str = "", /, *children: str, **attributes: object) -> Markup:
-    """An element with the looks in `kind`, and then its own `style`. The first is its class.
+    """An element with the named looks in `kind`, then `style`. The first look is the class.
 
     >>> tag("td", "number", "<b>", tag("i"), title='"')
     '<td title="&quot;" class="mr-number" style="text-align:right">&lt;b&gt;<i></i></td>'
@@ -84,7 +84,7 @@ def tag(name: str, kind: str = "", /, *children: str, **attributes: object) -> M
 
 
 def view(*children: str) -> str:
-    """A whole view. Its classes keep MathJax from reading dollar signs in records as formulas."""
+    """A whole view. The classes keep MathJax from reading dollar signs in records as formulas."""
     return f'<div class="tex2jax_ignore mathjax_ignore">{tag("div", "view", *children)}</div>'
 
 

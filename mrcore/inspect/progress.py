@@ -77,8 +77,8 @@ def _count_running(running: Sequence[tuple[TaskRecord, Attempt]], now: float) ->
 
     furthest: Counter[TaskRecord] = Counter()  # a straggler and its copy pass the same records
     for task, attempt in running:
-        heartbeat = attempt.heartbeat
-        passed = heartbeat.heard.get("records", 0) if heartbeat else attempt.passed()
+        remote = attempt.heartbeat
+        passed = remote.heard.get("records", 0) if remote else attempt.passed()
         furthest[task] = max(furthest[task], passed)
 
     by_stage: Counter[int] = Counter()

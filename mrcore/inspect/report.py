@@ -18,7 +18,7 @@ from mrcore.units import format_size
 Counters = Mapping[str, Mapping[str, int]]
 
 MOST_BARS = 2000
-"""The most plain attempts that a timeline draws one by one. Past it, a stage is one bar."""
+"""The most ordinary attempts that a timeline draws singly. With more, a stage is one bar."""
 
 MOST_ROUNDS = 8
 """The most rounds of a loop that are shown one by one."""
@@ -72,7 +72,7 @@ def _title(stages: Sequence[StageReport]) -> str:
 
 
 def _by_round(stages: Sequence[StageReport]) -> list[tuple[str, StageReport]]:
-    """Each stage with its number, but a loop's stages summed by round, and a long loop's middle."""
+    """Numbered stages. A loop's are summed by round, and a long loop's middle rounds together."""
     rows: list[tuple[str, StageReport]] = []
     numbered = enumerate(stages, 1)
     for in_loop, some in itertools.groupby(numbered, lambda each: each[1].round is not None):

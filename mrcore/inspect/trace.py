@@ -19,7 +19,7 @@ class Phase:
     name: str
     table: Table
     depth: int = 0
-    """How many phases of the task lead up to it."""
+    """How many of the task's phases come before this one."""
     noun: str = "record"
     """What a row is. A job's mapper makes pairs, and its reducer gets keys."""
     combined_from: int | None = None
@@ -31,7 +31,7 @@ class TracedStage:
     number: int
     after: tuple[int, ...]
     role: str
-    """What its tasks are: "mapper" or "reducer"."""
+    """What the stage's tasks are: "mapper" or "reducer"."""
     tasks: list[list[Phase]]
 
     def saving(self) -> list[str]:

@@ -64,7 +64,7 @@ def make_private(folder: Location) -> Location:
 
 
 def _remove(folder: Location, process: int, parent: Scratch | None = None) -> None:
-    """Holding `parent` keeps it from going first. A forked child leaves the folder alone."""
+    """`parent` is held so that it outlives the folder. A forked child removes nothing."""
     if os.getpid() == process:
         with contextlib.suppress(Exception):  # an object store may be out of reach by now
             folder.remove()

@@ -1,1 +1,1 @@
-"""Running stages: the driver, the scheduler, the attempt on a worker, and the backends."""
+"""Running stages: the driver, the scheduler, the task on a worker, and the local backends."""

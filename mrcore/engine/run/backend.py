@@ -32,7 +32,7 @@ class Backend(ABC):
     """Whether `submit` runs the attempt before it returns."""
 
     shares_fate: bool = False
-    """Whether one worker runs several attempts. If it dies, we cannot tell which one killed it."""
+    """Whether one death can end several attempts, so we cannot tell which killed the worker."""
 
     def placement(self) -> Placement:
         """A new placement, for one run."""
@@ -41,7 +41,7 @@ class Backend(ABC):
     def preflight(  # noqa: B027
         self, scratch: Scratch, goals: Sequence[Goal], poll: Callable[[], None]
     ) -> None:
-        """Once, before a run: raise if the workers cannot do it. Call `poll` while waiting."""
+        """Once, before a run: raise if the workers are unfit for it. Call `poll` while waiting."""
 
     def check(self, timeout: float | None) -> None:  # noqa: B027
         """Often, during a run: raise if no attempt can be expected to start."""
@@ -54,7 +54,7 @@ class Backend(ABC):
         """Start `run_task` with these arguments, or `run_packed` in another process."""
 
     def result(self, future: Future[Any], attempt: Attempt) -> Outcome | Error | None:
-        """What a finished attempt gave. None if its worker declined it. Raises if that died."""
+        """What a finished attempt gave, or None if it was declined. Raises if the worker died."""
         return unpack(future.result())
 
     def in_process(self, task: TaskPlan) -> bool:
@@ -103,7 +103,7 @@ def pack(task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> bytes:
             return super().reducer_override(value)
 
     try:
-        # Pickled apart, so that it can describe a failure to unpickle the task.
+        # `error_text` goes first, to describe any failure to unpickle the task.
         pickle.dump(error_text, packed := io.BytesIO())
         Pickler(packed).dump((task, attempt))
         return packed.getvalue()

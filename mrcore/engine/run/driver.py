@@ -68,7 +68,7 @@ class Driver(Runner):
                 reuse, round = outer._offer
                 self.history = History(outer.history, round)
                 collaborators = replace(collaborators, progress=outer.collaborators.progress)
-        self.collaborators = collaborators
+        self.collaborators: Collaborators = collaborators
 
         workers = backend.workers  # as of now: a cluster may grow, but a journal has one shape
         self.planner = settings.planner(workers, reuse)

@@ -27,7 +27,7 @@ class StageReport:
     name: str
     tasks: int
     reduces: bool = False
-    """Whether it reads a shuffle."""
+    """Whether the stage reads a shuffle."""
     tasks_done: int = 0
     tasks_resumed: int = 0
     """The tasks that an earlier run had committed."""
@@ -37,13 +37,13 @@ class StageReport:
     bytes_shuffled: int = 0
     records_out: int = 0
     bytes_out: int = 0
-    """As the records decode, and not as a sink encodes them."""
+    """The size of the decoded records, and not of the files that a sink makes."""
     seconds: float = 0.0
     loads: list[int] = field(default_factory=list, repr=False)
     """The records that each task read."""
     attempts: list[AttemptReport] = field(default_factory=list, repr=False)
     round: int | None = None
-    """The round of a loop that it is in, from 1."""
+    """In a loop, the number of the stage's round, from 1."""
     records_so_far: int = field(default=0, repr=False, compare=False)
     """While progress is shown: about how many records have passed, in running tasks too."""
 

@@ -1,4 +1,4 @@
-"""The job that infers the schemas of sources. A file is read for that once, however many runs."""
+"""The job that infers the schemas of sources. Later runs reuse what it finds."""
 
 from __future__ import annotations
 
@@ -15,7 +15,10 @@ from mrcore.engine.run.input_watch import stats_of
 from mrcore.engine.source import Source
 
 _inferred: dict[tuple[int, Fields], tuple[object, Source]] = {}
-"""By the id of a source, which may not be hashable, and the fields: its state, and the copy."""
+"""What earlier runs inferred: the source's state then, and its copy with a schema.
+
+The key is the source's id, since a source may not be hashable, and the fields that were inferred.
+"""
 
 
 def infer(

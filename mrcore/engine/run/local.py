@@ -39,7 +39,7 @@ class Local(Backend):
         with self._lock:
             modules = _user_modules()
             if any(modules.get(path, when) != when for path, when in self._modules.items()):
-                self._end(self._idle)  # they may have imported a file that has since changed
+                self._end(self._idle)  # the workers may have imported a file that has since changed
             self._modules = modules
 
     def in_process(self, task: TaskPlan) -> bool:
@@ -58,7 +58,7 @@ class Local(Backend):
                 try:
                     future: Future[Any] = process.submit(_run_as_driver_would, *arguments)
                     break
-                except RuntimeError:  # it died while idle
+                except RuntimeError:  # the process died while idle
                     self._end([process])
             self._busy[future] = process
             result: Future[Any] = _Relay(future)
@@ -71,14 +71,14 @@ class Local(Backend):
         import loky
 
         if not self._ends_at_exit:
-            # Unlike `atexit`, this runs in a child of multiprocessing, before that waits for its
-            # own children, and never in a process that merely inherited it.
+            # Unlike `atexit`, this runs in a child of multiprocessing, before the child waits for
+            # its own children, and never in a process that merely inherited the finalizer.
             Finalize(self, self._end, [self._idle], exitpriority=100)
             self._ends_at_exit = True
         return loky.ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),))
 
     def _finished(self, future: Future[Any], relay: Future[Any]) -> None:
-        """Free the process before the scheduler hears, or it would start another."""
+        """Free the process before telling the scheduler, or the next task would start another."""
         process = self._busy.pop(future, None)
         if error := future.exception():
             relay.set_exception(error)

@@ -12,7 +12,7 @@ from mrcore.engine.heartbeat import StopList
 from mrcore.stores.storage import Location
 
 _passes: dict[tuple[Location, int], tuple[threading.RLock, dict[Hashable, Any]]] = {}
-"""By a run's own folder and the number of its pass: a lock, and the side inputs."""
+"""A lock and the loaded side inputs for each pass, keyed by run folder and pass number."""
 
 
 def side_input(attempt: Attempt, key: Hashable, load: Callable[[], Any]) -> Any:
