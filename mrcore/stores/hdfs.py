@@ -273,16 +273,18 @@ def _connect(namenode: str, settings: Any, process: int, environment: Any) -> Cl
     except ImportError:  # on a worker
         raise Error(_NEEDS_EXTRA) from None
     url = f"hdfs://{namenode}"
+    whole = over_site_settings(dict(settings))  # the client follows no include, and expands no name
+    few_tries = {"dfs.client.failover.max.attempts": "3"}
     try:
         # A client waits minutes for a NameNode to come back. A wrong address must fail sooner.
-        impatient = Client(url, {"dfs.client.failover.max.attempts": "3", **dict(settings)})
+        impatient = Client(url, whole | few_tries | dict(settings))
     except RuntimeError as error:
         raise Error(
             f"No NameNode is known for {url}/ ({error}). Write hdfs://host:port/path, or set "
             "HADOOP_CONF_DIR to the folder of the cluster's settings."
         ) from None
     impatient.get_file_info("/")
-    return Client(url, dict(settings))
+    return Client(url, whole)
 
 
 def _described(status: FileStatus) -> dict[str, Any]:
@@ -292,6 +294,8 @@ def _described(status: FileStatus) -> dict[str, Any]:
         "size": status.length,
         "mtime": status.modification_time,
         "block_size": status.blocksize,
+        "owner": status.owner,
+        "mode": status.permission,
     }
 
 

@@ -58,7 +58,7 @@ def test_a_namenode_that_is_not_there_is_named(no_settings, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("dfs.replication", "0"), ("dfs.blocksize", "big"), ("fs.permissions.umask-mode", "u=rwx")],
+    [("dfs.replication", "0"), ("dfs.blocksize", "big"), ("fs.permissions.umask-mode", "u=all")],
 )
 def test_a_setting_that_is_not_understood_is_named(name, value):
     with pytest.raises(mr.Error, match=f"{name} is '{value}'"):
