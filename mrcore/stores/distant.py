@@ -13,6 +13,7 @@ from typing import IO, Any, TypeVar
 
 from mrcore.stores import remote
 from mrcore.stores.store import Stat, Store
+from mrcore.stores.url_secrets import shown_url
 
 T = TypeVar("T")
 
@@ -44,7 +45,7 @@ class DistantStore(Store):
 
     def target(self, path: str) -> str:
         if set(path) & set("*?["):  # fsspec would delete by that pattern
-            shown = remote.redact(self.url(path))
+            shown = shown_url(self.url(path))
             raise ValueError(f"A URL to write to cannot hold *, ? or [, as {shown} does.")
         return path
 

@@ -7,6 +7,7 @@ import errno
 import functools
 import inspect
 import posixpath
+import re
 from collections.abc import Callable, Collection, Iterator
 from typing import IO, Any, TypeVar
 
@@ -33,7 +34,9 @@ class ObjectStore(DistantStore):
 
     def name(self, path: str) -> str:
         """Without a web address's query, which may be its signature."""
-        return posixpath.basename(path if self.has_folders(path) else path.partition("?")[0])
+        return posixpath.basename(
+            path if self.has_folders(path) else re.split(r"[?#]|;\w+=", path)[0]
+        )
 
     def has_folders(self, path: str) -> bool:
         return not path.startswith(("http://", "https://"))

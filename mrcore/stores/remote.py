@@ -19,6 +19,7 @@ from collections.abc import Callable
 from typing import IO, Any, TypeVar
 
 from mrcore.errors import Error
+from mrcore.stores.url_secrets import redact
 
 T = TypeVar("T")
 
@@ -184,13 +185,3 @@ def web_options(options: dict[str, Any]) -> dict[str, Any]:
     given = options.get("client_kwargs") or {}
     headers = {"Accept-Encoding": "identity", **(given.get("headers") or {})}
     return options | {"client_kwargs": {"timeout": timeout, **given, "headers": headers}}
-
-
-def redact(text: str) -> str:
-    """The text with the credentials and query of every URL in it hidden.
-
-    >>> redact("cannot open https://ann:secret@127.0.0.1/a.csv?Signature=abc today")
-    'cannot open https://***@127.0.0.1/a.csv?*** today'
-    """
-    text = re.sub(r"(?<=://)[^/\s]+@", "***@", text)
-    return re.sub(r"(://[^\s?'\"]*\?)[^\s'\"]*=[^\s'\"]*", r"\1***", text)

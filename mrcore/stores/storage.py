@@ -9,12 +9,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import IO, Any
 
+from mrcore.errors import InputError
 from mrcore.stores.disk import Disk
-from mrcore.stores.remote import redact as redact
 from mrcore.stores.remote import web_options
 from mrcore.stores.store import Block as Block
 from mrcore.stores.store import Stat as Stat
 from mrcore.stores.store import Store
+from mrcore.stores.url_secrets import redact as redact
+from mrcore.stores.url_secrets import shown_url
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Location:
     """It prints without credentials, which stay in the store."""
 
     path: str
-    store: Store = field(default_factory=Disk, repr=False)
+    store: Store = field(default_factory=Disk)
 
     @classmethod
     def of(cls, url: Place, options: Mapping[str, Any] | None = None) -> Location:
@@ -43,7 +45,13 @@ class Location:
         options = dict(options or {})
         if text.startswith(("http://", "https://")):
             options = web_options(options)
-        system, path = fsspec.core.url_to_fs(text, **options)
+        try:
+            system, path = fsspec.core.url_to_fs(text, **options)
+        except Exception as error:  # a chain opens its archive at once
+            if (shown := shown_url(text)) == text:
+                raise
+            cause = error.__cause__ or error  # fsspec calls every failure of HTTP a missing file
+            raise InputError(shown, redact(f"{type(cause).__name__}: {cause}")) from None
         # Left in the path, they would be taken for a bucket's name, and quoted in its errors.
         if re.match(r"[^/:@]+:(?!/)[^@]*@", path):
             scheme = text.partition("://")[0]
@@ -75,7 +83,10 @@ class Location:
         return self.at(posixpath.join(self.path, name))
 
     def __str__(self) -> str:
-        return self.local_path or redact(self.store.url(self.path))
+        return self.local_path or shown_url(self.store.url(self.path))
+
+    def __repr__(self) -> str:
+        return f"Location({str(self)!r})"
 
     def open(self, mode: str = "rb", until: int | None = None) -> IO[bytes]:
         """The file. A reader that expects to stop at the byte `until` fetches little beyond it."""
