@@ -8,7 +8,7 @@ import itertools
 import os
 import secrets
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
@@ -153,7 +153,8 @@ class Engine:
 
         With `checkpoint`, a folder on a disk or on HDFS, the run keeps its files and a journal
         there, and a later run of the same plan takes up the committed tasks. Another plan starts
-        afresh. The caller removes the folder.
+        afresh, and so does a finished one whose code may read files or the clock. The folder must
+        be one that only you can write to. The caller removes it.
 
         An append is made only once for each `run_id`. By default the id is new, unless the run
         resumes from a checkpoint.
@@ -163,7 +164,7 @@ class Engine:
                 raise TypeError(f"run takes datasets and sinks, not a {type(output).__name__}.")
         goals = [output._goal() for output in outputs]
         _check_apart(goals)
-        claimed, journal = _resume_from(checkpoint, goals)
+        claimed, journal, finish = _resume_from(checkpoint, goals)
         if run_id is None:
             run_id = claimed
         else:
@@ -171,6 +172,8 @@ class Engine:
         goals = [g if g.sink is None else replace(g, sink=SinkOfRun(g.sink, run_id)) for g in goals]
         with cleaning_up_on_sigterm():
             driver, results = self._drive(goals, priority, journal, cancel)
+        if not driver.history.missing:  # or the next run tries just the splits left out
+            finish()
         counters: dict[str, dict[str, int]] = {}
         for (group, name), count in sorted(driver.history.counters.items()):
             counters.setdefault(group, {})[name] = count
@@ -242,15 +245,15 @@ class Engine:
 
 def _resume_from(
     checkpoint: str | os.PathLike[str] | None, goals: Sequence[Goal]
-) -> tuple[str, Journal]:
-    """The id and the journal of a run. Without a checkpoint, a new id and no journal."""
+) -> tuple[str, Journal, Callable[[], None]]:
+    """The id of a run, its journal if it has a checkpoint, and what to call when it is done."""
     if checkpoint is None:
-        return secrets.token_hex(16), Journal()
+        return secrets.token_hex(16), Journal(), lambda: None
     from mrcore.resume.checkpoint import claim
     from mrcore.resume.journal import FileJournal
 
-    run_id = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
-    return run_id, FileJournal(Location.of(checkpoint))
+    claimed = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
+    return claimed.run_id, FileJournal(Location.of(checkpoint)), claimed.finish
 
 
 def _digest(step: object) -> str | None:

@@ -77,6 +77,8 @@ class Fingerprint:
         named = self._attributes | (self._texts if "numpy" in self._libraries else set())
         for clock in sorted(trusted.CLOCKS & named):
             self._doubt(f"it uses `{clock}`, which may be the clock")
+        for attribute in sorted(trusted.REFLECTION & self._attributes):
+            self._doubt(f"it uses `{attribute}`, which can reach code that the step does not name")
         self.digest = hashlib.sha256(b"".join(digests)).hexdigest()
 
     def _doubt(self, reason: str) -> None:

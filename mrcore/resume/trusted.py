@@ -49,6 +49,12 @@ _EXCEPTIONS = re.compile(
 CLOCKS = {"now", "today", "utcnow"}
 """Methods that every date has, even one that arrives in a record. NumPy takes them as text."""
 
+REFLECTION = {
+    *("__subclasses__", "__getattribute__", "__globals__", "__builtins__", "__self__"),
+    *("__loader__", "__spec__", "f_globals", "f_locals", "f_builtins", "f_back"),
+}
+"""Attributes of any class, function, module or frame that lead to values which are not digested."""
+
 _METHODS_THAT_READ = {"mrpatterns.filtering.bloom_filter.BloomFilter": {"load"}}
 _LANGUAGE_TYPES = {kind for kind in vars(types).values() if isinstance(kind, type)}
 

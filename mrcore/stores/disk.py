@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import functools
 import glob
 import logging
 import os
@@ -17,7 +18,7 @@ from dataclasses import dataclass
 from typing import IO, Any, TypeVar
 
 from mrcore.errors import Error
-from mrcore.stores.store import Stat, Store, is_hidden
+from mrcore.stores.store import Access, Stat, Store, is_hidden
 
 T = TypeVar("T")
 
@@ -99,6 +100,14 @@ class Disk(Store):
             return None
         with open(path, "rb") as stream:
             return copy(stream)
+
+    def access(self, path: str) -> Access | None:
+        if sys.platform == "win32":
+            return None
+        found = os.stat(path)
+        owner, has_group_alone = _user(found.st_uid, found.st_gid)
+        rights = found.st_mode | (0 if has_group_alone else found.st_mode >> 3)
+        return Access(owner, bool(rights & stat.S_IWOTH), bool(rights & stat.S_IXOTH))
 
     def make_folder(self, path: str, private: bool = False) -> None:
         os.makedirs(path, mode=0o700 if private else 0o777, exist_ok=True)
@@ -218,6 +227,20 @@ class Disk(Store):
             return free
         os.close(descriptor)
         return None
+
+
+@functools.cache
+def _user(user_id: int, group_id: int) -> tuple[str, bool]:
+    """The user's name, and whether the group is theirs alone, as most Linux systems make one."""
+    import grp
+    import pwd
+
+    name, alone = str(user_id), False
+    with contextlib.suppress(KeyError):  # in a container, an id may have no name
+        name = pwd.getpwuid(user_id).pw_name
+        group = grp.getgrgid(group_id)
+        alone = group.gr_name == name and set(group.gr_mem) <= {name}
+    return name, alone
 
 
 def _sync(path: str) -> None:

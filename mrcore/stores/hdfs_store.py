@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Callable
 
 from mrcore.stores.distant import DistantStore, stat_of
-from mrcore.stores.store import Block, Stat, is_hidden
+from mrcore.stores.store import Access, Block, Stat, is_hidden
 from mrcore.stores.webhdfs import block_locations
 
 
@@ -28,6 +28,10 @@ class HdfsStore(DistantStore):
             else:
                 files |= self.walk(path, skip, skipped, f"{below}{name}/")
         return files
+
+    def access(self, path: str) -> Access:
+        info = self.ask(self.fs.info, path)
+        return Access(info["owner"], bool(info["mode"] & 0o022), bool(info["mode"] & 0o011))
 
     def block_size(self, path: str) -> int:
         return int(self.ask(self.fs.info, path)["block_size"])

@@ -30,6 +30,15 @@ class Block(NamedTuple):
     hosts: tuple[str, ...]
 
 
+class Access(NamedTuple):
+    """Who may use a file or folder."""
+
+    owner: str
+    others_write: bool
+    others_enter: bool
+    """For a folder: whether other users can reach what is in it."""
+
+
 def token() -> str:
     """A name that no other job, attempt or commit has."""
     return os.urandom(8).hex()
@@ -118,6 +127,10 @@ class Store(ABC):
         self, path: str, size: int, gzipped: bool, copy: Callable[[IO[bytes]], T]
     ) -> T | None:
         """The result of `copy` for a pipe or a download that cannot be read in ranges."""
+        return None
+
+    def access(self, path: str) -> Access | None:
+        """None if the store has no owners and modes."""
         return None
 
     def block_size(self, path: str) -> int | None:
