@@ -21,6 +21,13 @@ setup(
             py_limited_api=True,
             optional=True,
         ),
+        Extension(
+            "mrcore.arrays.pairs._pairs",
+            sources=["mrcore/arrays/pairs/_pairs.c"],
+            depends=sorted(glob("mrcore/arrays/pairs/*.h")),
+            py_limited_api=True,
+            optional=True,
+        ),
     ],
     # A wheel serves this Python and later ones. An earlier one may not know its files' suffix.
     options={"bdist_wheel": {"py_limited_api": f"cp3{sys.version_info.minor}"}},

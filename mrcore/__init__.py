@@ -11,6 +11,7 @@ from mrcore.api.pattern import Pattern
 from mrcore.api.sources import from_arrow, from_records, read
 from mrcore.api.trace import trace
 from mrcore.arrays.expressions import Expression, field, when
+from mrcore.arrays.values.python_keys import descending
 from mrcore.engine.attempt import increment
 from mrcore.engine.sink import Sink
 from mrcore.engine.source import Source
@@ -43,6 +44,7 @@ __all__ = [
     "Sink",
     "Source",
     "Streaming",
+    "descending",
     "field",
     "from_arrow",
     "from_records",

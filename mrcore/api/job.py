@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-import copy
 import functools
-from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 
 from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset, apply
 from mrcore.api.pattern import Pattern
-from mrcore.arrays.batches import Batches
 from mrcore.arrays.python import Record
 from mrcore.arrays.types import Types, as_schema
 from mrcore.arrays.values.hashing import hash_key
-from mrcore.arrays.values.keys import encode_key
-from mrcore.engine.job import slips
-from mrcore.engine.job.pairs import Mapper, reduce_pairs
-from mrcore.engine.job.partitioning import checked_arrivals, partition_pairs
-from mrcore.engine.plan.steps import Function, Task
+from mrcore.arrays.values.python_keys import sort_code
+from mrcore.engine.job.mapper import map_task
+from mrcore.engine.job.partitioning import partition_pairs
+from mrcore.engine.job.reducer import reduce_task
+from mrcore.engine.job.template import Template
+from mrcore.engine.plan.steps import Function
 
 
 class Job(Pattern):
@@ -39,13 +37,17 @@ class Job(Pattern):
     >>> (from_records([{"line": "to be or not to be"}]) | Words()).collect()[:2]
     [{'word': 'be', 'count': 2}, {'word': 'not', 'count': 1}]
 
-    Keys are numbers, text, bytes, dates, times, None, or tuples of them. Values are any objects
-    that can be pickled, and must not be changed once yielded. Each attempt at a task has its own
-    copy of the job.
+    Keys are text, numbers, bytes, dates, times, None, or tuples of them. Text sorts before
+    numbers, and None last. A value is any object that can be pickled, and is taken as it is when
+    it is yielded. Each attempt at a task has its own copy of the job and of its class's attributes.
     """
 
     partitions: int | None = None
-    """The number of reducers, if the job needs a certain one."""
+    """The number of reducers, if the job needs a certain one. With 0 there is no shuffle and no
+    reducer: each pair becomes a record of `key` and `value`."""
+
+    phase: Literal["map", "reduce"]
+    """Which kind of task this copy is in, for `setup` and `teardown`."""
 
     types: Types | None = None
     """The types of some fields that the reducer yields, as `types=` of `Dataset.map`."""
@@ -53,9 +55,9 @@ class Job(Pattern):
     def setup(self) -> None:
         """Called before the first record of each map task and reduce task."""
 
-    @abstractmethod
     def map(self, record: Record) -> Iterable[tuple[Any, Any]]:
-        """Yield (key, value) pairs."""
+        """Yield (key, value) pairs. Every job must have this method."""
+        raise NotImplementedError
 
     def combine(self, key: Any, values: Iterator[Any]) -> Iterable[Any]:
         """Yield fewer values to stand for some consecutive ones. It runs zero or more times."""
@@ -66,14 +68,17 @@ class Job(Pattern):
 
         It must send all of a group one way. In this method, `hash` is the same in every process.
         """
-        return hash_key(encode_key(self.group_key(key)))[0] % n
+        return hash_key(sort_code(self.group_key(key)))[0] % n
 
     def group_key(self, key: Any) -> Any:
         """What is hashed, and what `reduce` gets. The rest of the key only orders the values."""
         return key
 
     def sort_key(self, key: Any) -> Any:
-        """What orders the keys: within their group, if there is a `group_key`."""
+        """What orders the keys: within their group, if there is a `group_key`.
+
+        Wrap a part in `descending` to sort it the other way round.
+        """
         return key
 
     def reduce(self, key: Any, values: Iterator[Any]) -> Iterable[Record]:
@@ -85,51 +90,29 @@ class Job(Pattern):
         return None
 
     def expand(self, dataset: Dataset, *more: Dataset) -> Dataset:
-        name = type(self).__name__
-        try:
-            job = copy.deepcopy(self)
-        except TypeError as error:
-            raise TypeError(
-                f"{name} cannot be copied for each task: {error}. "
-                "Open files, locks and connections in `setup`."
-            ) from None
-        slips.warn_of_lost_code(job, defines)
-        reducer = functools.partial(_reduce, job, _declared(job))
-        source = dataset.union(*more) if more else dataset
+        name, template = type(self).__name__, Template.of(self, Job, _declared(self))
         mapper = Function(
-            functools.partial(_map, job),
+            functools.partial(map_task, template),
             name=f"{name}.map",
             reads=(None,),
             python=True,
             by_record=True,
             infer=False,
         )
-        own_partitioner = functools.partial(partition_pairs, job)
+        mapped = apply(mapper, dataset.union(*more) if more else dataset)
+        if not template.has_reducers:
+            return mapped
+        own_partitioner = functools.partial(partition_pairs, template)
         shuffled = shuffle(
-            apply(mapper, source),
+            mapped,
             ["group"],
-            order_by=["order"] if defines(job, "group_key") else None,
-            partitioner=own_partitioner if defines(job, "partition") else None,
+            order_by=["order"] if template.defines("group_key") else None,
+            partitioner=own_partitioner if template.defines("partition") else None,
             partitions=self.partitions,
             weight="count",
         )
+        reducer = functools.partial(reduce_task, template)
         return map_partitions(reducer, shuffled, name=f"{name}.reduce")
-
-
-def defines(job: Job, method: str) -> bool:
-    return getattr(getattr(job, method), "__func__", None) is not getattr(Job, method)
-
-
-def _map(job: Job, task: Task, batches: Batches) -> Batches:
-    optional = ["combine", "partition", "group_key", "sort_key"]
-    defined = {name for name in optional if defines(job, name)}
-    return Mapper(copy.deepcopy(job), defined, task).run(batches)
-
-
-def _reduce(job: Job, types: pa.Schema | None, task: Task, batches: Batches) -> Batches:
-    if defines(job, "partition"):
-        batches = checked_arrivals(copy.deepcopy(job), task, batches)
-    return reduce_pairs(copy.deepcopy(job), types, task, batches)
 
 
 def _declared(job: Job) -> pa.Schema | None:

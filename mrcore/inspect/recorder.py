@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import itertools
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 
 from mrcore.arrays.batches import (
     TEMPORARY,
@@ -23,10 +23,12 @@ from mrcore.arrays.batches import (
 )
 from mrcore.arrays.kernels import totals
 from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.pairs.pickling import Pickling
+from mrcore.arrays.pairs.rows import each_row
 from mrcore.arrays.values.keys import encode_key
 from mrcore.engine.attempt import Attempt
+from mrcore.engine.job.mapper import Mapper
 from mrcore.engine.plan.nodes import only
-from mrcore.engine.plan.steps import Task
 from mrcore.engine.plan.tasks import Apply, Fetch, Part, Read, TaskPlan
 from mrcore.engine.run.backend import Inline
 from mrcore.engine.run.collaborators import ErrorText
@@ -45,20 +47,8 @@ FIELDS, WIDTH = 5, 28
 Keys = Sequence[Sequence[str]]
 """The key fields of each shuffle that a task writes or reads."""
 
-Runs = Callable[[Batch], Iterable[tuple[bytes, Any]]]
-"""Opens the rows of a job's shuffle."""
-
 _ANY = "\0"
 """Stands for the key fields of a job, whose keys are not fields."""
-
-
-class JobMapper(Protocol):
-    """A job's map task, which passes itself to the tap along with its pairs."""
-
-    job: Any
-    defined: set[str]
-    task: Task
-    runs: Runs
 
 
 class Recorder(Inline):
@@ -66,11 +56,10 @@ class Recorder(Inline):
         self.rows = rows
         self._batches: dict[Part, list[Batch]] = {}
         self._pairs: dict[int, Table] = {}
-        self._mappers: dict[int, JobMapper] = {}
+        self._mappers: dict[int, Mapper] = {}
         """By the id of their `Task`, as are the pairs."""
-        self._jobs: dict[int, Exchange] = {}
-        """The shuffles that carry a job's pickled pairs, by identity."""
-        self._runs: Runs = lambda batch: ()
+        self._jobs: dict[int, Pickling] = {}
+        """For each shuffle that carries a job's pairs, by identity: how to unpack them."""
         self._phases: dict[TaskPlan, list[Phase]] = {}
         self._colours: dict[object, int] = {}
         self._keys: Keys = []
@@ -87,7 +76,7 @@ class Recorder(Inline):
     def tap(self, place: Any, items: Iterable[Any]) -> Iterable[Any]:
         if isinstance(place, Part):
             return self._tap_batches(place, items)
-        self._mappers[id(place.task)], self._runs = place, place.runs
+        self._mappers[id(place.task)] = place
         return self._tap_pairs(place, items)
 
     def phases(self, task: TaskPlan) -> list[Phase]:
@@ -102,22 +91,22 @@ class Recorder(Inline):
             self._batches.setdefault(part, []).append(batch)
             yield batch
 
-    def _tap_pairs(self, mapper: JobMapper, pairs: Iterable[Any]) -> Iterator[Any]:
+    def _tap_pairs(self, mapper: Mapper, pairs: Iterable[Any]) -> Iterator[Any]:
         table = self._pairs[id(mapper.task)] = Table(["key", "value"], [], keys=[0])
         for key, value in pairs:
-            yield key, value
             if len(table.rows) < self.rows:
                 with Attempt().running():  # so that this call adds to no counter
                     self._add(table, key, value, mapper.job.group_key(key))
             else:
                 table.more += 1
+            yield key, value
 
     def _task(self, task: TaskPlan, attempt: Attempt, outcome: Outcome) -> Iterator[Phase]:
         parts, writes = task.parts, task.writes
         exchanges = [output.exchange for _, output, _ in writes if output.exchange]
         for part, output, _ in writes:
-            if output.exchange and self._job_before(part):
-                self._jobs[id(output.exchange)] = output.exchange
+            if output.exchange and (mapper := self._mapper_before(part)):
+                self._jobs[id(output.exchange)] = mapper.pickling
         exchanges += [p.exchange for p in parts if isinstance(p, Fetch) and p.exchange]
         self._keys = [self._key_fields(exchange) for exchange in exchanges]
         reads = [names for p in parts if isinstance(p, Apply) for names in p.step.reads if names]
@@ -145,8 +134,9 @@ class Recorder(Inline):
         elif isinstance(part, Apply) and id(part.task) in self._pairs:
             pairs = self._pairs[id(part.task)]
             yield Phase(part.step.name, pairs, noun="pair")
-            if "combine" in self._mappers[id(part.task)].defined:
-                fewer = self._unpickled(self._seen(part))
+            template = self._mappers[id(part.task)].template
+            if template.has_reducers and template.defines("combine"):
+                fewer = self._unpacked(self._seen(part), template.pickling)
                 yield Phase("combine", fewer, noun="pair", combined_from=pairs.count)
         elif isinstance(part, Apply) and part.step.name and not self._is_bookkeeping(part):
             yield Phase(part.step.name, self._records(self._seen(part), self._keys))
@@ -191,13 +181,13 @@ class Recorder(Inline):
         for at, batch in enumerate(partitions):
             yield Phase(f"to reducer {at}", self._shuffled(exchange, batch), depth, noun)
 
-    def _job_before(self, part: Part) -> bool:
-        """Whether a part is the output of a job's mapper."""
+    def _mapper_before(self, part: Part) -> Mapper | None:
+        """The job's mapper whose rows for its reducers a part holds, if it does."""
         if not isinstance(part, Apply):
-            return False
-        return id(part.task) in self._mappers or (
-            not part.step.name and self._job_before(part.inputs[0])
-        )
+            return None
+        if mapper := self._mappers.get(id(part.task)):
+            return mapper if mapper.template.has_reducers else None
+        return None if part.step.name else self._mapper_before(part.inputs[0])
 
     def _key_fields(self, exchange: Exchange) -> Sequence[str]:
         if id(exchange) in self._jobs:
@@ -209,13 +199,15 @@ class Recorder(Inline):
 
     def _shuffled(self, exchange: Exchange, batch: Batch, grouped: bool = False) -> Table:
         if id(exchange) in self._jobs:
-            return self._unpickled(batch, grouped)
+            return self._unpacked(batch, self._jobs[id(exchange)], grouped)
         return self._records(batch, [self._key_fields(exchange)])
 
-    def _unpickled(self, batch: Batch, grouped: bool = False) -> Table:
+    def _unpacked(self, batch: Batch, pickling: Pickling, grouped: bool = False) -> Table:
         """A job's rows as its own pairs or, if `grouped`, as each key with its values."""
         table = Table(["key", "values" if grouped else "value"], [], keys=[0])
-        rows = self._runs(batch) if len(batch) else ()
+        if not len(batch):
+            return table
+        rows = zip(batch["group"].to_pylist(), each_row(batch, pickling), strict=True)
         for _, group in itertools.groupby(rows, operator.itemgetter(0)):
             keys, runs = zip(*(run for _, run in group), strict=True)
             values = list(itertools.chain(*runs))

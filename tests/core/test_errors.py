@@ -1,21 +1,15 @@
 """What a failure shows: the user's own lines, what they were given, and what to write instead."""
 
-import heapq
-import itertools
 import json
 import pickle
-import statistics
 import subprocess
 import sys
 import traceback
-from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import mrcore as mr
-from mrcore.engine.job import pairs
 from mrpatterns.meta import Iterate, Workflow
 from mrpatterns.stackexchange import Site
 from mrpatterns.summarization import Count
@@ -86,9 +80,9 @@ def test_a_script_shows_only_its_own_lines(tmp_path):
 
 def test_our_frames_are_shown_when_asked_for(monkeypatch):
     broken = job(map=lambda self, post: 1 / 0)
-    assert "scheduler.py" not in failure(broken) and "pairs.py" not in failure(broken)
+    assert "scheduler.py" not in failure(broken) and "mapper.py" not in failure(broken)
     monkeypatch.setenv("MRPATTERNS_TRACEBACK", "1")
-    assert "scheduler.py" in failure(broken) and "pairs.py" in failure(broken)
+    assert "scheduler.py" in failure(broken) and "mapper.py" in failure(broken)
 
 
 def in_a_workflow(folder):
@@ -210,7 +204,7 @@ def test_a_reducer_that_yields_a_pair_is_told_to_yield_a_record():
 def test_a_combiner_that_yields_its_key_is_told_to_yield_the_value():
     text = failure(job(combine=as_in_mrjob))
     assert "Write `yield total`, not `yield key, total`" in text
-    assert "    yield key, sum(values)" in text
+    assert "def as_in_mrjob" in text
     assert "`yield total`" in failure(job(combine=lambda self, key, values: (key, sum(values))))
     of_pairs = job(
         map=lambda self, post: [(1, (post["Score"], 1))],
@@ -252,14 +246,57 @@ def test_a_method_that_returns_a_pair_is_told_to_yield():
         ("mapper_init", "setup"),
         ("mapper_final", "teardown"),
         ("cleanup", "teardown"),
+        ("tear_down", "teardown"),
+        ("mapper", "map"),
+        ("reduec", "reduce"),
+        ("partitioner", "partition"),
+        ("groupKey", "group_key"),
     ],
 )
-def test_a_method_under_mrjobs_name_is_not_passed_over_in_silence(name, meant, caplog):
-    posts() | job(**{name: as_in_mrjob, meant: as_in_mrjob})
-    assert not caplog.messages
-    posts() | job(**{name: as_in_mrjob, meant: getattr(mr.Job, meant)})
-    (warning,) = caplog.messages
-    assert f"Scores.{name} is never called" in warning and f"name it {meant}?" in warning
+def test_a_misnamed_method_is_an_error(name, meant):
+    posts() | job(**{name: as_in_mrjob, meant: Scores.map})
+    text = failure(job(**{name: as_in_mrjob, meant: getattr(mr.Job, meant)}))
+    assert f"Scores.{name} is never called" in text and f"name it {meant}?" in text
+
+
+def test_a_helper_that_the_job_calls_may_have_any_name():
+    class Tidy(Scores):
+        def cleanup(self, score):
+            return abs(score)
+
+        def setup_db(self):
+            pass
+
+        def map(self, post):
+            yield from ((0, self.cleanup(score)) for score in [-post["Score"]])
+
+    assert (posts() | Tidy()).collect() == [{"owner": 0, "total": 21}]
+
+
+def test_a_map_that_takes_a_key_is_told_that_it_gets_a_record():
+    assert "def map(self, record)" in failure(job(map=lambda self, key, line: [(line, 1)]))
+    assert "needs a method `map" in failure(type("Empty", (mr.Job,), {})())
+
+
+def test_a_setup_that_yields_is_an_error():
+    def setup(self):
+        yield 0, 1
+
+    assert "Scores.setup cannot yield" in failure(job(setup=setup))
+
+
+@pytest.mark.parametrize("method", ["map", "combine", "reduce", "group_key", "teardown"])
+def test_a_stray_stop_iteration_does_not_end_the_task_early(method):
+    assert "StopIteration" in failure(job(**{method: lambda *_: next(iter(()))}))
+
+
+def test_a_partitioner_out_of_range_is_named_with_its_key():
+    text = failure(job(partition=lambda self, key, n: key + 5))
+    assert "Scores.partition gives 6 for the key 1" in text and "% n" in text
+
+
+def test_a_reducer_that_is_also_the_combiner_is_pointed_out():
+    assert "Scores.combine yielded" in failure(job(combine=Scores.reduce))
 
 
 def test_a_combiner_that_returns_its_pair_is_told_to_yield():
@@ -272,33 +309,18 @@ def test_a_combiner_that_returns_its_pair_is_told_to_yield():
     assert (posts() | means(lambda *_: ((20, 5), (1, 1)))).count() == 2
 
 
-def test_what_a_generator_returns_is_not_lost_in_silence(caplog):
-    def loses_a_pair(self, post):
-        if post["Title"] is None:
-            return post["Owner"], 0
-        yield post["Owner"], 1
+@pytest.mark.parametrize("method", ["map", "combine", "reduce", "teardown"])
+@pytest.mark.parametrize("result", [("none", 0), {"total": 0}, 0])
+def test_what_a_generator_returns_is_not_lost_in_silence(method, result):
+    def returns(result):
+        def generator(self, *arguments):
+            yield from ()
+            return result
 
-    def loses_a_constant(self, post):
-        yield from ()
-        return "none", 0
+        return job(**{method: generator})
 
-    def loses_a_record(self, key, values):
-        for value in values:
-            if value is None:
-                return {"key": key, "total": 0}
-            yield {"key": key, "total": value}
-
-    def only_stops(self, post):
-        if post["Title"] is None:
-            return ()
-        yield post["Owner"], 1
-
-    posts() | job(map=only_stops)
-    assert not caplog.messages
-    posts() | job(map=loses_a_pair, reduce=loses_a_record) | job(map=loses_a_constant)
-    line = loses_a_pair.__code__.co_firstlineno + 2
-    assert f"Scores.map yields, so what it returns on line {line} is lost" in caplog.messages[0]
-    assert len(caplog.messages) == 3
+    assert f"Scores.{method} yields, so what it returns is lost" in failure(returns(result))
+    (posts() | returns(())).collect()
 
 
 @pytest.mark.parametrize("method", ["map", "combine", "reduce", "group_key", "partition"])
@@ -336,7 +358,7 @@ def test_a_record_that_cannot_be_stored_shows_the_function_that_made_it():
 
 
 @pytest.mark.parametrize("key", [[1, 2], (1, [2]), {1}])
-@pytest.mark.parametrize("after", [0, 2 * pairs.AT_ONCE])
+@pytest.mark.parametrize("after", [0, 9000])
 def test_a_list_as_a_key_is_told_to_be_a_tuple(key, after):
     def map(self, post):
         yield from ((n, 1) for n in range(after))
@@ -344,70 +366,11 @@ def test_a_list_as_a_key_is_told_to_be_a_tuple(key, after):
 
     text = failure(job(map=map))
     assert f"Scores.map yields the key {key}" in text and "Use a tuple" in text
-    assert ("def map(self, post)" if after else "yield key, 1") in text
+    assert "yield key, 1" in text
 
 
-@pytest.mark.parametrize("method", ["combine", "reduce"])
-def test_reading_the_values_twice_warns_once(method, caplog):
-    def twice(self, key, values):
-        total = sum(values) + len(list(values))
-        yield total if method == "combine" else {"total": total}
-
-    assert [r["total"] for r in posts() | job(**{method: twice})] == [12, 9]
-    (warning,) = caplog.messages
-    assert f"Scores.{method} read a key's values twice" in warning and "list(values)" in warning
-
-
-def test_a_failure_that_follows_from_the_values_says_so():
-    mean = job(reduce=lambda self, key, values: [{"mean": sum(values) / len(list(values))}])
-    assert "read a key's values twice" in failure(mean)
+def test_the_values_are_said_to_be_no_list():
     assert "list(values)" in failure(job(reduce=lambda self, key, values: [{"n": len(values)}]))
-
-
-def test_reading_the_values_in_parts_is_no_slip(caplog):
-    def in_slices(self, key, values):
-        while some := list(itertools.islice(values, 2)):
-            yield {"n": len(some)}
-
-    def first_then_rest(self, key, values):
-        yield {"n": next(values) + sum(value for value in values)}
-
-    for reduce in in_slices, first_then_rest, lambda self, key, values: [{"n": next(values)}]:
-        assert (posts() | job(reduce=reduce)).count()
-    assert not caplog.messages
-
-
-READINGS = {
-    "the best few": lambda values: heapq.nlargest(2, values),
-    "the worst few": lambda values: heapq.nsmallest(2, values, key=abs),
-    "merged": lambda values: list(heapq.merge(values, [0])),
-    "mean": statistics.fmean,
-    "deviation": statistics.pstdev,
-    "median": statistics.median,
-    "tally": Counter,
-    "array": lambda values: np.fromiter(values, int),
-    "copies": lambda values: [list(copy) for copy in itertools.tee(values)],
-    "groups": lambda values: [list(group) for _, group in itertools.groupby(values)],
-    "two, then the rest": lambda values: (next(values), next(values, None), list(values)),
-}
-
-
-@pytest.mark.parametrize("reading", READINGS)
-def test_one_reading_is_no_slip_however_few_the_values(reading, caplog):
-    def reduce(self, size, values):
-        yield {"read": str(READINGS[reading](values))}
-
-    sizes = job(map=lambda self, post: [(post["Id"], 1)] * post["Id"], reduce=reduce)
-    assert (posts() | sizes).count() == 6
-    assert not caplog.messages
-
-
-def test_a_second_reading_by_a_library_warns(caplog):
-    def reduce(self, key, values):
-        yield {"total": sum(values), "best": heapq.nlargest(2, values)}
-
-    (posts() | job(reduce=reduce)).collect()
-    assert "values twice" in caplog.text
 
 
 def test_a_source_line_keeps_no_password():

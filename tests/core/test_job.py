@@ -12,9 +12,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.arrays.values.keys import encode_key
-from mrcore.arrays.values.python_keys import encode_keys
-from mrcore.engine.job import pairs
 from tests.support import comparable, engines, key_order
 
 NUMBERS = st.sampled_from([None, math.nan, float("nan"), -0.0, 0, 1, 1.0, np.int64(1), 2.5])
@@ -208,25 +205,6 @@ def test_a_partitioner_whose_answer_follows_the_process_stops_the_run(monkeypatc
         (lines("0", "1", splits=2) | Moving()).collect()
 
 
-SCALAR_KEYS = [
-    st.integers(-3, 3) | st.floats(-9, 9) | st.booleans(),
-    st.integers(),
-    st.sampled_from([2**53 - 1, 2**53 + 1, -(2**63), 2**63, 0.5]),
-    st.floats(),
-    st.datetimes(),
-    st.datetimes(datetime.datetime(1900, 1, 1), datetime.datetime(2100, 1, 1)),
-    st.text(max_size=2),
-]
-
-
-@pytest.mark.parametrize("scalars", SCALAR_KEYS, ids=range(len(SCALAR_KEYS)))
-@given(data=st.data())
-def test_many_keys_at_once_are_encoded_as_each_alone(scalars, data):
-    column = data.draw(st.lists(scalars | st.none(), min_size=1, max_size=4)) * 20
-    for keys in column, list(zip(column, reversed(column), strict=True)):
-        assert encode_keys(keys).to_pylist() == list(map(encode_key, keys))
-
-
 def test_keys_that_seldom_repeat_and_then_often_keep_their_values_in_order():
     keys = [*range(6000), *[math.nan, 7, float("nan"), 7.0] * 900, *range(5990, 15000), 7]
     run = mr.Engine(backend="inline").run(positions(keys))
@@ -263,8 +241,7 @@ def test_values_arrive_as_they_were_yielded_where_keys_do_not_repeat(runs, split
             yield {"key": key, "values": repr(list(arrived))}
 
     places = mr.from_records([{"at": at} for at in range(len(values))], splits)
-    with pytest.MonkeyPatch.context() as patch, mr.Engine(backend="inline", memory=memory):
-        patch.setattr(pairs, "AT_ONCE", 20)
+    with mr.Engine(backend="inline", memory=memory):
         found = (places | Reversed()).collect()
     keys = range(min(len(values), 3))
     assert found == [{"key": key, "values": repr(values[key::3][::-1])} for key in keys]

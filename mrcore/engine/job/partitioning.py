@@ -3,52 +3,63 @@
 from __future__ import annotations
 
 import datetime
-import operator
-import pickle
 import types
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from mrcore.arrays.batches import Batch, Batches, Indices
+from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.kernels.numbering import number_texts
+from mrcore.arrays.pairs import rows
 from mrcore.arrays.values.hashing import hash_key
+from mrcore.engine.job.template import Template
 from mrcore.engine.plan.steps import Task
 from mrcore.errors import Error, blame
 from mrcore.tracebacks import point_at
 
-if TYPE_CHECKING:
-    from mrcore.api.job import Job
+_INTEGERS = int, np.integer
 
 
-def partition_pairs(job: Job, batch: Batch, partitions: int) -> Indices:
+def partition_pairs(template: Template, batch: Batch, partitions: int) -> Indices:
     """The reducer of each row. A group that is sent two ways is an error."""
-    partition = _with_stable_hash(job.partition)
-    targets, sent = [], dict[bytes, int]()
-    for group, pickled in zip(batch["group"].to_pylist(), batch["key"].to_pylist(), strict=True):
-        key = pickle.loads(pickled)
+    keys, targets = _ask_partitioner(template, batch, partitions)
+    groups, first_rows = number_texts(batch["group"])
+    _check(template.job, keys, targets, targets[first_rows][groups])
+    return targets
+
+
+def checked_arrivals(template: Template, task: Task, batches: Batches) -> Batches:
+    """A reducer's input. It asks the partitioner again, to see that its process agrees."""
+    for batch in batches:
+        if len(batch) and task.partitions > 1:
+            groups = take(batch, rows.first_rows(batch["group"]))
+            keys, targets = _ask_partitioner(template, groups, task.partitions)
+            _check(template.job, keys, targets, np.full(len(keys), task.partition))
+        yield batch
+
+
+def _ask_partitioner(template: Template, batch: Batch, n: int) -> tuple[list[Any], Indices]:
+    """Each row's key, as `map` yielded it, and its reducer."""
+    field = "whole key" if template.defines("group_key") else "key"
+    keys, job = rows.unpacked(batch[field], template.pickling), template.job
+    partition, targets = _with_stable_hash(job.partition), []
+    for key in keys:
         try:
-            target = operator.index(partition(key, partitions))
+            target = partition(key, n)
+            if not (isinstance(target, _INTEGERS) and 0 <= target < n):
+                raise Error(
+                    f"{type(job).__name__}.partition gives {target!r:.100} for the key "
+                    f"{key!r:.100}, but must give an integer from 0 to n - 1, and n is {n}. "
+                    "End it with `% n`, or set the job's `partitions`."
+                )
         except Exception as error:
             blame(error, key, "Key")
             point_at(error, job.partition)
             raise
         targets.append(target)
-        if sent.setdefault(group, target) != target:
-            raise _split(job, key, sent[group], target)
-    return np.array(targets, np.int64)
-
-
-def checked_arrivals(job: Job, task: Task, batches: Batches) -> Batches:
-    """A reducer's input. It asks the partitioner again, to see that its process agrees."""
-    partition = _with_stable_hash(job.partition)
-    for batch in batches:
-        if len(batch) and task.partitions > 1:
-            groups = dict(zip(batch["group"].to_pylist(), batch["key"].to_pylist(), strict=True))
-            for key in map(pickle.loads, groups.values()):
-                if (target := partition(key, task.partitions)) != task.partition:
-                    raise _split(job, key, task.partition, target)
-        yield batch
+    return keys, np.array(targets, np.int64)
 
 
 def stable_hash(value: Any) -> int:
@@ -83,10 +94,12 @@ def _with_stable_hash(method: Callable[..., Any]) -> Callable[..., Any]:
     return types.MethodType(copy, method.__self__) if isinstance(method, types.MethodType) else copy
 
 
-def _split(job: Job, key: Any, one: int, other: int) -> Error:
-    return Error(
-        f"{type(job).__name__}.partition sends the group of key {key!r:.100} to reducers {one} and "
-        f"{other}, so `reduce` would get it in pieces. The answer must follow from the group's key "
-        "alone: not from the rest of the key, from chance, or from `hash` in another function, "
-        "which differs in each process. Without `partition`, groups are hashed and stay whole."
-    )
+def _check(job: Any, keys: list[Any], targets: Indices, expected: Indices) -> None:
+    for row in np.flatnonzero(targets != expected)[:1]:
+        raise Error(
+            f"{type(job).__name__}.partition sends the group of key {keys[row]!r:.100} to reducers "
+            f"{expected[row]} and {targets[row]}, so `reduce` would get it in pieces. The answer "
+            "must follow from the group's key alone: not from the rest of the key, from chance, or "
+            "from `hash` in another function, which differs in each process. Without `partition`, "
+            "groups are hashed and stay whole."
+        )

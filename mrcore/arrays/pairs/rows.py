@@ -1,0 +1,117 @@
+"""The rows in which a job's pairs ride the shuffle. A row is a key and a run of its values.
+
+| Field | Holds |
+|---|---|
+| `group` | Bytes that are equal, and sort, as the keys do |
+| `key` | The packed key that the reducer gets |
+| `values`, `count` | Some packed values, one after another, and how many they are |
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mrcore.arrays.batches import Batch, Indices, Numbers, array, batch_of, numbers, with_columns
+from mrcore.arrays.pairs import loops
+from mrcore.arrays.pairs.pickling import Pickling
+from mrcore.arrays.values.python_keys import sort_code
+
+if TYPE_CHECKING:
+    from mrcore.arrays.pairs.twin import Buffer, Calls, Piece
+
+
+def take_rows(buffer: Buffer) -> Batch:
+    """Empty a buffer. The keys come in the order in which they were first seen."""
+    *parts, counts = buffer.empty()
+    group, key, values = _binary(*parts[:2]), _binary(*parts[2:4]), _binary(*parts[4:])
+    count = np.frombuffer(counts, np.int32)
+    return batch_of({"group": group, "key": key, "values": values, "count": count})
+
+
+def with_values(rows: Batch, calls: Calls, pickling: Pickling) -> Batch:
+    """The rows, each with what one of the calls yields for its values. One left with none goes."""
+    offsets, data, counts = loops.pack_runs(calls, pickling.dumps)
+    count = np.frombuffer(counts, np.int32)
+    rows = with_columns(rows, {"values": _binary(offsets, data), "count": count})
+    return rows if count.all() else rows.filter(array(count > 0))
+
+
+def count_pairs(rows: Batch) -> int:
+    return int(numbers(rows["count"]).sum(dtype=np.int64))
+
+
+def bytes_of_pairs(rows: Batch) -> int:
+    """What the pairs would take if each value had its own copy of the key."""
+    key_sizes = np.diff(_offsets(rows["key"])).astype(np.int64)
+    return int((key_sizes * numbers(rows["count"])).sum()) + int(np.ptp(_offsets(rows["values"])))
+
+
+def sort_codes(keys: list[Any]) -> pa.Array:
+    return _binary(*loops.code_each(keys, sort_code))
+
+
+def packed(values: list[Any], pickling: Pickling) -> pa.Array:
+    return _binary(*loops.pack_each(values, pickling.dumps))
+
+
+def unpacked(column: pa.Array, pickling: Pickling) -> list[Any]:
+    return loops.unpack_all(_data(column), pickling.loads)
+
+
+def joined(first: pa.Array, second: pa.Array) -> pa.Array:
+    """Each row's bytes, one column's after the other's."""
+    nothing = _binary(bytes(4 * len(first) + 4), b"")
+    return pc.binary_join_element_wise(first, second, nothing)
+
+
+def first_rows(groups: pa.Array) -> Indices:
+    """Where each run of equal groups begins, in a column that is not empty."""
+    return np.append(0, np.flatnonzero(numbers(pc.not_equal(groups[1:], groups[:-1]))) + 1)
+
+
+def by_row(rows: Batch) -> Piece:
+    """For `Groups`: each row as a key of its own."""
+    offsets = _offsets(rows["values"])
+    return _data(rows["key"]), _data(rows["values"]), (offsets - offsets[0]).tobytes()
+
+
+def by_group(rows: Batch, starts: Indices) -> Piece:
+    """For `Groups`: a key for each of the `starts`. Any rows before those go on an earlier key."""
+    keys = rows["key"] if len(starts) == len(rows) else rows["key"].take(array(starts))
+    offsets = _offsets(rows["values"])
+    bounds = offsets[np.append(starts, len(rows))] - offsets[0]
+    return _data(keys), _data(rows["values"]), bounds.tobytes()
+
+
+def each_row(rows: Batch, pickling: Pickling) -> Iterator[tuple[Any, list[Any]]]:
+    """Each row's key and values, for a look at a few."""
+    for at, key in enumerate(unpacked(rows["key"], pickling)):
+        yield key, unpacked(rows["values"][at : at + 1], pickling)
+
+
+def last_pair(rows: Batch, pickling: Pickling) -> tuple[Any, Any]:
+    """The last row's key, and its first value."""
+    key, values = next(loops.Groups([by_row(rows[-1:])], pickling.loads, None))  # type: ignore[arg-type]
+    return key, next(values)
+
+
+def _binary(offsets: bytes, data: bytes) -> pa.Array:
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.binary(), len(offsets) // 4 - 1, buffers)
+
+
+def _offsets(column: pa.Array) -> Numbers:
+    if not len(column):
+        return np.zeros(1, np.int32)
+    return np.frombuffer(column.buffers()[1], np.int32, len(column) + 1, 4 * column.offset)
+
+
+def _data(column: pa.Array) -> bytes:
+    """The bytes of all the rows, one after another."""
+    offsets = _offsets(column)
+    return bytes(memoryview(column.buffers()[2])[offsets[0] : offsets[-1]]) if len(column) else b""

@@ -1,0 +1,97 @@
+"""A map task of a `Job`: map each record, gather the pairs by key, and combine them.
+
+Each pair is turned into bytes as it is yielded, so changing a value later changes nothing. The
+bytes wait in a buffer. Whenever that is full, its pairs go through the combiner and on to the
+shuffle, as rows of a key and its values (`arrays/pairs/rows.py`).
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from mrcore.arrays.batches import Batch, Batches, slices, with_columns
+from mrcore.arrays.pairs import loops, rows
+from mrcore.arrays.python import to_batches, to_records
+from mrcore.engine.attempt import current, tally
+from mrcore.engine.job.functions import batch_bytes
+from mrcore.engine.job.methods import Combine, Map, Pair, Teardown, each_key
+from mrcore.engine.job.template import Template
+from mrcore.engine.plan.steps import Task
+
+
+def map_task(template: Template, task: Task, batches: Batches) -> Batches:
+    with template.attempt("map") as job:
+        yield from Mapper(template, job, task).run(batches)
+
+
+class Mapper:
+    """One attempt at a map task, with its own copy of the job."""
+
+    def __init__(self, template: Template, job: Any, task: Task) -> None:
+        self.template, self.job, self.task = template, job, task
+        self.pickling = template.pickling
+
+    def run(self, batches: Batches) -> Batches:
+        records = itertools.chain.from_iterable(map(to_records, batches))
+        mapper, teardown = Map(self.job, self.task), Teardown(self.job, "map")
+        with mapper.calls(records) as mapped, teardown.calls([()]) as last:
+            pairs = iter(current().tap(self, itertools.chain(mapped, last)))
+            if self.template.has_reducers:
+                yield from self.send_to_reducers(pairs, mapper)
+            else:
+                output = ({"key": key, "value": value} for key, value in pairs)
+                yield from to_batches(output, batch_bytes(self.task), self.template.types)
+
+    def send_to_reducers(self, pairs: Iterator[Pair], mapper: Map) -> Batches:
+        batches = self.gather_by_key(pairs, mapper)
+        if self.template.defines("combine"):
+            batches = self.combine(batches)
+        for batch in batches:
+            yield self.with_order(batch)
+
+    def gather_by_key(self, pairs: Iterator[Pair], mapper: Map) -> Batches:
+        """A row for each key. One with many values gets several, so that no row is too large."""
+        limit = min(self.task.memory // 4, 1 << 29)
+        buffer = loops.Buffer(limit, limit // 64, mapper.sort_code, self.pickling.dumps)
+        is_full = True
+        while is_full:
+            is_full = buffer.fill(pairs)
+            for batch in slices(rows.take_rows(buffer), batch_bytes(self.task)):
+                tally("MAP_OUTPUT_RECORDS", rows.count_pairs(batch))
+                tally("MAP_OUTPUT_BYTES", rows.bytes_of_pairs(batch))
+                yield batch
+
+    def combine(self, batches: Batches) -> Batches:
+        """Replace each row's values with those that the combiner yields for them."""
+        combiner = Combine(self.job)
+        for batch in batches:
+            groups = loops.Groups([rows.by_row(batch)], self.pickling.loads, combiner)
+            with combiner.calls(groups) as combined:
+                fewer = rows.with_values(batch, combined, self.pickling)
+            if len(fewer) == len(batch) > 0:
+                combiner.check(*(rows.last_pair(each, self.pickling) for each in (batch, fewer)))
+            tally("COMBINE_INPUT_RECORDS", rows.count_pairs(batch))
+            tally("COMBINE_OUTPUT_RECORDS", rows.count_pairs(fewer))
+            yield fewer
+
+    def with_order(self, batch: Batch) -> Batch:
+        """Apply `sort_key` and `group_key`. The shuffle sorts by `group`, and then by `order`."""
+        sorts, groups = self.template.defines("sort_key"), self.template.defines("group_key")
+        if not sorts and not groups:
+            return batch
+        keys, order = rows.unpacked(batch["key"], self.pickling), batch["group"]
+        if sorts:  # where the sort keys are equal, the keys themselves decide
+            order = rows.joined(rows.sort_codes(each_key(self.job.sort_key, keys)), order)
+        if not groups:
+            return with_columns(batch, {"group": order})
+        group_keys = each_key(self.job.group_key, keys)
+        columns = {
+            "group": rows.sort_codes(group_keys),
+            "order": order,
+            "key": rows.packed(group_keys, self.pickling),
+        }
+        if self.template.defines("partition"):
+            columns["whole key"] = batch["key"]
+        return with_columns(batch, columns)

@@ -1,0 +1,48 @@
+"""A reduce task of a `Job`: call `reduce` for each key of the sorted rows.
+
+A key's values are unpacked only as the reducer asks for them, so they need not fit in memory.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mrcore.arrays.batches import Batches
+from mrcore.arrays.pairs import loops, rows
+from mrcore.arrays.python import to_batches
+from mrcore.engine.attempt import current, tally
+from mrcore.engine.job.functions import batch_bytes
+from mrcore.engine.job.methods import Reduce, Teardown
+from mrcore.engine.job.partitioning import checked_arrivals
+from mrcore.engine.job.template import Template
+from mrcore.engine.plan.steps import Task
+
+if TYPE_CHECKING:
+    from mrcore.arrays.pairs.twin import Piece
+
+
+def reduce_task(template: Template, task: Task, batches: Batches) -> Batches:
+    if template.defines("partition"):
+        batches = checked_arrivals(template, task, batches)
+    with template.attempt("reduce") as job:
+        reducer = Reduce(job, task, template.defines("combine"))
+        teardown = Teardown(job, "reduce")
+        groups = loops.Groups(_pieces(task, batches), template.pickling.loads, reducer)
+        with reducer.calls(groups) as reduced, teardown.calls([()]) as last:
+            records = itertools.chain(reduced, last)
+            yield from to_batches(records, batch_bytes(task), template.types, made_by=job.reduce)
+
+
+def _pieces(task: Task, batches: Batches) -> Iterator[Piece]:
+    """The sorted rows, cut at each new key. A key's values may go on in the next piece."""
+    meter, last_group = current().meter(task), None
+    for batch in filter(len, batches):
+        starts = rows.first_rows(batch["group"])
+        if batch["group"][0] == last_group:
+            starts = starts[1:]
+        last_group = batch["group"][-1]
+        tally("REDUCE_INPUT_GROUPS", len(starts))
+        yield rows.by_group(batch, starts)
+        meter.tick(rows.count_pairs(batch) - len(starts))  # each key has counted as one value
