@@ -1,23 +1,18 @@
 """What patterns are built from.
 
-A pattern's `expand` puts phases together:
+A pattern's `expand` puts phases together, in the order that records meet them:
 
-- mappers: `keep`, `add_fields`, `tag`, `with_position` and `with_place`
+- a mapper: `keep`, `add_fields` or `tag`
 - the `shuffle`, with its combiner and partitioner
-- reducers: `take_first`, `cogroup`, and a `Matcher` for joins
-- `defer` and `after_counting`, where it must look at the records first
+- a reducer: `reduce_groups`, or `cogroup` for two inputs
 - `map_partitions`, for a mapper or a reducer that these cannot say
-
-The rest of this module is what their functions work with: batches, keys and groups, and the
-kernels for `totals`, `measures`, `origins`, `texts` and scans of `Segments`. A pattern that keeps
-files of its own has a `Location`, which is a path or URL, and can `publish` or hold it `locked`.
+- `defer`, where the plan depends on the records
 
 >>> from mrcore import from_records
->>> def sizes(task, batches):
-...     for groups in grouped(batches, ["tag"]):
-...         yield with_columns(groups.keys, {"size": groups.sizes})
+>>> def sizes(groups):
+...     return with_columns(groups.keys, {"size": groups.sizes})
 >>> tags = from_records([{"tag": "hops"}, {"tag": "ale"}, {"tag": "hops"}])
->>> map_partitions(sizes, shuffle(tags, "tag"), python=False).collect()
+>>> reduce_groups(shuffle(tags, "tag"), "tag", sizes, name="sizes").collect()
 [{'tag': 'ale', 'size': 1}, {'tag': 'hops', 'size': 2}]
 """
 
@@ -58,7 +53,7 @@ from mrcore.arrays.batches import (
     with_columns,
 )
 from mrcore.arrays.expressions import as_expression
-from mrcore.arrays.kernels import measures, origins, texts, totals
+from mrcore.arrays.kernels import measures, moments, origins, texts, totals
 from mrcore.arrays.kernels.gather import expand_ranges, take
 from mrcore.arrays.kernels.groups import Groups, Members
 from mrcore.arrays.kernels.matching import Index
@@ -118,6 +113,7 @@ __all__ = [
     "map_partitions",
     "measure",
     "measures",
+    "moments",
     "numbers",
     "origins",
     "parse_size",

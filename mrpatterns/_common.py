@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -59,6 +60,13 @@ def check_condition(condition: Any) -> mr.Expression:
             f"record, not {condition!r}."
         )
     return plan.as_expression(condition)
+
+
+def check_moments(ddof: float, method: str, methods: tuple[str, ...]) -> None:
+    if method not in methods:
+        raise ValueError(f"method must be one of {methods}, not {method!r}.")
+    if not isinstance(ddof, int | float | np.number) or not 0 <= ddof < math.inf:
+        raise ValueError(f"ddof must be a number of at least 0, not {ddof!r}.")
 
 
 def directions(descending: bool | Sequence[bool], fields: Sequence[str]) -> list[bool]:

@@ -8,9 +8,9 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 import mrcore as mr
-from mrcore.plan import Batch, Groups, Members, measures, origins
-from mrpatterns.summarization._moments import centered, check_options, ratio, weighed
-from mrpatterns.summarization.variance import Merge
+from mrcore.plan import Batch, Groups, Members, measures, moments, origins
+from mrpatterns._common import check_moments
+from mrpatterns.summarization.variance import merge_centers, merge_products
 
 Method = Literal["schubert-gertz", "chan"]
 
@@ -55,13 +55,14 @@ class Covariance(mr.Aggregator):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_options(self.ddof, self.method, get_args(Method))
+        check_moments(self.ddof, self.method, get_args(Method))
 
     def reads(self) -> list[str]:
         return [self.x, self.y] if self.weight is None else [self.x, self.y, self.weight]
 
     def map(self, batch: Batch) -> dict[str, Any]:
-        state = weighed(batch, [self.x, self.y], self.weight)
+        """The state of `Variance` for each field, and `xy`, the sum of the deviations' products."""
+        state = moments.weighed(batch, [self.x, self.y], self.weight)
         for name, field in ("x", self.x), ("y", self.y):
             values = measures.column(batch, field)
             state[f"{name} origin"], state[name] = origins.of(values, state["weight"])
@@ -71,8 +72,9 @@ class Covariance(mr.Aggregator):
     def map_groups(self, groups: Members) -> dict[str, Any] | None:
         if self.weight is not None:
             return None
-        count = np.bincount(groups.ids)
-        x, y = (centered(groups, field, count, self.method) for field in (self.x, self.y))
+        count, means = np.bincount(groups.ids), self.method == "chan"
+        x = moments.centered(groups, self.x, count, means=means)
+        y = moments.centered(groups, self.y, count, means=means)
         if x is None or y is None:
             return None
         return {
@@ -89,19 +91,19 @@ class Covariance(mr.Aggregator):
 
     @np.errstate(all="ignore")
     def combine(self, groups: Groups) -> dict[str, Any]:
-        merge = Merge(groups)
-        x_origin, x, x_gaps = merge.centers("x origin", "x", self.method)
-        y_origin, y, y_gaps = merge.centers("y origin", "y", self.method)
+        parts = moments.Parts(groups)
+        x_origin, x, x_gaps = merge_centers(parts, "x origin", "x", self.method)
+        y_origin, y, y_gaps = merge_centers(parts, "y origin", "y", self.method)
         return {
             "count": groups.total("count"),
-            "weight": merge.weight,
+            "weight": parts.weight,
             "x origin": x_origin,
             "x": x,
             "y origin": y_origin,
             "y": y,
-            "xx": merge.products("xx", x_gaps, x_gaps),
-            "xy": merge.products("xy", x_gaps, y_gaps),
-            "yy": merge.products("yy", y_gaps, y_gaps),
+            "xx": merge_products(parts, "xx", x_gaps, x_gaps),
+            "xy": merge_products(parts, "xy", x_gaps, y_gaps),
+            "yy": merge_products(parts, "yy", y_gaps, y_gaps),
         }
 
     @np.errstate(all="ignore")
@@ -111,8 +113,9 @@ class Covariance(mr.Aggregator):
         # One root rounds less than two, but the product may leave the range of floats.
         scale = np.sqrt(xx * yy)
         scale = np.where((scale > 1e-150) & (scale < 1e150), scale, np.sqrt(xx) * np.sqrt(yy))
+        correlation = np.clip(moments.ratio(state["xy"], scale), -1, 1)
         return {
             "count": state["count"],
-            "covariance": measures.only(divisor > 0, ratio(state["xy"], divisor)),
-            "correlation": measures.only(scale != 0, np.clip(ratio(state["xy"], scale), -1, 1)),
+            "covariance": measures.only(divisor > 0, moments.ratio(state["xy"], divisor)),
+            "correlation": measures.only(scale != 0, correlation),
         }

@@ -9,8 +9,8 @@ import numpy as np
 import numpy.typing as npt
 
 import mrcore as mr
-from mrcore.plan import Batch, Groups, Members, measures, numbers, origins
-from mrpatterns.summarization._moments import centered, check_options, ratio, two_passes, weighed
+from mrcore.plan import Batch, Groups, Members, measures, moments, origins
+from mrpatterns._common import check_moments
 
 Method = Literal["schubert-gertz", "chan", "two-pass"]
 Floats: TypeAlias = npt.NDArray[np.float64]
@@ -58,7 +58,7 @@ class Variance(mr.Aggregator):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_options(self.ddof, self.method, get_args(Method))
+        check_moments(self.ddof, self.method, get_args(Method))
 
     @property
     def within(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -70,11 +70,11 @@ class Variance(mr.Aggregator):
     def map(self, batch: Batch) -> dict[str, Any]:
         """A part's state is its `weight`, its `center` and its `squares` about its own mean.
 
-        The center is the part's sum, or with "chan" its mean. It is measured from an `origin`,
-        which is one of the values, so that a large offset costs no digits.
+        The center is the part's sum, or with "chan" its mean. Centers are measured from an
+        `origin`, which is one of the values, so that a large offset costs no digits.
         """
         values = measures.column(batch, self.field)
-        state = weighed(batch, [self.field], self.weight)
+        state = moments.weighed(batch, [self.field], self.weight)
         if self.method == "two-pass":
             return {**state, "value": measures.only(state["weight"] > 0, values)}
         origin, center = origins.of(values, state["weight"])
@@ -85,27 +85,28 @@ class Variance(mr.Aggregator):
         if self.weight is not None or self.method == "two-pass":
             return None
         count = np.bincount(groups.ids)
-        if (x := centered(groups, self.field, count, self.method)) is None:
+        x = moments.centered(groups, self.field, count, means=self.method == "chan")
+        if x is None:
             return None
         state = {"count": count, "weight": count * 1.0, "origin": x.origin, "center": x.center}
         return {**state, "squares": groups.sum(x.deviations**2)}
 
     @np.errstate(all="ignore")
     def combine(self, groups: Groups) -> dict[str, Any]:
-        merge = Merge(groups)
-        state = {"count": groups.total("count"), "weight": merge.weight}
+        parts = moments.Parts(groups)
+        state = {"count": groups.total("count"), "weight": parts.weight}
         if self.method == "two-pass":
             return state
-        origin, center, gaps = merge.centers("origin", "center", self.method)
-        squares = merge.products("squares", gaps, gaps)
+        origin, center, gaps = merge_centers(parts, "origin", "center", self.method)
+        squares = merge_products(parts, "squares", gaps, gaps)
         return {**state, "origin": origin, "center": center, "squares": squares}
 
     @np.errstate(all="ignore")
     def reduce(self, groups: Groups) -> dict[str, Any]:
         state = two_passes(groups) if self.method == "two-pass" else self.combine(groups)
         weight, origin, center = state["weight"], state["origin"], state["center"]
-        mean = center if self.method == "chan" else ratio(center, weight)
-        variance, defined = ratio(state["squares"], weight - self.ddof), weight > self.ddof
+        mean = center if self.method == "chan" else moments.ratio(center, weight)
+        variance, defined = moments.ratio(state["squares"], weight - self.ddof), weight > self.ddof
         return {
             "count": state["count"],
             "mean": measures.moved(origin, mean),
@@ -114,46 +115,48 @@ class Variance(mr.Aggregator):
         }
 
 
-class Merge:
-    """Merges the parts of each group. Part i has weight Wᵢ, and the group has W = ΣWᵢ.
+def merge_centers(
+    parts: moments.Parts, origin: str, center: str, method: str
+) -> tuple[Any, Floats, Floats]:
+    """Each group's origin and center, and each part's gap: how far its mean is from the group's.
 
-    The group's squares are those within its parts, and those between them: V = ΣVᵢ + ΣWᵢ·gapᵢ².
-    A part's gap is how far its mean is from the group's. The methods differ in how they find it.
+    Part i has weight Wᵢ, and its group has W = ΣWᵢ. The methods differ in how they find the gaps.
     """
+    shared_origin, centers = parts.centers(origin, center, means=method == "chan")
+    merge = chan if method == "chan" else schubert_gertz
+    return shared_origin, *merge(parts, centers)
 
-    def __init__(self, groups: Groups) -> None:
-        self.parts = groups.members
-        self.weights = numbers(self.parts["weight"])
-        self.weight = self.add(self.weights)
 
-    def centers(self, origin: str, center: str, method: str) -> tuple[Any, Floats, Floats]:
-        """Each group's origin, its mean or its sum about that origin, and each part's gap."""
-        shared, shifts = origins.shared(self.parts, origin, self.weights)
-        centers = numbers(self.parts[center])
-        if method == "chan":
-            return shared, *self.chan(centers + shifts)
-        return shared, *self.schubert_gertz(centers + self.weights * shifts)
+def chan(parts: moments.Parts, means: Floats) -> tuple[Floats, Floats]:
+    """On means: m = ΣWᵢ·mᵢ / W, and gapᵢ = mᵢ − m.
 
-    def chan(self, means: Floats) -> tuple[Floats, Floats]:
-        """On means: m = ΣWᵢ·mᵢ / W, and gapᵢ = mᵢ − m.
+    For two parts, V = VA + VB + (mA − mB)²·WA·WB / W.
+    """
+    mean = moments.ratio(parts.sum(parts.weights * means), parts.weight)
+    return mean, np.where(parts.weights > 0, means - mean[parts.ids], 0)
 
-        For two parts, V = VA + VB + (mA − mB)²·WA·WB / W.
-        """
-        mean = ratio(self.add(self.weights * means), self.weight)
-        return mean, np.where(self.weights > 0, means - mean[self.parts.ids], 0)
 
-    def schubert_gertz(self, sums: Floats) -> tuple[Floats, Floats]:
-        """On sums: S = ΣSᵢ, and gapᵢ = (W·Sᵢ − Wᵢ·S) / (W·Wᵢ), which divides only once.
+def schubert_gertz(parts: moments.Parts, sums: Floats) -> tuple[Floats, Floats]:
+    """On sums: S = ΣSᵢ, and gapᵢ = (W·Sᵢ − Wᵢ·S) / (W·Wᵢ), which divides only once.
 
-        For two parts, V = VA + VB + (WA·SB − WB·SA)² / (WA·WB·W).
-        """
-        total, ids = self.add(sums), self.parts.ids
-        weight = self.weight[ids]
-        return total, ratio(weight * sums - self.weights * total[ids], weight * self.weights)
+    For two parts, V = VA + VB + (WA·SB − WB·SA)² / (WA·WB·W).
+    """
+    total, weight = parts.sum(sums), parts.weight[parts.ids]
+    gaps = moments.ratio(weight * sums - parts.weights * total[parts.ids], weight * parts.weights)
+    return total, gaps
 
-    def products(self, field: str, x_gaps: Floats, y_gaps: Floats) -> Floats:
-        """Σw(x − mean x)(y − mean y), which for y = x is the squares."""
-        return self.add(numbers(self.parts[field]) + self.weights * x_gaps * y_gaps)
 
-    def add(self, values: Floats) -> Floats:
-        return measures.filled(self.parts.sum(values))
+def merge_products(parts: moments.Parts, field: str, x_gaps: Floats, y_gaps: Floats) -> Floats:
+    """The squares within the parts, and those between them: V = ΣVᵢ + ΣWᵢ·gapᵢ².
+
+    With the gaps of two fields, the same formula gives Σw(x − mean x)(y − mean y).
+    """
+    return parts.sum(parts[field] + parts.weights * x_gaps * y_gaps)
+
+
+def two_passes(groups: Groups) -> dict[str, Any]:
+    """The state from all the values: one pass finds the mean, and another the squares about it."""
+    values = moments.Runs(groups)
+    squares = values.squares(about=moments.ratio(values.sum, values.weight))
+    state = {"count": values.count, "weight": values.weight, "origin": values.origin}
+    return {**state, "center": values.sum, "squares": squares}
