@@ -34,5 +34,6 @@ nav:
   - Reference:
       - reference/mrcore.md
       - reference/plan.md
+      - reference/plan-helpers.md
       - reference/stackexchange.md
       - changelog.md

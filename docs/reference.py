@@ -14,13 +14,29 @@ from mkdocs.structure.files import File
 
 CHANGELOG = Path(__file__).parents[1] / "CHANGELOG.md"
 CATALOG = ["summarization", "filtering", "organization", "joins", "meta"]
-MODULES = [*(f"mrpatterns.{name}" for name in [*CATALOG, "stackexchange"]), "mrcore", "mrcore.plan"]
+LINKED = [*(f"mrpatterns.{name}" for name in [*CATALOG, "stackexchange"]), "mrcore"]
+MODULES = [*LINKED, "mrcore.plan"]
+PAGES = [*MODULES, "mrcore.plan-helpers"]
+
+PLAN = {
+    "The phases": "keep add_fields tag shuffle reduce_groups cogroup map_partitions defer",
+    "What a phase is given": "Groups Members Task",
+    "Partitioners": "HashPartitioner RangePartitioner",
+    "Other phases": "with_position with_place take_first scan_partitions zip_records Matcher",
+    "Planning from the data": "after_counting after_averaging measure loop cached",
+    "What is known of a dataset": "known_schema source_size reducers_for annotate layout_of",
+}
+"""The sections of the page of `mrcore.plan`. Its other names are on the page of helpers."""
+
+PLUMBING = "Location publish locked fingerprint Write as_expression format_size parse_size"
+"""The names in `mrcore.plan` that a pattern's author hardly needs. They get no entry."""
+
 ALIASES = {"mr": "mrcore", "np": "numpy", "pa": "pyarrow"}
 SAME_ARGUMENTS = re.compile(r"The (?:other )?arguments are those of `(\w+)`\.")
 
 
 def on_files(files: Any, config: Any) -> Any:
-    for module in MODULES:
+    for module in PAGES:
         content = "\n\n".join(page(module))
         files.append(File.generated(config, f"reference/{file_of(module)}", content=content))
     changelog = CHANGELOG.read_text(encoding="utf-8").replace("](docs/", "](")
@@ -41,7 +57,7 @@ def on_page_markdown(text: str, page: Any, **_: Any) -> str:
 
 def linked(text: str, folder: str) -> str:
     """The text with a link to the entry of each class or function that it names in backticks."""
-    for module in MODULES[:-1]:
+    for module in LINKED:
         for name in importlib.import_module(module).__all__:
             if (
                 name[0].isupper() or "_" in name
@@ -56,23 +72,44 @@ def file_of(module: str) -> str:
 
 
 def page(name: str) -> Iterator[str]:
+    if name == "mrcore.plan-helpers":
+        yield from plan_helpers()
+        return
     module = importlib.import_module(name)
     yield f"# {name}"
     yield from prose(module, name)
-    for member in module.__all__:
-        value = getattr(module, member)
+    if name != "mrcore.plan":
+        yield from entries(name, module.__all__, "##")
+        return
+    yield "The functions that you give to a phase work on batches, with [helpers](plan-helpers.md)."
+    for section, members in PLAN.items():
+        yield f"## {section}"
+        yield from entries(name, members.split(), "###")
+
+
+def plan_helpers() -> Iterator[str]:
+    yield "# mrcore.plan: array helpers"
+    yield "For the functions that you give to [a phase](plan.md): batches, keys and arithmetic."
+    elsewhere = " ".join([*PLAN.values(), PLUMBING]).split()
+    members = importlib.import_module("mrcore.plan").__all__
+    yield from entries("mrcore.plan", [name for name in members if name not in elsewhere], "##")
+
+
+def entries(name: str, members: list[str], level: str) -> Iterator[str]:
+    for member in members:
+        value = getattr(importlib.import_module(name), member)
         if inspect.ismodule(value) and name == "mrcore.plan":
-            yield from entry(f"## {member}", value, value.__name__)
+            yield from entry(f"{level} {member}", value, value.__name__)
             for part in value.__all__:
                 yield from entry(f"**{member}.{part}**", getattr(value, part), value.__name__)
         elif getattr(value, "__module__", "").startswith("mr"):
-            yield from entry(f"## {member}", value, name)
+            yield from entry(f"{level} {member}", value, name)
             for method in methods(value, name) if inspect.isclass(value) else ():
                 yield from entry(f"**{member}.{method}**", getattr(value, method), name)
 
 
 def methods(kind: type, module: str) -> list[str]:
-    """The documented ones. A pattern's phases are for reading in its source, not for calling."""
+    """The documented ones. A pattern's phases are for reading in its source, or overriding."""
     if module.startswith("mrpatterns") and (hasattr(kind, "expand") or hasattr(kind, "scan")):
         return []
     # `Expression` keeps most of its methods in a base class.

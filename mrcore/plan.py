@@ -67,7 +67,6 @@ from mrcore.engine.shuffle.grouping import grouped
 from mrcore.engine.shuffle.partitioners import HashPartitioner, RangePartitioner
 from mrcore.stores.publish import locked, publish
 from mrcore.stores.storage import Location
-from mrcore.tracebacks import hide_library_frames
 from mrcore.units import format_size, parse_size
 
 __all__ = [
@@ -102,7 +101,6 @@ __all__ = [
     "grouped",
     "hash_key",
     "hash_keys",
-    "hide_library_frames",
     "joint_codes",
     "keep",
     "key_codes",

@@ -56,15 +56,25 @@ def test_a_patterns_entry_explains_each_argument_and_links_to_its_relatives(name
     assert not re.search(r"(?<!\[)`[A-Z]\w+`", see_also), "it names something that has no entry"
 
 
-@pytest.mark.parametrize("module", REFERENCE["MODULES"])
+@pytest.mark.parametrize("module", REFERENCE["PAGES"])
 def test_each_example_of_the_reference_runs_as_pasted_and_prints_what_it_shows(module, capsys):
     examples = EXAMPLE.findall("\n\n".join(REFERENCE["page"](module)))
-    assert len(examples) >= len(PATTERNS.keys() & importlib.import_module(module).__all__)
+    assert len(examples) >= sum(each.__module__.startswith(module) for each in PATTERNS.values())
     for example in examples:
         with mr.Engine(backend="inline"):
             exec(example, {"__name__": "__main__"})
         shown = "".join(re.findall(r"(?m)^# (.*\n)", example))
         assert capsys.readouterr().out.split() == shown.split(), example
+
+
+def test_the_reference_of_plan_leads_with_the_phases_and_has_the_array_helpers_apart():
+    phases, helpers = (
+        re.findall(r"(?m)^##+ (\w+)$", "\n".join(REFERENCE["page"](page)))
+        for page in ["mrcore.plan", "mrcore.plan-helpers"]
+    )
+    assert phases[:5] == ["keep", "add_fields", "tag", "shuffle", "reduce_groups"]
+    assert {"hash_keys", "take", "texts"} <= set(helpers) - set(phases)
+    assert not {"hide_library_frames", "locked", "parse_size"} & {*phases, *helpers}
 
 
 def test_the_readme_links_to_every_page_and_to_nothing_absent():

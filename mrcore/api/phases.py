@@ -172,13 +172,6 @@ def reduce_groups(
 
     It may yield several batches instead. `passes` promises that it only picks among the records,
     by their keys and their order, so that fields which nothing else uses need not be read.
-
-    >>> from mrcore import from_records
-    >>> from mrcore.plan import shuffle
-    >>> tags = shuffle(from_records({"tag": tag} for tag in "aba"), "tag")
-    >>> sizes = lambda groups: with_columns(groups.keys, {"size": groups.sizes})
-    >>> reduce_groups(tags, "tag", sizes, name="sizes").collect()
-    [{'tag': 'a', 'size': 2}, {'tag': 'b', 'size': 1}]
     """
     keys = field_names(by)
     return map_partitions(

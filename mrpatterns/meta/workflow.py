@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 import mrcore as mr
 from mrcore import plan
+from mrcore.tracebacks import hide_library_frames
 from mrpatterns.meta._steps import SinkStep, Step, StoredStep, taking_over
 
 _running: contextvars.ContextVar[tuple[_Running, ...]] = contextvars.ContextVar("runs", default=())
@@ -94,7 +95,7 @@ class Workflow:
         self._steps[name] = step
         return output
 
-    @plan.hide_library_frames
+    @hide_library_frames
     def run(self) -> WorkflowRun:
         """Bring every step up to date. A failure is raised once all that can go on has finished."""
         runs = _update(self._folder, list(self._steps.values()))

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import mrcore as mr
+from mrcore.tracebacks import hide_library_frames
 from mrpatterns.stackexchange.archives import unpacked
 from mrpatterns.stackexchange.staging import staged
 from mrpatterns.stackexchange.tables import TYPES, attribute, table_named, table_of_file
@@ -22,7 +23,7 @@ class _Table:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    @mr.plan.hide_library_frames
+    @hide_library_frames
     def __get__(self, site: Site | Sites | None, owner: type) -> mr.Dataset:
         return site.table(self.name) if site else self  # type: ignore[return-value]
 
@@ -38,7 +39,7 @@ class Site:
     posts, comments, users, votes = _Table(), _Table(), _Table(), _Table()
     badges, tags, post_links, post_history = _Table(), _Table(), _Table(), _Table()
 
-    @mr.plan.hide_library_frames
+    @hide_library_frames
     def __init__(self, path: str | os.PathLike[str], on_error: str = "raise") -> None:
         if on_error not in ("raise", "skip"):
             raise ValueError(f'on_error must be "raise" or "skip", not {on_error!r}.')
@@ -53,7 +54,7 @@ class Site:
         """The names of the tables that this dump has, such as "posts" and "post_links"."""
         return [attribute(table) for table in TYPES if table in self._files]
 
-    @mr.plan.hide_library_frames
+    @hide_library_frames
     def table(self, name: str) -> mr.Dataset:
         """A table by name, in any spelling: "post_links" or "PostLinks"."""
         table = table_named(name)
@@ -63,7 +64,7 @@ class Site:
             self._datasets[table] = _read(table, self._files[table], self.on_error)
         return self._datasets[table]
 
-    @mr.plan.hide_library_frames
+    @hide_library_frames
     def convert(self, out: str | os.PathLike[str], overwrite: bool = False) -> Site:
         """Write each table as a typed Parquet file in the folder `out`, and return that site."""
         if "://" in os.fspath(out):
@@ -106,7 +107,7 @@ class Sites:
         present = {table for site in self._sites.values() for table in site.tables}
         return [attribute(table) for table in TYPES if attribute(table) in present]
 
-    @mr.plan.hide_library_frames
+    @hide_library_frames
     def table(self, name: str) -> mr.Dataset:
         """A table by name, site after site. A site that lacks it is left out, with a warning."""
         table = attribute(table_named(name) or name)

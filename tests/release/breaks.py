@@ -6,6 +6,7 @@ NAMES = {
     "mrcore.Sink.commit": "and `commit(receipts, schema)`",
     "mrcore.plan.Advice": "`plan.Advice`",
     "mrcore.plan.cogrouped": "Call `plan.cogrouped`",
+    "mrcore.plan.hide_library_frames": "`plan.hide_library_frames`",
     "mrcore.plan.where": "Call `plan.where(dataset, condition)`",
 }
 """A name that is gone or takes other arguments, with its members. A flag is "COMMAND --FLAG"."""

@@ -28,8 +28,9 @@ TODAYS_REFERENCE = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "refe
 
 def entries(module):
     """The Markdown of each entry on a module's page of the reference, by the entry's name."""
-    text = "\n\n".join(REFERENCE["page"](module))
-    _, *parts = re.split(r"(?m)^(?:#{1,2} |\*\*)([\w.]+)(?:\*\*)?$", text)
+    pages = [page for page in REFERENCE.get("PAGES", [module]) if page.split("-")[0] == module]
+    text = "\n\n".join(part for page in pages for part in REFERENCE["page"](page))
+    _, *parts = re.split(r"(?m)^(?:#{1,3} |\*\*)([\w.]+)(?:\*\*)?$", text)
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 

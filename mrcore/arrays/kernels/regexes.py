@@ -116,6 +116,7 @@ class Translation(NamedTuple):
 def translation(regex: re.Pattern[str]) -> Translation | None:
     r"""The regex for Arrow's kernels. None if RE2 lacks something in it, such as a lookahead.
 
+    >>> import re
     >>> translation(re.compile(r"(a)\d{,2}"))
     Translation(pattern='(?P<g1>\\x{61})[\\d]{0,2}', ascii_only=True, has_dollar=False)
     """
