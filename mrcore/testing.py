@@ -33,7 +33,7 @@ from mrcore.arrays.batches import Batch, concat
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.groups import Groups
 from mrcore.arrays.kernels.sorting import key_codes, sort_order
-from mrcore.arrays.python import Record, to_batch, to_records
+from mrcore.arrays.python import Record, to_batch, to_records, typed
 from mrcore.arrays.values.keys import encode_key
 from mrcore.engine.plan.steps import Task
 
@@ -158,7 +158,7 @@ def _aggregator_cases(aggregator: Aggregator, rows: list[Record]) -> Iterator[_C
         batches = aggregator._reducer(Task(), iter(combine(states)))
         return [record for batch in batches for record in to_records(batch)]
 
-    states = concat(list(aggregator._mapper(Task(), iter([to_batch(rows)]))))
+    states = concat(list(aggregator._mapper(Task(), iter([typed(to_batch(rows))]))))
     yield _Case([states[at : at + 1] for at in range(len(rows))], combine, reduce, {})
 
 

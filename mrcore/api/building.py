@@ -9,9 +9,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.api.dataset import Dataset, Write, apply, field_names, nodes_of
+from mrcore.api.dataset import Dataset, Write, apply, field_names, nodes_of, typed
 from mrcore.api.engine import Engine
 from mrcore.arrays.batches import Batch, Batches
+from mrcore.arrays.objects import typed_schema
 from mrcore.engine.plan.nodes import Node, Shuffle, Stored, partitions_for
 from mrcore.engine.plan.pending import Defer, Measure
 from mrcore.engine.plan.steps import Function, Step
@@ -175,6 +176,7 @@ def measure(
     size or machine changes it. A first pass reads no more than it takes to tell. If that is all
     of the dataset, the plan reads what the pass stored. `like` is as for `defer`.
     """
+    dataset = typed(dataset)
     node, stand_in = nodes_of([dataset, like])
 
     def expand(size: int | None) -> Node:
@@ -259,7 +261,8 @@ def layout_of(dataset: Dataset) -> Mapping[str, Any] | None:
 
 def known_schema(dataset: Dataset) -> pa.Schema | None:
     """The fields known without reading anything. A source may have undeclared ones too."""
-    return dataset._node.schema
+    schema = dataset._node.schema
+    return None if schema is None else typed_schema(schema)
 
 
 def source_size(dataset: Dataset) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,14 +14,26 @@ from mrcore.api.data_frame_methods import equivalent_of
 from mrcore.api.engine import Engine
 from mrcore.arrays.batches import concat
 from mrcore.arrays.expressions import Expression, as_expression
-from mrcore.arrays.python import Record, to_records
+from mrcore.arrays.objects import has_objects, typed_schema
+from mrcore.arrays.python import Record
 from mrcore.arrays.types import Types, as_schema
 from mrcore.engine.job import functions
 from mrcore.engine.plan.nodes import Map, Node, Stored, Union, new_token
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.pending import Cache, Limit, ReadBack, scan_of
 from mrcore.engine.plan.stages import Goal
-from mrcore.engine.plan.steps import Assign, Explode, Function, Rename, Select, Step, Where
+from mrcore.engine.plan.steps import (
+    Assign,
+    BatchFunction,
+    Explode,
+    Fields,
+    Function,
+    Rename,
+    Select,
+    Step,
+    Typed,
+    Where,
+)
 from mrcore.engine.sink import Sink
 from mrcore.engine.source import Source
 from mrcore.errors import near_miss
@@ -144,7 +155,7 @@ class Dataset:
     def schema(self) -> pa.Schema:
         """The fields and their types. Where only the records can show them, this reads or runs."""
         schema = Engine.current()._infer_schema(self._node)
-        return self._computed().schema if schema is None else schema
+        return typed(self)._computed().schema if schema is None else typed_schema(schema)
 
     def explain(self) -> Explanation:
         """The stages, what was folded or merged, and the fields read. It runs nothing."""
@@ -169,7 +180,7 @@ class Dataset:
 
     @hide_library_frames
     def __iter__(self) -> Iterator[Record]:
-        return itertools.chain.from_iterable(map(to_records, self._computed().read()))
+        return self._computed().dicts()
 
     def count(self) -> int:
         """The number of records."""
@@ -178,7 +189,7 @@ class Dataset:
 
     def to_arrow(self) -> pa.Table:
         """All the records, as an Arrow table."""
-        output = self._computed()
+        output = typed(self)._computed()
         return pa.Table.from_batches(list(output.read())[1:], output.schema)
 
     def to_pandas(self) -> pandas.DataFrame:
@@ -193,7 +204,7 @@ class Dataset:
         return frame
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        output = self._computed()
+        output = typed(self)._computed()
         reader = pa.RecordBatchReader.from_batches(output.schema, output.read())
         return reader.__arrow_c_stream__(requested_schema)
 
@@ -232,7 +243,7 @@ class Dataset:
         if isinstance(path, Sink):
             if format or partition_by or overwrite or append or options:
                 raise TypeError("A Sink takes its options itself, not from `write`.")
-            return Write(self, lambda: path, path.read_back)
+            return Write(typed(self), lambda: path, path.read_back)
         from mrcore.formats.reading import open_output
         from mrcore.formats.writing import open_sink
 
@@ -241,7 +252,7 @@ class Dataset:
         )
         sink()  # to refuse bad arguments now
         keys = [partition_by] if isinstance(partition_by, str) else partition_by or []
-        dataset = apply(Step(reads=(field_names(keys),)), self) if keys else self
+        dataset = apply(Step(reads=(field_names(keys),)), self) if keys else typed(self)
         return Write(dataset, sink, functools.partial(open_output, path, format, options))
 
     if not TYPE_CHECKING:  # or a type checker would allow any name
@@ -279,9 +290,9 @@ class Dataset:
         if not callable(fn):
             raise TypeError(f"{verb} takes a function, not {fn!r}.")
         name = f"{verb}({getattr(fn, '__name__', type(fn).__name__)})"
-        step = Function(
-            run, name=name, reads=(None,), python=True, by_record=verb != "map_batches", infer=False
-        )
+        by_record = verb != "map_batches"
+        kind = Function if by_record else BatchFunction
+        step = kind(run, name=name, reads=(None,), python=True, by_record=by_record, infer=False)
         return apply(step, self)
 
     def _computed(self) -> Output:
@@ -335,13 +346,27 @@ def apply(step: Step, *datasets: Dataset) -> Dataset:
     A source may have fields that it does not declare, and only reading it can tell. That is left
     to the run, unless the name is so near a declared one that it is likely to be misspelt.
     """
-    node = Map(step, inputs=nodes_of(datasets))
+    inputs = nodes_of(datasets)
+    if not (step.by_record or step.keeps_python):
+        inputs = tuple(_typed(node, step.needs(None, at)) for at, node in enumerate(inputs))
+    node = Map(step, inputs=inputs)
     if node.schema is None and any(
         child.schema is not None and near_miss(name, child.schema.names)
         for child, name in node.undeclared_reads()
     ):
         Engine.current()._infer_schema(node)
     return Dataset(node)
+
+
+def typed(dataset: Dataset) -> Dataset:
+    """The records with any of Python's own values turned into typed columns."""
+    return Dataset(_typed(dataset._node, None))
+
+
+def _typed(node: Node, used: Fields) -> Node:
+    if not node.from_python or (node.schema is not None and not has_objects(node.schema)):
+        return node
+    return Map(Typed(used if node.schema is None else None), inputs=(node,))
 
 
 def cached(*datasets: Dataset) -> list[Dataset]:

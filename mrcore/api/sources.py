@@ -18,12 +18,14 @@ from mrcore.arrays.batches import (
     empty,
     gathered,
     slices,
+    without,
 )
-from mrcore.arrays.python import to_batch
+from mrcore.arrays.exact import with_typed_form
+from mrcore.arrays.objects import OWN_FIELDS
+from mrcore.arrays.python import taken, to_batch
 from mrcore.arrays.types import Types, as_schema
 from mrcore.engine.plan.nodes import Node, Scan, walk
 from mrcore.engine.source import Source
-from mrcore.errors import Error
 from mrcore.inspect.text import plural
 from mrcore.tracebacks import hide_library_frames
 from mrcore.units import check_counts
@@ -58,21 +60,16 @@ def read(
 def from_records(dicts: Iterable[Mapping[str, Any]], splits: int | None = None) -> Dataset:
     """A dataset of dicts, in `splits` even parts or else cut by the engine's split size.
 
-    >>> from_records([{"a": 1}, {"a": 2.5, "b": "late"}]).collect()
-    [{'a': 1.0, 'b': None}, {'a': 2.5, 'b': 'late'}]
+    Values come back as they are given. A field that a record lacks is None there.
+
+    >>> from_records([{"a": 1}, {"a": (2.5, "ale"), "b": "late"}]).collect()
+    [{'a': 1, 'b': None}, {'a': (2.5, 'ale'), 'b': 'late'}]
     """
     check_counts(splits=splits, optional=True)
-    records = list(dicts)
-    try:
-        batch = to_batch(records)
-    except Error:  # all the records are here, so a field can be unsigned if it needs to be
-        batch = to_batch(records, former=dict.fromkeys(_beyond_int64(records), pa.uint64()))
-    return scan(_Memory([batch], batch.schema, splits))
-
-
-def _beyond_int64(records: list[Any]) -> set[str]:
-    fields = (item for record in records if isinstance(record, Mapping) for item in record.items())
-    return {name for name, value in fields if isinstance(value, int) and value >= 2**63}
+    batch = without(to_batch([taken(record) for record in dicts]), [OWN_FIELDS])
+    columns = {name: with_typed_form(column, name) for name, column in columns_of(batch).items()}
+    batch = batch_of(columns, len(batch))
+    return scan(_Memory([batch], batch.schema, splits, from_python=True))
 
 
 def from_arrow(table: Any) -> Dataset:
@@ -112,9 +109,17 @@ class _Memory(Source):
     python = False
     _built_in = True
     settled = True
+    _from_python = False
 
-    def __init__(self, batches: list[Batch], schema: pa.Schema, count: int | None = None) -> None:
+    def __init__(
+        self,
+        batches: list[Batch],
+        schema: pa.Schema,
+        count: int | None = None,
+        from_python: bool = False,
+    ) -> None:
         self._batches, self.schema, self._count = batches, schema, count
+        self._from_python = from_python
         self.size = sum(batch.nbytes for batch in batches)
 
     @property

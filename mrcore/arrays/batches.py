@@ -12,7 +12,7 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.types import unify
+from mrcore.arrays.types import is_list, unify
 from mrcore.arrays.views import without_list_views
 from mrcore.errors import Error
 
@@ -171,10 +171,46 @@ def conform(batch: Batch, schema: pa.Schema) -> Batch:
         try:
             absent = column is None or column.null_count == len(batch)
             column = pa.nulls(len(batch), field.type) if absent else without_list_views(column)
-            columns[field.name] = column.cast(field.type)
+            columns[field.name] = _lists_as_tuples(column, field.type, field.name).cast(field.type)
         except pa.ArrowException as error:
             raise Error(f"Field {field.name!r} cannot be {field.type}: {error}") from None
     return batch_of(columns, len(batch))
+
+
+def _lists_as_tuples(column: pa.Array, kind: pa.DataType, name: str) -> pa.Array:
+    """Turn lists into structs where `kind` has them: another batch had mixed tuples there."""
+    have = column.type
+    if have == kind or not (have.num_fields and kind.num_fields) or "list<" not in str(have):
+        return column
+    nulls = column.is_null()
+    if pa.types.is_struct(have) and pa.types.is_struct(kind):
+        wanted = {field.name: field.type for field in kind}
+        members = [
+            _lists_as_tuples(member, wanted.get(field.name, field.type), f"{name}.{field.name}")
+            for field, member in zip(have, column.flatten(), strict=True)
+        ]
+        return pa.StructArray.from_arrays(members, have.names, mask=nulls)
+    if is_list(have) and pa.types.is_struct(kind):
+        if set(pc.list_value_length(column).drop_null().unique().to_pylist()) - {len(kind)}:
+            raise unequal_tuples(name)
+        members = [pc.list_element(column, place) for place in range(len(kind))]
+        return _lists_as_tuples(
+            pa.StructArray.from_arrays(members, kind.names, mask=nulls), kind, name
+        )
+    if have.id != kind.id:
+        return column
+    column = pa.concat_arrays([column])  # without the items that a slice has left out
+    items = _lists_as_tuples(column.values, kind.field(0).type, name)
+    if not is_list(have):
+        return pa.MapArray.from_arrays(column.offsets, *items.flatten(), mask=nulls)
+    return pa.ListArray.from_arrays(column.offsets, items, mask=nulls)
+
+
+def unequal_tuples(name: str) -> Error:
+    return Error(
+        f"Field {name!r} holds tuples of mixed types, which make a struct, but they differ in "
+        "length. Give them one length, or use lists whose items have one type."
+    )
 
 
 def concat(batches: Sequence[Batch]) -> Batch:

@@ -5,20 +5,22 @@ from __future__ import annotations
 import copyreg
 import datetime
 import itertools
+import pickle
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from mrcore.arrays.batches import array, numbers
+from mrcore.arrays.objects import is_pickled, is_tuple
 from mrcore.arrays.types import is_list
 
 
-class MapItems(list[tuple[Any, Any]]):
-    """A value of a map field: a list of (key, value) pairs, which is stored as a map again."""
+class MapDict(dict[Any, Any]):
+    """A value of a map field. Unlike a plain dict, it is stored as a map again."""
 
     key_type: pa.DataType
-    """Arrow needs it even for a map that is empty."""
+    """Arrow needs the type of the keys even for an empty map."""
 
 
 class NanoTime(datetime.time):
@@ -70,22 +72,29 @@ def nanoseconds(time: Any) -> int:
     return getattr(time, "nanosecond", 0) or getattr(time, "nanoseconds", 0)
 
 
-def to_values(column: pa.Array) -> list[Any]:
-    """As `to_pylist`, but maps and nanoseconds survive, and times come many times as fast."""
+def to_values(column: pa.Array, maps: type = list) -> list[Any]:
+    """As `to_pylist`, but nanoseconds and Python's own values survive, and times come faster.
+
+    `maps` is what a map becomes: a `list` of pairs, a `dict` or a `MapDict`.
+    """
     kind = column.type
     if _is_ordinary(kind):
         return list(column.to_pylist())
     if column.null_count:
         valid = numbers(column.is_valid())
-        present = iter(to_values(column.take(array(np.flatnonzero(valid)))))
+        present = iter(to_values(column.take(array(np.flatnonzero(valid))), maps))
         return [next(present) if flag else None for flag in valid.tolist()]
+    if is_pickled(kind):
+        return list(map(pickle.loads, column.field(0).to_pylist()))
     if pa.types.is_struct(kind):
-        rows = zip(*map(to_values, column.flatten()), strict=True)
+        rows = zip(*(to_values(member, maps) for member in column.flatten()), strict=True)
+        if is_tuple(kind):
+            return list(rows)
         return [dict(zip(kind.names, row, strict=True)) for row in rows]
     if is_list(kind):
-        return _cut(to_values(column.flatten()), column)
+        return _cut(to_values(column.flatten(), maps), column)
     if pa.types.is_map(kind):
-        return _maps(column)
+        return _maps(column, maps)
     if pa.types.is_time64(kind):
         return list(map(_time, column.to_pylist(), (numbers(column) % 1000).tolist()))
     unit = kind.unit if _is_naive(kind) else "D"
@@ -106,6 +115,8 @@ def _is_ordinary(kind: pa.DataType) -> bool:
     """Whether `to_pylist` is right and fast for the type."""
     if is_list(kind):
         return _is_ordinary(kind.value_type)
+    if is_pickled(kind) or is_tuple(kind):
+        return False
     if pa.types.is_struct(kind):
         return all(_is_ordinary(field.type) for field in kind)
     return not (pa.types.is_map(kind) or _is_naive(kind) or kind in (pa.time64("ns"), pa.date32()))
@@ -121,13 +132,20 @@ def _cut(items: list[Any], lists: pa.Array) -> list[list[Any]]:
     return [items[a:b] for a, b in itertools.pairwise((offsets - offsets[0]).tolist())]
 
 
-def _maps(column: pa.Array) -> list[MapItems]:
+def _maps(column: pa.Array, form: type) -> list[Any]:
     entries, key_type = map_entries(column), column.type.key_type
-    pairs = zip(*map(to_values, entries.flatten().flatten()), strict=True)
-    maps = list(map(MapItems, _cut(list(pairs), entries)))
-    for items in maps:
-        items.key_type = key_type
-    return maps
+    keys, items = (to_values(half, form) for half in entries.flatten().flatten())
+    pairs = _cut(list(zip(keys, items, strict=True)), entries)
+    if form is list or key_type.num_fields:  # no dict has lists or dicts as its keys
+        return pairs
+    maps = list(map(form, pairs))
+    if form is MapDict:
+        for each in maps:
+            each.key_type = key_type
+    # A dict would lose values of a map that repeats a key.
+    return [
+        each if len(each) == len(given) else given for each, given in zip(maps, pairs, strict=True)
+    ]
 
 
 def _parts(time: datetime.time) -> tuple[int, ...]:

@@ -55,6 +55,10 @@ def as_type(kind: Any) -> pa.DataType:
         return pa.list_(as_type(kind.__args__[0]))
     if getattr(kind, "__origin__", None) is dict and len(kind.__args__) == 2:
         return pa.map_(*map(as_type, kind.__args__))
+    if getattr(kind, "__origin__", None) is tuple:
+        if kind.__args__[-1] is Ellipsis:
+            return pa.list_(as_type(kind.__args__[0]))
+        return pa.struct({str(place): as_type(item) for place, item in enumerate(kind.__args__)})
     if kind is dict:
         raise ValueError("Give a dict's types too, such as dict[str, int] for a map.")
     try:
@@ -82,6 +86,12 @@ def as_schema(types: Types) -> pa.Schema:
 
 def is_list(kind: pa.DataType) -> bool:
     return bool(pa.types.is_list(kind))
+
+
+def is_mixed_tuple(kind: pa.DataType) -> bool:
+    """Whether it is a struct with the members "0", "1" and so on, as a mixed tuple becomes."""
+    members = kind.names if pa.types.is_struct(kind) else []
+    return bool(members) and members == list(map(str, range(len(members))))
 
 
 def is_number(kind: pa.DataType) -> bool:
@@ -173,6 +183,10 @@ def unify_types(a: pa.DataType, b: pa.DataType, name: str) -> pa.DataType:
         return pa.list_(unify_types(a.value_type, b.value_type, name))
     if both(pa.types.is_struct):
         return pa.struct(_unify_fields([a, b], name + "."))
+    for struct, other in (a, b), (b, a):
+        if is_mixed_tuple(struct) and is_list(other):  # some of the tuples were not mixed
+            members = pa.struct(dict.fromkeys(struct.names, other.value_type))
+            return unify_types(struct, members, name)
     if both(pa.types.is_map):
         keys = unify_types(a.key_type, b.key_type, name + ".key")
         return pa.map_(keys, unify_types(a.item_type, b.item_type, name + ".value"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any, ClassVar, Protocol
 
 import pyarrow as pa
 
+from mrcore.arrays.objects import has_objects
 from mrcore.stores.storage import Location, Stat
 
 
@@ -75,13 +77,18 @@ class Source(ABC):
         """Whether several tasks may read one split, to share its records."""
         return self._built_in and self.layout is None
 
+    @property
+    def _from_python(self) -> bool:
+        """Whether its batches may hold Python's own values, as they do if `read` yields dicts."""
+        return has_objects(self.schema) if self.schema else not self._built_in
+
     @abstractmethod
     def splits(self, size: int) -> Sequence[Any]:
         """Picklable descriptions of the pieces of the input, in order, of about `size` bytes."""
 
     @abstractmethod
-    def read(self, split: Any, fields: Sequence[str] | None) -> Iterable[pa.RecordBatch]:
-        """The record reader: the batches of one split.
+    def read(self, split: Any, fields: Sequence[str] | None) -> Iterable[Any]:
+        """The record reader: the Arrow batches of one split, or its records as dicts.
 
         `fields` are those that the job uses, or None for all. Others may be returned and are
         dropped. With no fields at all, only the length of each batch matters.
@@ -94,7 +101,8 @@ class Source(ABC):
 
     def survey(self, split: Any) -> Any:
         """What one split shows about the fields. Runs on the workers."""
-        return list(dict.fromkeys(batch.schema for batch in self.read(split, None)))
+        batches = itertools.takewhile(lambda b: not isinstance(b, Mapping), self.read(split, None))
+        return list(dict.fromkeys(batch.schema for batch in batches))  # dicts need no schema
 
     def settle(self, findings: Sequence[Any]) -> Source:
         """A settled copy of this source, given what `survey` found in each split, in order."""

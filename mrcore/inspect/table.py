@@ -9,7 +9,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from mrcore.arrays.batches import Batch
+from mrcore.arrays.batches import Batch, without
+from mrcore.arrays.objects import OWN_FIELDS
 from mrcore.arrays.python import to_records
 from mrcore.arrays.types import is_number
 from mrcore.inspect.markup import Markup, tag
@@ -44,6 +45,7 @@ class Table:
         used: Sequence[str] = (),
     ) -> Table:
         """The first rows and fields of a batch. `used`, then `keys`, are the last left out."""
+        batch = without(batch, [OWN_FIELDS])
         kept = sorted(batch.schema.names, key=lambda n: (n not in keys, n not in used))[:fields]
         names = [name for name in batch.schema.names if name in kept]
         records = to_records(batch.select(names)[:rows])

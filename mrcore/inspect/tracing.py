@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from mrcore.arrays.batches import Batch, concat, conform, empty
+from mrcore.arrays.batches import Batch, concat, empty
+from mrcore.arrays.python import conform_exactly
 from mrcore.engine.plan.nodes import Node, Scan
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.stages import Stage
@@ -60,7 +61,9 @@ def _pieces(
         raise NotCheap(f"its buckets hold over {MOST_RECORDS} records")
     if node.layout or (keeps_splits and whole and output.partitions <= MOST_TASKS):
         parts = (output.segments(range(at, at + 1), None) for at in range(output.partitions))
-        batches = ([conform(b, head.schema) for s in part for b in s.read()] for part in parts)
+        batches = (
+            [conform_exactly(b, head.schema) for s in part for b in s.read()] for part in parts
+        )
         return [concat([empty(head.schema), *some]) for some in batches], whole
     if keeps_splits:
         splits = min(output.partitions, MOST_TASKS)

@@ -81,6 +81,7 @@ class FileJournal(Journal):
             sizes=[output.sizes[partition] for partition in range(output.partitions)],
             schema=None if output.known is None else _text(output.known),
             order=output.order,
+            from_python=output.from_python,
             layout=output.layout,
             counters=_listed(done.counters),
         )
@@ -95,6 +96,7 @@ class FileJournal(Journal):
             len(files),
             None if entry["schema"] is None else _schema(entry["schema"]),
             layout=entry["layout"],
+            from_python=entry.get("from_python", False),
             durable=True,
             committed=dict(enumerate(files)),
             sizes=dict(enumerate(entry["sizes"])),

@@ -83,9 +83,9 @@ def test_what_functions_return_is_unified(shape):
 
 
 @pytest.mark.parametrize("splits", [1, 2])
-def test_text_and_numbers_in_one_field_are_an_error(splits):
+def test_text_and_numbers_in_one_typed_field_are_an_error(splits):
     with pytest.raises(mr.Error, match="Field 'x' is"):
-        numbers(2, splits).map(lambda record: {"x": "a" if record["n"] else 1}).collect()
+        numbers(2, splits).map(lambda record: {"x": "a" if record["n"] else 1}).to_arrow()
 
 
 def test_a_generator_may_yield_one_dict_again_and_again():
@@ -239,7 +239,7 @@ def test_a_declared_type_holds_what_fits_it(value, kind):
 def test_decimals_that_no_one_type_holds_are_a_clear_error():
     large, small = (mr.from_records([{"x": Decimal(text)}]) for text in ("1e70", "1e-30"))
     with pytest.raises(mr.Error, match="'x' cannot be decimal256"):
-        large.union(small).collect()
+        large.union(small).to_arrow()
 
 
 def test_map_batches_neither_adds_nor_loses_a_field():

@@ -102,6 +102,8 @@ def test_values_survive_a_job_and_a_trip_through_collect(column):
         assert (mr.from_arrow(table) | typed).to_arrow() == table
         if column.type == pa.uint64() and nested.type != column.type:
             continue  # inside a list, a struct or a map, it must be declared
+        if "map<" in str(nested.type):
+            continue  # `collect` gives a plain dict, which is a map only if it is declared one
         again = mr.from_records(pickle.loads(pickle.dumps(mr.from_arrow(table).collect())))
         assert again.to_arrow().cast(table.schema) == table
 
@@ -200,10 +202,10 @@ def test_from_arrow_holds_the_records_as_they_were():
 @pytest.mark.parametrize(
     ("value", "kind", "expected"),
     [
-        ({1: 2}, dict[int, float], [(1, 2.0)]),
-        ([("a", [1]), ["b", None]], dict[str, list[int]], [("a", [1]), ("b", None)]),
-        ([{"a": {}}], list[dict[str, dict[str, int]]], [[("a", [])]]),
-        ({"m": {"a": 1}}, pa.struct({"m": pa.map_(pa.string(), pa.int8())}), {"m": [("a", 1)]}),
+        ({1: 2}, dict[int, float], {1: 2.0}),
+        ([("a", [1]), ["b", None]], dict[str, list[int]], {"a": [1], "b": None}),
+        ([{"a": {}}], list[dict[str, dict[str, int]]], [{"a": {}}]),
+        ({"m": {"a": 1}}, pa.struct({"m": pa.map_(pa.string(), pa.int8())}), {"m": {"a": 1}}),
     ],
 )
 def test_a_dict_is_a_map_where_types_say_so(value, kind, expected):
@@ -224,7 +226,7 @@ def test_a_dict_is_a_map_where_types_say_so(value, kind, expected):
 def test_what_does_not_fit_a_map_is_refused(value, kind, message):
     mapped = mr.from_records([{}]).map(lambda record: {"x": value}, types=kind and {"x": kind})
     with pytest.raises(mr.Error, match=message):
-        mapped.collect()
+        mapped.to_arrow()
 
 
 def test_a_map_explodes_into_its_entries():
@@ -241,4 +243,4 @@ def test_numpy_arrays_are_lists_but_a_mask_is_never_dropped():
     assert vectors.to_arrow()["x"].to_pylist() == [[1.0, 1.0], None]
     assert vectors.schema.types == [pa.list_(pa.float32())]
     with pytest.raises(mr.Error, match="Give it one type"):
-        mr.from_records([{"x": np.ma.array([1, 2], mask=[False, True])}])
+        mr.from_records([{"x": np.ma.array([1, 2], mask=[False, True])}]).to_arrow()

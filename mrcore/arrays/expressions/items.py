@@ -17,8 +17,9 @@ from mrcore.arrays.expressions.columns import (
     only_value,
     scalar,
 )
+from mrcore.arrays.objects import structs_are_dicts
 from mrcore.arrays.to_python import map_entries
-from mrcore.arrays.types import is_list, plain
+from mrcore.arrays.types import is_list, is_mixed_tuple, plain
 from mrcore.arrays.values.compare import by_value, compare, family, mismatch
 from mrcore.errors import no_such_field
 
@@ -53,6 +54,8 @@ def named_item(a: Column, name: str) -> Column:
     """`a[name]`: a struct's field, or a map's value."""
     if pa.types.is_struct(a.type):
         if (index := a.type.get_field_index(name)) < 0:
+            if structs_are_dicts.get():
+                return pa.nulls(len(a))
             raise no_such_field(name, a.type.names)
         return pc.struct_field(a, [index])
     if not pa.types.is_map(a.type) and not is_null(a.type):
@@ -68,6 +71,9 @@ def item(a: Column, key: Column) -> Column:
         keys, values = map_entries(a).flatten().flatten()
         places = _find(key, keys, _lengths(a))
         return _take(values, places, places >= 0).cast(plain(values.type))
+    if is_mixed_tuple(a.type) and is_integer(key.type) and len(key.unique()) <= 1:
+        place, members = only_value(key) or 0, a.flatten()
+        return members[place] if -len(members) <= place < len(members) else pa.nulls(len(a))
     if not is_integer(key.type) or not (is_list(a.type) or is_text(a.type)):
         raise TypeError(f"cannot index {a.type} by {key.type}")
     if is_text(a.type):

@@ -14,8 +14,11 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, array, batch_of, columns_of, whole
 from mrcore.arrays.columns import to_column
+from mrcore.arrays.exact import exact_column, typed_column
 from mrcore.arrays.expressions import constants, items, operators
 from mrcore.arrays.expressions.methods import METHODS, Methods
+from mrcore.arrays.objects import holds_objects
+from mrcore.arrays.pickling import snapshot
 from mrcore.arrays.python import Record, to_records
 from mrcore.arrays.values.compare import COMPARISONS, compare
 from mrcore.arrays.views import in_plain_type
@@ -153,6 +156,10 @@ class Expression(Methods, ABC):
         """Its value beside a column of this type. A single value may stand for every record."""
         return self.evaluate(batch)
 
+    def _as_python(self, batch: Batch, name: str) -> pa.Array | None:
+        """Its values as Python gave them, for the field `name`. None if it computes them."""
+        return None
+
     def _truth(self, batch: Batch) -> pa.Array:
         """Its value where a condition is wanted."""
         return self.evaluate(batch)
@@ -179,8 +186,12 @@ class Field(Expression):
     def evaluate(self, batch: Batch) -> pa.Array:
         if (index := batch.schema.get_field_index(self.name)) < 0:
             raise no_such_field(self.name, batch.schema.names)
-        column = batch.column(index)
+        column = typed_column(batch.column(index), self.name)
         return column if pa.types.is_decimal(column.type) else in_plain_type(column)
+
+    def _as_python(self, batch: Batch, name: str) -> pa.Array | None:
+        index = batch.schema.get_field_index(self.name)
+        return batch[index] if index >= 0 and holds_objects(batch[index].type) else None
 
     def renamed(self, names: Mapping[str, str]) -> Expression:
         return Field(names.get(self.name, self.name))
@@ -338,6 +349,9 @@ class _RecordFunction(Expression):
 
     def evaluate(self, batch: Batch) -> pa.Array:
         return to_column(self._each(batch, lambda value: value), repr(self))
+
+    def _as_python(self, batch: Batch, name: str) -> pa.Array:
+        return exact_column(self._each(batch, lambda value: snapshot(value, name)), name)
 
     def _truth(self, batch: Batch) -> pa.Array:
         return array(np.array(self._each(batch, bool), np.bool_))

@@ -274,7 +274,9 @@ def _nested(column: pa.Array, kind: pa.DataType) -> pa.Array:
         return _structs(column, kind)
     if pa.types.is_map(have) and pa.types.is_map(kind):
         entries = map_entries(pa.nulls(0, kind)).type
-        return _nested(map_entries(column), entries).cast(kind)
+        lists = _nested(map_entries(column), entries)
+        buffers = lists.buffers()[:2]  # Arrow cannot cast a list to a map
+        return pa.Array.from_buffers(kind, len(lists), buffers, children=[lists.values])
     if pa.types.is_map(have) and is_list(kind):
         return _nested(map_entries(column), kind)
     if not (is_list(have) and is_list(kind)):

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Batches, empty
+from mrcore.arrays.objects import holds_objects
 from mrcore.arrays.python import Record, to_batches, to_records
 from mrcore.engine.attempt import current
 from mrcore.engine.plan.steps import Task
@@ -75,7 +76,7 @@ class _Untouched:
                 continue
             if field.name not in self._seen:
                 self._seen[field.name] = field.type
-                if field.type not in _SHOWN_BY_VALUES:
+                if field.type not in _SHOWN_BY_VALUES and not holds_objects(field.type):
                     self.types[field.name] = field.type
             elif self._seen[field.name] != field.type:
                 self.types.pop(field.name, None)

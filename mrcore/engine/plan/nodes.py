@@ -12,6 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.arrays.batches import concat, empty
+from mrcore.arrays.objects import exact_union, is_irregular
 from mrcore.arrays.types import as_schema, unify
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.outputs import Output
@@ -44,6 +45,8 @@ class Node:
     """The size of each source behind it. Copies keep it, so no rewrite changes the answer."""
 
     def __post_init__(self) -> None:
+        self.from_python: bool = self._find_from_python()
+        """Whether its values may be ones that Python gave, which must not be unified."""
         self.schema: pa.Schema | None = self._find_schema()
         """The fields, if they are known before it runs."""
         self.open: bool = self._find_open()
@@ -84,6 +87,9 @@ class Node:
     def _find_schema(self) -> pa.Schema | None:
         return self.inputs[0].schema
 
+    def _find_from_python(self) -> bool:
+        return any(node.from_python for node in self.inputs)
+
     def _find_open(self) -> bool:
         return any(node.open for node in self.inputs)
 
@@ -113,10 +119,13 @@ class Scan(Node):
     def pure(self) -> bool:
         return self.source.repeatable
 
+    def _find_from_python(self) -> bool:
+        return self.source._from_python
+
     def _find_schema(self) -> pa.Schema | None:
         schema = self.source.schema
         # An empty input cannot show what its fields would be, so no name is a mistake there.
-        if schema is None or (self.source.settled and not len(schema)):
+        if schema is None or (self.source.settled and not len(schema)) or is_irregular(schema):
             return None
         return as_schema(only(schema, self.fields))
 
@@ -151,6 +160,9 @@ class Map(Node):
             if reads and node.schema is not None:
                 names = set(node.schema.names)
                 yield from ((node, name) for name in reads if name not in names)
+
+    def _find_from_python(self) -> bool:
+        return self.step.makes_python or (self.step.keeps_python and super()._find_from_python())
 
     def _find_schema(self) -> pa.Schema | None:
         undeclared = list(self.undeclared_reads())
@@ -219,7 +231,12 @@ class Union(Node):
 
     def _find_schema(self) -> pa.Schema | None:
         schemas = [node.schema for node in self.inputs]
-        return None if any(schema is None for schema in schemas) else unify(schemas)
+        if any(schema is None for schema in schemas):
+            return None
+        if not self.from_python:
+            return unify(schemas)
+        exact = exact_union((schema, False) for schema in schemas)
+        return None if is_irregular(exact) else exact
 
     def _find_cost(self) -> int:
         return max(node.cost for node in self.inputs)
@@ -237,11 +254,14 @@ class Stored(Node):
     first: int | None = None
     """For a limit: how many of the partitions it needs. The others then cost no task."""
 
+    def _find_from_python(self) -> bool:
+        return self.output.from_python
+
     def _find_schema(self) -> pa.Schema | None:
         output = self.output
         # With no records, there is no telling what fields a function would have given them.
         known = output.known is not None or output.records
-        return only(output.schema, self.fields) if known else None
+        return only(output.schema, self.fields) if known and not output.irregular else None
 
     def _find_layout(self) -> Mapping[str, Any] | None:
         return self.output.layout

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import itertools
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batches, conform, empty
+from mrcore.arrays.batches import Batches, empty
+from mrcore.arrays.objects import OWN_FIELDS, exact_union, is_irregular
+from mrcore.arrays.python import Record, conform_exactly, padded, to_records
 from mrcore.arrays.sizes import variable_bytes, width
 from mrcore.arrays.types import unify
 from mrcore.engine.shuffle.exchange import Exchange
@@ -20,6 +23,9 @@ from mrcore.stores.storage import Location
 
 ABSENT = object()
 """What is committed for a task that was given up, or was not needed."""
+
+_PYTHON_RECORD_BYTES = 256
+"""The size that is assumed for a record of Python's own values."""
 
 
 class Enough(NamedTuple):
@@ -57,6 +63,8 @@ class Output:
     sink: Sink | None = None
     enough: Enough | None = None
     """It is complete once its first partitions hold this much."""
+    from_python: bool = False
+    """Its batches may hold values that Python gave, so each keeps its own types."""
     durable: bool = False
     """Its files must outlast the driver, for a later one to resume from."""
     folder: Location = field(init=False)
@@ -116,6 +124,8 @@ class Output:
     @property
     def size(self) -> int:
         """What the records decode to in the final schema, which may be wider than some file's."""
+        if self.irregular:  # which values were pickled depends on where the batches ended
+            return self.records * _PYTHON_RECORD_BYTES
         size = sum(self.sizes.values())
         if self.known is None and self.records:
             final = width(self.schema)
@@ -127,9 +137,17 @@ class Output:
         """The fields of all the files together. Ask once it is complete."""
         if self.known is not None:
             return self.known
-        found = unify(dict.fromkeys(file.schema for file in self.files()))
+        if self.from_python:
+            found = exact_union((file.schema, file.records > 0) for file in self.files())
+        else:
+            found = unify(dict.fromkeys(file.schema for file in self.files()))
         places = {name: place for place, name in enumerate(self.order)}
         return pa.schema(sorted(found, key=lambda field: places.get(field.name, len(places))))
+
+    @property
+    def irregular(self) -> bool:
+        """Whether its batches have no one schema that would keep Python's values unpickled."""
+        return self.from_python and is_irregular(self.schema)
 
     def segments(self, files: range, partition: int | None) -> list[Segment]:
         return [run for file in self.files(files) if (run := file.segment(partition)).size]
@@ -137,5 +155,14 @@ class Output:
     def read(self) -> Batches:
         """All the records, on the driver."""
         yield empty(self.schema)
+        yield from (conform_exactly(batch, self.schema) for batch in self._as_stored())
+
+    def dicts(self) -> Iterator[Record]:
+        """All the records, each with every field."""
+        names = [name for name in self.schema.names if name != OWN_FIELDS]
+        batches = (padded(b, names) for b in self._as_stored()) if self.irregular else self.read()
+        return itertools.chain.from_iterable(to_records(batch, maps=dict) for batch in batches)
+
+    def _as_stored(self) -> Batches:
         for segment in fetched_ahead(self.segments(range(self.partitions), None)):
-            yield from (conform(batch, self.schema) for batch in segment.read())
+            yield from segment.read()

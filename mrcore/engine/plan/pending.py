@@ -6,7 +6,6 @@ place.
 
 from __future__ import annotations
 
-import functools
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -16,9 +15,10 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.arrays.batches import Batches
+from mrcore.arrays.python import without_unused_fields
 from mrcore.engine.plan.nodes import Map, Node, Scan, Stored, new_token, walk, walk_resolved
 from mrcore.engine.plan.outputs import Enough, Output
-from mrcore.engine.plan.steps import Function, Task
+from mrcore.engine.plan.steps import Task, Verb
 from mrcore.engine.source import Source
 from mrcore.units import format_size
 
@@ -48,6 +48,9 @@ class Pending(Node, ABC):
 
     def _find_schema(self) -> pa.Schema | None:
         return plan.schema if (plan := self.stand_in()) else None
+
+    def _find_from_python(self) -> bool:
+        return plan.from_python if (plan := self.stand_in()) else True
 
     def _find_open(self) -> bool:
         return plan.open if (plan := self.stand_in()) else False
@@ -103,7 +106,8 @@ class Limit(Pending):
         if output.layout is None:  # buckets keep their number
             quotas = [quota for quota in quotas if quota] or [0]
             stored = Stored(output, stored.fields, first=len(quotas))
-        step = Function(functools.partial(_head, quotas), name=f"limit({self.count})", passes=True)
+        trims = output.irregular and output.records > 0 and self.count > 0
+        step = _Head(quotas, trims, name=f"limit({self.count})")
         return Map(step, inputs=(stored,))
 
     def stand_in(self) -> Node:
@@ -122,8 +126,25 @@ class Limit(Pending):
         return None
 
 
-def _head(quotas: Sequence[int], task: Task, batches: Batches) -> Batches:
-    return Enough(records=quotas[task.partition]).of(batches)
+@dataclass(frozen=True, eq=False)
+class _Head(Verb):
+    """The first records of each partition."""
+
+    quotas: Sequence[int]
+    trims: bool
+    """Whether to leave out the fields that Python gave only to other records than these."""
+
+    def run(self, task: Task, *inputs: Any) -> Batches:
+        batches = Enough(records=self.quotas[task.partition]).of(inputs[0])
+        if self.trims:
+            return (without_unused_fields(batch) for batch in batches if len(batch))
+        return batches
+
+    def origin(self, name: str, index: int) -> None:
+        return None
+
+    def copies(self, names: list[str], seen: list[str]) -> list[str]:
+        return [] if self.trims else names
 
 
 @dataclass(eq=False)

@@ -22,8 +22,11 @@ from mrcore.arrays.batches import (
     with_columns,
     without,
 )
+from mrcore.arrays.exact import as_lists, evaluate_by_type
 from mrcore.arrays.expressions import Expression
 from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.objects import holds_objects
+from mrcore.arrays.python import change_own_fields, typed, with_fields
 from mrcore.arrays.to_python import map_entries
 from mrcore.arrays.types import is_list
 from mrcore.engine.attempt import current
@@ -65,6 +68,8 @@ class Step:
     """It calls the user's Python, so it runs in a process, exactly once, where it was put."""
     by_record: bool = False
     """That Python is a function of one record, so even a small input is shared among workers."""
+    keeps_python: bool = False
+    """Python's own values may pass through it. Any other step but `by_record` gets them typed."""
     counts: bool = False
     infer: bool = True
     """Running it on no records shows the fields of its output."""
@@ -85,6 +90,11 @@ class Step:
     @property
     def pure(self) -> bool:
         return not (self.python or self.counts)
+
+    @property
+    def makes_python(self) -> bool:
+        """Whether its batches may hold Python's own values, and differ in their types."""
+        return self.python and not self.infer
 
     def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
         return (self.apply(batch) for batch in inputs[0])
@@ -142,7 +152,33 @@ class Function(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Select(Step):
+class BatchFunction(Function):
+    """The user's function of a batch, whose results are typed columns."""
+
+    @property
+    def makes_python(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True, eq=False)
+class Typed(Step):
+    """Turns Python's own values into typed columns, in the fields that the next step uses."""
+
+    used: Fields = None
+
+    def apply(self, batch: Batch) -> Batch:
+        return typed(batch, self.used)
+
+
+@dataclass(frozen=True, eq=False)
+class Verb(Step):
+    """A step that leaves the fields that it does not compute as they are."""
+
+    keeps_python: bool = field(default=True, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Select(Verb):
     """Keeps those of the fields that a batch has, in this order."""
 
     names: tuple[str, ...]
@@ -172,7 +208,7 @@ class Select(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Rename(Step):
+class Rename(Verb):
     """Gives fields new names. A field whose new name is None is dropped."""
 
     names: Mapping[str, str | None] = field(default_factory=dict)
@@ -187,7 +223,8 @@ class Rename(Step):
         if len(set(names)) < len(names):
             twice = Counter(names).most_common(1)[0][0]
             raise Error(f"Renaming would give two fields called {twice!r}.")
-        return batch_of(dict(zip(map(str, names), batch.columns, strict=True)), len(batch))
+        batch = batch_of(dict(zip(map(str, names), batch.columns, strict=True)), len(batch))
+        return change_own_fields(batch, lambda own: self.copies(list(own), []))
 
     def needs(self, wanted: Fields, index: int) -> Fields:
         if wanted is None:
@@ -207,7 +244,7 @@ class Rename(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Assign(Step):
+class Assign(Verb):
     """Adds or replaces fields. Every value is computed from the record as it came."""
 
     values: Mapping[str, Expression]
@@ -220,7 +257,12 @@ class Assign(Step):
         return cls(values, name=name, reads=reads, python=python, by_record=not infer, infer=infer)
 
     def apply(self, batch: Batch) -> Batch:
-        return with_columns(batch, {name: v.evaluate(batch) for name, v in self.values.items()})
+        columns = {}
+        for name, value in self.values.items():
+            if (column := value._as_python(batch, name)) is None:
+                column = evaluate_by_type(value.evaluate, batch, value.fields or (), name)
+            columns[name] = column
+        return with_fields(batch, columns, self.values)
 
     def narrowed(self, wanted: frozenset[str]) -> Step:
         kept = {n: value for n, value in self.values.items() if n in wanted or value.python}
@@ -234,7 +276,7 @@ class Assign(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Where(Step):
+class Where(Verb):
     condition: Expression
 
     @classmethod
@@ -246,11 +288,12 @@ class Where(Step):
     def apply(self, batch: Batch) -> Batch:
         if not self.condition._infers and not len(batch):
             return batch
-        return batch.filter(self.condition.mask(batch))
+        reads = self.reads[0] or ()
+        return batch.filter(evaluate_by_type(self.condition.mask, batch, reads, self.name))
 
 
 @dataclass(frozen=True, eq=False)
-class Explode(Step):
+class Explode(Verb):
     field: str
     keep_empty: bool
     dictionaries: bool = dataclasses.field(default=False, kw_only=True)
@@ -273,6 +316,8 @@ class Explode(Step):
 
     def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
         for batch in inputs[0]:
+            if holds_objects(batch[self.field].type):
+                batch = with_columns(batch, {self.field: as_lists(batch[self.field], self.field)})
             if pa.types.is_map(batch[self.field].type):
                 batch = with_columns(batch, {self.field: map_entries(batch[self.field])})
             # Every item repeats the rest of its record, so the output can be far the larger.

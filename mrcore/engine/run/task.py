@@ -15,7 +15,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Batches, batch_of, conform, decoded, empty, with_columns
+from mrcore.arrays.batches import Batch, Batches, batch_of, conform, decoded, empty
+from mrcore.arrays.objects import OWN_FIELDS, is_irregular
+from mrcore.arrays.python import to_batches, with_fields
 from mrcore.arrays.sizes import variable_bytes, width
 from mrcore.arrays.types import as_schema, keeping_dictionaries
 from mrcore.engine.attempt import Attempt, current
@@ -113,7 +115,11 @@ class _Pipeline:
         batches = map(decoded, batches)
         batches = _measured(output.enough.of(batches) if output.enough else batches, written)
         if output.sink is None:
-            result = self._store(batches, output.folder / f"store-{secrets.token_hex(8)}")
+            location = output.folder / f"store-{secrets.token_hex(8)}"
+            if output.from_python and output.known is None:
+                result = write_file(location, [batches], exact=True)
+            else:
+                result = self._store(batches, location)
             schema = result.schema
         else:
             first = next(batches)
@@ -175,11 +181,17 @@ class _Pipeline:
         if part.exchange:
             yield from part.exchange.receive(segments, schema)
             return
-        schema = only(schema, part.fields)
-        if not segments:
+        irregular, schema = is_irregular(schema), only(schema, part.fields)
+        if irregular:  # the fields of records that were filtered out are in no batch
+            yield batch_of({name: pa.nulls(0) for name in schema.names if name != OWN_FIELDS})
+        elif not segments:
             yield empty(schema)
         stored = (batch for segment in fetched_ahead(segments) for batch in segment.read())
-        yield from self._counted("MAP_INPUT_RECORDS", (conform(batch, schema) for batch in stored))
+        if not irregular:
+            stored = (conform(batch, schema) for batch in stored)
+        elif part.fields is not None:
+            stored = (batch.select(only(batch.schema, part.fields).names) for batch in stored)
+        yield from self._counted("MAP_INPUT_RECORDS", stored)
 
     def _apply(self, part: Apply) -> Batches:
         """The mapper or the reducer."""
@@ -207,9 +219,10 @@ class _Pipeline:
         """An input of a step, with nulls for a field that the step reads and a batch lacks."""
         reads = part.step.reads[index] if part.unchecked[index] else None
         for batch in self.batches(part.inputs[index]):
-            if reads and not (names := set(batch.schema.names)).issuperset(reads):
+            if reads:
+                names = set(batch.schema.names)
                 nulls = {name: pa.nulls(len(batch)) for name in reads if name not in names}
-                batch = with_columns(batch, nulls)
+                batch = with_fields(batch, nulls, reads)
             yield batch if part.step.dictionaries and not part.step.python else decoded(batch)
 
     def _tidy(self, batches: Iterable[Batch], part: Read | Apply) -> Batches:
@@ -233,7 +246,7 @@ class _Pipeline:
         for batch in batches:
             if last is None or batch.schema != last:
                 last = batch.schema
-                names.update(dict.fromkeys(last.names))
+                names.update(dict.fromkeys(name for name in last.names if name != OWN_FIELDS))
             if len(batch):
                 self.with_records.add((node, partition))
             yield batch
@@ -246,7 +259,15 @@ class _Pipeline:
 
 
 def _whole_split(part: Read, fields: Sequence[str] | None) -> Iterable[Batch]:
-    return part.source.read(part.split, fields)
+    """A source may yield dicts in place of batches."""
+    items = iter(part.source.read(part.split, fields))
+    for first in items:
+        items = itertools.chain([first], items)
+        if hasattr(first, "schema"):
+            return items
+        size = min(current().memory // 16, 4 << 20)
+        return to_batches(items, size, part.schema, made_by=part.source.read)
+    return ()
 
 
 def _share(part: Read, fields: Sequence[str] | None) -> Iterable[Batch]:

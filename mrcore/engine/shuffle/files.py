@@ -27,6 +27,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Batches, decoded, slices
 from mrcore.arrays.loops import loops
+from mrcore.arrays.objects import exact_union
 from mrcore.arrays.types import unify
 from mrcore.engine.attempt import current, tally
 from mrcore.errors import Error
@@ -222,15 +223,21 @@ def keep_in_memory(location: Location, partitions: Sequence[Sequence[Batch]]) ->
     return held if has_room(0) else None
 
 
-def write_file(location: Location, partitions: Iterable[Iterable[Batch]]) -> Written:
-    """Write the batches of each partition in turn. With no records, no file is made."""
+def write_file(
+    location: Location, partitions: Iterable[Iterable[Batch]], exact: bool = False
+) -> Written:
+    """Write the batches of each partition in turn. With no records, no file is made.
+
+    With `exact`, the batches may hold Python's own values, whose types need not unify.
+    """
     written = Written(location, [0], 0, pa.schema([]))
     with contextlib.ExitStack() as stack:
         file, size = None, 0
         for batches in partitions:
             for batch in map(decoded, batches):
                 if batch.schema != written.schema:
-                    written.schema = unify([written.schema, batch.schema])
+                    both = (written.schema, written.records > 0), (batch.schema, len(batch) > 0)
+                    written.schema = exact_union(both) if exact else unify(s for s, _ in both)
                 for frame in _frames(batch):
                     file = file or stack.enter_context(current().create(location))
                     size += sum([file.write(part) for part in frame])
@@ -255,7 +262,7 @@ def spill(partitions: Iterable[Iterable[Batch]]) -> Written:
     os.close(handle)
     location = Location(path)
     weakref.finalize(location, Location(path).remove)
-    written = write_file(location, partitions)
+    written = write_file(location, partitions, exact=True)  # no reader asks for its schema
     tally("SPILLED_RECORDS", written.records)
     return written
 
