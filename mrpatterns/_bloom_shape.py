@@ -1,6 +1,6 @@
 """Which bits stand for a key, and the MapReduce job that sets them.
 
-Saved filters rest on `positions`, so a change to it needs a new version of their format.
+Saved filters rest on `positions`, so changing that method needs a new version of the file format.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ _WORD = 2**64 - 1
 
 @dataclass(frozen=True)
 class Shape:
-    """A filter's size and number of hashes. Unlike its bits, this is small enough for any task."""
+    """A filter's size and number of hashes, without the bits: small enough for any task."""
 
     bits: int
     hashes: int
@@ -38,7 +38,7 @@ class Shape:
         """The smallest shape that has this error rate when it holds this many keys."""
         hashes = max(round(-math.log2(error_rate)), 1)
         bits = -hashes * capacity / math.log1p(-(error_rate ** (1 / hashes)))
-        # The formula holds for large filters. Two more bits a hash make it hold for tiny ones.
+        # The formula is for large filters. Two more bits a hash keep tiny filters within the rate.
         return cls(math.ceil(bits) + 2 * hashes, hashes)
 
     def empty(self) -> bitarray:

@@ -88,14 +88,15 @@ class Aggregator(Pattern):
     def map_groups(self, groups: Members) -> Columns | None:
         """In-mapper combining: the state of each group of a batch's records, all at once.
 
-        It is a shortcut for `map` and then `combine`, which is tried on large batches with few
-        keys. It pays where the state of one record is many fields. None means the long way.
+        This shortcut for `map` and then `combine` is tried on large batches with few keys, and pays
+        where the state of one record is many fields. Return None to have `map` and `combine` run
+        instead.
         """
         return None
 
     @property
     def has_map_groups(self) -> bool:
-        # Without one, the mapper does not group its batches just to ask.
+        # Without `map_groups`, the mapper is spared the cost of grouping each batch.
         return type(self).map_groups is not Aggregator.map_groups
 
     @abstractmethod

@@ -172,9 +172,9 @@ def measure(
 ) -> Dataset:
     """Plan by a dataset's real size: the result of `function(size)`, on the driver.
 
-    `size` is the bytes that its records decode to, or None if that is over `at_most`. No split
-    size or machine changes it. A first pass reads no more than it takes to tell. If that is all
-    of the dataset, the plan reads what the pass stored. `like` is as for `defer`.
+    `size` is the bytes that the records decode to, or None if that is over `at_most`. No split size
+    or machine changes the size. A first pass reads only enough to tell. If that is the whole
+    dataset, the plan reads what the pass stored. `like` is as for `defer`.
     """
     dataset = typed(dataset)
     node, stand_in = nodes_of([dataset, like])

@@ -80,7 +80,7 @@ class Matcher:
         return _HOW[self.how].right_fields
 
     def can_match(self, side: int, batch: Batch) -> Flags:
-        """Which records of a side have a whole key. One with a null in it matches nothing."""
+        """Which records of a side have a whole key. A key with a null field matches nothing."""
         return has_key(batch, self.on[side])
 
     def step(
@@ -221,7 +221,7 @@ class Matcher:
             right = concat(list(rights))
             yield from ((piece, right) for piece in lefts)
         else:
-            # Reading the right side again for each left record costs no more than its pairs do.
+            # Reading the right side again for each left record costs no more than making the pairs.
             for batch in lefts:
                 for at in range(len(batch)):
                     yield from ((batch[at : at + 1], piece) for piece in rights)

@@ -138,15 +138,15 @@ def _tag(field: str, tags: Callable[..., Any], task: Task, batches: Batches) -> 
 
 
 def with_place(dataset: Dataset, name: str) -> Dataset:
-    """With a number that rises through the records. It has gaps, so it needs no counting pass.
+    """With a number that rises through the records, with gaps, so no counting pass is needed.
 
-    Unlike `with_position`, it depends on the splits: use it to order records, never to show.
+    Unlike a position, the number depends on the splits. Use it to order records, and never show it.
     """
     return numbered(dataset, name, "place", range(0, 1 << 62, 1 << 40))
 
 
 def numbered(dataset: Dataset, field: str, name: str, starts: Sequence[int]) -> Dataset:
-    """With the records of each partition numbered from its start."""
+    """With the records of each partition numbered, counting from that partition's start."""
     function = functools.partial(_number, field, starts)
     return map_partitions(
         function, dataset, name=name, python=False, reads=(), passes=True, adds=[field]
@@ -251,7 +251,7 @@ def _cogroup(
 ) -> Batches:
     for lefts, rights in cogrouped([left, right], on):
         first = next(iter(lefts))
-        # Only a single key can outgrow memory. If it matches nothing, it is never loaded.
+        # Only a single key can outgrow memory, and such a key is loaded only if it matches.
         if rights.in_memory or has_key(first, on[0]).any():
             partners = concat(list(rights))
         else:

@@ -38,7 +38,7 @@ class Child:
     shipped: Collection[str]
     """The names of the files that were sent, which come before the PATH."""
     counts: bool
-    """Whether its counters are kept."""
+    """Whether the counters that the program reports are kept."""
 
     def run(self, chunks: Iterable[Any]) -> Generator[bytes, None, None]:
         """Feed the program these buffers, and yield what it writes."""
@@ -180,9 +180,10 @@ class Child:
 
 @contextlib.contextmanager
 def _process_group() -> Iterator[int]:
-    """A group for a program and all that it starts, killed on leaving or if this process dies.
+    """A process group for a program and its children, killed on leaving or if this process dies.
 
-    Its leader waits on a pipe from this process, which the system closes however we end.
+    The group's leader waits on a pipe from this process. The system closes that pipe however this
+    process ends.
     """
     script = ["/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]
     with Popen(script, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0) as leader:

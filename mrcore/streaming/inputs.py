@@ -38,7 +38,7 @@ Records = Iterator[tuple[Places, pa.Array]]
 """Where records begin in their file, and their bytes."""
 
 _BLOCK = 128 << 20
-"""The usual size of a block of HDFS. It stands in where a file has no blocks."""
+"""The usual size of an HDFS block, which is assumed for a file that has no blocks."""
 
 _LAST_SPLIT = 1.1
 """A file's last split may be this much larger than the others, so that none is tiny."""
@@ -88,7 +88,7 @@ def find_files(inputs: Iterable[str], storage_options: Mapping[str, Any] | None)
 
 
 def _matches(globs: list[str], text: str, options: Mapping[str, Any] | None) -> list[Entry]:
-    """The files of one input. Of its alternatives, only one needs to be there."""
+    """The files of one input. Only one of the input's alternative globs needs to match."""
     if "" in globs:
         raise ValueError(f"The input {redact(text)!r} has an empty path.")
     listing = Listing(options)
@@ -136,7 +136,7 @@ class HadoopInput(FileSource):
         ]
 
     def _hadoops_starts(self, goal: int) -> list[list[int]]:
-        """Where Hadoop would start the splits of each file. It aims at no more than a block."""
+        """Where Hadoop would start the splits of each file. A split is about a block at most."""
         block_sizes = for_each(block_size_of, self.files)
         return [
             _multiples(file, self.format.split_size(min(goal, block_size or _BLOCK)))

@@ -74,7 +74,7 @@ class KeyFields:
         def end_of(field: int) -> Places:
             separators = found[np.minimum(first + field - 1, len(found) - 1)]
             # With a separator of several bytes, Hadoop misplaces each later field by this much.
-            # Jobs depend on its order and partitions, so we do the same.
+            # Jobs depend on Hadoop's order and partitions, so the same fault is kept here.
             return np.where(field < fields, separators, stops) + (field - 1) * (width - 1)
 
         def start_of(field: int) -> Places:
@@ -93,7 +93,7 @@ class KeyFields:
         """As `KeyFieldBasedPartitioner`, which sees each key as a Java string."""
         data, bounds = unpacked(keys)
         hashes = np.zeros(len(keys), np.uint32)
-        if not self.specs and data.max(initial=0) > 127:  # then it is the string's own hash
+        if not self.specs and data.max(initial=0) > 127:  # Hadoop then uses String.hashCode
             data, bounds = _recoded(keys, "utf-16-le")
             return _Polynomial(data.view("<u2")).extend(hashes, bounds[:-1] // 2, bounds[1:] // 2)
         if not is_utf8(keys):
@@ -171,7 +171,7 @@ def _recoded(keys: pa.Array, encoding: str) -> tuple[Bytes, Places]:
 
 
 def _as_numbers(text: pa.Array) -> list[tuple[pa.Array, bool]]:
-    """The exact order of the decimal that each text starts with. With none, it counts as 0."""
+    """The exact order of the decimal that each text starts with. Other text counts as 0."""
     minus, whole, fraction = pc.extract_regex(text, _NUMBER).flatten()
     nothing = constant(b"")
     digits = pc.binary_join_element_wise(whole, fraction, nothing)

@@ -31,7 +31,7 @@ def pieces(data: Bytes, starts: Places, stops: Places) -> pa.Array:
 
 
 def constant(text: bytes) -> pa.Scalar:
-    """Unlike `pa.scalar`, it does not import pandas."""
+    """Bytes as a scalar. `pa.scalar` would import pandas."""
     return pieces(np.frombuffer(text, np.uint8), np.array([0]), np.array([len(text)]))[0]
 
 
@@ -66,7 +66,7 @@ def split_lines(chunks: Iterable[bytes]) -> Iterator[pa.Array]:
 
 @dataclass(frozen=True)
 class Cut:
-    """Cuts a line at its Nth separator. With fewer, all of it is the key.
+    """Cuts a line at the Nth separator. A line with fewer separators is all key.
 
     >>> [part.to_pylist() for part in Cut(b".", 2)(pa.array([b"a.b.c.d", b"a.b"]))]
     [[b'a.b', b'a.b'], [b'c.d', b'']]

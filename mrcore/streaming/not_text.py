@@ -21,7 +21,7 @@ _ZLIB_TRIAL = 4096
 def check_name(entry: Entry) -> None:
     try:
         check_compression(entry, "text")
-    except InputError as error:  # its advice names an option of `read`, which a job lacks
+    except InputError as error:  # the advice names an option of `read`, which a job lacks
         advice = "Unpack it, or rename it if it is text." if error.advice else None
         raise InputError(error.path, error.cause, advice=advice) from None
 

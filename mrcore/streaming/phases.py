@@ -104,7 +104,7 @@ class Phases:
         return self.reads_keys and "mapper" not in self.commands and not self.job.input.cut
 
     def __fingerprint__(self) -> None:
-        """There is no telling what a program reads, so a workflow always runs it again."""
+        """We cannot tell what a program reads, so a workflow always runs a streaming step again."""
 
     def map(self, task: Task, batches: Batches) -> Batches:
         pairs: Pairs
@@ -141,7 +141,7 @@ class Phases:
         return self._output(pairs)
 
     def _mapper_output(self, task: Task, batches: Batches) -> Iterator[pa.Array]:
-        # Small files share a split, and the program is told which file it reads: run it for each.
+        # Small files share a split. The program is told its file's name, so each file gets a run.
         for _, of_file in itertools.groupby(batches, lambda batch: current().input_range):
             yield from self._run("mapper", task, map(self._mapper_input, of_file))
 
@@ -150,7 +150,7 @@ class Phases:
         if (first := next(texts, None)) is not None:
             yield from self._run("reducer", task, itertools.chain([first], texts))
             return
-        # With no input, Hadoop still runs the reducer, but drops its output and its counters.
+        # With no input, Hadoop still runs the reducer, but drops the output and the counters.
         for lines in self._run("reducer", task, [], counts=False):
             yield lines[:0]
 

@@ -63,7 +63,7 @@ _OLD_NAMES = {
 }
 _NEW_NAMES = {old: new for new, old in _OLD_NAMES.items()}
 
-# Hadoop acts on these. One that we do not follow is refused, unless it is harmless.
+# Hadoop acts on these properties. Any that we do not follow is refused, unless harmless.
 _HADOOPS_OWN = re.compile(
     r"(mapred|mapreduce|stream|map\.output|textinputformat|aggregate|aggregator|key\.value)\..*"
     r"|fs\.default(FS|\.name)"
@@ -79,12 +79,12 @@ _HARMLESS = re.compile(
 
 
 class Properties:
-    """What the properties mean for each phase. Making it checks them all."""
+    """What the properties mean for each phase. The constructor checks them all."""
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         self._given: dict[str, str] = {}
-        for spelt, value in given.items():
-            name = _NEW_NAMES.get(spelt, spelt)
+        for given_name, value in given.items():
+            name = _NEW_NAMES.get(given_name, given_name)
             text = str(value).lower() if isinstance(value, bool) else str(value)
             if self._given.setdefault(name, text) != text:
                 raise ValueError(f"{name} is given twice, as {self._given[name]!r} and {text!r}.")
@@ -124,7 +124,7 @@ class Properties:
 
     def _read_input_properties(self) -> None:
         self.for_reading = [name for name in _FOR_READING if name in self._given]
-        """Those given that mean nothing unless the job reads its own files."""
+        """The given properties that matter only if the job reads files itself."""
         format = self._class(_INPUT_FORMAT, *_INPUT_FORMATS)
         plain = format == "TextInputFormat"
         separator = self._separator(_INPUT_SEPARATOR)[:1]  # Hadoop uses only the first character

@@ -17,7 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger, handler = logging.getLogger("mrcore"), Warnings()
     logger.addHandler(handler)
     try:
-        from mrpatterns.cli.commands import dispatch  # here, as Ctrl-C may come while it loads
+        # Imported inside the `try`, since Ctrl-C may come during the import.
+        from mrpatterns.cli.commands import dispatch
 
         dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

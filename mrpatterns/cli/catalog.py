@@ -30,7 +30,7 @@ def family(name: str) -> dict[str, type[mr.Pattern]]:
 
 
 def find(name: str) -> tuple[str, type[mr.Pattern]]:
-    """A pattern by any spelling of its name. Packages are imported only until it is found."""
+    """A pattern by name, in any case, with or without dashes. Packages are imported as needed."""
     known = []
     for package in sorted(FAMILIES, key=lambda package: not _has_module(package, name)):
         for title, pattern in family(package).items():
@@ -43,7 +43,7 @@ def find(name: str) -> tuple[str, type[mr.Pattern]]:
 
 
 def find_window_function(name: str) -> type:
-    """One of the functions of `Window`, by any spelling of its name."""
+    """One of the functions of `Window`, by name, in any case, with or without dashes."""
     from mrpatterns import organization
 
     exported = {title: getattr(organization, title) for title in organization.__all__}
@@ -61,7 +61,7 @@ def summary(pattern: type[mr.Pattern]) -> str:
 
 
 def input_names(pattern: type[mr.Pattern]) -> list[str]:
-    """What a pattern calls the datasets that it takes."""
+    """The names of a pattern's input datasets, such as `left` and `right`."""
     return list(inspect.signature(pattern.expand).parameters)[1:]
 
 

@@ -43,7 +43,7 @@ class Running:
 
     @contextlib.contextmanager
     def engine(self, **more: Any) -> Iterator[mr.Engine]:
-        """The current engine. A cluster that was started for it ends with it."""
+        """Make the current engine. Any cluster that is started here is stopped on leaving."""
         options: dict[str, Any] = asdict(self) | {"timeout": self.timeout or None} | more
         del options["backend"]
         mr.Engine(**options)  # to refuse bad options before a cluster starts

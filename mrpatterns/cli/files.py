@@ -90,7 +90,7 @@ def convert(source: str, out: str, /, **shared: Any) -> None:
 
 
 def _is_site(source: Path, out: str) -> bool:
-    """Whether to convert it as a site. A lone table is one, unless `out` is a file or a URL."""
+    """Whether the input is a site. A lone table counts as one, unless `out` is a file or URL."""
     if source.is_dir():
         files = (name for _, _, names in os.walk(source) for name in names)
         return any(table_of_file(name) or name.lower().endswith(".7z") for name in files)

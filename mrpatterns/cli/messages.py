@@ -13,7 +13,7 @@ _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def printable(text: str, keep: str = "") -> str:
-    r"""The text, with whatever a terminal would act on spelt out.
+    r"""The text, with every character that a terminal would act on written as an escape.
 
     >>> print(printable("\x1b[2Jcafé\n"))
     \x1b[2Jcafé\n

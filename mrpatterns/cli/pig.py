@@ -55,7 +55,7 @@ class _Flags:
 
 
 def add_pig(app: App, tokens: list[str]) -> list[str]:
-    """Give the app the command, and return the tokens that are not Pig's, for it to read."""
+    """Register the command with the app. Return the tokens that are not Pig's own flags."""
     flags, others = _sort_out(tokens)
 
     def pig(*script: str, quiet: bool = False, counters: bool = False, **engine: Any) -> None:

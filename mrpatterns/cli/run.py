@@ -59,7 +59,7 @@ class _Option:
 
 
 def add_pattern(app: App, name: str, tokens: list[str]) -> list[str]:
-    """Give the app the command for one pattern, and return the tokens that call it."""
+    """Register one pattern's command with the app. Return the tokens that call the command."""
     name, pattern = catalog.find(name)
     options, inputs = list(_options(pattern)), catalog.input_names(pattern)
 
@@ -106,7 +106,7 @@ def _options(pattern: Any) -> Iterator[_Option]:
 
 
 def _attached(tokens: list[str], options: list[_Option]) -> Iterator[str]:
-    """Spell out, as --option=value, the two forms that Cyclopts would misread.
+    """Rewrite, as --option=value, the two forms that Cyclopts would misread.
 
     A list may start with a negative number. An option that takes a truth value for each field
     may stand alone, as a flag.

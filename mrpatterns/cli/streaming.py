@@ -46,7 +46,7 @@ _CODECS = {
 
 
 def add_streaming(app: App, tokens: list[str]) -> list[str]:
-    """Give the app the command, and return the tokens that are not Hadoop's, for it to read."""
+    """Register the command with the app. Return the tokens that are not Hadoop's own flags."""
     flags, others = _sort_out(tokens)
 
     def streaming(*, counters: bool = False, **engine: Any) -> None:

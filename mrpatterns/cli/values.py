@@ -21,7 +21,7 @@ TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 @dataclass(frozen=True)
 class Reader:
-    """Reads one value from the texts of an option, one for each time that it was given."""
+    """Reads an option's value from a list of texts: one for each time that the option was given."""
 
     metavar: str
     read: Callable[[Sequence[str]], Any]

@@ -83,7 +83,7 @@ class BloomFilter:
         bits: int | None = None,
         hashes: int | None = None,
     ) -> BloomFilter:
-        """A filter of the keys in a field, or in several. Unless sized, it counts them first."""
+        """A filter of the keys in some fields. With no size given, the keys are counted first."""
         fields = check_names("field", field)
         keys = dataset.select(*fields)
         if capacity is None and bits is None and hashes is None:
@@ -147,7 +147,7 @@ class BloomFilter:
         return f"BloomFilter(bits={self.bits}, hashes={self.hashes})"
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
-        """Write it to a file or URL, whole or not at all."""
+        """Write the filter to a file or URL, whole or not at all."""
         _bloom_file.write(path, self._shape, self.capacity, self._bits, overwrite)
 
     @classmethod
@@ -164,7 +164,8 @@ class BloomFilter:
     def _check_fill(self, written: int) -> None:
         """Warn once if more bits are set than `capacity` keys and chance can explain."""
         self._room -= written
-        if self._room < 0:  # counting bits is slow, so it waits until there could be too many
+        # Counting bits is slow, so they are counted only once the filter may be overfull.
+        if self._room < 0:
             full = -self.bits * math.expm1(-self.hashes * self.capacity / self.bits)
             self._room = full + 1.5 * math.sqrt(self.bits) - self._bits.count()
         if self._room < 0:

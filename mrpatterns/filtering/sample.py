@@ -110,7 +110,7 @@ class Sample(mr.Pattern):
         return groups.heads(shares.astype(np.int64) + (rounding < shares % 1))
 
     def _under_the_fraction(self, keyed: mr.Dataset, mean_weight: float) -> mr.Dataset:
-        """A plain fraction needs no shuffle: it is the records whose priority is less than it."""
+        """A plain fraction needs no shuffle: mappers keep the priorities below the fraction."""
 
         def is_drawn(batch: Batch) -> npt.NDArray[np.bool_]:
             return self.map(batch, mean_weight or 1) < float(self.fraction or 0)

@@ -11,7 +11,7 @@ from mrcore import plan
 from mrpatterns._common import check_names, check_whole
 
 VERSION = 1
-"""Of the stored layout. It stands for the hash, the choice of a bucket and the order of keys."""
+"""The stored layout's version, which covers the hash, the choice of bucket and the key order."""
 
 MAX_BUCKETS = 10_000
 

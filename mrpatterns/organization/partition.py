@@ -110,7 +110,7 @@ class Partition(mr.Pattern):
         assert self.bounds is not None
         values, bounds = batch[name], pa.array(list(self.bounds))
         if pa.types.is_date(values.type) or pa.types.is_timestamp(values.type):
-            # A comparison reads ISO text, and takes a date for its midnight.
+            # Comparing by expression accepts a bound in ISO text, and takes a date as midnight.
             below = [(mr.field(name) < bound).mask(batch) for bound in bounds.to_pylist()]
             return len(below) - sum(map(plan.numbers, below), np.zeros(len(batch), np.int64))
         sides = [batch, plan.batch_of({"bounds": bounds})]

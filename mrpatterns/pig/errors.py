@@ -10,7 +10,7 @@ import mrcore as mr
 
 
 class Mistake(mr.Error):
-    """A fault in a statement. `at` is the token or tree at fault, once someone knows it."""
+    """A fault in a statement. `at` is the token or tree at fault, or None until that is known."""
 
     def __init__(self, message: str, at: Any = None) -> None:
         super().__init__(message)

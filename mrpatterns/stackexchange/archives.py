@@ -1,6 +1,7 @@
 """The cache of unpacked `.7z` archives.
 
-A dump is one solid stream, which cannot be split. So it is unpacked once, and read as files.
+A dump is one solid stream, which cannot be split. So an archive is unpacked once, and then read as
+files.
 """
 
 from __future__ import annotations

@@ -87,7 +87,7 @@ class _Post:
     author: _User
     tag: str
     effort: float
-    """Both the length and the score follow it, so that the two are correlated."""
+    """Both the length and the score follow the effort, so that the two are correlated."""
 
 
 class _Community:

@@ -56,7 +56,7 @@ class Site:
 
     @hide_library_frames
     def table(self, name: str) -> mr.Dataset:
-        """A table by name, in any spelling: "post_links" or "PostLinks"."""
+        """A table by name, in either style: "post_links" or "PostLinks"."""
         table = table_named(name)
         if table not in self._files:
             raise mr.Error(f"{self.path} has no table {name!r}. It has: {', '.join(self.tables)}.")
@@ -109,7 +109,7 @@ class Sites:
 
     @hide_library_frames
     def table(self, name: str) -> mr.Dataset:
-        """A table by name, site after site. A site that lacks it is left out, with a warning."""
+        """One table of every site in turn. A site without it is skipped, with a warning."""
         table = attribute(table_named(name) or name)
         if table not in self.tables:
             raise mr.Error(f"No site has a table {name!r}. They have: {', '.join(self.tables)}.")
@@ -175,7 +175,7 @@ def _first_elements(path: str) -> list[str]:
         else:
             with open(path, "rb") as file:
                 head = file.read(1 << 16)
-    except Exception:  # the reader will meet the same fault, and explain it
+    except Exception:  # the reader will report the same fault properly
         return []
     head = head.replace(b"\0", b"")  # the names are ASCII, so this is enough for UTF-16
     head = re.sub(rb"<!--.*?(?:-->|\Z)", b"", head, flags=re.DOTALL)
@@ -223,7 +223,7 @@ def _find_tables(place: Path, origin: Path | None = None) -> dict[str, Path]:
 
 
 def _tables_among(entries: list[Path], shown: str) -> dict[str, Path]:
-    """A table's own file wins over the archive that it came from. Any other rival is an error."""
+    """An unpacked table wins over its archive. Two other files for one table are an error."""
     tables = {}
     for table in TYPES:
         found = [path for path in entries if table_of_file(path.name) == table]

@@ -1,8 +1,8 @@
 """The BZip2 streams of a `.7z` archive, decoded on every core.
 
 py7zr reads the archive's index, and would decode on one core. BZip2's blocks do not depend on each
-other, so indexed_bzip2 decodes them side by side. It checks each block's checksum, and each
-member's is checked here.
+other, so indexed_bzip2 decodes them side by side and checks each block's checksum. Each member's
+checksum is checked here.
 """
 
 from __future__ import annotations
@@ -44,7 +44,7 @@ def members(
             yield member.filename, iter(())
     packed = archive.header.main_streams.packinfo
     start = archive.afterheader + packed.packpos
-    # 7z calls each stream, with the members that lie end to end in it, a folder.
+    # In 7z's terms, a "folder" is one stream, which holds several members end to end.
     folders = archive.header.main_streams.unpackinfo.folders
     for folder, size in zip(folders, packed.packsizes, strict=True):
         with indexed_bzip2.open(_Range(file, start, size), parallelization=0) as stream:

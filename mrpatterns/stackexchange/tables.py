@@ -41,7 +41,7 @@ _FILE = re.compile(r"(?:.*-)?(\w+)\.(?:xml(?:\.(?:gz|bz2|xz|zst|7z))?|7z|parquet
 
 
 def table_named(name: str) -> str | None:
-    """The table that a name means, however it is spelt.
+    """The table that a name means, in any letter case, with or without underscores.
 
     >>> table_named("post_links"), table_named("POSTS"), table_named("rows")
     ('PostLinks', 'Posts', None)
@@ -50,7 +50,7 @@ def table_named(name: str) -> str | None:
 
 
 def table_of_file(name: str) -> str | None:
-    """The table that a file's name says it holds.
+    """The table that a file holds, judging by the file's name.
 
     >>> table_of_file("posthistory.xml"), table_of_file("stackoverflow.com-Votes.7z")
     ('PostHistory', 'Votes')

@@ -48,7 +48,7 @@ def wikipedia_links(text: str | None) -> list[str]:
 
 
 def _articles(text: str) -> Iterator[re.Match[str]]:
-    """`_ARTICLE.finditer`, but it skips to just before each mention of the site."""
+    """`_ARTICLE.finditer`, made faster by skipping to just before each mention of the site."""
     end = 0
     for site in _SITE.finditer(text):
         if site.start() >= end:
@@ -59,7 +59,7 @@ def _articles(text: str) -> Iterator[re.Match[str]]:
 
 
 def _without_prose(address: str, before: str) -> str:
-    """An address up to where the sentence or the Markdown around it goes on."""
+    """An address, less any punctuation or Markdown that trails it."""
     address = re.sub(r"\\([()_*])", r"\1", address)
     address = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), address)
     address = re.split(r'[\s<>"]', address)[0]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-# glibc gives freed memory back to the system at once, unless it has seen a larger block freed.
-# Each of NumPy's temporary arrays would then be paged in anew, which costs more than filling it.
+# glibc gives freed memory back to the system at once, until a larger block has been freed.
+# NumPy's temporary arrays would then be paged in anew, which costs more than filling them.
 # This block is never touched, so it takes no memory.
 np.empty(24 << 20, np.uint8)

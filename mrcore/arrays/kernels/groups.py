@@ -243,7 +243,7 @@ class HashedGroups(Groups):
         if not (self._order_by and keeps_few):
             places = np.arange(len(ids)) - self.starts[self.ids]
             return self._take(self._rows[places < count])
-        # A heap for each group shows which few records can be among its first.
+        # A heap for each group finds the few records that can be among the group's first.
         words = next(ranks_of([self._members[self._order_by[0]]], self._descending)).words
         limits = loops.kth_least(ids, words, len(self), count)
         candidates = np.flatnonzero(words <= loops.take_words(limits, ids))

@@ -18,7 +18,7 @@ ABSENT = -1
 """The row number of the partner that an unmatched record lacks."""
 
 _PAIR_BYTES = 32
-"""About what the row numbers of one pair take while it is being made."""
+"""About how many bytes of row numbers it takes to make one pair."""
 
 
 class Side:
@@ -117,7 +117,8 @@ def nested(
     """The left records, each with a list of its right ones, about `size` bytes at a time."""
     sizes = Side(right)._sizes_at(np.arange(len(right)))
     before = np.append(0, np.cumsum(sizes))
-    # Left records that share a key each get a copy of its list. No batch needs many such copies.
+    # Left records that share a key each get a copy of the list, so batches are cut to hold few
+    # copies.
     cuts = cut_by_size(before[firsts + counts] - before[firsts], min(size, before[-1] + (1 << 15)))
     for start, stop in itertools.pairwise(cuts):
         _, rows = expand_ranges(firsts[start:stop], counts[start:stop])

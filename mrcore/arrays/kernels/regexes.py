@@ -98,9 +98,9 @@ class Translation(NamedTuple):
 
     pattern: str
     ascii_only: bool
-    """Whether it tests for a letter, a digit, a space or a case, of which RE2 has its own idea."""
+    """Whether the regex tests for a letter, digit, space or case. RE2 differs beyond ASCII."""
     has_dollar: bool
-    """Whether it has a `$`, which in Python also matches before a last line feed."""
+    """Whether the regex has a `$`, which in Python also matches before a last line feed."""
 
     def unsure(self, texts: pa.Array) -> Flags:
         """The texts on which RE2 may differ from Python."""
@@ -114,7 +114,7 @@ class Translation(NamedTuple):
 
 @functools.lru_cache
 def translation(regex: re.Pattern[str]) -> Translation | None:
-    r"""The regex for Arrow's kernels. None if RE2 lacks something in it, such as a lookahead.
+    r"""The regex for Arrow's kernels. None if it uses what RE2 lacks, such as a lookahead.
 
     >>> import re
     >>> translation(re.compile(r"(a)\d{,2}"))

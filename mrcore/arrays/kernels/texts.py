@@ -38,7 +38,7 @@ class Terms:
         self._per_text = per_text
         self._terms = take_values(pieces, firsts)
         self._firsts, self._sizes = np.arange(len(firsts)), np.ones(len(firsts), np.int64)
-        """For each distinct piece, which consecutive `_terms` it stands for."""
+        """For each distinct piece, the range of `_terms` that the piece holds."""
 
     def counts(self) -> tuple[pa.Array, Indices]:
         """Terms, and how often they occur. A term may come more than once."""
@@ -61,10 +61,10 @@ class Terms:
 
 
 def search(texts: pa.Array, regex: re.Pattern[str]) -> Flags:
-    """Whether `regex.search` finds a match in each text. In null, it finds none.
+    """Whether `regex.search` finds a match in each text. A null has no match.
 
-    Texts that lack a plain part of the regex are ruled out first. Of the rest, Arrow searches
-    those for which it is known to agree with Python.
+    Texts that lack a plain part of the regex are ruled out first. Arrow searches the rest, and
+    Python searches again wherever Arrow might differ.
     """
     found, literal = present(texts), required_text(regex)
     if literal:

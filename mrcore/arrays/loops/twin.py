@@ -105,7 +105,7 @@ def order_by_group(ids: Indices, groups: int) -> tuple[Indices, Indices]:
 
 
 def match_sorted(left: Indices, right: Indices) -> tuple[Indices, Indices]:
-    """For each left value, where it would go on the right, and how many there equal it."""
+    """For each left value, how many right values are less, and how many are equal."""
     firsts = np.searchsorted(right, left)
     return firsts, np.searchsorted(right, left, "right") - firsts
 

@@ -23,7 +23,7 @@ def cogrouped(
         _Cursor(gathered(stream, size), names) for stream, names in zip(streams, by, strict=True)
     ]
     while not all(cursor.is_last for cursor in cursors):
-        # The least of the last keys may go on in a later batch. All before it are complete.
+        # The least of the last keys may go on in a later batch. All lesser keys are complete.
         lasts = joint_codes([cursor.head[-1:] for cursor in cursors], by)
         _, least = min((last[0], at) for at, last in enumerate(lasts) if len(last))
         key, names = cursors[least].head[-1:], by[least]
@@ -55,7 +55,7 @@ class _Cursor:
         return popped
 
     def pop_key(self, key: Batch, names: Sequence[str], count: int) -> Batches:
-        """The next `count` records, which have this key, and those of it in later batches."""
+        """One key's records: the next `count`, and any more that later batches begin with."""
         ended = count < len(self.head)
         yield self.pop(count)
         while not ended and len(self.head):

@@ -17,7 +17,7 @@ CHUNK = 1 << 20
 """The bytes to combine at once while keys are few, which is about what a core's cache holds."""
 
 GROWTH = 6
-"""With more keys, a chunk is this many times what the last one left, so that keys repeat in it."""
+"""With more keys, a chunk is this many times the last chunk's output, so that keys still repeat."""
 
 TRIAL_RECORDS, LEAST_SAVING = 50_000, 0.05
 """Early combining ends once a chunk of so many records shrinks by less than this share."""
@@ -69,7 +69,7 @@ def combined_last(batches: Iterable[Batch], by: Sequence[str], combiner: Combine
 
 
 def _one_key_combined(batches: Spool, by: Sequence[str], combiner: Combiner) -> Batch:
-    """It holds only what the combiner returns, and as many new records again."""
+    """Combine a key that outgrew memory, holding only its state and as many new records again."""
     held: list[Batch] = []
     wait = 0
     for batch in filter(len, batches):

@@ -75,7 +75,7 @@ class Exchange:
         buffers: list[list[Batch]] = [[] for _ in range(self.partitions)]
         spills: list[Written] = []
         size = 0
-        # A batch is cut into a piece for each reducer, so it must be large enough to share.
+        # Each batch is cut into a piece for each reducer, so small batches are joined first.
         for batch in gathered(stream, min(self.partitions * frame_size(), buffer_size()) // 4):
             if size > buffer_size():
                 spills.append(spill(map(_joined, buffers)))

@@ -30,7 +30,7 @@ class HashPartitioner:
         if partitions == 1:
             return np.zeros(len(batch), np.int64)
         hashes = first_hashes(batch, self.fields)
-        # The remainder. NumPy divides by a constant several times as fast as it takes `%`.
+        # The remainder, by division: NumPy's `//` by a constant is several times as fast as `%`.
         hashes -= hashes // np.uint64(partitions) * np.uint64(partitions)
         return hashes.view(np.int64)
 

@@ -37,7 +37,7 @@ from mrpatterns.pig.values.types import (
 
 
 class Aggregate(Term):
-    """A summary that a combiner can work out in parts. Its bag has one field. Nulls are skipped."""
+    """A summary of a bag of one field, which a combiner can work out in parts. Skips nulls."""
 
     def __init__(self, name: str, type: Type, bag: Term) -> None:
         self.name, self.type, self.operands = name, type, [bag]

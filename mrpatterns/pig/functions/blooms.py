@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def build(name: str, terms: Sequence[Term], *settings: str) -> Term:
-    """A filter of a bag's tuples, as one line to STORE. The hash function is always ours."""
+    """A filter of a bag's tuples, as one line to STORE. Pig's choice of hash is ignored."""
     from mrpatterns.filtering import BloomFilter
 
     try:

@@ -51,7 +51,7 @@ def is_empty(column: pa.Array) -> pa.Array:
 
 
 def _shared(types: Sequence[Type]) -> Type:
-    """The type that all have, apart from the names in it. If they differ, it is a bytearray."""
+    """The common type, ignoring the names of fields. Types that differ give a bytearray."""
     first, *others = [type for type in types if type != NULL] or [BYTEARRAY]
     return first if all(_unnamed(other) == _unnamed(first) for other in others) else BYTEARRAY
 

@@ -33,7 +33,7 @@ def _quotients(milliseconds: arrays.Numbers, unit: int) -> arrays.Numbers:
 
 
 def part(name: str, column: pa.Array) -> pa.Array:
-    """A part, by Arrow's name for it, on the clock of each datetime's own zone."""
+    """A part such as "hour", as Arrow names parts, on the clock of each datetime's own zone."""
     offsets = plan.numbers(column) % (1 << times.OFFSET_BITS) - times.NO_OFFSET
     clocks = arrays.only(arrays.present(column), _instants(column) + offsets * 60_000)
     return getattr(pc, name)(clocks.view(pa.timestamp("ms"))).cast(pa.int32())

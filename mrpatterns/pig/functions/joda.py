@@ -17,7 +17,7 @@ _MONTHS = [
 ]
 _DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 _NUMBERS: dict[str, tuple[int, Callable[[datetime], int]]] = {
-    # For each letter: the most digits that it usually has, and its value.
+    # For each letter of a format: the most digits that the number usually has, and the number.
     "y": (4, lambda time: time.year),
     "Y": (4, lambda time: time.year),
     "C": (2, lambda time: time.year // 100),
@@ -145,7 +145,7 @@ def read(text: str, pattern: str, zone: str | None = None) -> datetime:
 
 
 def _american_zone(name: str) -> timezone:
-    """A zone such as EST, or EDT, which is an hour ahead of it."""
+    """A zone such as EST, or a summer zone such as EDT, which is an hour ahead."""
     standard = _AMERICAN_HOURS[name[0]]
     return timezone(timedelta(hours=standard + 1 if name[1] == "D" else standard))
 

@@ -35,7 +35,7 @@ def rounded(type: Type, column: pa.Array) -> pa.Array:
 
 
 def rounded_to(number: float, digits: int, mode: int = 6) -> float | None:
-    """It rounds the number as it prints, so 2.675 is 2.68, although the double is a little less."""
+    """Rounds the printed digits, so 2.675 gives 2.68, although the double is a little less."""
     if not math.isfinite(number):
         return None
     rounding = getattr(decimal, f"ROUND_{_ROUNDINGS[mode]}")

@@ -19,8 +19,9 @@ Function = Callable[[str, Sequence[Term]], Term]
 Shortcut = Callable[..., Kernel | None]
 """From the constants that follow a function's first argument to a kernel for that argument.
 
-It gives None if Arrow cannot do the work for these constants. So does the kernel, for a batch.
-It is called while the script is planned, so it may also refuse the constants, or do only that.
+The result is None if Arrow cannot do the work for these constants, and a kernel returns None for a
+batch that it cannot do. A shortcut is called while the script is planned, so one may also serve to
+refuse bad constants.
 """
 
 
@@ -31,7 +32,7 @@ class Signature:
     make: Function
 
     def cost(self, arguments: Sequence[Term]) -> float:
-        """How far the arguments are from fitting. It is infinite if they do not."""
+        """How far the arguments are from an exact fit. Infinite if they cannot be cast to fit."""
         if len(arguments) != len(self.parameters):
             return float("inf")
         return sum(map(_cost, (argument.type for argument in arguments), self.parameters))
@@ -57,7 +58,7 @@ def _fitted(argument: Term, wanted: str) -> Term:
 
 
 def one_of(*signatures: Signature) -> Function:
-    """The signature that fits best. Among equals, as for a bytearray, it is the first."""
+    """The signature that fits best. Among equals, as for a bytearray, the first one wins."""
 
     def call(name: str, arguments: Sequence[Term]) -> Term:
         best = min(signatures, key=lambda signature: signature.cost(arguments))
@@ -71,7 +72,7 @@ def one_of(*signatures: Signature) -> Function:
 
 
 def typed(parameters: str, make: Function) -> Signature:
-    """A function that works out its own result, as one whose type follows its arguments must."""
+    """A function that builds the term itself, since the result's type follows the arguments."""
     return Signature(parameters.split(), make)
 
 

@@ -148,8 +148,8 @@ def _tokens_shortcut(delimiters: str = _DELIMITERS) -> Kernel | None:
         alike = data.tobytes().translate(bytes.maketrans(marks, marks[:1] * len(marks)))
         buffers = [None, pa.py_buffer(bounds), pa.py_buffer(alike)]
         valid = arrays.present(texts)
-        respelt = arrays.only(valid, pa.Array.from_buffers(pa.string(), len(texts), buffers))
-        lists = pc.split_pattern(respelt, delimiters[0])
+        one_delimiter = arrays.only(valid, pa.Array.from_buffers(pa.string(), len(texts), buffers))
+        lists = pc.split_pattern(one_delimiter, delimiters[0])
         parts = lists.flatten()
         real = plan.numbers(pc.binary_length(parts)) > 0
         counts = np.bincount(arrays.owners(lists)[real], minlength=len(texts))
@@ -213,7 +213,7 @@ def _converted(value: Any, letter: str, flags: str, precision: str | None) -> st
 
 def _with_places(number: decimal.Decimal, letter: str, style: str, places: int) -> str:
     with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):
-        if letter == "g":  # it counts all the digits, and has an exponent only if it must
+        if letter == "g":  # %g counts all the digits, and has an exponent only where needed
             digits = max(places, 1)
             exponent = decimal.Decimal(f"{number:.{digits - 1}e}").adjusted() if number else 0
             letter = "f" if -4 <= exponent < digits else "e"

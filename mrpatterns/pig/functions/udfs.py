@@ -36,7 +36,7 @@ _DECORATORS = {
 
 @dataclass(frozen=True)
 class Module:
-    """It travels to the workers as source, so they need not see the file."""
+    """A file of UDFs. The source is sent to the workers, so they need not see the file."""
 
     path: str
     source: str
@@ -69,7 +69,7 @@ class Module:
         return f"{place}: {type(error).__name__}: {error}."
 
     def schema_of(self, name: str, arguments: str) -> str | None:
-        """What a function's decorator says of its result, given the schema of its arguments."""
+        """The result type that a function's decorator declares, given the arguments' schema."""
         function = self.functions()[name]
         if (wanted := getattr(function, "outputSchemaFunction", None)) is None:
             return getattr(function, "outputSchema", None)
@@ -88,7 +88,7 @@ class Module:
 
 
 def _plain(value: Any) -> Any:
-    """A bytearray is given as text, if it is that."""
+    """A value as a UDF gets it. A bytearray that is valid UTF-8 becomes text."""
     match value:
         case bytes():
             try:

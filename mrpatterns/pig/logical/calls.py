@@ -21,7 +21,7 @@ BUILT_IN = "org.apache.pig.builtin."
 
 
 def resolved(context: Context, name: str, settings: Sequence[str] = ()) -> tuple[str, list[str]]:
-    """A function's own name and its settings, behind any name that DEFINE gave it."""
+    """The real name and the settings of a function, which DEFINE may have given an alias."""
     name, defined = context.definitions.get(name, (name, []))
     return name.removeprefix(BUILT_IN), list(settings or defined)
 

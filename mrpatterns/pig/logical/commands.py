@@ -18,7 +18,7 @@ from mrpatterns.pig.syntax.statements import string, unquoted
 from mrpatterns.pig.syntax.text import Text
 
 _FILE_COMMANDS = {
-    # Each as the script spells it: what it becomes, and the flags that it implies.
+    # For each command as a script writes it: the command that runs, and the implied flags.
     **{name: (name, "") for name in ["cat", "cp", "ls", "mkdir", "mv"]},
     "rm": ("rm", "r"),
     "rmf": ("rm", "rf"),

@@ -29,9 +29,9 @@ class Context:
     udfs: dict[str, tuple[Module, str]] = field(default_factory=dict)
     jars: list[str] = field(default_factory=list)
     stored: dict[str, Type | None] = field(default_factory=dict)
-    """For each folder that a STORE will have written: the schema that it saves, if it does."""
+    """For each folder that a STORE will have written: the saved schema, if one is saved."""
     folder: str = field(default_factory=os.getcwd)
-    """Where relative paths begin. `cd` changes it."""
+    """The working folder, which `cd` changes."""
     began: datetime = field(default_factory=lambda: datetime.now(UTC))
     seed: int = 0
     numbers: Iterator[int] = field(default_factory=itertools.count)

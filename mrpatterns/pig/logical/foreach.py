@@ -62,7 +62,7 @@ def _nested(scope: Scope, node: Node) -> Term:
     if node.data == "nested_cross":
         crossed = expressions.terms(node.children)
         for bag in crossed:
-            scope.inside(bag)  # it checks the type
+            scope.inside(bag)  # raises unless the term is a bag
         return containers.cross(crossed)
     bag = expressions.term(node.children[0])
     if bag.type == BYTEARRAY:
@@ -120,11 +120,12 @@ def generate(outputs: Sequence[Output]) -> Generate:
     values: dict[str, Term] = {}
     exploded: list[str] = []
     parts: list[list[Term] | Term] = []
-    """The fields from each output or, where it has no schema, a tuple of them."""
+    """The fields that each output gives. An output with no schema gives one tuple of them."""
     flattens = any(output.flatten for output in outputs)
     for at, output in enumerate(outputs):
         term = output.term
-        if flattens:  # each is worked out once, however many records or fields come of it
+        # Each term is evaluated once, however many records or fields come from the term.
+        if flattens:
             name, type = f"value {at}", term.type
             if output.flatten and type.kind == "bag":
                 values[name], type = bags.never_null(term), type.item

@@ -32,14 +32,14 @@ class Relation:
     type: Type
     inputs: Sequence[Relation]
     statement: Text | None = field(default=None, kw_only=True)
-    """Where it was defined."""
+    """The statement that defined this relation."""
 
     def blamed(self) -> contextlib.AbstractContextManager[None]:
-        """Lay any error on its statement."""
+        """Report any error as a fault in this relation's statement."""
         return self.statement.blamed() if self.statement else contextlib.nullcontext()
 
     def terms(self) -> Iterator[Term]:
-        """Those that it evaluates on its inputs."""
+        """The terms that this relation evaluates on its inputs."""
         waiting = [getattr(self, each.name) for each in fields(self)]
         while waiting:
             if isinstance(value := waiting.pop(), Term):
@@ -50,7 +50,7 @@ class Relation:
                 waiting += value
 
     def needs(self) -> list[Relation]:
-        """Its inputs, and the relations that it uses as scalars."""
+        """The inputs, and the relations that are used as scalars."""
         parts = (part for term in self.terms() for part in term.walk())
         return [*self.inputs, *(part.relation for part in parts if isinstance(part, Scalar))]
 
@@ -100,10 +100,10 @@ class Branch(Relation):
 
 @dataclass(eq=False)
 class Group(Relation):
-    """GROUP or COGROUP. Its fields are the key, and a bag for each input."""
+    """GROUP or COGROUP. The fields are the key, and a bag for each input."""
 
     keys: list[list[Term]]
-    """For each input. They have the same types."""
+    """The key of each input. All the keys have the same types."""
 
 
 @dataclass(eq=False)
@@ -117,7 +117,7 @@ class Join(Relation):
 
 @dataclass(eq=False)
 class Union(Relation):
-    """Its inputs have its type."""
+    """UNION. Every input has already been cast to the type of the result."""
 
 
 @dataclass(eq=False)
@@ -133,7 +133,7 @@ class Order(Relation):
 
 @dataclass(eq=False)
 class Rank(Relation):
-    """It adds a last field. With no keys, that is the row number."""
+    """RANK, which adds a last field. With no keys, the rank is the row number."""
 
     keys: list[Term]
     descending: list[bool]
@@ -193,11 +193,11 @@ class Command(Action):
     arguments: Sequence[str]
     folder: str
     flags: str = ""
-    """Their letters."""
+    """The letters of the command's flags."""
 
 
 def lineage(relation: Relation) -> list[Relation]:
-    """A relation and all that it is made from, each after what it needs."""
+    """A relation and all the relations behind it. Each comes after the ones that it needs."""
     done: dict[Relation, None] = {}
     waiting = [relation]
     while waiting:

@@ -41,7 +41,7 @@ class Relations:
         return Expressions(Scope(self.context, relation.type))
 
     def _name(self, node: Node) -> str:
-        """What an input is called in the fields that come from it."""
+        """The alias of an input, which prefixes the names of that input's fields."""
         if node.data == "alias":
             return str(self.context.alias(node.children[0]))
         return f"1-{next(self.context.numbers)}"

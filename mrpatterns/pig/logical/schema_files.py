@@ -74,7 +74,7 @@ def _type_of(entry: dict[str, Any]) -> Type:
 
 
 def completed(declared: list[Field], context: Context, path: str, how: Storage) -> list[Field]:
-    """The fields of a LOAD: what AS declares, and what it leaves unsaid from a saved schema."""
+    """The fields of a LOAD: those that AS declares, with any gaps filled from a saved schema."""
     saved = _saved_for(context, path)
     if saved and how.options & {"-tagfile", "-tagsource"}:
         saved = [Field("INPUT_FILE_NAME", CHARARRAY), *saved]

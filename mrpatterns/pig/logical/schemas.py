@@ -49,7 +49,7 @@ def fields_in(text: str) -> list[Field]:
 
 
 def declared_over(declared: Type, actual: Type) -> Type:
-    """The type that AS gives to a value. What it leaves unsaid stays as it was."""
+    """The type that AS gives to a value. A name or type that AS omits stays as it was."""
     if declared == BYTEARRAY or (declared.kind == actual.kind and declared.item == BYTEARRAY):
         return actual
     if declared.kind != actual.kind or declared.kind == "map":

@@ -22,7 +22,7 @@ class Scope:
     locals: dict[str, Term] = field(default_factory=dict)
     """What a FOREACH's block has assigned."""
     outer: dict[str, Term] = field(default_factory=dict)
-    """What has been used of the enclosing scope, by the name of the column that brings it in."""
+    """The terms used from the enclosing scope, by the name of the column that carries each."""
 
     def inside(self, bag: Term) -> Scope:
         if bag.type.kind != "bag":

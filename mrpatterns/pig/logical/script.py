@@ -1,4 +1,4 @@
-"""Planning a whole script: every statement is checked, and what it is to do is listed."""
+"""Planning a whole script: every statement is checked, and the actions to take are listed."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Script:
                 if statement.content.startswith("%"):
                     parameters.declare(statement, values)
                     continue
-                if macros.is_definition(statement):  # its $names are replaced when it is called
+                if macros.is_definition(statement):  # a macro's $names are replaced at each call
                     macro = macros.Macro.of(statement)
                     self._macros[macro.name] = macro
                     continue

@@ -36,7 +36,7 @@ def check_free(store: nodes.Store) -> None:
 
 
 def check_outputs(actions: Sequence[nodes.Action]) -> None:
-    """Refuse at once any STORE that is bound to fail, as no command before it frees its folder."""
+    """Refuse at once a STORE into a folder that exists, unless an earlier command removes it."""
     stored: list[str] = []
     freed: list[str] = []
     for action in actions:

@@ -52,7 +52,7 @@ class Evaluator:
         return self.select(dataset, generate.columns)
 
     def condition(self, dataset: mr.Dataset, term: Term, name: str) -> tuple[mr.Dataset, Term]:
-        """A condition that a pattern can evaluate by itself, and the dataset for it."""
+        """A condition that a pattern can evaluate unaided, and the dataset to evaluate it on."""
         if self.in_processes(dataset, [term]):
             return self.add(dataset, {name: term}), Column(name, term.type)
         return self.supplied(dataset, [term]), term

@@ -27,7 +27,7 @@ def readable(path: str) -> str:
 
 
 def _matches(path: str) -> list[Location]:
-    """The file or folder of that name, or else those that it matches as a glob."""
+    """The file or folder of that name. If there is none, the name is taken as a glob."""
     place = Location.of(path)
     if place.exists():
         return [place]
@@ -115,7 +115,7 @@ def _free(place: Location) -> Location:
 
 
 def _copy(source: Location, target: Location, move: bool) -> None:
-    """Into the target if that is a folder, and else to it."""
+    """Copy or move into the target, if that is a folder. Otherwise the target is the new name."""
     target = _free(target / source.name if target.is_folder() else target)
     on_one_system = source.store == target.store
     if on_one_system and f"{target.path}/".startswith(f"{source.path}/"):

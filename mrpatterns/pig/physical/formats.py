@@ -173,7 +173,7 @@ def _read_json(type: Type, task: plan.Task, batches: plan.Batches) -> plan.Batch
 
 
 def _from_json(value: Any, type: Type) -> Any:
-    """An object's members are taken by name if it has any of the names, and else in order."""
+    """An object's members are taken by name if any name is in the schema, and else in order."""
     if isinstance(value, dict) and type.kind == "tuple" and type.fields:
         by_name = any(field.name in value for field in type.fields)
         members = [value.get(f.name) for f in type.fields] if by_name else value.values()
@@ -195,7 +195,8 @@ def stored(storage: Storage, type: Type) -> Term:
 def dumped(type: Type) -> Term:
     """Each record of a relation as the line that DUMP prints."""
     if not type.fields or any(f.type.is_complex or f.type == BYTEARRAY for f in type.fields):
-        return _by_record(functools.partial(text_of, dumped=True), type)  # it may hold a map
+        # A field may hold a map, whose entries DUMP prints in an order of its own.
+        return _by_record(functools.partial(text_of, dumped=True), type)
     return Call("line", _in_parentheses, BYTEARRAY, lines.line_of(type, ","))
 
 

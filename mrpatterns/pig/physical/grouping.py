@@ -35,15 +35,17 @@ def _whole_key(group: Group) -> Term:
 def _by_key(
     dataset: mr.Dataset, keys: Mapping[str, Term], aggregators: Mapping[str, mr.Aggregator]
 ) -> mr.Dataset:
-    """A record for each key. Of a key that has several spellings, one is kept beside it."""
-    spelt = {name: key.type for name, key in keys.items() if operators.has_spellings(key.type)}
+    """A record for each key. Where equal keys may be written differently, one form is kept."""
+    varied = {name: key.type for name, key in keys.items() if operators.has_several_forms(key.type)}
     aggregators = dict(aggregators)
-    for name, type in spelt.items():
+    for name, type in varied.items():
         key, as_written = Column(name, type), f"{name} as written"
         dataset = dataset.with_fields(**{name: operators.as_key(key), as_written: key})
         aggregators[name] = summarization.MinMaxCount(as_written)
     groups = dataset | summarization.Summarize(aggregators, by=list(keys))
-    return groups.drop(*spelt).rename({f"{name}_min": name for name in spelt}) if spelt else groups
+    if not varied:
+        return groups
+    return groups.drop(*varied).rename({f"{name}_min": name for name in varied})
 
 
 def collected(evaluator: Evaluator, group: Group, inputs: Sequence[mr.Dataset]) -> mr.Dataset:
@@ -152,7 +154,7 @@ class Summaries:
         else:
             aggregator, result = summarization.MinMaxCount(name), term.name.lower()
         self._values[name], self.aggregators[label] = value, aggregator
-        # A combiner widens what it is given, so the least of some ints comes back as a long.
+        # A combiner widens its input, so the least of some ints must be cast back from a long.
         column = Column(f"{label}_{result}", term.type)
         narrowed = functools.partial(pc.cast, target_type=term.type.arrow)
         return core.Call(term.name, narrowed, term.type, column)

@@ -43,7 +43,7 @@ def selected(dataset: mr.Dataset, terms: dict[str, Term]) -> mr.Dataset:
 
 
 def only(dataset: mr.Dataset, names: Sequence[str]) -> mr.Dataset:
-    """`select`, unless it would change nothing. A step that does nothing clutters EXPLAIN."""
+    """`select`, unless the fields are already these. A needless step would clutter EXPLAIN."""
     schema = plan.known_schema(dataset)
     return dataset if schema is not None and schema.names == list(names) else dataset.select(*names)
 
@@ -61,7 +61,7 @@ def _first_cells(delimiter: str, count: int, lines: pa.Array) -> pa.Array:
 
 
 def check_delimiter(delimiter: str, lines: pa.Array) -> None:
-    """Count a batch in which no line has the delimiter. The first line usually settles it."""
+    """Count a batch in which no line has the delimiter. The first line usually has one."""
     if not len(lines) or delimiter.encode() in lines[0].as_py():
         return
     text = plan.texts.unpacked(lines)[0]

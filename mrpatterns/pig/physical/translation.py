@@ -46,7 +46,7 @@ def read(load: nodes.Load) -> mr.Dataset:
 
 
 class Translation:
-    """Each relation is translated once, so all that use it share its dataset, and its scan."""
+    """Each relation is translated once, so all its users share one dataset and one scan."""
 
     def __init__(self, load: Callable[[nodes.Load], mr.Dataset] = read) -> None:
         self.patterns: dict[Relation, str] = {}
@@ -78,7 +78,7 @@ class Translation:
         return {each: self.patterns[each] for each in ordered if each in self.patterns}
 
     def _translate(self, relation: Relation) -> mr.Dataset:
-        """Each kind of relation has a method of its name, which gets the inputs' datasets."""
+        """Call the method that is named after the relation's class, with the inputs' datasets."""
         method: Callable[..., mr.Dataset] = getattr(self, f"_{type(relation).__name__.lower()}")
         with relation.blamed():
             return method(relation, *(self._datasets[each] for each in relation.inputs))
@@ -136,7 +136,7 @@ class Translation:
     def _distinct(self, distinct: nodes.Distinct, dataset: mr.Dataset) -> mr.Dataset:
         keys = {}
         for column in core.columns_of(distinct.type):
-            is_plain = not operators.has_spellings(column.type)
+            is_plain = not operators.has_several_forms(column.type)
             keys[column.name if is_plain else f"{column.name} as a key"] = operators.as_key(column)
         keyed = self.evaluator.add(dataset, keys)
         unique = self._apply(distinct, filtering.Distinct(list(keys)), keyed)
@@ -154,7 +154,7 @@ class Translation:
     def _keyed(
         self, dataset: mr.Dataset, terms: Sequence[Term], reverse: Sequence[bool]
     ) -> tuple[mr.Dataset, list[str]]:
-        """With two columns for each term that sort as Pig sorts it, and the names of those."""
+        """The dataset with two columns a term, which sort in Pig's order, and their names."""
         values = {f"order {at}": term for at, term in enumerate(terms)}
         keys: dict[str, Term] = {}
         for (name, term), flag in zip(values.items(), reverse, strict=True):
@@ -183,7 +183,8 @@ class Translation:
     def _top_k(self, order: nodes.Order) -> Callable[[int], mr.Dataset] | None:
         """From a count to that many first records, with no full sort. None if TopK cannot do it.
 
-        TopK has one direction. A number can be turned round to suit it, but text cannot.
+        TopK sorts all its fields in one direction. A number can be negated to fit that, but text
+        cannot.
         """
         pairs = zip(order.keys, order.descending, strict=True)
         of_text = {descending for key, descending in pairs if not sorts_as_integer(key.type)}

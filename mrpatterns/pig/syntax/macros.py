@@ -51,7 +51,7 @@ class Macro:
         return dict(zip([*self.parameters, *self.returns], [*arguments, *results], strict=True))
 
     def body_apart_from(self, names: Sequence[str]) -> Text:
-        """The body, with another name for any alias of its own that the call also uses."""
+        """The macro's body. A local alias that the call also uses is renamed."""
         clashes = set(_ASSIGNED.findall(self.body.content)) & set(names)
 
         def renamed(name: re.Match[str]) -> str:

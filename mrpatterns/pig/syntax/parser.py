@@ -66,9 +66,9 @@ def _parser() -> Lark:
         grammar,
         start=["start", "schema"],
         parser="lalr",
-        lexer="basic",  # as in Pig, a keyword is one wherever it stands
+        lexer="basic",  # as in Pig, a keyword is reserved everywhere
         propagate_positions=True,
-        # Its tables take a quarter of a second to make, so they are kept beside the bytecode.
+        # The parser's tables take 0.25 s to make, so they are cached beside the bytecode.
         cache=importlib.util.cache_from_source(grammar).removesuffix(".pyc") + ".tables",
     )
 
@@ -99,8 +99,9 @@ def blamed(node: Node | Token) -> Iterator[None]:
 
 
 def _diagnosis(content: str, error: UnexpectedToken) -> tuple[str, int]:
-    """The message, and the offset that it is about."""
-    token, expected = error.token, {_spelling(name) for name in error.accepts or error.expected}
+    """The message for a syntax error, and the offset to point at."""
+    token = error.token
+    expected = {_terminal_text(name) for name in error.accepts or error.expected}
     if token.type == "$END":
         return f"The statement ends too soon. {_listed(expected)}", len(content.rstrip())
     at = token.start_pos or 0
@@ -113,7 +114,7 @@ def _diagnosis(content: str, error: UnexpectedToken) -> tuple[str, int]:
         return f"There is no type {token}. Did you mean {meant}?", at
     if token.type == "NAME" and (meant := _near(token, expected)):
         return f"{token} cannot stand here. Did you mean {meant}?", at
-    # A misspelt verb passes for a name, so the parser stops only at the word after it.
+    # A mistyped verb passes for a name, so the parser stops only at the next word.
     verb = re.fullmatch(r"(?:\w+\s*=\s*)?(\w+)", before)
     if verb and (meant := _near(verb[1], _keywords() | set(map(str.upper, COMMANDS)))):
         if meant == verb[1].upper() and token == "=":
@@ -155,7 +156,7 @@ def _advice(token: Token, before: str) -> str | None:
     if token == ";" and before.count("(") > before.count(")"):
         return "A ) is missing."
     if token.type in ("LIMIT", "DISTINCT") and before.endswith((",", "AS", "as")):
-        return None  # it is meant as a field's name
+        return None  # the word is meant as a field's name
     return _HABITS.get(token.upper())
 
 
@@ -164,13 +165,13 @@ def _begins_statement(rest: str) -> bool:
     return bool(re.match(rf"\w+\s*=(?!=)|(?:{verbs})\b", rest, re.IGNORECASE))
 
 
-def _spelling(terminal: str) -> str:
+def _terminal_text(terminal: str) -> str:
     return _KINDS.get(terminal) or _parser().get_terminal(terminal).pattern.value.upper()
 
 
 def _keywords() -> set[str]:
-    spellings = (terminal.pattern.value for terminal in _parser().terminals)
-    return {word.upper() for word in spellings if word.isalpha()}
+    words = (terminal.pattern.value for terminal in _parser().terminals)
+    return {word.upper() for word in words if word.isalpha()}
 
 
 def _near(word: str, words: set[str]) -> str | None:

@@ -30,7 +30,7 @@ QUOTED = r"'(?:[^'\\]|\\.)*'|`[^`]*`"
 
 _WORD = rf"""{QUOTED}|"(?:[^"\\]|\\.)*"|[^\s;]"""
 _GAP = re.compile(rf"(?:[\s;]|{COMMENT})*", re.DOTALL)
-# A word that begins with -- or /* begins a comment. Only `sh` may take it for a flag or a glob.
+# A word that begins with -- or /* starts a comment, but after `sh` may be a flag or a glob.
 _COMMAND = re.compile(
     rf"""(?:(?P<shell>sh)|{"|".join(COMMANDS)}) (?![^\s;]) (?!\s*[=,])
     (?: (?: [ \t]+ (?! (?:--|/\*) (?(shell)(?!\S)) ) | \s+ (?=using\s|as\s) ) (?:{_WORD})+ )*""",

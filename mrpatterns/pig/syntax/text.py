@@ -17,7 +17,7 @@ from mrpatterns.pig.errors import Mistake, ScriptError
 
 @dataclass(frozen=True)
 class Text:
-    """A piece of a script. However it is cut or substituted, a mistake shows the line as typed."""
+    """A piece of a script. After any cut or substitution, a mistake still shows the typed line."""
 
     content: str
     origins: Sequence[int]
@@ -58,7 +58,7 @@ class Text:
 
     @property
     def line(self) -> int:
-        """The line on which it begins."""
+        """The number of the line on which this text begins."""
         return self.source.count("\n", 0, self.origins[0]) + 1
 
     def error(self, message: str, offset: int = 0) -> ScriptError:
@@ -73,7 +73,7 @@ class Text:
 
     @contextlib.contextmanager
     def blamed(self) -> Iterator[None]:
-        """Give a place in this text to any error that has none yet."""
+        """Point any error that has no location yet at this text."""
         try:
             yield
         except ScriptError:

@@ -17,7 +17,7 @@ from mrpatterns.pig.values.python import as_records, as_tuples
 from mrpatterns.pig.values.types import Type, bag_of, tuple_of
 
 OWNER, PLACE = "bag number", "place in bag"
-"""Columns that are added to the tuples: whose bag each is in, and where in it."""
+"""Columns that are added to the tuples: the row of each tuple's bag, and its place in the bag."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ class OverBag(Term):
     """
 
     keeps_null = False
-    """Whether a null bag stays null. Otherwise it counts as empty."""
+    """Whether a null bag stays null. Otherwise a null bag counts as empty."""
 
     def __init__(self, bag: Term, inner: Sequence[Term], outer: Mapping[str, Term]) -> None:
         self.type, self.inner, self.outer_names = bag.type, inner, list(outer)

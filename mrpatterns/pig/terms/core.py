@@ -1,4 +1,4 @@
-"""Terms: expressions that have a Pig type. The engine evaluates them as it does its own."""
+"""Terms: expressions that have a Pig type. The engine evaluates them like any `Expression`."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Term(mr.Expression):
     operands: Sequence[Term] = ()
 
     alias: str | None = None
-    """The name that it has in a GENERATE with no AS."""
+    """The name of the term's field in a GENERATE with no AS."""
 
     by_value: bool = False
     """Whether this very term, apart from its operands, runs Python for each record."""
@@ -82,7 +82,7 @@ class Column(Term):
 
     def evaluate(self, batch: plan.Batch) -> pa.Array:
         column = batch[self.name]
-        # Where the engine has seen only nulls, it has no type for them.
+        # A column of only nulls comes from the engine with no type.
         return pa.nulls(len(batch), self.type.arrow) if column.type == pa.null() else column
 
     def __repr__(self) -> str:

@@ -179,7 +179,7 @@ class Logic(Term):
 def choose(conditions: Sequence[Term], values: Sequence[Term]) -> Term:
     """The value of the first condition that holds. `values` has one more, for when none does."""
     bags = [term for term in values if term.type.kind == "bag" and not _is_empty_bag(term)]
-    if bags:  # {} has no schema, but must not make the result lose its own
+    if bags:  # an empty bag has no schema, and must not erase the other values' schema
         values = [cast(term, bags[0].type) if _is_empty_bag(term) else term for term in values]
     *thens, chosen = in_one_type(values, "The results of ?: or CASE")
     for test, then in reversed(list(zip(conditions, thens, strict=True))):
@@ -207,14 +207,14 @@ def _lookup(maps: pa.Array, keys: pa.Array) -> pa.Array:
     return pc.map_lookup(maps, keys[0], "last")
 
 
-def has_spellings(type: Type) -> bool:
+def has_several_forms(type: Type) -> bool:
     """Whether equal values may differ: an instant has many zones, and 1.0 is 1.00."""
     return type in (DATETIME, BIGDECIMAL)
 
 
 def as_key(term: Term) -> Term:
-    """What the engine is to compare, so that it finds equal what Pig does."""
-    return sort_keys(term)[1] if has_spellings(term.type) else term
+    """The term as a key, such that the engine finds the same values equal as Pig does."""
+    return sort_keys(term)[1] if has_several_forms(term.type) else term
 
 
 def for_both_keys(descending: Sequence[bool]) -> list[bool]:

@@ -52,7 +52,7 @@ def can_cast(source: Type, target: Type) -> bool:
 
 
 def converted(value: Any, target: Type) -> Any:
-    """Any Python value in a type, or None if it cannot be that."""
+    """Any Python value, cast to a type. None if the value cannot be cast."""
     if value is None or target == BYTEARRAY:
         return value
     if target == CHARARRAY:
@@ -99,7 +99,7 @@ def _complex(value: Any, target: Type) -> Any:
 def _number(value: int | float | Decimal, kind: str) -> Any:
     if kind in BITS:
         limit = 2 ** (BITS[kind] - 1)
-        if isinstance(value, float):  # it saturates, where an integer wraps
+        if isinstance(value, float):  # a float saturates, where an integer wraps
             return 0 if math.isnan(value) else int(max(-limit, min(limit - 1, value)))
         return (int(value) + limit) % (2 * limit) - limit
     if kind == "bigdecimal":
@@ -178,6 +178,6 @@ def _read_numbers(source: Type, target: Type, column: pa.Array) -> pa.Array:
     plain = plan.numbers(pc.match_substring_regex(column, _PLAIN[target])) & arrays.present(column)
     numbers = arrays.only(plain, column).cast(target.arrow)
     odd = plan.array(~plain & arrays.present(column))
-    spellings = column.filter(odd).dictionary_encode()  # such as N/A, over and over
-    read = _one_by_one(source, target, spellings.dictionary)
-    return pc.replace_with_mask(numbers, odd, read.take(spellings.indices))
+    distinct = column.filter(odd).dictionary_encode()  # such as N/A, over and over
+    read = _one_by_one(source, target, distinct.dictionary)
+    return pc.replace_with_mask(numbers, odd, read.take(distinct.indices))

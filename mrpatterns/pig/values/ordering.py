@@ -26,7 +26,7 @@ from mrpatterns.pig.values.types import (
 
 
 def sorts_as_integer(type: Type) -> bool:
-    """Whether `sort_key` gives a long. Otherwise it gives bytes."""
+    """Whether `sort_key` gives a long for this type, and not bytes."""
     return type in (BOOLEAN, INT, LONG, FLOAT, DOUBLE, DATETIME)
 
 

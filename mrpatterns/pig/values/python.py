@@ -125,7 +125,7 @@ def has_boxes(column: pa.Array) -> bool:
 
 
 def _tagged(value: Any) -> Any:
-    """JSON, in which a list begins with the name of what it stands for."""
+    """A value as JSON. Each list begins with the name of the Pig type that the list encodes."""
     match value:
         case Float():
             return ["float", float(value)]

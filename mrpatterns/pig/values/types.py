@@ -38,7 +38,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Type:
-    """A relation's type is that of its tuples. `str` gives what DESCRIBE prints.
+    """A Pig type. A relation has the type of its tuples. `str` gives what DESCRIBE prints.
 
     >>> print(bag_of([Field("id", INT), Field(None, map_of(LONG))]))
     {(id: int,map[long])}
@@ -46,11 +46,11 @@ class Type:
 
     kind: str
     fields: tuple[Field, ...] = ()
-    """Of a tuple, or of a bag's tuples. With none, there is no schema: it may have any fields."""
+    """The fields of a tuple, or of a bag's tuples. Empty if there is no schema."""
     values: Type | None = None
-    """Of a map."""
+    """The type of a map's values."""
     label: str | None = field(default=None, compare=False)
-    """What a bag's schema calls its tuples."""
+    """The name of the tuples in a bag's schema."""
 
     @property
     def item(self) -> Type:
@@ -63,7 +63,7 @@ class Type:
 
     @property
     def columns(self) -> list[str]:
-        """The Arrow names of a tuple's fields. One with no name of its own goes by position."""
+        """The Arrow names of a tuple's fields. An unnamed field is named by its position."""
         names = [each.name for each in self.fields]
         columns = [n if n and names.count(n) == 1 else f"${at}" for at, n in enumerate(names)]
         return columns or [ALL_FIELDS]
@@ -135,7 +135,7 @@ NULL = Type("null")
 
 MACHINE_NUMBERS = (INT, LONG, FLOAT, DOUBLE)
 NUMBERS = (*MACHINE_NUMBERS, BIGINTEGER, BIGDECIMAL)
-"""Each is widened to those after it without a cast."""
+"""Each of these types is widened to any later one without a cast."""
 
 
 def tuple_of(fields: Iterable[Field] = ()) -> Type:

@@ -41,7 +41,7 @@ def text_of(value: Any, dumped: bool = False) -> str:
             return "{" + ",".join(text_of(item or (), dumped) for item in value) + "}"
         case dict():
             keys = java_order(value)
-            if dumped:  # Pig first copies the map into one that starts no larger than it must
+            if dumped:  # Pig first copies the map into a hash table of the least size that fits
                 keys = java_order(keys, buckets=1 << max(len(keys) - 1, 0).bit_length())
             return "[" + ",".join(f"{key}#{text_of(value[key], dumped)}" for key in keys) + "]"
     return str(value)
