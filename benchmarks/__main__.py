@@ -9,14 +9,14 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import driver, overwrites, pig, planning, reading, suites, tables
+from benchmarks import driver, jobs, overwrites, pig, planning, reading, suites, tables
 from benchmarks.data import Data
 
 SUITES = {
     "peers": suites.peers,
     "tables": tables.tables,
     "shapes": tables.shapes,
-    "python": suites.python,
+    "python": jobs.jobs,
     "windows": tables.windows,
     "iterate": planning.iterate,
     "planning": planning.planning,

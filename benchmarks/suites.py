@@ -23,7 +23,6 @@ LABELS = {
     "spark": "Spark",
     "mr_job": "mrjob",
     "iterparse": "lxml iterparse",
-    "by_hand": "plain Python on one core",
 }
 # The job, the close peers, and those that are run only once.
 RACES = {
@@ -72,12 +71,6 @@ def peers(data: Data, options: Namespace) -> None:
         from benchmarks.chart import draw
 
         draw(races, options.chart)
-
-
-def python(data: Data, options: Namespace) -> None:
-    programs = [Program(LABELS[m], m, "secondary_sort", data.site()) for m in ("ours", "by_hand")]
-    race(programs, data.folder, options.runs)
-    table("A secondary sort of the comments", STANDINGS, [standings("Job", programs)])
 
 
 def startup(data: Data, options: Namespace) -> None:

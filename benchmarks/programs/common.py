@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable
-from datetime import datetime, timedelta
 from typing import Any
 
 CORES = len(os.sched_getaffinity(0))
@@ -22,7 +21,6 @@ ENTITIES = {
 }
 """The references that dumps mostly use. The peers decode only these, which favours them."""
 
-_PAUSE = timedelta(hours=1)
 _TEXT = re.compile(r' Text="([^"]*)"')
 _OWNER = re.compile(r' OwnerUserId="([^"]*)"')
 _CREATED = re.compile(r' CreationDate="([^"]*)"')
@@ -58,15 +56,6 @@ def owner_and_dates(line: str) -> list[tuple[int | None, tuple[str, str, int]]]:
 
 def widen(a: Any, b: Any) -> tuple[str, str, int]:
     return min(a[0], b[0]), max(a[1], b[1]), a[2] + b[2]
-
-
-def visits(comments: Iterable[tuple[datetime, int]]) -> tuple[int, int]:
-    """From a user's times and ids, in order: the runs without an hour's pause, and the last id."""
-    count, previous, last = 0, datetime.min, 0
-    for time, last in comments:  # noqa: B007
-        count += time - previous > _PAUSE
-        previous = time
-    return count, last
 
 
 def save(rows: Iterable[Any], names: list[str], out: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import mrcore as mr
-from benchmarks.programs.common import COMMENTS, CORES, USERS, main, visits
+from benchmarks.programs.common import COMMENTS, CORES, USERS, main
 from mrpatterns.stackexchange import Site
 
 
@@ -35,19 +35,6 @@ class CountedWords(Words):
         return self.counts.items()
 
 
-class Visits(mr.Job):
-    def map(self, record: dict[str, Any]) -> Iterator[tuple[Any, Any]]:
-        if (user := record["UserId"]) is not None:
-            yield (user, record["CreationDate"]), (record["CreationDate"], record["Id"])
-
-    def group_key(self, key: tuple[int, Any]) -> int:
-        return key[0]
-
-    def reduce(self, user: int, comments: Iterator[Any]) -> Iterator[dict[str, Any]]:
-        count, last = visits(comments)
-        yield {"user": user, "visits": count, "last": last}
-
-
 def min_max_count(site: str, out: str) -> None:
     from mrpatterns.summarization import MinMaxCount
 
@@ -73,10 +60,6 @@ def words(site: str, out: str) -> None:
 
 def counted_words(site: str, out: str) -> None:
     CountedWords()(Site(site).comments.select("Text")).write(out)
-
-
-def secondary_sort(site: str, out: str) -> None:
-    Visits()(Site(site).comments.select("Id", "UserId", "CreationDate")).write(out)
 
 
 def engine() -> mr.Engine:
