@@ -30,9 +30,9 @@ from mrcore.formats.text.lines import line_blocks
 from mrcore.formats.text.locations import Fault
 from mrcore.plan import Batches, array, batch_of, format_size, numbers
 from mrcore.stores.storage import Location, redact
+from mrcore.streaming.binary_files import check_name, check_start
 from mrcore.streaming.globs import parse_inputs
 from mrcore.streaming.lines import Cut, Places, pieces
-from mrcore.streaming.not_text import check_name, check_start
 
 Records = Iterator[tuple[Places, pa.Array]]
 """Where records begin in their file, and their bytes."""

@@ -19,7 +19,7 @@ from mrcore.engine.attempt import current, tally
 from mrcore.errors import Error
 from mrcore.plan import Batch, Batches, Task, batch_of
 from mrcore.streaming.aggregate import aggregate
-from mrcore.streaming.child import Child
+from mrcore.streaming.child_process import Child
 from mrcore.streaming.keyfields import is_utf8, offset_hashes, partitions_of, text_hashes
 from mrcore.streaming.lines import joined, split_lines
 from mrcore.streaming.program import Command, Files, split_command

@@ -10,12 +10,12 @@ from mrcore.plan import format_size
 from mrpatterns import stackexchange
 from mrpatterns.cli import catalog
 from mrpatterns.cli.engines import Running
-from mrpatterns.cli.files import add_file_commands
+from mrpatterns.cli.file_commands import add_file_commands
 from mrpatterns.cli.inputs import Reading
 from mrpatterns.cli.messages import printable, say
+from mrpatterns.cli.option_values import listed
 from mrpatterns.cli.options import DASH, gather, section, with_parameters
 from mrpatterns.cli.run import add_pattern
-from mrpatterns.cli.values import listed
 
 _RUN = """Run a pattern on files.
 

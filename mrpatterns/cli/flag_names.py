@@ -10,7 +10,7 @@ import ast
 import re
 import shlex
 
-from mrpatterns.cli.values import constant
+from mrpatterns.cli.option_values import constant
 
 _OWN_FLAGS = {
     "append": "--append",

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 import mrcore as mr
+from mrpatterns.cli.option_values import format_options, listed, pairs
 from mrpatterns.cli.options import option
-from mrpatterns.cli.values import format_options, listed, pairs
 from mrpatterns.stackexchange import Site, read_table
 
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import mrcore as mr
 from mrpatterns.cli.messages import printable, say
+from mrpatterns.cli.option_values import format_options, listed
 from mrpatterns.cli.options import option
-from mrpatterns.cli.values import format_options, listed
 
 
 @dataclass(frozen=True)

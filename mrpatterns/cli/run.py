@@ -15,9 +15,9 @@ from cyclopts import App, Group, Parameter
 from mrpatterns.cli import catalog
 from mrpatterns.cli.engines import Running
 from mrpatterns.cli.inputs import Reading
+from mrpatterns.cli.option_values import TRUTHS, Reader, listed, reader_for
 from mrpatterns.cli.options import gather, keyword, section, with_parameters
 from mrpatterns.cli.outputs import Writing
-from mrpatterns.cli.values import TRUTHS, Reader, listed, reader_for
 
 _HELP = "A file, folder, glob or URL, SITE:TABLE, or - for standard input."
 _File = Annotated[str, Parameter("FILE", help=_HELP, group=Group("Files", sort_key=0))]

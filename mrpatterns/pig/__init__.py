@@ -52,7 +52,7 @@ def relations(
     `run`.
     """
     planned = _planned(script, params)
-    from mrpatterns.pig.physical.plain import plain_columns
+    from mrpatterns.pig.physical.plain_types import plain_columns
     from mrpatterns.pig.physical.translation import Translation
 
     translation = Translation()

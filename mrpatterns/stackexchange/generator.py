@@ -15,7 +15,7 @@ from random import Random
 from typing import TextIO
 
 from mrcore.plan import parse_size
-from mrpatterns.stackexchange.prose import TOPICS, Prose
+from mrpatterns.stackexchange.generated_text import TOPICS, Prose
 from mrpatterns.stackexchange.staging import staged
 from mrpatterns.stackexchange.tables import TYPES
 
