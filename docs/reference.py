@@ -28,7 +28,10 @@ PLAN = {
 }
 """The sections of the page of `mrcore.plan`. Its other names are on the page of helpers."""
 
-PLUMBING = "Location publish locked fingerprint Write as_expression format_size parse_size"
+PLUMBING = (
+    "Location publish locked fingerprint Write as_expression format_size parse_size"
+    " guard_formulas redact"
+)
 """The names in `mrcore.plan` that a pattern's author hardly needs. They get no entry."""
 
 ALIASES = {"mr": "mrcore", "np": "numpy", "pa": "pyarrow"}

@@ -54,6 +54,7 @@ from mrcore.arrays.batches import (
 )
 from mrcore.arrays.expressions import as_expression
 from mrcore.arrays.kernels import measures, moments, origins, texts, totals
+from mrcore.arrays.kernels.formulas import guard_formulas
 from mrcore.arrays.kernels.gather import expand_ranges, take
 from mrcore.arrays.kernels.groups import Groups, Members
 from mrcore.arrays.kernels.matching import Index
@@ -67,6 +68,7 @@ from mrcore.engine.shuffle.grouping import grouped
 from mrcore.engine.shuffle.partitioners import HashPartitioner, RangePartitioner
 from mrcore.stores.publish import locked, publish
 from mrcore.stores.storage import Location
+from mrcore.stores.url_secrets import redact
 from mrcore.units import format_size, parse_size
 
 __all__ = [
@@ -99,6 +101,7 @@ __all__ = [
     "fingerprint",
     "format_size",
     "grouped",
+    "guard_formulas",
     "hash_key",
     "hash_keys",
     "joint_codes",
@@ -117,6 +120,7 @@ __all__ = [
     "parse_size",
     "publish",
     "quantiles",
+    "redact",
     "reduce_groups",
     "reducers_for",
     "scan_partitions",

@@ -22,6 +22,10 @@ def printable(text: str, keep: str = "") -> str:
 
 
 def say(text: str) -> None:
+    if "://" in text:  # the command's own arguments may be quoted
+        from mrcore.plan import redact
+
+        text = redact(text)
     print(printable(text, keep="\n\t"), file=sys.stderr)
 
 

@@ -110,6 +110,10 @@ def _set(context: Context, words: list[str]) -> None:
         if not value.isdecimal():
             raise Mistake(f"The seed is a whole number, and not {value}.")
         context.seed = int(value)
+    if name.removeprefix("mrpatterns.") == "escape_formulas":
+        if value.lower() not in ("true", "false"):
+            raise Mistake(f"{name} is true or false, and not {value}.")
+        context.escape_formulas = value.lower() == "true"
 
 
 def _register(context: Context, statement: Text, words: list[str]) -> None:

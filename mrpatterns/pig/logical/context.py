@@ -34,6 +34,8 @@ class Context:
     """The working folder, which `cd` changes."""
     began: datetime = field(default_factory=lambda: datetime.now(UTC))
     seed: int = 0
+    escape_formulas: bool | None = None
+    """For the STOREs that follow with CSVExcelStorage. None refuses a formula."""
     numbers: Iterator[int] = field(default_factory=itertools.count)
     """For names that must differ each time that they are written, such as a scalar's."""
     draws: Iterator[int] = field(default_factory=itertools.count)

@@ -20,6 +20,7 @@ class Storage:
     """Or `text`, `csv` or `json`."""
     delimiter: str = "\t"
     options: frozenset[str] = frozenset()
+    escape_formulas: bool | None = None
 
     @property
     def saves_schema(self) -> bool:

@@ -47,7 +47,8 @@ def storage_of(context: Context, using: Node | None, allowed: list[str]) -> Stor
             return Storage("csv", ",", frozenset(["no empty last cell"]))
         if name == "CSVExcelStorage":
             options = _options(name, settings[1:], _CSV_OPTIONS)
-            return Storage("csv", _delimiter(settings[0] if settings else ","), options)
+            delimiter = _delimiter(settings[0] if settings else ",")
+            return Storage("csv", delimiter, options, context.escape_formulas)
         words = " ".join(settings[1:]).replace("--", "-").split()
         options = _options(name, words, _PIG_STORAGE_OPTIONS)
         return Storage("delimited", _delimiter(settings[0] if settings else "\t"), options)

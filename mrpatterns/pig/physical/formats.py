@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import csv
 import functools
+import itertools
 import json
 import math
 import re
@@ -32,7 +33,7 @@ from mrpatterns.pig.terms.core import (
 )
 from mrpatterns.pig.values import arrays, faults
 from mrpatterns.pig.values.casts import converted
-from mrpatterns.pig.values.python import as_records, to_column
+from mrpatterns.pig.values.python import as_records, to_column, to_values
 from mrpatterns.pig.values.types import BYTEARRAY, CHARARRAY, Type
 from mrpatterns.pig.values.writing import java_order, text_of
 
@@ -40,6 +41,11 @@ FILE = Column("file", CHARARRAY)
 TAGS = {"-tagfile", "-tagsource", "-tagpath"}
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 """The characters, such as emoji, that JsonStorage writes as two escapes."""
+_AFTER_LINE_BREAK = re.compile(r"(?<=[\r\n])(?![\r\n])")
+_FORMULAS = (
+    "Begin the script with SET mrpatterns.escape_formulas true; to put ' before such text, "
+    "or with false to keep it as it is."
+)
 
 
 def load(paths: Sequence[str], storage: Storage, type: Type) -> mr.Dataset:
@@ -188,7 +194,8 @@ def stored(storage: Storage, type: Type) -> Term:
     if storage.format == "delimited":
         return lines.line_of(type, storage.delimiter)
     if storage.format == "csv":
-        return _by_record(functools.partial(_as_csv, storage), type)
+        write = functools.partial(_csv_column, storage, type)
+        return Call("line", write, BYTEARRAY, whole_record(type), by_value=True)
     return _by_record(functools.partial(_json_of, type), type)
 
 
@@ -213,18 +220,31 @@ def _by_record(write: Callable[[Any], str], type: Type) -> Term:
 def header(storage: Storage, type: Type) -> bytes | None:
     if "write_output_header" not in storage.options:
         return None
-    return _as_csv(storage, [field.name for field in type.fields]).encode()
+    return _csv_lines(storage, [[field.name for field in type.fields]])[0]
 
 
-def _as_csv(storage: Storage, record: Sequence[Any]) -> str:
-    marks = ['"', storage.delimiter]
-    if "yes_multiline" in storage.options:
-        marks.append("\n")
-    cells = [
-        '"' + text.replace('"', '""') + '"' if any(mark in text for mark in marks) else text
+def _csv_column(storage: Storage, type: Type, records: pa.Array) -> pa.Array:
+    return arrays.binary(_csv_lines(storage, to_values(records, type)))
+
+
+def _csv_lines(storage: Storage, records: Sequence[Sequence[Any]]) -> list[bytes]:
+    marks = ['"', storage.delimiter, *(["\n"] if "yes_multiline" in storage.options else [])]
+    needs_quotes = re.compile("|".join(map(re.escape, marks))).search
+    # Outside quotes, a line break in a field begins another of the spreadsheet's cells.
+    fields = [
+        [text] if needs_quotes(text) else _AFTER_LINE_BREAK.split(text)
+        for record in records
         for text in map(text_of, record)
     ]
-    return storage.delimiter.join(cells) + ("\r" if "windows" in storage.options else "")
+    cells = to_column([cell for field in fields for cell in field], CHARARRAY)
+    guarded = iter(plan.guard_formulas(cells, storage.escape_formulas, _FORMULAS).to_pylist())
+    texts = ("".join(itertools.islice(guarded, len(field))) for field in fields)
+    quoted = ('"' + text.replace('"', '""') + '"' if needs_quotes(text) else text for text in texts)
+    end = "\r" if "windows" in storage.options else ""
+    return [
+        (storage.delimiter.join(itertools.islice(quoted, len(record))) + end).encode()
+        for record in records
+    ]
 
 
 def _json_of(type: Type, value: Any) -> str:

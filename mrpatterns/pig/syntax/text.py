@@ -12,6 +12,7 @@ from typing import Any
 from lark import Tree
 
 import mrcore as mr
+from mrcore import plan
 from mrpatterns.pig.errors import Mistake, ScriptError
 
 
@@ -65,8 +66,9 @@ class Text:
         at = self.origins[offset] if offset < len(self.origins) else self.origins[-1] + 1
         before = self.source[:at].split("\n")
         line, column = len(before), len(before[-1]) + 1
-        typed = self.source.split("\n")[line - 1]
-        pointer = re.sub(r"[^\t]", " ", before[-1]) + "^"
+        typed = plan.redact(self.source.split("\n")[line - 1])
+        message = plan.redact(message)
+        pointer = re.sub(r"[^\t]", " ", plan.redact(before[-1])) + "^"
         return ScriptError(
             f"{self.file}, line {line}, column {column}: {message}\n  {typed}\n  {pointer}"
         )

@@ -1,9 +1,11 @@
 """Text stays text in a spreadsheet, and a name gets the kind of output that it shows."""
 
 import csv
+import json
 import zipfile
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -15,6 +17,7 @@ from openpyxl.utils.escape import unescape
 
 import mrcore as mr
 from mrcore.formats.xlsx import writer
+from mrpatterns import pig
 
 FORMULAS = [
     *("=1+1", " =A1", "\t=a", "\r\n=a", "@SUM(A1)", "+sum(1)", "-2 + 3 * LEN(A1)", "- (ÜBER.X(1))"),
@@ -70,6 +73,28 @@ def test_ordinary_text_and_a_folder_of_parts_need_no_option(caplog):
 def test_escaping_spares_numbers():
     column(["-5", "+1.5e3", "-x", "a=b"]).write("out.csv", escape_formulas=True)
     assert csv_cells("out.csv") == ["a", "-5", "+1.5e3", "'-x", "a=b"]
+
+
+def stored_by_pig(texts, setting=""):
+    Path("in.json").write_text("".join(json.dumps({"a": text}) + "\n" for text in texts))
+    load = "a = LOAD 'in.json' USING JsonLoader('a:chararray');"
+    Path("s.pig").write_text(f"{setting} {load} rmf o; STORE a INTO 'o' USING CSVExcelStorage();")
+    pig.run("s.pig")
+    return csv_cells("o/part-00000")
+
+
+@pytest.mark.parametrize("text", ["=1+1", '@SUM(1,"a")', "two lines\n=1+1"])
+def test_pigs_excel_storage_has_the_same_rule(text):
+    with pytest.raises(mr.Error, match=r"SET mrpatterns\.escape_formulas"):
+        stored_by_pig([text])
+    *before, last = text.split("\n")
+    for escape, mark in ("false", ""), ("TRUE", "'"):
+        found = stored_by_pig([text, "-5"], f"SET mrpatterns.escape_formulas {escape};")
+        assert found == [*before, mark + last, "-5"]
+
+
+def test_pig_stores_ordinary_text_as_it_is():
+    assert stored_by_pig(ORDINARY) == ORDINARY
 
 
 TEXTS = [*FORMULAS, "{=A1}", "007", "http://a.example", "<r><t>x</t></r>", "_x0041_", "\0", " a "]

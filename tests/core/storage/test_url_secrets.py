@@ -11,6 +11,7 @@ import pytest
 
 import mrcore as mr
 from mrcore.stores.url_secrets import redact
+from mrpatterns import cli
 from mrpatterns.meta import Workflow
 
 FORMS = [
@@ -98,6 +99,22 @@ def test_no_view_or_stored_file_has_the_secret(url):
     flow.step("parts", data.sink("parts", "jsonl"))
     flow.step("table", data.sink("table", "delta"))
     print(flow.run())
+
+
+def test_the_command_does_not_show_the_secret(url):
+    denied, good = url("denied.csv"), url("good.csv")
+    script = "a = LOAD '{}'; STORE a INTO 'o';".format(denied.replace("'", "\\'"))
+    commands = [
+        ["head", denied],
+        ["schema", denied],
+        ["convert", good, denied],
+        ["convert", good, "out.csv", denied],
+        ["run", "count", denied],
+        ["streaming", "-input", denied, "-output", "o", "-mapper", "cat"],
+        ["pig", "-e", script],
+    ]
+    for command in commands:
+        assert cli.main(command) != 0, command
 
 
 @pytest.mark.parametrize(
