@@ -82,7 +82,7 @@ def test_a_checkpoint_that_workers_cannot_see(tmp_path):
     with without(tmp_path / "kept") as workers, pytest.raises(mr.Error) as caught:
         mr.Engine(backend=workers).run(numbers(1), checkpoint=tmp_path / "kept")
     assert f"cannot use the checkpoint folder {tmp_path / 'kept'} (No such" in str(caught.value)
-    assert "Give the Workflow or the checkpoint a shared folder" in str(caught.value)
+    assert "Give the checkpoint, or the workflow, a shared folder" in str(caught.value)
 
 
 def test_another_file_at_the_inputs_path(tmp_path):
