@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Protocol
 import pyarrow as pa
 
 from mrcore.arrays.objects import has_objects
+from mrcore.errors import InputError
 from mrcore.stores.storage import Location, Stat
 
 
@@ -112,6 +113,10 @@ class Source(ABC):
         schema = pa.unify_schemas(schemas, promote_options="permissive")
         object.__setattr__(settled, "schema", schema)  # it may be a frozen dataclass
         return settled
+
+    def _doubts(self) -> Mapping[str, InputError]:
+        """The fields whose inferred type is probably not the one meant, each with the reason."""
+        return {}
 
     def constants(self, split: Any) -> pa.RecordBatch | None:
         """One record of the fields that have one value in all the split, so filters can skip it."""

@@ -116,7 +116,9 @@ def open_source(
     # The layout speaks of all the parts of one output, with the very values that were written.
     intact = len(manifests) == len(stored) == 1 and len(entries) == len(stored[0].parts)
     layout = stored[0].layout if intact and not given and on_error == "raise" else None
-    return FolderSource(source, entries, keys, schema.names, layout, filename)
+    return FolderSource(
+        source, entries, keys, schema.names, layout, filename, [*schema.names, *given]
+    )
 
 
 def _as_list(paths: Path | Iterable[Path]) -> list[str]:

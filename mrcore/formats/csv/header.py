@@ -10,6 +10,7 @@ from functools import cached_property
 
 from mrcore.errors import InputError
 from mrcore.formats.csv.dialect import Dialect
+from mrcore.formats.csv.first_row import Verdict, judge
 from mrcore.formats.text.lines import Block, is_utf8, undecodable
 
 MAX_COLUMNS = 20_000
@@ -30,6 +31,8 @@ class Header:
     text: bytes = b""
     """The row of names as it is written, if there is one."""
     first_row: bytes = field(default=b"", compare=False)
+    verdict: Verdict = field(default=None, compare=False)
+    """What the rows below show the first row to be."""
     commented: bool = False
     """Whether the first two lines begin with #."""
     shared: bool = False
@@ -45,8 +48,7 @@ class Header:
 
     @property
     def first_cells(self) -> tuple[str, ...]:
-        cells = map(self.dialect.unquoted, self.dialect.cells(self.first_row))
-        return tuple((cell or b"").decode(errors="replace").strip() for cell in cells)
+        return tuple(_texts(self.dialect.cells(self.first_row), self.dialect))
 
     def fits(self, line: bytes) -> bool:
         if any(rival in line for rival in self.rivals):
@@ -71,11 +73,49 @@ def read_header(
     header: bool | tuple[str, ...],
     skip_rows: int,
     encoding: str,
+    named_tsv: bool = False,
 ) -> tuple[Header, Block] | None:
-    """The header, and what was read beyond it. None for a file with no rows."""
-    top, delimiter = _top(blocks, skip_rows, given.comment, header is True), given.delimiter
-    if top is None:
+    """The header, and what was read beyond it. None for a file with no rows.
+
+    `named_tsv` says that nothing but the format's name has made the delimiter a tab.
+    """
+    if (top := _top(blocks, skip_rows, given.comment, header is True)) is None:
         return None
+    found = _read_top(top, given, header, encoding, titles=not skip_rows)
+    if found and named_tsv and b"\t" not in top.data[:SAMPLE_BYTES]:
+        found = _without_tabs(top, given, header, encoding) or found
+    if found and skip_rows:
+        return replace(found[0], shared=False), found[1]
+    return found
+
+
+def _without_tabs(
+    top: Block, given: Dialect, header: bool | tuple[str, ...], encoding: str
+) -> tuple[Header, Block] | None:
+    """The header of a TSV file that has no tab, if another delimiter divides all its rows alike."""
+    try:
+        other = _read_top(top, replace(given, delimiter=b""), header, encoding, titles=True)
+    except InputError:
+        return None
+    if other is None or len(other[0].names) == 1:
+        return None
+    found, body = other
+    if any(len(row) != len(found.names) for row in sample_of(body, found.dialect)):
+        return None
+    if found.first_row not in top.data[: len(found.first_row) + 8] and found.verdict != "names":
+        return None  # that first row is no title, but the name of the one column
+    if header is False:
+        mark = found.dialect.delimiter.decode()
+        advice = f'Pass delimiter={mark!r} if that divides the cells, or else delimiter="\\t".'
+        raise top.place(0).error(f"the rows have no tab, but each has {mark!r}", advice)
+    return replace(found, shared=False), body
+
+
+def _read_top(
+    top: Block, given: Dialect, header: bool | tuple[str, ...], encoding: str, titles: bool
+) -> tuple[Header, Block] | None:
+    """With `titles`, what plainly stands above the header is passed over."""
+    delimiter = given.delimiter
     hint = re.match(rb'"?sep=([ -~\t])"?(\r\n?|\n)', top.data)  # which Excel obeys
     if hint and (header is True or delimiter in (b"", hint[1])):  # or it is a record
         delimiter, top = delimiter or hint[1], top.cut(hint.end())
@@ -98,6 +138,9 @@ def read_header(
         one, other = dialect.delimiter.decode(), ties[0].delimiter.decode()
         cause = f"the rows divide as well at {one!r} as at {other!r}"
         raise _error(top, rows[0].start, cause, ("Choose one with delimiter=."))
+    if header is True and titles and (start := _below_titles(top, rows, dialect)):
+        below = _read_top(top.cut(start), dialect, header, encoding, titles=False)
+        return below and (replace(below[0], shared=False), below[1])
     if header is True and rows[0].cells[1:] and all(c[:1] == b" " for c in rows[0].cells[1:]):
         dialect = replace(dialect, padded=True)
         rows = _sample(top, dialect) or rows
@@ -114,10 +157,52 @@ def read_header(
         found,
         first_row=text,
         commented=bool(re.match(rb"#.*\n#", top.data)),
-        shared=len(found.names) > 1 and not (found.unnamed or hint or skip_rows),
+        shared=len(found.names) > 1 and not (found.unnamed or hint),
         rivals=tuple(mark for mark in marks if mark != dialect.delimiter),
     )
     return found, top.cut(first.end) if header is True else top
+
+
+def sample_of(body: Block, dialect: Dialect) -> list[list[str]]:
+    """What the cells of the first rows say."""
+    return [_texts(row.cells, dialect) for row in _sample(body, dialect)]
+
+
+def _texts(cells: Sequence[bytes], dialect: Dialect) -> list[str]:
+    return [(dialect.unquoted(cell) or b"").decode(errors="replace").strip() for cell in cells]
+
+
+def _lacks_names(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether most rows have a value in a column to which the first row gives no name."""
+    # The first column may well have no name: pandas and R put their index there.
+    named = {0, *(index for index, name in enumerate(rows[0]) if name)}
+    nameless = sum(any(c for at, c in enumerate(row) if at not in named) for row in rows[1:])
+    return 2 * nameless > len(rows) - 1
+
+
+def _below_titles(top: Block, rows: list[_Row], dialect: Dialect) -> int | None:
+    """Where the header begins, if the rows above it are too narrow to be one and it plainly is."""
+    if len(rows[0].cells) > MAX_COLUMNS or _is_full(rows, dialect):
+        return None
+    texts = [_texts(row.cells, dialect) for row in rows]
+    at = next(at for at in range(len(rows)) if not _lacks_names(texts[at:]))
+    names = [name for name in texts[at] if name]
+    if not 0 < at < len(rows) - 1 or len(set(names)) < len(names) or texts[at][0].startswith("#"):
+        return None
+    verdict = judge(texts[at], texts[at + 1 :])
+    apart = rows[at - 1].end < rows[at].start
+    # One column of text that holds the delimiter looks much the same: `name`, then `Lee, Ann`.
+    one_column = re.fullmatch(r"[a-z_]\w*", texts[0][0]) or rows[at].cells[-1].startswith(b" ")
+    lone_cells = all(sum(map(bool, row)) == 1 for row in texts[:at])
+    if verdict == "names" or (verdict is None and (apart or (lone_cells and not one_column))):
+        return rows[at].start
+    return None
+
+
+def _is_full(rows: list[_Row], dialect: Dialect) -> bool:
+    """Whether the first row has a cell for every column, which is the usual case."""
+    widest = max(len(row.cells) for row in rows)
+    return len(rows[0].cells) == widest and all(_texts(rows[0].cells, dialect))
 
 
 def _error(top: Block, at: int, cause: str, advice: str) -> InputError:
@@ -178,27 +263,29 @@ def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding
     first = rows[0]
     if not is_utf8(top.data[first.start : first.end]):
         raise undecodable(top.place(first.start), encoding).error()
-    texts = [[dialect.unquoted(cell) for cell in row.cells] for row in rows]
-    if None in texts[0]:
+    if None in map(dialect.unquoted, first.cells):
         advice = "Check delimiter=, or pass quote=None if quotes are text."
         raise _error(top, first.start, "text follows the closing quote of a name", advice)
-    names = [(text or b"").decode().strip() for text in texts[0]]
-    filled = [[index for index, text in enumerate(row) if text and text.strip()] for row in texts]
-    # The first column may well have no name: pandas and R put their index there.
-    named = {0, *(index for index, name in enumerate(names) if name)}
-    nameless = [not named.issuperset(row) for row in filled[1:]]
+    # A wide table is judged by fewer rows, as each cell is looked at in Python.
+    rows = rows[: max(MAX_COLUMNS // len(first.cells), 3)]
+    texts = [_texts(row.cells, dialect) for row in rows]
+    names, verdict = texts[0], judge(texts[0], texts[1:])
     repeated = [name for name, count in Counter(names).items() if name and count > 1]
-    if repeated or (nameless and 2 * sum(nameless) > len(nameless)):
+    if repeated or _lacks_names(texts):
         cause = (
             f"two columns are named {repeated[0]!r}" if repeated else "some columns have no name"
         )
-        widest = max(range(len(rows)), key=lambda index: (len(filled[index]), -index)) or 1
+        widest = (
+            max(range(len(rows)), key=lambda index: (sum(map(bool, texts[index])), -index)) or 1
+        )
         advice = (
             f"Name the columns with header=[...] and pass skip_rows={_lines_above(top, first.end)}"
         )
         if widest < len(rows):
             above = _lines_above(top, rows[widest].start)
             advice = f"If the header is on line {above + 1}, pass skip_rows={above}. Or: {advice}"
+        if verdict == "record":
+            advice = f"If it is a record, pass header=False. Or: {advice}"
         if len(names) == 1:
             cause = "the first row has one cell and the rows below have more, as under a title"
             if not given:
@@ -209,7 +296,7 @@ def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding
         while made[index] in names:
             made[index] += "_"
     whole = tuple(name or made[index] for index, name in enumerate(names))
-    return Header(dialect, whole, tuple(made.values()))
+    return Header(dialect, whole, tuple(made.values()), verdict=verdict)
 
 
 def _lines_above(top: Block, at: int) -> int:

@@ -13,9 +13,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Batch, batch_of, numbers
+from mrcore.arrays.batches import Batch, batch_of
 from mrcore.arrays.loops import loops
 from mrcore.engine.attempt import current
 from mrcore.formats.csv.header import Header
@@ -59,35 +58,6 @@ class Rows:
             for name in names
         }
         return batch_of({name: pa.array(cells, pa.string()) for name, cells in columns.items()})
-
-    def warn_if_swallowed(self, count: int) -> None:
-        """Warn of a row of several lines that each look like a whole row, given how many rows."""
-        data, dialect = self.block.data, self.dialect
-        if not dialect.quote or dialect.quote not in data:
-            return
-        lines_in_all = count_lines(data) + (0 if data.endswith((b"\r", b"\n")) else 1)
-        if lines_in_all <= count:
-            return
-        bounds = self.block.bounds
-        if self.regular:
-            begins_row = dialect.quotes_in(data).searchsorted(bounds[:-1]) % 2 == 0
-        else:
-            begins_row = np.isin(bounds[:-1], [row.start() for row in dialect.rows(data)])
-        lines = pieces(data, bounds).view(pa.binary())
-        cells = numbers(pc.count_substring(lines, dialect.delimiter)) + 1
-        like_row = (cells >= self.header.needed) & (cells <= len(self.header.names))
-        blank = np.isin(np.frombuffer(data, np.uint8)[bounds[:-1]], list(b"\r\n"))
-        firsts = np.flatnonzero(begins_row)
-        like_rows = np.add.reduceat(like_row & ~blank, firsts)
-        swallows = (like_rows > 1) & (like_rows == np.add.reduceat(~blank, firsts))
-        if swallows.any():
-            first = int(swallows.argmax())
-            current().note(
-                f"{self.block.place(int(bounds[firsts[first]]))}: a quoted cell takes in "
-                f"{like_rows[first]} lines that look like rows, and they are read as one record. "
-                f"Pass quote=None if quotes are text, or quote={dialect.quote.decode()!r} if "
-                "that is right."
-            )
 
     def _repeats_header(self) -> bool:
         """Whether a line is the header again, as when part files are joined with `cat`."""

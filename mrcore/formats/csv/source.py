@@ -8,7 +8,7 @@ import functools
 import itertools
 import operator
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -20,11 +20,12 @@ from mrcore.arrays.values.parsing import only
 from mrcore.engine.attempt import current, tally
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError, no_such_field
-from mrcore.formats.csv import warnings
+from mrcore.formats.csv import checks
 from mrcore.formats.csv.dialect import Dialect
-from mrcore.formats.csv.header import Header, read_header
+from mrcore.formats.csv.header import Header, read_header, sample_of
 from mrcore.formats.csv.rows import Rows
 from mrcore.formats.csv.splits import own_lines, whole_rows
+from mrcore.formats.csv.totals import RowBlocks, before_totals, is_blank
 from mrcore.formats.files.splits import File, Split, pieces_of
 from mrcore.formats.text.cell_types import Shapes
 from mrcore.formats.text.inferred import InferredSource, Keep, as_texts
@@ -60,6 +61,7 @@ class CsvSource(InferredSource):
         skip_rows: int = 0,
         nulls: str | Sequence[str] = (),
         keep_blank_rows: bool = False,
+        totals: str | None = None,
         encoding: str = "utf-8",
         decimal: str | None = None,
         date_format: str | Sequence[str] = (),
@@ -79,6 +81,9 @@ class CsvSource(InferredSource):
             raise ValueError("escape= is for quoted cells, so it does not go with quote=None.")
         if operator.index(skip_rows) < 0:
             raise ValueError(f"skip_rows= is a number of lines, not {skip_rows}.")
+        if totals not in (None, "drop", "keep"):
+            raise ValueError(f'totals= is "drop" or "keep", not {totals!r}.')
+        self.totals = totals
         self.header = names = header if isinstance(header, bool) else as_texts(header, "header")
         distinct = isinstance(names, bool) or 0 < len(set(names)) == len(names)
         if isinstance(header, str) or not distinct:
@@ -115,19 +120,19 @@ class CsvSource(InferredSource):
             raise no_such_field(absent[0], shapes)
         semicolons = any(header.dialect.delimiter == b";" for header in headers)
         readings = {
-            name: seen.reading(name, self.spelling, semicolons)
+            name: seen.reading(name, self.spelling, semicolons, nulls=True)
             for name, seen in shapes.items()
             if name in named or name in self.types or seen.counts
         }
-        spelt: dict[str, str] = {}
+        first_forms: dict[str, str] = {}
         for name in readings:
-            other = spelt.setdefault(name.casefold(), name)
+            other = first_forms.setdefault(name.casefold(), name)
             if other != name and not any({name, other} <= set(h.names) for h in headers):
-                warning = (
-                    f"Some files have a column {other!r} and some {name!r}. They are two fields."
-                )
+                cause = f"some files have a column {other!r} and some {name!r}"
+                advice = f"Pass types={{{other!r}: str}}, or another type, to make them one field."
+                refusal = None if self.own_output else InputError(str(self), cause, advice=advice)
                 for each in name, other:
-                    readings[each] = replace(readings[each], warning=warning)
+                    readings[each] = replace(readings[each], refusal=refusal)
         kinds = {name: reading.kind for name, reading in readings.items()}
         return self.with_types(kinds, {n: r for n, r in readings.items() if n not in self.types})
 
@@ -146,7 +151,7 @@ class CsvSource(InferredSource):
             # The first column is seldom empty, so it most often shows that no row is blank.
             texts = rows.texts(names if len(names) > 1 else list({*names, everything[0]}))
             if not self.own_output and "quote" not in self.given:
-                rows.warn_if_swallowed(len(texts))
+                checks.check_quotes(rows.block, rows.header, rows.regular, len(texts))
             filled = None if self.keep_blank_rows else _filled_rows(texts)
             if filled is not None and texts.num_columns < len(everything):
                 filled = _filled_rows(rows.texts(everything))
@@ -176,38 +181,74 @@ class CsvSource(InferredSource):
                 bodies, size = [], 0
             if body:
                 continue
-            header = yield from self._piece_rows(piece)
+            header = yield from self._piece_rows(piece, first_header)
             if header:
                 headers[header] = None
-                if piece.start == 0:
-                    self._check_top(piece.file, header, first_header)
         if header and bodies:
             yield from self._joined_rows(bodies, header)
 
-    def _piece_rows(self, piece: Split) -> Generator[Rows, None, Header | None]:
+    def _piece_rows(
+        self, piece: Split, first_header: Callable[[], Header | None]
+    ) -> Generator[Rows, None, Header | None]:
         file, size = piece.file, self.block_size
         in_one_pass = piece.is_whole or not self.splittable(file)
-        lines = self._lines(piece, size) if in_one_pass else self._lines_from(file, 0)
-        if (top := self._header_of(lines)) is None:
+        own = self._lines(piece, size)
+        if piece.start and not in_one_pass:
+            if (first := next(own, None)) is None:  # the split lies inside one long line
+                return None
+            own = itertools.chain([first], own)
+        if (top := self._header_of(own if in_one_pass else self._lines_from(file, 0))) is None:
             return None
         header, body = top
+        if piece.start == 0 and not self.own_output:
+            self._check_top(file, header, first_header)
+        header = self._in_known_case(header, file, first_header)
         if not self.settled and len(self.files) == 1:
             for name in self.types:
                 if name not in header.names:
                     raise no_such_field(name, header.names)
+        lines: Iterator[Block]
         if in_one_pass:
-            lines = itertools.chain([body], lines)
+            lines = itertools.chain([body], own)
         elif piece.start <= body.offset:
             lines = self._lines(Split(file, body.offset, piece.stop), size, line=body.line)
         else:
-            lines = own_lines(self._lines(piece, size), body.offset, header.dialect)
+            lines = own_lines(own, body.offset, header.dialect)
         beyond = () if in_one_pass or piece.stop is None else self._lines_from(file, piece.stop)
-        block = None
-        for block, regular in whole_rows(lines, beyond, header.dialect, self.reject):
+        blocks = whole_rows(lines, beyond, header.dialect, self.reject)
+        for block, regular in self._before_totals(blocks, header, piece):
             yield Rows(block, header, regular, self)
-        if block and piece.stop is None:
-            warnings.check_last_row(block, header)
         return header
+
+    def _in_known_case(
+        self, header: Header, file: File, first_header: Callable[[], Header | None]
+    ) -> Header:
+        """Names that differ only in letter case from those of `types` or the first file match."""
+        if self.header is not True or self.own_output or len(self.first_files) < 2:
+            return header
+        known = {name.casefold(): name for name in self.types}
+        if file != self.first_files[0] and (first := first_header()):
+            known = {name.casefold(): name for name in first.names} | known
+        times = Counter(name.casefold() for name in header.names)
+        names = [
+            known.get(n.casefold(), n) if times[n.casefold()] == 1 else n for n in header.names
+        ]
+        return replace(header, names=tuple(names))
+
+    def _before_totals(self, blocks: RowBlocks, header: Header, piece: Split) -> RowBlocks:
+        if self.totals == "keep" or self.own_output or len(header.names) == 1:
+            return blocks
+
+        def is_last(block: Block) -> bool:
+            end = block.offset + len(block.data)
+            rest = () if piece.stop is None else self._lines_from(piece.file, end)
+            return all(is_blank(lines.data, header.dialect) for lines in rest)
+
+        def first_rows() -> list[list[str]]:
+            top = self._header_of(self._lines_from(piece.file, 0))
+            return sample_of(top[1], header.dialect) if top else []
+
+        return before_totals(blocks, header.dialect, self.totals == "drop", is_last, first_rows)
 
     def _lines(
         self, split: Split, size: int, ahead: bool = True, line: int | None = None
@@ -222,7 +263,11 @@ class CsvSource(InferredSource):
         return self._lines(Split(file, start), self.block_size // 16 + 1, ahead=False)
 
     def _header_of(self, lines: Iterator[Block]) -> tuple[Header, Block] | None:
-        return read_header(lines, self.dialect, self.header, self.skip_rows, self.encoding)
+        by_name = self.dialect.delimiter == b"\t" and "delimiter" not in self.given
+        named_tsv = by_name and not self.own_output
+        return read_header(
+            lines, self.dialect, self.header, self.skip_rows, self.encoding, named_tsv
+        )
 
     def _first_header(self) -> Header | None:
         with contextlib.suppress(InputError):  # the task that reads that file reports it
@@ -236,15 +281,11 @@ class CsvSource(InferredSource):
                 return None
             return (self.first_files[0], found) if (found := first()) else None
 
-        if "delimiter" not in self.given:
-            warnings.check_delimiter(file, header)
-        if self.header is True and header.names[0] not in self.types:
-            warnings.check_first_name(file, header.names[0])
-        if self.header is True:
-            alone = len(self.first_files) == 1
-            warnings.check_header(file, header, alone, other, "header" in self.given)
-        elif not self.own_output:
-            warnings.check_first_record(file, header, other)
+        if self.header is not True:
+            if "skip_rows" not in self.given:
+                checks.check_first_record(file, header, other)
+        elif "header" not in self.given and not self.types.keys() & set(header.names):
+            checks.check_header(file, header, len(self.first_files) == 1, other)
 
     def _body_like(self, piece: Split, header: Header) -> Block | None:
         """The rows of a small file whose first line shows that it would get this very header."""
@@ -265,6 +306,13 @@ class CsvSource(InferredSource):
 
     def _joined_rows(self, bodies: list[Block], header: Header) -> Iterator[Rows]:
         current().tick()
+        bodies = [
+            block
+            for body in bodies
+            for block, _ in self._before_totals([(body, False)], header, Split(body.file))
+        ]
+        if not bodies:
+            return
         joined = JoinedBlock.of(bodies)
         if header.dialect.whole_end(joined.data) == (len(joined.data), True):
             yield Rows(joined, header, True, self)
@@ -272,8 +320,6 @@ class CsvSource(InferredSource):
             for body in bodies:
                 for block, regular in whole_rows(iter([body]), (), header.dialect, self.reject):
                     yield Rows(block, header, regular, self)
-        for body in bodies:
-            warnings.check_last_row(body, header)
 
 
 def _encoded(mark: str | None) -> bytes | None:

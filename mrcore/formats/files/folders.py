@@ -18,7 +18,7 @@ from mrcore.engine.source import Combined, InputFile, Source
 from mrcore.errors import Error, InputError
 from mrcore.formats.files.listing import Entry, altered
 from mrcore.formats.files.manifest import checksum
-from mrcore.formats.files.names import NULL_WORDS
+from mrcore.formats.files.names import NULL_WORDS, stray_message
 from mrcore.formats.files.splits import Split, pieces_of
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?")
@@ -42,12 +42,15 @@ class FolderSource(Source):
         order: Sequence[str],
         layout: Mapping[str, Any] | None,
         filename: str | None = None,
+        declared: Container[str] = (),
     ) -> None:
         self.order, self.layout, self.filename = order, layout, filename
         self.rows = {entry.location: row for row, entry in enumerate(entries)}
         """Each file's row in `values` and `checksums`."""
         self.checksums = [entry.crc32 for entry in entries]
         values = {name: _column(entries, name, keys[name]) for name in keys}
+        guessed = [n for n, kind in keys.items() if kind == pa.string() and n not in declared]
+        self.strays = {name: found for name in guessed if (found := _stray_folder(entries, name))}
         if filename:
             check_filename(filename, keys)
             paths = [entry.origin or str(entry.location) for entry in entries]
@@ -76,6 +79,10 @@ class FolderSource(Source):
     @property
     def settled(self) -> bool:
         return self.inner.settled
+
+    def _doubts(self) -> Mapping[str, InputError]:
+        own = {name: error for name, error in self.strays.items() if name in self.added}
+        return {**self.inner._doubts(), **own}
 
     def for_fields(self, fields: frozenset[str]) -> Source:
         inner = self.inner.for_fields(fields)
@@ -196,6 +203,18 @@ def _infer(texts: list[str]) -> pa.DataType:
         if times or all(a in (b, f"{b}.0") for a, b in zip(texts, written, strict=True)):
             return kind
     return pa.string()
+
+
+def _stray_folder(entries: Sequence[Entry], name: str) -> InputError | None:
+    """For a field that is text only because of a minority of its folders."""
+    texts = _values_of(entries, name)
+    for what, shape in ("numbers", r"-?(0|[1-9]\d*)(\.\d+)?"), ("dates", r"\d{4}-\d\d-\d\d.*"):
+        odd = [text for text in texts if not re.fullmatch(shape, text)]
+        if 0 < 2 * len(odd) <= len(texts) and not any(map(str.isdigit, odd)):  # `07` is a code
+            file = next(entry.location for entry in entries if entry.values.get(name) == odd[0])
+            cause, advice = stray_message(name, what, odd[0])
+            return InputError(str(file), cause, advice=advice)
+    return None
 
 
 def _column(entries: Sequence[Entry], name: str, kind: pa.DataType) -> pa.Array:

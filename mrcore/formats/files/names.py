@@ -54,6 +54,17 @@ NULL_WORDS = r"(?i:NA|#?N/A|NULL)|\\N"
 """A pattern for what means no value among numbers or dates, in a cell or a folder's name."""
 
 
+def stray_message(name: str, what: str, value: str) -> tuple[str, str]:
+    """The cause and the advice for a field that a few values turn from numbers or dates to text."""
+    cause = f"field {name!r} is mostly {what}, but is read as text because of {value!r}"
+    kind = "float" if what == "numbers" else '"timestamp"'
+    advice = (
+        f"Correct that value, make such values null with cast({kind}, strict=False), or pass "
+        f"types={{{name!r}: str}} if the field is text."
+    )
+    return cause, advice
+
+
 def from_name(name: str) -> tuple[str | None, str | None]:
     """The format and the compression that a file's name shows.
 

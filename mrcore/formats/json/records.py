@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import itertools
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,20 +14,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from mrcore.arrays.batches import Batch, Indices, batch_of, whole
-from mrcore.arrays.loops import COMPILED
+from mrcore.arrays.batches import Batch, Indices, array, batch_of, whole
+from mrcore.arrays.loops import COMPILED, loops
 from mrcore.arrays.types import is_list
-from mrcore.arrays.values.casts import cast_or_null
-from mrcore.arrays.values.parsing import is_filled
+from mrcore.arrays.values.parsing import is_filled, matches
 from mrcore.formats.files.splits import MAX_DEPTH
 from mrcore.formats.text import json_values as trees
-from mrcore.formats.text.casts import warn_if_rounded
+from mrcore.formats.text.digits import first_rounded
 from mrcore.formats.text.inferred import WIDE, count_fields
 from mrcore.formats.text.lines import Block, EncodedSource, is_utf8, pieces, undecodable
 from mrcore.formats.text.locations import SKIP, Fault, Locate, Place
 
 _HEAD = 1 << 15
-"""Arrow gives every record room for every key, so it first tries this much, to count them."""
+"""The bytes of the first records, which show what to expect of the rest."""
+
+_CELLS_A_BYTE = 8
+"""Arrow gives every record room for every key. Where it would take more, Python parses them."""
 
 _SCANNED = {pa.string(): "s", pa.int64(): "i", pa.float64(): "f", pa.bool_(): "b"}
 _MOST_SCANNED = 32
@@ -40,6 +42,7 @@ class Records:
 
     block: Block
     bounds: Indices
+    _scanned: dict[str, pa.Array] = dataclasses.field(default_factory=dict)
 
     @functools.cached_property
     def texts(self) -> pa.Array:
@@ -60,10 +63,8 @@ class Records:
         filled = functools.cache(lambda: pc.indices_nonzero(is_filled(self.texts)).to_pylist())
         return lambda row: self.place_of((indices or filled())[row])
 
-    def by_scanner(
-        self, schema: pa.Schema, checked: Collection[str], source: object
-    ) -> Batch | None:
-        """Some simple fields, if the records are plain. It warns of rounding in those `checked`."""
+    def scan(self, schema: pa.Schema) -> list[pa.Array] | None:
+        """The texts of some simple fields, if the records are plain."""
         kinds = "".join(_SCANNED.get(field.type, "") for field in schema)
         if not (COMPILED and 0 < len(kinds) == len(schema) <= _MOST_SCANNED):
             return None
@@ -73,15 +74,18 @@ class Records:
         texts = json_columns(pieces(data, self.bounds), schema.names, kinds)
         if texts is None or not is_utf8(data):
             return None
+        self._scanned.update(zip(schema.names, texts, strict=True))
+        return list(texts)
+
+    def by_scanner(self, schema: pa.Schema) -> Batch | None:
+        if (texts := self.scan(schema)) is None:
+            return None
         try:
             columns = {f.name: text.cast(f.type) for f, text in zip(schema, texts, strict=True)}
         except pa.ArrowInvalid:  # an integer of over 64 bits
             return None
         if not all(_is_exact(column, 0) for column in columns.values()):
             return None
-        for field, text in zip(schema, texts, strict=True):
-            if field.type == pa.float64() and field.name in checked:
-                warn_if_rounded(text, columns[field.name], field.name, source)
         return batch_of(columns)
 
     def by_arrow(self, schema: pa.Schema | None, others: str) -> Batch | None:
@@ -93,9 +97,7 @@ class Records:
         data = self.block.data
         options = pyarrow.json.ParseOptions(schema, True, others)
         try:
-            head = self.head().block.data if others == "infer" else data
-            most = WIDE + len(schema or ())
-            if len(head) < len(data) and count_fields(_parse(head, options).schema) > most:
+            if others == "infer" and self._is_sparse(options):
                 return None
             table = _parse(data, options)
         except pa.ArrowException:
@@ -104,18 +106,26 @@ class Records:
         exact = all(_is_exact(column, MAX_DEPTH - 1) for column in columns.values())
         return batch_of(columns, count) if exact and len(table) == count else None
 
-    def warn_if_rounded(self, fields: Sequence[pa.Field], source: object) -> None:
-        """Arrow does not keep the text of a float, so long ones are looked for by their keys."""
-        keys = [
-            (field.name, key) for field in fields for key in _float_keys(field.name, field.type)
-        ]
-        if not keys or not _may_have_long_fraction(self.block.data):
-            return
-        for name, key in keys:
-            # In a list, this is the first long number.
-            pattern = rf'"{re.escape(key)}"\s*:[-\d.,\[\s]*?(?P<number>-?\d[\d.]{{16,}})[\s,\]}}]'
-            texts = pc.extract_regex(self.texts, pattern).flatten()[0].drop_null()
-            warn_if_rounded(texts, cast_or_null(texts, pa.float64()), name, source)
+    def _is_sparse(self, options: pyarrow.json.ParseOptions) -> bool:
+        """Whether few objects share each key, as when keys are data."""
+        data = self.block.data
+        most = max(_CELLS_A_BYTE * len(data) // max(loops.count_byte(data, ord("{")), 1), WIDE)
+        if _count_keys(data) > most:
+            return True
+        # A few keys can still make many fields, if they are nested in many ways.
+        head = self.head().block.data
+        most += len(options.explicit_schema or ())
+        return len(head) < len(data) and count_fields(_parse(head, options).schema) > most
+
+    def may_round(self, names: Collection[str]) -> bool:
+        """Whether a float may round a number in one of these fields.
+
+        Arrow does not keep the text of a number. So unless the scanner has read these fields, any
+        long number in the records counts.
+        """
+        if all(name in self._scanned for name in names):
+            return any(first_rounded(self._scanned[name]) for name in names)
+        return first_rounded(_long_fractions(self.block.data)) is not None
 
     def by_python(self, source: EncodedSource) -> Iterator[tuple[int, dict[str, Any]]]:
         """The good records, each with the index of its piece."""
@@ -155,24 +165,24 @@ def _is_exact(column: pa.Array, levels: int) -> bool:
     return not pa.types.is_floating(column.type) or (pc.max(pc.abs(column)).as_py() or 0) < 2**53
 
 
-def _float_keys(key: str, kind: pa.DataType) -> list[str]:
-    """The keys, at any depth, whose values are floats or lists of them."""
-    if pa.types.is_struct(kind):
-        return [found for field in kind for found in _float_keys(field.name, field.type)]
-    if is_list(kind):
-        return _float_keys(key, kind.value_type)
-    return [key] if pa.types.is_floating(kind) else []
+def _count_keys(data: bytes) -> int:
+    """About how many different keys there are: quoted texts that precede a colon."""
+    view, quotes = np.frombuffer(data, np.uint8), loops.find_byte(data, ord('"'))
+    if len(quotes) < 2:
+        return 0
+    after = view.take(quotes[1:] + 1, mode="clip")
+    is_key = (after == ord(":")) | (after == ord(" "))
+    return int(pc.count_distinct(pieces(data, quotes).filter(array(is_key))).as_py())
 
 
-def _may_have_long_fraction(data: bytes) -> bool:
-    """Whether a point has eight digits on one side, as any number of 16 digits with one does."""
+def _long_fractions(data: bytes) -> pa.Array:
+    """The numbers with a point and over 15 digits, less those with an exponent or in quotes."""
     view = np.frombuffer(data, np.uint8)
-    points = np.flatnonzero(view == ord("."))
-    for side in (1, -1):
-        left = points
-        for distance in range(1, 9):
-            neighbours = view.take(left + side * distance, mode="clip")
-            left = left[(neighbours >= ord("0")) & (neighbours <= ord("9"))]
-        if len(left):
-            return True
-    return False
+    in_number = view - np.uint8(ord(".")) <= ord("9") - ord(".")
+    edges = np.flatnonzero(np.diff(in_number, prepend=False, append=False)).reshape(-1, 2)
+    edges = edges[edges[:, 1] - edges[:, 0] > 16]
+    edges = edges[np.isin(view.take(edges[:, 1], mode="clip"), list(b",]} \t\r\n"))]
+    if not len(edges):
+        return pa.nulls(0, pa.string())
+    runs = pieces(data, edges.ravel()).take(array(np.arange(0, edges.size, 2)))
+    return runs.filter(matches(runs, r"\d+\.\d+"))

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import itertools
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,12 +16,14 @@ import pyarrow as pa
 from mrcore.arrays.batches import Batch, Batches, columns_of
 from mrcore.arrays.types import unify_types
 from mrcore.engine.source import Combined
-from mrcore.errors import Error, InputError
+from mrcore.errors import Error
 from mrcore.formats.files.splits import Split, pieces_of
 from mrcore.formats.json.arrays import array_blocks
+from mrcore.formats.json.kinds import RecordType, numbers_in
 from mrcore.formats.json.records import Records
 from mrcore.formats.text import json_values as trees
 from mrcore.formats.text.cells import as_text
+from mrcore.formats.text.digits import Digits, first_rounded
 from mrcore.formats.text.inferred import InferredSource, Keep, check_width, count_fields, map_leaves
 from mrcore.formats.text.lines import line_blocks, text_of
 from mrcore.formats.text.locations import Place
@@ -34,6 +37,8 @@ class _Finding:
     kind: pa.DataType = field(default_factory=lambda: pa.struct([]))
     big: set[str] = field(default_factory=set)
     """The fields with an integer of over 64 bits."""
+    may_round: bool = False
+    """Whether a float may round one of its numbers."""
 
 
 class JsonLinesSource(InferredSource):
@@ -60,6 +65,7 @@ class JsonLinesSource(InferredSource):
             keep(batch)
             if batch is None:
                 self._infer(records, found)
+            found.may_round = found.may_round or records.may_round(_float_fields(found.kind))
         return found
 
     def _as_expected(self, records: Records, found: _Finding) -> Batch | None:
@@ -75,7 +81,7 @@ class JsonLinesSource(InferredSource):
                 or b"\\u00" in data
                 or json.dumps(name).encode() in data
             ):
-                return None  # the key may be here, in one spelling or another
+                return None  # the key may be here, perhaps with escapes
         if any(pa.types.is_nested(kind) and self.infers(name) for name, kind in expected.items()):
             return None  # Arrow would ignore its new keys
         return self._parsed(records, pa.schema(expected), "ignore")
@@ -83,13 +89,11 @@ class JsonLinesSource(InferredSource):
     def _parsed(self, records: Records, schema: pa.Schema, others: str) -> Batch | None:
         """These fields as JSON's own types, or None if Python must parse the records."""
         native = pa.schema(map_leaves(pa.struct(schema), _native))
-        inferred = [name for name in native.names if name not in self.types]
-        if others == "ignore" and (batch := records.by_scanner(native, inferred, self)) is not None:
+        if others == "ignore" and (batch := records.by_scanner(native)) is not None:
             return batch
         batch = records.by_arrow(native, others)
         if batch is None or (batch := batch.select(native.names)).schema != native:
             return None
-        records.warn_if_rounded([f for f in native if f.name not in self.types], self)
         return batch
 
     def _infer(self, records: Records, found: _Finding) -> None:
@@ -99,26 +103,19 @@ class JsonLinesSource(InferredSource):
                 found.kind = unify_types(found.kind, map_leaves(pa.struct(kinds), _undated), "")
                 check_width(count_fields(found.kind), lambda: records.place()(0))
                 return
-        seen: set[Any] = set()
-        fields: dict[str, pa.DataType] = {field.name: field.type for field in found.kind}
+        known = RecordType(found.kind)
         for index, record in records.by_python(self):
             place = functools.partial(records.place_of, index)
             try:
                 for name, value in record.items():
-                    shape = _shape(value, name, found.big) if self.infers(name) else None
-                    if (name, shape) not in seen:
-                        seen.add((name, shape))
-                        known = fields.get(name, pa.null())
-                        fields[name] = unify_types(known, _kind(shape, name), name)
-                        width = len(fields) + count_fields([pa.field(name, fields[name])])
-                        check_width(width - 1, place)
-            except InputError:
-                raise
+                    known.add(name, value if self.infers(name) else None)
             except Error as error:
                 cause = str(error).removesuffix(". Give it one type.").replace("Field", "field", 1)
                 advice = f"Pass types={{{name!r}: str}} to keep each value as text."
                 raise place().error(cause, advice) from None
-        found.kind = pa.struct(fields)
+            check_width(known.fields, place)
+        found.kind = known.kind()
+        found.big |= known.big
 
     def settle(self, findings: Sequence[_Finding]) -> JsonLinesSource:
         kind, big = pa.struct([]), {name for found in findings for name in found.big}
@@ -130,10 +127,49 @@ class JsonLinesSource(InferredSource):
             file = pieces_of(found.split)[0].file
             check_width(count_fields(kind), functools.partial(Place, file))
 
+        rounds = any(found.may_round for found in findings)
+        decimals = self._decimals([found.split for found in findings], kind) if rounds else {}
+
         def widened(leaf: pa.DataType, name: str) -> pa.DataType:
-            return pa.decimal128(38, 0) if name in big and leaf == pa.int64() else leaf
+            if name in big and leaf == pa.int64():
+                return pa.decimal128(38, 0)
+            return decimals.get(name, leaf)
 
         return self.with_types({field.name: field.type for field in map_leaves(kind, widened)}, {})
+
+    def _decimals(
+        self, splits: Sequence[Split | Combined], kind: pa.DataType
+    ) -> dict[str, pa.DataType]:
+        """The type of each field that floats would round. That is rare, so it has its own pass."""
+        names = _float_fields(kind)
+        digits, rounded = defaultdict[str, Digits](Digits), dict[str, tuple[str, Place]]()
+        for split in splits:
+            for records in self._records(split, self.block_size):
+                for name, texts in self._numbers(records, kind, names).items():
+                    digits[name].add(texts)
+                    if name not in rounded and (text := first_rounded(texts)):
+                        at = max(records.block.data.find(text.encode()), 0)
+                        rounded[name] = text, records.block.place(at)
+        for name, (text, place) in rounded.items():
+            if digits[name].decimal() is None:
+                cause = f"a float would round {text[:60]}, and no decimal holds all of {name!r}"
+                raise place.error(cause, "Give that field the type float or str, in types=.")
+        return {name: digits[name].decimal() for name in rounded}
+
+    def _numbers(
+        self, records: Records, kind: pa.DataType, names: list[str]
+    ) -> dict[str, pa.Array]:
+        """The numbers of these fields, as they are written."""
+        flat = pa.schema([field for field in kind if field.type == pa.float64()])
+        if flat.names == names and self.on_error == "raise" and (scanned := records.scan(flat)):
+            return dict(zip(names, scanned, strict=True))
+        texts: dict[str, list[str]] = {name: [] for name in names}
+        for _, record in records.by_python(self):
+            for key, value in record.items():
+                for name, text in numbers_in(value, key):
+                    if name in texts:
+                        texts[name].append(text)
+        return {name: pa.array(each, pa.string()) for name, each in texts.items()}
 
     def batches(self, split: Split | Combined, schema: pa.Schema) -> Batches:
         wanted = pa.struct(schema)
@@ -182,34 +218,14 @@ def _native(leaf: pa.DataType, name: str) -> pa.DataType:
     return leaf if any(test(leaf) for test in known) else pa.string()
 
 
-def _shape(value: Any, name: str, big: set[str]) -> Any:
-    """The type of a value, in a form that is cheap to make and to compare."""
-    if isinstance(value, dict):
-        return dict, *((key, _shape(item, f"{name}.{key}", big)) for key, item in value.items())
-    if isinstance(value, list):
-        return list, *dict.fromkeys(_shape(item, name, big) for item in value)
-    if type(value) is trees.Integer and len(value) > 18 and not _fits_int64(value):
-        big.add(name)
-    return None if value is None else type(value)
+def _float_fields(kind: pa.DataType) -> list[str]:
+    """Their dotted names."""
+    names = []
 
+    def note(leaf: pa.DataType, name: str) -> pa.DataType:
+        if pa.types.is_floating(leaf):
+            names.append(name)
+        return leaf
 
-def _fits_int64(integer: str) -> bool:
-    return len(integer) < 21 and -(2**63) <= int(integer) < 2**63
-
-
-_KINDS = {
-    None: pa.null(),
-    bool: pa.bool_(),
-    str: pa.string(),
-    trees.Integer: pa.int64(),
-    trees.Float: pa.float64(),
-}
-
-
-def _kind(shape: Any, name: str) -> pa.DataType:
-    if not isinstance(shape, tuple):
-        return _KINDS[shape]
-    if shape[0] is dict:
-        return pa.struct([(key, _kind(item, f"{name}.{key}")) for key, item in shape[1:]])
-    items = (_kind(item, name) for item in shape[1:])
-    return pa.list_(functools.reduce(lambda a, b: unify_types(a, b, name), items, pa.null()))
+    map_leaves(kind, note)
+    return names

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import functools
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +16,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import batch_of
 from mrcore.arrays.values.casts import cast_or_null, refused_rows
+from mrcore.arrays.values.parsing import Spelling
 from mrcore.engine.attempt import bad_input, current, tally
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError
@@ -21,8 +24,9 @@ from mrcore.formats.files.splits import BATCH_BYTES, File, FileSource, Split, pi
 from mrcore.formats.rowxml import twin
 from mrcore.formats.rowxml.document import MAX_COMMENT, Fail, Head, Scan, Walk, excerpt, read_head
 from mrcore.formats.rowxml.window import BLOCK, Window
-from mrcore.formats.text.casts import warn_if_rounded
-from mrcore.formats.text.locations import line_after
+from mrcore.formats.text.cell_types import Reading, Shapes
+from mrcore.formats.text.cells import convert
+from mrcore.formats.text.locations import Place, line_after
 
 if TYPE_CHECKING:
     from mrcore.formats.rowxml import native
@@ -49,12 +53,24 @@ class RowSplit(Split):
     """Read once by the driver, for the splits that do not begin at the top."""
 
 
+@dataclass
+class _Finding:
+    """What inference found in one piece."""
+
+    attributes: list[tuple[str, int]]
+    """Each name, with the types that the scanner can read all its values as."""
+    shapes: dict[str, Shapes]
+
+
 class RowXmlSource(FileSource):
     """XML files whose records are the attributes of `row` elements.
 
     `types` are the declared fields, and other attributes follow them as text. With no `types`,
     the type of each attribute is inferred from all its values.
     """
+
+    used: frozenset[str] | None = None
+    """The only attributes whose values inference looks at closely, if not all."""
 
     def __init__(
         self,
@@ -74,12 +90,25 @@ class RowXmlSource(FileSource):
                 except TypeError:
                     raise ValueError(f"The attribute {name!r} cannot be read as {kind}.") from None
         self.row, self.inferred = row, False
+        self.doubts: dict[str, InputError] = {}
+        self.like_cells: list[str] = []
+        """The fields that only the rules for CSV's cells can read, such as numbers among NA."""
         self.schema = pa.schema(self.types) if self.types else None
         self.python = _scanner_type() is twin.Scanner
 
     @property
     def settled(self) -> bool:
         return self.inferred
+
+    def _doubts(self) -> Mapping[str, InputError]:
+        return self.doubts
+
+    def for_fields(self, fields: frozenset[str]) -> RowXmlSource:
+        if self.types:
+            return self
+        partial = copy.copy(self)
+        partial.used = fields
+        return partial
 
     def pieces(self, size: int) -> Sequence[RowSplit]:
         splits = []
@@ -92,8 +121,27 @@ class RowXmlSource(FileSource):
                 splits.append(RowSplit(split.file))
         return splits
 
-    def survey(self, split: RowSplit | Combined) -> list[tuple[str, int]]:
-        return [found for piece in pieces_of(split) for found in self._attributes(piece)]
+    def survey(self, split: Split | Combined) -> list[_Finding]:
+        findings = []
+        for piece in pieces_of(split):
+            attributes = self._attributes(piece)
+            names = [name for name, _ in attributes if self.used is None or name in self.used]
+            shapes = self._shapes(piece, names) if names and not self.types else {}
+            findings.append(_Finding(attributes, shapes))
+        return findings
+
+    def _shapes(self, split: Split, names: list[str]) -> dict[str, Shapes]:
+        """The shapes of these attributes' values. Any fault is left for `read` to report."""
+        shapes = {name: Shapes() for name in names}
+        columns = [*((name, twin.TEXT) for name in names), ("", twin.PLACE)]
+        scanner = self._scanner(columns, twin.DECODE)
+        step = BATCH_BYTES // (1 + len(names) // 32)
+        for _ in self._walk(split, lambda *run: scanner.scan(*run)[0], lambda error: None, step):
+            rows, _, arrays = scanner.take()
+            place = functools.partial(_place, split.file, arrays[-1])
+            for name, texts in zip(names if rows else (), arrays, strict=False):
+                shapes[name].add(texts, (), place)
+        return shapes
 
     def _attributes(self, split: Split) -> list[tuple[str, int]]:
         """The names in one piece, each with the types that it can have."""
@@ -108,25 +156,35 @@ class RowXmlSource(FileSource):
         return scanner.found()
 
     def settle(self, findings: Sequence[Any]) -> RowXmlSource:
-        possible: dict[str, int] = {}
-        for name, types in (pair for found in findings for pair in found):
-            possible[name] = possible.get(name, types) & types
-        fields = dict(self.types)
+        possible, shapes = dict[str, int](), defaultdict[str, Shapes](Shapes)
+        for found in (found for each in findings for found in each):
+            for name, types in found.attributes:
+                possible[name] = possible.get(name, types) & types
+            for name, seen in found.shapes.items():
+                shapes[name].merge(seen)
+        settled, fields = copy.copy(self), dict(self.types)
+        settled.doubts, settled.like_cells = {}, []
         for name, types in possible.items():
-            fields.setdefault(name, _INFERRED.get(types, pa.string()))
+            kind = fields.setdefault(name, _INFERRED.get(types, pa.string()))
+            if name in shapes and kind in (pa.string(), pa.float64()):
+                reading = _closer_reading(name, kind, shapes[name])
+                if reading.doubt:
+                    settled.doubts[name] = reading.doubt
+                if reading.kind != kind:
+                    fields[name] = reading.kind
+                    settled.like_cells.append(name)
         if len(fields) > twin.MAX_FIELDS:
             raise InputError(str(self), f"the rows have over {twin.MAX_FIELDS} distinct attributes")
-        settled = copy.copy(self)
         settled.schema, settled.inferred = pa.schema(fields), True
         return settled
 
     def read_piece(self, split: Split, fields: Sequence[str] | None) -> Iterator[pa.RecordBatch]:
         if fields is None and not self.settled:
-            yield from self.settle([self._attributes(split)]).read(split, None)
+            yield from self.settle([self.survey(split)]).read(split, None)
             return
         known = {field.name: field.type for field in self.schema or ()}
         types = known if fields is None else {name: known.get(name, pa.string()) for name in fields}
-        columns = [(name, _kind(kind)) for name, kind in types.items()]
+        columns = [(n, twin.TEXT if n in self.like_cells else _kind(t)) for n, t in types.items()]
         if any(twin.TYPES[kind] != types[name] for name, kind in columns):
             columns.append(("", twin.PLACE))
         scanner = self._scanner(columns, twin.DECODE)
@@ -190,12 +248,16 @@ class RowXmlSource(FileSource):
         """The column as its field's type. `places` are the offsets of its rows."""
         if values.type == kind:
             return values
-        cast = cast_or_null(values, kind)
-        for row in refused_rows(values, cast):
+
+        def refuse(row: int, *_: Any) -> None:
             shown = excerpt(str(values[row]).encode())
             self._bad_value(split, places[row].as_py(), f"{name}={shown} is not of type {kind}")
-        if pa.types.is_floating(kind) and name not in self.types:
-            warn_if_rounded(values, cast, name, split.file)
+
+        if name in self.like_cells:
+            return convert(values, kind, name, lambda name: Spelling(decimal="."), refuse)
+        cast = cast_or_null(values, kind)
+        for row in refused_rows(values, cast):
+            refuse(row)
         return cast
 
     def _bad_value(self, split: Split, place: int, cause: str) -> None:
@@ -218,6 +280,33 @@ class RowXmlSource(FileSource):
             read_head(window, self.row, str(file))  # which finds the encoding
             blocks = (window.peek(at, min(BLOCK, byte - at)) for at in range(0, byte, BLOCK))
             return line_after(map(bytes, blocks))
+
+
+def _place(file: File, offsets: pa.Array, row: int) -> Place:
+    return Place(file, byte=offsets[row].as_py())
+
+
+def _closer_reading(name: str, scanned: pa.DataType, shapes: Shapes) -> Reading:
+    """For what the scanner takes for text or floats: words for null, long numbers, stray values."""
+    plain = {
+        "integer",
+        "long",
+        "1.234",
+        "point",
+        "float",
+        "boolean",
+        "date",
+        "time",
+        "zoned",
+        "null",
+    }
+    if not plain.issuperset(shapes.counts):
+        strays = scanned == pa.string() and "text" in shapes.counts
+        return Reading(scanned, doubt=shapes.stray_cell(name) if strays else None)
+    reading = shapes.reading(name, Spelling(decimal="."))
+    if pa.types.is_temporal(reading.kind):
+        return Reading(pa.timestamp("us"))
+    return Reading(scanned) if pa.types.is_null(reading.kind) else reading
 
 
 def _scanner_type() -> type[twin.Scanner | native.Scanner]:

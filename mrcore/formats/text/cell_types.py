@@ -16,6 +16,8 @@ import pyarrow.compute as pc
 from mrcore.arrays.batches import array, numbers, unpacked
 from mrcore.arrays.values.parsing import SPACES, Spelling, by_formats, is_filled, matches, parse
 from mrcore.errors import InputError
+from mrcore.formats.files.names import NULL_WORDS, stray_message
+from mrcore.formats.text.digits import Digits, first_rounded
 from mrcore.formats.text.locations import Locate, Place
 
 _HEAD, _WHOLE = r"[-−]?[1-9]\d{0,2}", r"[-−]?(0|[1-9]\d*)"
@@ -55,14 +57,18 @@ _SHAPES = {
     "fine time": rf"{_ISO}{_CLOCK}:\d\d\.\d{{7,9}}",
     "zoned": rf"{_ISO}{_CLOCK}(:\d\d(\.\d{{1,6}})?)?{_ZONE}",
     "fine zoned": rf"{_ISO}{_CLOCK}:\d\d\.\d{{7,9}}{_ZONE}",
-    "spelt": rf"({_YEAR}[/.]{_LOW}[/.]\d\d?|\d\d?[ -]{_MONTH}[ -]{_YEAR}|{_MONTH} \d\d?,? {_YEAR})"
+    "named": rf"({_YEAR}[/.]{_LOW}[/.]\d\d?|\d\d?[ -]{_MONTH}[ -]{_YEAR}|{_MONTH} \d\d?,? {_YEAR})"
     + _TIME,
     "day first": rf"{_HIGH}[/.-]{_LOW}[/.-]{_YEAR}{_TIME}",
     "month first": rf"{_LOW}[/.-]{_HIGH}[/.-]{_YEAR}{_TIME}",
     "either first": rf"{_LOW}[/.-]{_LOW}[/.-]{_YEAR}{_TIME}",
     "short year": rf"(\d\d?/\d\d?/|[0-3]\d\.[01]\d\.|\d\d?-{_MONTH}-)\d\d{_TIME}",
+    "null": NULL_WORDS,
 }
 _ANY_SHAPE = "|".join(_SHAPES.values())
+_NAMED_SHAPES = re.compile(
+    "|".join(f"(?P<s{index}>{shape})" for index, shape in enumerate(_SHAPES.values())), re.ASCII
+)
 _NUMBERS = {
     "integer",
     "long",
@@ -75,7 +81,7 @@ _NUMBERS = {
     "float",
 }
 _ORDERED = {"day first", "month first", "either first", "short year"}
-_DATES = {"date", "time", "fine time", "spelt", *_ORDERED}
+_DATES = {"date", "time", "fine time", "named", *_ORDERED}
 _ZONED = {"zoned", "fine zoned"}
 
 SERIAL = r"[1-5]\d{4}([.,]\d+)?"
@@ -86,16 +92,19 @@ _DATE_WORDS = {"date", "datetime", "timestamp", "dob", "birthday", "birthdate", 
 _DATE_NAMES = r"day|when|(creat|updat|modifi)ed( at| on)?"
 
 _MAY_START_A_VALUE = np.zeros(256, bool)
-_MAY_START_A_VALUE[list(b"0123456789+-.,tTfFnNiIJMASOD" + "−".encode()[:1])] = True
+_MAY_START_A_VALUE[list(b"0123456789+-.,tTfFnNiIJMASOD#\\" + "−".encode()[:1])] = True
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How a field is read. Its `warning` is logged if a job uses it."""
+    """How a field is read."""
 
     kind: pa.DataType
     spelling: Spelling = Spelling()  # noqa: RUF009
-    warning: str | None = None
+    doubt: InputError | None = None
+    """Why its type is probably wrong. That stops a job that sums, sorts or compares it."""
+    refusal: InputError | None = None
+    """Why it cannot be read at all. It stops any job that uses the field."""
 
 
 @dataclass
@@ -110,6 +119,9 @@ class Shapes:
     """Whether every value fits the user's `date_format`."""
     serial: bool = True
     """Whether every value could be a spreadsheet's number for a date."""
+    digits: Digits = field(default_factory=Digits)
+    rounded: tuple[str, Place] | None = None
+    """The first number that a float would round."""
 
     def add(self, column: pa.Array, formats: tuple[str, ...], place: Locate) -> pa.Array:
         """Take in more values. Returns them as numbers if they plainly are, or else as text."""
@@ -125,6 +137,7 @@ class Shapes:
         if plain is not None and shape in self.first and not self.serial:
             # Beside a sure decimal point, integers and the likes of 1.234 change nothing.
             self.counts[shape] += len(rest) - rest.null_count
+            self.digits.add(rest)
         else:
             self._sort_by_shape(rest, formats, lambda row: place(done + row))
         return column if plain is None else plain
@@ -135,28 +148,46 @@ class Shapes:
         trimmed = pc.utf8_trim(column, SPACES)
         filled = is_filled(trimmed)
         left = trimmed if pc.all(filled, skip_nulls=False).as_py() else trimmed.filter(filled)
-        if formats and self.formatted:
-            fits = (by_formats(part, formats, _stamp(formats)) for part in (left[:1], left))
-            self.formatted = all(found.null_count == 0 for found in fits)
-        if self.serial and len(left):
-            self.serial = all(not matches(part, SERIAL).false_count for part in (left[:1], left))
+        if (formats and self.formatted) or self.serial:
+            self._check_dates(left, formats)
+
+        def place_of(text: pa.Scalar) -> Place:
+            return place(pc.indices_nonzero(pc.equal(trimmed, text))[0].as_py())
+
         while len(left):
             value = left[0].as_py()
-            shape = next((s for s, p in _SHAPES.items() if re.fullmatch(p, value, re.A)), "text")
+            shape = _shape_of(value)
             alike = _alike(left, shape)
             if shape in _DATES or (formats and self.formatted):
                 self.timed = self.timed or pc.any(pc.match_substring(left, ":")).as_py()
             if shape == "long" and parse(left.filter(alike), pa.int64(), Spelling()).null_count:
                 shape = "code"
             if shape not in self.first:
-                self.first[shape] = (
-                    value[:60],
-                    place(pc.indices_nonzero(pc.equal(trimmed, left[0]))[0].as_py()),
-                )
+                self.first[shape] = value[:60], place_of(left[0])
+            if shape in _NUMBERS:
+                written = left.filter(alike)
+                self.digits.add(plain := _without_separators(written, shape))
+                if (
+                    shape in ("point", "comma")
+                    and not self.rounded
+                    and (at := first_rounded(plain))
+                ):
+                    text = written[plain.index(at).as_py()]
+                    self.rounded = text.as_py()[:60], place_of(text)
             self.counts[shape] += alike.true_count
             left = left.filter(pc.invert(alike))
 
+    def _check_dates(self, texts: pa.Array, formats: tuple[str, ...]) -> None:
+        for part in texts[:1], texts:  # the first value most often settles it
+            if self.serial:
+                self.serial = not matches(part, f"{SERIAL}|{NULL_WORDS}").false_count
+            if formats and self.formatted:
+                dates = part.filter(pc.invert(matches(part, NULL_WORDS)))
+                self.formatted = not by_formats(dates, formats, _stamp(formats)).null_count
+
     def merge(self, later: Shapes) -> None:
+        self.digits.merge(later.digits)
+        self.rounded = self.rounded or later.rounded
         self.counts += later.counts
         self.first = later.first | self.first
         self.present |= later.present
@@ -164,12 +195,15 @@ class Shapes:
         self.formatted &= later.formatted
         self.serial &= later.serial
 
-    def reading(self, name: str, given: Spelling, semicolons: bool = False) -> Reading:
+    def reading(
+        self, name: str, given: Spelling, semicolons: bool = False, nulls: bool = False
+    ) -> Reading:
         """The type that holds every value. Raises where two readings give different values.
 
         Between `semicolons` a comma is likely to be a decimal mark, and a point is not sure to be.
+        `nulls` says that the format has that option.
         """
-        shapes = set(self.counts)
+        shapes = set(self.counts) - {"null"}
         if not shapes:
             return Reading(pa.string() if self.present else pa.null())
         if given.dates and self.formatted:
@@ -178,14 +212,14 @@ class Shapes:
         if shapes == {"boolean"}:
             return Reading(pa.bool_())
         if shapes <= _NUMBERS and (found := self._number(name, given.decimal, semicolons)):
-            return replace(found, warning=self._serial_warning(name))
+            return replace(found, doubt=found.doubt or self._serial_doubt(name))
         unit = "ns" if shapes & {"fine time", "fine zoned"} else "us"
         if shapes <= _ZONED:
             return Reading(pa.timestamp(unit, "UTC"))
         if shapes <= _DATES:
             spelling = Spelling(dates=given.dates or self._order(name))
             return Reading(pa.timestamp(unit) if self.timed else pa.date32(), spelling)
-        return Reading(pa.string(), warning=self._minority_warning(name))
+        return Reading(pa.string(), doubt=self.stray_cell(name, nulls))
 
     def _number(self, name: str, mark: str | None, semicolons: bool) -> Reading | None:
         shapes = set(self.counts)
@@ -201,10 +235,20 @@ class Shapes:
         elif against := commas if mark == "." else points:
             advice = f"Check decimal={mark!r}"
             raise self._error(name, max(against), "has another decimal mark", advice)
-        whole = not shapes & {"point", "comma", "float", f"1{mark}234"}
-        if not whole and "long" in shapes:
-            return None
-        return Reading(pa.int64() if whole else pa.float64(), Spelling(decimal=mark))
+        spelling = Spelling(decimal=mark)
+        if not shapes & {"point", "comma", "float", f"1{mark}234"}:
+            return Reading(pa.int64(), spelling)
+        if not (long := self.rounded or self.first.get("long")):
+            return Reading(pa.float64(), spelling)
+        if decimal := self.digits.decimal():
+            return Reading(decimal, spelling)
+        value, place = long
+        cause = (
+            f"field {name!r} is text, as a float would round {value!r} and no decimal holds all of "
+            "its numbers"
+        )
+        advice = f"Pass types={{{name!r}: float}} to accept the rounding."
+        return Reading(pa.string(), doubt=place.error(cause, advice))
 
     def _order(self, name: str) -> tuple[str, ...]:
         """The formats of dates such as 31/01/2024, if a value proves which comes first."""
@@ -234,38 +278,62 @@ class Shapes:
         advice += f", or types={{{name!r}: str}} to keep the text."
         return place.error(f"{value!r} in field {name!r} {cause}", advice)
 
-    def _serial_warning(self, name: str) -> str | None:
-        """A warning for numbers that both their size and their field's name show to be dates."""
+    def _serial_doubt(self, name: str) -> InputError | None:
+        """For numbers that both their size and their field's name show to be dates."""
         words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
         dated = _DATE_WORDS.intersection(words) or re.fullmatch(_DATE_NAMES, " ".join(words))
         if not (self.serial and dated):
             return None
-        value, place = next(iter(self.first.values()))
-        return (
-            f"{place}: field {name!r} is read as numbers, but {value!r} looks like a "
-            f"spreadsheet's serial number for a date. {RESAVE}, "
-            f"or pass types={{{name!r}: float}} to keep the numbers."
+        value, place = next(first for shape, first in self.first.items() if shape != "null")
+        cause = (
+            f"field {name!r} is read as numbers, but {value!r} looks like a spreadsheet's serial "
+            "number for a date"
         )
+        return place.error(cause, f"{RESAVE}, or pass types={{{name!r}: float}} if it is a number.")
 
-    def _minority_warning(self, name: str) -> str | None:
-        """A warning for a field that is text only because of a minority of its values."""
+    def stray_cell(self, name: str, nulls: bool = False) -> InputError | None:
+        """For a field that is text only because of a minority of its values."""
+        shapes = [shape for shape in self.first if shape != "null"]
+        total = self.counts.total() - self.counts["null"]
+        if "code" in shapes or shapes in ([], ["1.234.567"]):  # such as postcodes and addresses
+            return None
         for what, family in ("numbers", _NUMBERS), ("dates", _DATES), ("dates", _ZONED):
-            most = 2 * sum(self.counts[shape] for shape in family) >= self.counts.total()
-            odd = [shape for shape in self.first if shape not in family]
-            if most and "code" not in odd and set(self.counts) != {"1.234.567"}:
-                value, place = self.first[min(odd) if odd else min(self.first)]
-                return (
-                    f"{place}: field {name!r} is mostly {what}, but is read as text because "
-                    f"of {value!r}. "
-                    f"If that means no value, pass nulls=[{value!r}]. "
-                    "Otherwise correct it, or give the field a type with types=."
-                )
+            if 2 * sum(self.counts[shape] for shape in family) >= total:
+                odd = [shape for shape in shapes if shape not in family]
+                value, place = self.first[min(odd or shapes)]
+                cause, advice = stray_message(name, what, value)
+                if nulls:
+                    advice += f" If it means no value, pass nulls=[{value!r}]."
+                return place.error(cause, advice)
         return None
 
 
 def is_value(text: str) -> bool:
     """Whether the text is a number, a date or a flag."""
-    return bool(re.fullmatch(_ANY_SHAPE, text, re.A))
+    return family_of(text) not in ("text", "null")
+
+
+def family_of(text: str) -> str:
+    """One of "number", "date", "boolean", "text" and "null". Empty text is "null"."""
+    shape = _shape_of(text) if text else "null"
+    if shape in _NUMBERS or shape == "code":
+        return "number"
+    return "date" if shape in _DATES or shape in _ZONED else shape
+
+
+def _shape_of(text: str) -> str:
+    found = _NAMED_SHAPES.fullmatch(text)
+    return list(_SHAPES)[int(str(found.lastgroup)[1:])] if found else "text"
+
+
+def _without_separators(texts: pa.Array, shape: str) -> pa.Array:
+    """Numbers of one shape, as Python's `float` reads them."""
+    if shape in ("comma", "1,234", "1.234.567"):
+        texts = pc.replace_substring(pc.replace_substring(texts, ".", ""), ",", ".")
+    data = unpacked(texts)[0]
+    if data.min() < ord("-") or data.max() > ord("z"):
+        texts = pc.replace_substring_regex(texts, r"[^\w.+-]", "")
+    return texts
 
 
 def _alike(texts: pa.Array, shape: str) -> pa.Array:
@@ -280,7 +348,7 @@ def _alike(texts: pa.Array, shape: str) -> pa.Array:
 
 
 def _plain_numbers(texts: pa.Array) -> pa.Array | None:
-    """The integers or floats, if each text is null or spelt as plainly as `-12` or `0.25`.
+    """The integers or floats, if each text is null or written as plainly as `-12` or `0.25`.
 
     Arrow's cast proves most of that. It would also take `007`, `1.`, `-0` and more digits than a
     float holds, so those are looked for here.

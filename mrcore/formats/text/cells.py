@@ -10,7 +10,9 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.batches import numbers
 from mrcore.arrays.types import is_list
-from mrcore.arrays.values.parsing import SPACES, Spelling, is_filled, one_by_one, parse
+from mrcore.arrays.values.parsing import SPACES, Spelling, is_filled, matches, one_by_one, parse
+from mrcore.formats.files.names import NULL_WORDS
+from mrcore.formats.text import json_values as trees
 
 Unreadable = Callable[[int, str, str, pa.DataType], None]
 """Told the row, field, text and type of each value that is not of its type."""
@@ -56,8 +58,6 @@ def convert(
 
 
 def _from_json(texts: pa.Array, kind: pa.DataType) -> pa.Array:
-    from mrcore.formats.text import json_values as trees
-
     def refuse(*_: Any) -> None:
         raise ValueError
 
@@ -71,7 +71,8 @@ def _checked(
     column: pa.Array, values: pa.Array, kind: pa.DataType, name: str, unreadable: Unreadable
 ) -> pa.Array:
     if values.null_count > column.null_count:
-        lost = pc.and_(values.is_null(), is_filled(pc.utf8_trim(column, SPACES)))
+        texts = pc.utf8_trim(column, SPACES)
+        lost = pc.and_not(pc.and_(values.is_null(), is_filled(texts)), matches(texts, NULL_WORDS))
         for row in pc.indices_nonzero(lost).to_pylist():
             unreadable(row, name, column[row].as_py(), kind)
     return values

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import pyarrow as pa
@@ -15,8 +15,8 @@ from mrcore.arrays.types import is_list, is_number
 from mrcore.arrays.values.parsing import Spelling
 from mrcore.engine.attempt import Attempt, current
 from mrcore.engine.source import Combined
+from mrcore.errors import InputError
 from mrcore.formats.files.splits import File, Split
-from mrcore.formats.text.casts import warn_if_rounded
 from mrcore.formats.text.cell_types import RESAVE, SERIAL, Reading
 from mrcore.formats.text.cells import convert
 from mrcore.formats.text.lines import EncodedSource
@@ -79,6 +79,9 @@ class InferredSource(EncodedSource):
     def settled(self) -> bool:
         return self.readings is not None
 
+    def _doubts(self) -> Mapping[str, InputError]:
+        return {name: each.doubt for name, each in (self.readings or {}).items() if each.doubt}
+
     def for_fields(self, fields: frozenset[str]) -> Self:
         partial = copy.copy(self)
         partial.used, partial.parsed = dict.fromkeys(sorted(fields)), ParsedSplits()
@@ -126,8 +129,8 @@ class InferredSource(EncodedSource):
         schema = pa.schema([f for f in source.schema or () if wanted is None or f.name in wanted])
         assert all(map(self.uses, schema.names)), "a field that was not inferred is being read"
         for name, reading in (source.readings or {}).items():
-            if reading.warning and (wanted is None or wanted & {name, name.split(".")[0]}):
-                current().note(reading.warning)
+            if reading.refusal and (wanted is None or wanted & {name, name.split(".")[0]}):
+                raise reading.refusal
         yield from self._already_parsed(split, schema) or source.batches(split, schema)
 
     def _already_parsed(self, split: Split | Combined, schema: pa.Schema) -> list[Batch] | None:
@@ -183,9 +186,6 @@ class InferredSource(EncodedSource):
         for name, kind in zip(schema.names, schema.types, strict=True):
             column = columns[name] if name in columns else pa.nulls(length, kind)
             typed[name] = convert(column, kind, name, self._spelling, unreadable)
-            if name not in self.types:
-                for texts, floats in _parsed_floats(column, typed[name]):
-                    warn_if_rounded(texts, floats, name, self)
         return batch_of(typed, length)
 
     def unreadable(self, place: Place, name: str, text: str, kind: pa.DataType) -> None:
@@ -198,19 +198,6 @@ class InferredSource(EncodedSource):
         if dated and re.fullmatch(SERIAL, text.strip()):
             advice = f"It looks like a spreadsheet's serial number. {RESAVE}."
         self.reject(Fault(place, cause, advice), "UNREADABLE_VALUES")
-
-
-def _parsed_floats(before: pa.Array, after: pa.Array) -> Iterator[tuple[pa.Array, pa.Array]]:
-    """The text, at any depth, that `convert` turned into floats, with those floats."""
-    if before.type == after.type or after.null_count == len(after):
-        return
-    if pa.types.is_struct(before.type):
-        for pair in zip(before.flatten(), after.flatten(), strict=True):
-            yield from _parsed_floats(*pair)
-    elif is_list(before.type):
-        yield from _parsed_floats(before.flatten(), after.flatten())
-    elif pa.types.is_floating(after.type):
-        yield before, after
 
 
 def map_leaves(

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batches
 from mrcore.engine.source import Combined
+from mrcore.errors import InputError
 from mrcore.formats.files.splits import File, Split, pieces_of
 from mrcore.formats.text.cell_types import Reading, Shapes
 from mrcore.formats.text.cells import as_text
@@ -34,13 +35,15 @@ class _Node:
     children: dict[str, _Node] = field(default_factory=lambda: defaultdict(_Node))
     repeated: bool = False
     attribute: bool = False
-    spellings: set[str] = field(default_factory=set)
+    owners: set[str] = field(default_factory=set)
     """The full names that share this field. An attribute's begins with @."""
     shapes: Shapes = field(default_factory=Shapes)
     texts: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
 
-    def add(self, value: Element | str, line: int, infers: Callable[[str], bool] = bool) -> None:
+    def add(
+        self, value: Element | str, line: int, full: bool, infers: Callable[[str], bool] = bool
+    ) -> None:
         """Take in one value. Only the children that it `infers` are looked into."""
         if isinstance(value, str):
             self.attribute, text = True, value
@@ -48,18 +51,18 @@ class _Node:
             return
         else:
             line, text = value.sourceline, _own_text(value)
-            for name, values in _parts(value).items():
+            for name, values in _parts(value, full).items():
                 child = self.children[name]
                 child.repeated |= len(values) > 1
                 if not infers(name):
                     continue
                 for part in values:
-                    child.add(part, line)
+                    child.add(part, line, full)
                     if not isinstance(part, str):
-                        child.spellings.add(part.tag)
+                        child.owners.add(part.tag)
             for name in value.attrib:
                 if name != _NIL:
-                    self.children[local(name)].spellings.add("@" + name)
+                    self.children[_attribute_name(value, name, full)].owners.add("@" + name)
         self.texts.append(text)
         self.lines.append(line)
 
@@ -73,7 +76,7 @@ class _Node:
     def merge(self, later: _Node) -> None:
         self.repeated |= later.repeated
         self.attribute |= later.attribute
-        self.spellings |= later.spellings
+        self.owners = max(self.owners, later.owners, key=len)  # files may differ in namespace
         self.shapes.merge(later.shapes)
         for name, child in later.children.items():
             self.children[name].merge(child)
@@ -94,6 +97,7 @@ class NestedXmlSource(InferredSource):
         on_error: str = "raise",
         *,
         row: str,
+        full_names: bool = False,
         encoding: str | None = None,
         decimal: str | None = None,
         date_format: str | Sequence[str] = (),
@@ -105,6 +109,7 @@ class NestedXmlSource(InferredSource):
         if not isinstance(row, str) or not row or row[0] in "</":
             raise ValueError(f'row= is the name of an element, such as "page", not {row!r}.')
         self.row = row if row[0] == "{" else row.rpartition(":")[2]
+        self.full_names = full_names
         self.repeated: dict[str, bool] = {}
         """For each inferred field, by dotted name: whether its element repeats."""
 
@@ -121,11 +126,15 @@ class NestedXmlSource(InferredSource):
 
     def examine(self, split: Split | Combined, keep: Keep) -> _Node:
         root = _Node()
-        for file, rows, _ in self._rows(split, self.block_size):
-            for row in rows:
-                root.add(row, row.sourceline, self.infers)
-            width = root.digest(file, self.spelling.dates)
-            check_width(width, functools.partial(Place, file, rows[0].sourceline))
+        for piece in pieces_of(split):
+            in_file = _Node()
+            for file, rows, _ in self._rows(piece, self.block_size):
+                for row in rows:
+                    in_file.add(row, row.sourceline, self.full_names, self.infers)
+                width = in_file.digest(file, self.spelling.dates)
+                check_width(width, functools.partial(Place, file, rows[0].sourceline))
+            root.merge(in_file)
+            check_width(root.digest(piece.file, ()), functools.partial(Place, piece.file))
         return root
 
     def settle(self, findings: Sequence[_Node]) -> NestedXmlSource:
@@ -148,9 +157,9 @@ class NestedXmlSource(InferredSource):
             for name, child in node.children.items():
                 kinds[name] = kind(child, prefix + name)
                 own_text = ["the element's own text"] if name == TEXT and node.shapes.counts else []
-                if len(spellings := [*sorted(child.spellings), *own_text]) > 1:
-                    collisions[prefix + name] = spellings
                 if prefix + name not in self.types:
+                    if len(owners := [*sorted(child.owners), *own_text]) > 1:
+                        collisions[prefix + name] = owners
                     repeated[prefix + name] = child.repeated
                     kinds[name] = pa.list_(kinds[name]) if child.repeated else kinds[name]
             return kinds | ({TEXT: leaf(node, prefix + TEXT)} if node.shapes.counts else {})
@@ -165,13 +174,12 @@ class NestedXmlSource(InferredSource):
 
         # XML has no order of fields to keep, so that of `types` stands if it names them all.
         kinds = fields(root, "")
-        for name, spellings in collisions.items():
-            warning = (
-                f"{self}: field {name!r} holds the values of {' and '.join(spellings)} together, "
-                "as a field's name has no namespace, and no @ for an attribute. Rename one of them "
-                "in the file to tell them apart."
-            )
-            readings[name] = replace(readings.get(name, Reading(pa.null())), warning=warning)
+        for name, owners in collisions.items():
+            cause = f"field {name!r} would hold the values of {' and '.join(owners)} together"
+            advice = "" if self.full_names else "Pass full_names=True to keep them apart. "
+            advice += "If they mean the same, give the field a type in types=."
+            refusal = InputError(str(self), cause, advice=advice)
+            readings[name] = replace(readings.get(name, Reading(pa.null())), refusal=refusal)
         settled = self.with_types({} if set(kinds) <= set(self.types) else kinds, readings)
         settled.repeated = repeated
         return settled
@@ -181,7 +189,7 @@ class NestedXmlSource(InferredSource):
             self.unreadable(Place(file, line), name, text, kind)
 
         wanted = pa.struct(schema)
-        read = _reader(wanted, "", self.repeated, misfit)
+        read = _reader(wanted, "", _Rules(self.repeated, self.full_names, misfit))
         for file, rows, disguised in self._rows(split, self.fitting_size(count_fields(schema))):
             records = list(map(read, rows))
             texts = pa.array(restored(records) if disguised else records, as_text(wanted)).flatten()
@@ -189,18 +197,22 @@ class NestedXmlSource(InferredSource):
             yield self.typed(dict(zip(schema.names, texts, strict=True)), len(rows), schema, place)
 
 
-Misfit = Callable[[int, str, str, pa.DataType], None]
+@dataclass(frozen=True)
+class _Rules:
+    """What the readers of all the fields share."""
+
+    repeated: dict[str, bool]
+    full_names: bool
+    misfit: Callable[[int, str, str, pa.DataType], None]
 
 
-def _reader(
-    kind: pa.DataType, name: str, repeated: dict[str, bool], misfit: Misfit
-) -> Callable[[Element | str], Any]:
+def _reader(kind: pa.DataType, name: str, rules: _Rules) -> Callable[[Element | str], Any]:
     """A function from an element or attribute to a value of `as_text(kind)`."""
     if pa.types.is_struct(kind):
         prefix = f"{name}." if name else ""
-        readers = {f.name: _field_reader(f.type, prefix + f.name, repeated, misfit) for f in kind}
+        readers = {f.name: _field_reader(f.type, prefix + f.name, rules) for f in kind}
     elif pa.types.is_list(kind):
-        item = _reader(kind.value_type, name, repeated, misfit)
+        item = _reader(kind.value_type, name, rules)
 
     def read(value: Element | str) -> Any:
         if isinstance(value, str):
@@ -211,7 +223,7 @@ def _reader(
             return list(map(item, value))
         if not isinstance(kind, pa.StructType):
             return "".join(value.itertext()) if len(value) else value.text or ""
-        parts, line = _parts(value), value.sourceline
+        parts, line = _parts(value, rules.full_names), value.sourceline
         record = {key: readers[key](found, line) for key, found in parts.items() if key in readers}
         if TEXT in readers and (text := _own_text(value)).strip(_SPACES):
             record[TEXT] = text
@@ -221,32 +233,42 @@ def _reader(
 
 
 def _field_reader(
-    kind: pa.DataType, name: str, repeated: dict[str, bool], misfit: Misfit
+    kind: pa.DataType, name: str, rules: _Rules
 ) -> Callable[[list[Element | str], int], Any]:
     """A function from all the parts of one name in an element to the value of that field."""
-    one = _reader(kind, name, repeated, misfit)
-    each = _reader(kind.value_type, name, repeated, misfit) if pa.types.is_list(kind) else None
+    one = _reader(kind, name, rules)
+    each = _reader(kind.value_type, name, rules) if pa.types.is_list(kind) else None
 
     def read(values: list[Element | str], line: int) -> Any:
-        if each and repeated.get(name, len(values) > 1 or not _wraps_items(values[0])):
+        if each and rules.repeated.get(name, len(values) > 1 or not _wraps_items(values[0])):
             return list(map(each, values))
         if len(values) > 1:
-            misfit(line, name, f"{len(values)} values", kind)
+            rules.misfit(line, name, f"{len(values)} values", kind)
             return None
         return one(values[0])
 
     return read
 
 
-def _parts(element: Element) -> dict[str, list[Element | str]]:
-    """The attributes and children, by name."""
+def _parts(element: Element, full: bool) -> dict[str, list[Element | str]]:
+    """The attributes and children, by name. A `full` name keeps its prefix and its @."""
     parts: dict[str, list[Element | str]] = {}
     for name, value in element.items():
         if name != _NIL:
-            parts.setdefault(local(name), []).append(value)
+            parts.setdefault(_attribute_name(element, name, full), []).append(value)
     for child in element:
-        parts.setdefault(local(child.tag), []).append(child)
+        name = f"{child.prefix}:{local(child.tag)}" if full and child.prefix else local(child.tag)
+        parts.setdefault(name, []).append(child)
     return parts
+
+
+def _attribute_name(element: Element, name: str, full: bool) -> str:
+    if not full:
+        return local(name)
+    if not name.startswith("{"):
+        return "@" + name
+    prefixes = (p for p, uri in element.nsmap.items() if p and name.startswith(f"{{{uri}}}"))
+    return f"@{next(prefixes, 'xml')}:{local(name)}"  # `xml` alone is never declared
 
 
 def _own_text(element: Element) -> str:

@@ -15,6 +15,7 @@ class Result:
     counters: dict
     notes: list
     splits: int
+    doubts: dict
 
     def column(self, name):
         return [record[name] for record in self.records]
@@ -36,4 +37,5 @@ def read(path, content=None, *, split=1 << 30, block=None, fields=None, **option
         batch.validate(full=True)
         assert fields is not None or batch.schema == source.schema
     records = [record for batch in batches for record in batch.to_pylist()]
-    return Result(records, source.schema, dict(attempt.built_in), attempt.notes, len(splits))
+    counters, doubts = dict(attempt.built_in), {n: str(e) for n, e in source._doubts().items()}
+    return Result(records, source.schema, counters, attempt.notes, len(splits), doubts)

@@ -45,6 +45,12 @@ def column(path, *cells, **options):
         CLEAN.replace("2024-01-31", "1/31/2024").replace("2024-02-01", "2/1/2024"),
         CLEAN.replace("2024-01-31", "31 Jan 2024").replace("2024-02-01", "2024/02/01"),
         SEMICOLONS,
+        "Scores\n\n" + CLEAN,
+        "scores\n" + CLEAN,
+        "Scores, 2024\n" + SEMICOLONS,
+        "Scores,,,\n,,,\n" + CLEAN,
+        "From:,Ann\nOn:,Monday\n\n" + CLEAN,
+        "# Exported on Monday\n# by Ann\n" + CLEAN,
         "sep=;\n" + SEMICOLONS.replace("1.234", "1\xa0234"),
         SEMICOLONS.replace(";", "\t").replace("1.234,5", "1234.5").replace("7,25", "7.25"),
     ],
@@ -57,10 +63,6 @@ def test_a_resaved_file_gives_the_clean_result(path, text, size):
 @pytest.mark.parametrize(
     ("content", "message", "options"),
     [
-        ("Scores\n\n" + CLEAN, "line 1: .*title.*skip_rows=2", {"skip_rows": 2}),
-        ("Scores, 2024\n" + SEMICOLONS, "skip_rows=1", {"skip_rows": 1}),
-        ("Scores,,,\n,,,\n" + CLEAN, "no name.*skip_rows=2", {"skip_rows": 2}),
-        ("From:,Ann\nOn:,Monday\n\n" + CLEAN, "skip_rows=3", {"skip_rows": 3}),
         ("who,who,how,how\n" + CLEAN, "named 'who'.*skip_rows=1", {"skip_rows": 1}),
         (CLEAN.encode("cp1252"), "line 3: .*not utf-8.*encoding=", {"encoding": "cp1252"}),
         (CLEAN.encode("utf-16"), "line 1: .*not utf-8.*encoding=", {"encoding": "utf-16"}),
@@ -89,7 +91,6 @@ def test_an_unclear_file_names_the_option_that_settles_it(path, content, message
         ["1", "007"],
         ["1", "12345678901234567890"],
         ["1", "9999999999999999999"],
-        ["0.5", "9007199254740993"],
         ["NA", "null"],
         ["+4712345678"],
         ["0x10"],
@@ -140,19 +141,17 @@ def test_a_mark_that_may_separate_thousands_is_never_guessed(path):
     assert read(path, decimal=".").column("v") == [1.234]
 
 
-def test_a_stray_value_among_numbers_is_kept_with_a_warning(path):
-    found = read(path, "n,v\n1,9\n2,NA\n3,67\n")
-    assert found.column("v") == ["9", "NA", "67"]
-    assert "line 3: field 'v' is mostly numbers" in found.notes[0]
-    assert "nulls=['NA']" in found.notes[0]
-    found = read(path, nulls="NA")
-    assert (found.column("v"), found.notes) == ([9, None, 67], [])
-
-
-def test_a_row_of_totals_is_kept_with_a_warning(path):
-    found = read(path, "who,v\na,1\nTotal,1\n\n")
-    assert len(found.records) == 2
-    assert "line 3: the last row looks like totals" in found.notes[0]
+@any_size
+@pytest.mark.parametrize("word", ["NA", "N/A", "#N/A", "NULL", "\\N", " n/a ", "null"])
+def test_a_word_for_null_is_null_among_numbers_or_dates(path, word, size):
+    assert column(path, word, word, "9", block=size) == [None, None, 9]
+    assert column(path, "0.5", word, block=size) == [0.5, None]
+    assert column(path, word, "31/01/2024", block=size) == [None, date(2024, 1, 31)]
+    assert column(path, word, "20240131", date_format="%Y%m%d") == [None, date(2024, 1, 31)]
+    assert column(path, word, "7", types={"v": int}) == [None, 7]
+    assert column(path, word, "7", types={"v": str}) == [word, "7"]
+    for others in [], ["DE"], ["007"], ["1", "2", "soon"]:
+        assert column(path, word, *others, block=size) == [word, *others]
 
 
 def test_unquoted_empty_is_null_and_quoted_empty_is_text(path):
@@ -169,10 +168,16 @@ def test_a_row_of_named_nulls_is_a_record(path):
     assert read(path, "n\n1\nNA\n", nulls=["NA"]).column("n") == [1, None]
 
 
-def test_columns_that_differ_only_in_case_between_files_get_a_warning(tmp_path):
-    (tmp_path / "1.csv").write_text("id\n1\n")
-    (tmp_path / "2.csv").write_text("ID\n2\n")
-    assert "'id' and some 'ID'" in read(tmp_path).notes[0]
+def test_columns_that_differ_only_in_case_between_files_are_one_field(tmp_path):
+    (tmp_path / "1.csv").write_text("id,a,A\n1,2,3\n")
+    (tmp_path / "2.csv").write_text("ID,x\n2,5\n")
+    assert read(tmp_path).column("id") == [1, 2]
+    assert read(tmp_path).column("A") == [3, None]
+    assert read(tmp_path, types={"id": int}, fields=["id"]).column("id") == [1, 2]
+    (tmp_path / "3.csv").write_text("id,X\n3,6\n")
+    with pytest.raises(InputError, match="'x' and some 'X'"):
+        read(tmp_path)
+    assert read(tmp_path, types={"x": int}).column("x") == [None, 5, 6]
 
 
 def test_columns_get_names(path):
@@ -280,25 +285,17 @@ def test_bad_options_are_refused(path, options):
 
 @pytest.mark.parametrize("name", ["order_date", "CreationDate", "DOB", "created_at", "Day"])
 @pytest.mark.parametrize("last", ["45323", "45323.75"])
-def test_serial_numbers_under_the_name_of_a_date_are_warned_of(path, name, last):
-    [note] = read(path, f"n,{name}\n1,45322\n2,\n3,{last}\n").notes
+def test_serial_numbers_under_the_name_of_a_date_are_doubted(path, name, last):
+    note = read(path, f"n,{name}\n1,45322\n2,\n3,{last}\n").doubts[name]
     assert "line 2" in note and "serial number" in note
-    assert not read(path, types={name: float}).notes
+    assert not read(path, types={name: float}).doubts
     with pytest.raises(InputError, match=r"line 2.*serial number"):
         read(path, types={name: date})
 
 
 @pytest.mark.parametrize("text", ["updates\n45322\n", "per_day\n45322\n", "date\n45322\n7\n"])
 def test_other_numbers_are_not_taken_for_dates(path, text):
-    assert not read(path, text, block=8).notes
-
-
-@pytest.mark.parametrize("first", ["1", "-2.5", "2024-01-31"])
-def test_a_record_that_is_taken_for_the_header_is_warned_of(path, first):
-    [note] = read(path, f"{first},ale\n{first},stout\n", fields=[]).notes
-    assert "header=False" in note
-    assert not read(path, header=False).notes
-    assert not read(path, f"style,{first}\nale,3\n").notes
+    assert not read(path, text, block=8).doubts
 
 
 @pytest.mark.parametrize("block", [1, None])

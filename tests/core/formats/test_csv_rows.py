@@ -13,12 +13,6 @@ TEXT = {"a": str, "b": str}
 any_size = pytest.mark.parametrize("size", [3, 1 << 20])
 
 
-def parts(folder, *contents, name="part-{:05}.csv"):
-    for index, content in enumerate(contents):
-        (folder / name.format(index)).write_text(content)
-    return folder
-
-
 @settings(max_examples=60)
 @given(
     st.lists(st.sampled_from(['"', '""', ",", "\n", "\r\n", "x", "\\", "#", '",\n"', '"x"\n'])),
@@ -27,6 +21,7 @@ def parts(folder, *contents, name="part-{:05}.csv"):
 )
 def test_each_task_finds_its_own_rows_among_any_quotes(folder, marks, options, size):
     options = {"delimiter": ",", "types": TEXT, "fields": ["a", "b"], "on_error": "skip"} | options
+    options["quote"] = '"'
     path, content = folder / "a.csv", f"a{options['delimiter']}b\n" + "".join(marks)
 
     def outcome(size):
@@ -46,7 +41,7 @@ def test_a_file_with_declared_types_is_read_in_parallel(tmp_path, monkeypatch, c
     monkeypatch.setattr(splits, "MAX_RECORD", 300)  # so that looking back ends at this limit
     monkeypatch.setattr(splits, "FIRST_LOOK", 16)
     content = "a,b\n" + "".join(f"{n},{cell}\n" for n in range(400))
-    found = read(tmp_path / "a.csv", content, split=700, types=TEXT, fields=["a", "b"])
+    found = read(tmp_path / "a.csv", content, split=700, types=TEXT, fields=["a", "b"], quote='"')
     assert found.splits > 3
     assert found.records == [{"a": str(n), "b": cell.strip('"')} for n in range(400)]
 
@@ -54,16 +49,35 @@ def test_a_file_with_declared_types_is_read_in_parallel(tmp_path, monkeypatch, c
 @any_size
 @pytest.mark.parametrize("name", ["a.tsv", "a.csv"])
 @pytest.mark.parametrize("last", ["4\tend\n", '4\t5" nail\n'])
-def test_a_stray_quote_that_takes_in_rows_is_warned_of(tmp_path, name, size, last):
+def test_a_stray_quote_that_takes_in_rows_stops_the_job(tmp_path, name, size, last):
     content = 'id\ttext\n1\t"Go on\n2\tRain\n3\tStop"\n' + last
-    [note] = read(tmp_path / name, content, split=size, block=size).notes
-    assert "line 2: a quoted cell takes in 3 lines" in note and "quote=None" in note
+    with pytest.raises(InputError, match=r"line 2: a quoted cell takes in 3 lines.*quote=None"):
+        read(tmp_path / name, content, split=size, block=size, on_error="skip")
     assert read(tmp_path / name, quote=None).column("id") == [1, 2, 3, 4]
-    assert not read(tmp_path / name, quote='"').notes
+    assert read(tmp_path / name, quote='"').column("id") == [1, 4]
 
 
-def test_a_cell_of_several_lines_that_are_no_rows_gets_no_warning(tmp_path):
-    assert not read(tmp_path / "a.csv", 'id,text\n1,"Dear Ann,\nhello\n\nBo"\n\n2,x\n').notes
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text\n1,"Dear Ann,\nhello\n\nBo"\n\n2,x\n',
+        'id,text\n1,"Dear Ann\nThanks,Bo"\n2,x\n',
+        'name,address\nAnn,"12 Main St\nSalem, OR"\nBo,x\n',
+        'poem\n"one\ntwo"\nthree\n',
+        '"id","table"\n"1","a\n2,b"\n"2","x"\n',
+        'id,code\n1,"f(""a"")\n2,3"\n2,x\n',
+        'id,"price\nnet, EUR"\n1,2\n3,4\n',
+    ],
+)
+def test_a_cell_of_several_lines_that_are_no_rows_is_one_cell(tmp_path, content):
+    found = read(tmp_path / "a.csv", content)
+    assert (len(found.records), found.notes) == (2, [])
+
+
+@pytest.mark.parametrize("content", ['a,b\nann,"hi\nbo,bye"\n', 'a,"b\nann,hi\nbo,bye"\ncy,x\n'])
+def test_a_stray_quote_among_text_stops_the_job(tmp_path, content):
+    with pytest.raises(InputError, match="quote=None"):
+        read(tmp_path / "a.csv", content)
 
 
 def test_a_skipped_row_says_how_many_lines_its_quotes_took(tmp_path):
@@ -104,27 +118,6 @@ def test_an_edge_list_is_read_with_the_option_that_the_error_names(tmp_path, del
     assert (found.records, found.notes) == ([{"a": 0, "b": 1}, {"a": 1, "b": 2}], [])
 
 
-@pytest.mark.parametrize("types", [{}, {"Oslo": str}])
-@pytest.mark.parametrize("second", ["Lima,west\nKyiv,east\n", "Bergen,north\nKyiv,east\n"])
-def test_parts_whose_first_rows_differ_are_warned_of(tmp_path, second, types):
-    parts(tmp_path, "", "Oslo,north\nRome,south\n", second)
-    [note] = read(tmp_path, types=types, fields=list(types)).notes
-    assert "part-00002.csv: the first row is read as the header" in note and "header=False" in note
-    assert (len(read(tmp_path, header=False).records), read(tmp_path, header=True).notes) == (4, [])
-
-
-def test_a_lone_part_of_sparks_is_warned_of(tmp_path):
-    [note] = read(parts(tmp_path, "Oslo,north\n", name="part-{:05}-9f-c000.csv")).notes
-    assert "Spark writes none" in note
-
-
-@pytest.mark.parametrize("header", [False, ["city", "side"]])
-def test_headers_that_are_read_as_records_are_warned_of(tmp_path, header):
-    parts(tmp_path, *(f"city,side\nOslo {n},north\n" for n in range(20)))
-    assert "looks like a header" in read(tmp_path, header=header).notes[0]
-    assert not read(tmp_path, header=header, skip_rows=1).notes
-
-
 @any_size
 @pytest.mark.parametrize("part", ["a,b\nx,y\n", "\ufeffa,b\r\nx,y\r\n", '"a","b"\n"x","y"\n'])
 def test_the_headers_of_joined_parts_are_not_records(tmp_path, part, size):
@@ -139,13 +132,6 @@ def test_the_advice_on_short_years_offers_each_order(tmp_path):
     with pytest.raises(InputError, match=r'"%d/%m/%y" or .*"%m/%d/%y" or .*"%y/%m/%d"'):
         read(tmp_path / "a.csv", "day\n17/06/09\n")
     assert str(read(tmp_path / "a.csv", date_format="%y/%m/%d").column("day")[0]) == "2017-06-09"
-
-
-def test_a_tsv_file_that_is_divided_by_commas_is_warned_of(tmp_path):
-    [note] = read(tmp_path / "a.tsv", "a,b\n1,x\n").notes
-    assert 'format="csv"' in note
-    assert read(tmp_path / "a.tsv", format="csv").records == [{"a": 1, "b": "x"}]
-    assert not read(tmp_path / "a.tsv", delimiter="\t").notes
 
 
 def test_an_empty_last_cell_after_a_quoted_one_is_null_with_no_final_line_end(tmp_path):
