@@ -81,6 +81,10 @@ class Aggregator(Pattern):
         """The fields that `map` looks at, so that no others are decoded. None means any."""
         return None
 
+    def compares(self) -> Sequence[str]:
+        """The fields whose order matters. The job stops if a stray cell has made one text."""
+        return ()
+
     @abstractmethod
     def map(self, batch: Batch) -> Columns:
         """The state of each record alone."""
@@ -127,7 +131,7 @@ class Aggregator(Pattern):
             infer=not python,
             dictionaries=True,
         )
-        states = apply(mapper, apply(Step(reads=(used,)), dataset))
+        states = apply(mapper, apply(Step(reads=(used,), compares=tuple(self.compares())), dataset))
         keys = list(self._keys())
         shuffled = shuffle(
             states,

@@ -135,7 +135,7 @@ def shuffle(
         weight,
         python=not plain if python is None else python,
     )
-    node = apply(Step(reads=(used,)), dataset)._node
+    node = apply(Step(reads=(used,), compares=field_names(order_by)), dataset)._node
     known = frozenset(used) if plain or reads is not None else None
     size = sum(map(source_size, sized_by or [dataset]))
     if combine and reads is None:  # a summary is far smaller than its source
@@ -220,13 +220,19 @@ def loop(
     return Dataset(Defer(rounds, None, inputs=nodes_of([dataset])))
 
 
-def annotate(dataset: Dataset, note: str = "", layout: Mapping[str, Any] | None = None) -> Dataset:
+def annotate(
+    dataset: Dataset,
+    note: str = "",
+    layout: Mapping[str, Any] | None = None,
+    compares: Names = None,
+) -> Dataset:
     """The same records, with a `note` for `explain`, or a `layout` that says how they are bucketed.
 
     A layout is JSON, with the fields that it rests on under "keys". It lasts through steps that
     keep those fields and the partitions, and through a folder that is written and read back.
+    `compares` names fields whose order will matter: see `Aggregator.compares`.
     """
-    return apply(Step(note=note, layout=layout), dataset)
+    return apply(Step(note=note, layout=layout, compares=field_names(compares)), dataset)
 
 
 def fingerprint(

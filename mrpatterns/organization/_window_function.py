@@ -31,6 +31,10 @@ class WindowFunction(ABC):
         """The fields that `map` looks at, besides those of `order_by`."""
         return []
 
+    def compares(self) -> Sequence[str]:
+        """The fields whose order matters, besides those of `order_by`."""
+        return []
+
     @abstractmethod
     def map(self, records: Batch, order_by: Sequence[str]) -> Batch:
         """The state of each record."""

@@ -30,6 +30,9 @@ class _Summary(WindowFunction):
     def reads(self) -> list[str]:
         return [self.field]
 
+    def compares(self) -> list[str]:
+        return [self.field] if self.how in ("min", "max") else []
+
     def map(self, records: Batch, order_by: Sequence[str]) -> Batch:
         values = records[self.field]
         if self.how in ("min", "max"):

@@ -60,7 +60,7 @@ class TotalOrderSort(mr.Pattern):
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         fields = plan.field_names(self.fields)
         key, descending = (*fields, PLACE), directions(self.descending, fields)
-        placed = plan.with_place(dataset, PLACE)
+        placed = plan.with_place(plan.annotate(dataset, compares=fields), PLACE)
         sample = plan.map_partitions(
             self.analyze, placed, name="TotalOrderSort.analyze", python=False, reads=key
         )

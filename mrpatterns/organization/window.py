@@ -75,6 +75,8 @@ class Window(mr.Pattern):
         by, order_by = plan.field_names(self.by), plan.field_names(self.order_by)
         reads = [*by, *order_by, *(name for f in self.functions.values() for name in f.reads())]
         adds = list(self.functions)
+        if compared := [name for f in self.functions.values() for name in f.compares()]:
+            dataset = plan.annotate(dataset, compares=compared)
         if not by:
             if order_by:
                 dataset = TotalOrderSort(order_by, descending=self.descending)(dataset)

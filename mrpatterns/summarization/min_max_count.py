@@ -40,6 +40,9 @@ class MinMaxCount(mr.Aggregator):
     def reads(self) -> list[str]:
         return [self.field]
 
+    def compares(self) -> list[str]:
+        return [self.field]
+
     def map(self, batch: Batch) -> dict[str, Any]:
         values = batch[self.field]
         return {"min": values, "max": values, "count": counted(values)}

@@ -73,6 +73,9 @@ class Summarize(mr.Aggregator):
         each = [summary.reads() for summary in self._together.values()]
         return None if None in each else [name for names in each for name in field_names(names)]
 
+    def compares(self) -> list[str]:
+        return [name for summary in self._together.values() for name in summary.compares()]
+
     def map(self, batch: Batch) -> dict[str, Any]:
         return self._each(lambda name, summary: summary.map(batch))
 

@@ -15,6 +15,7 @@ from mrcore.arrays.batches import concat, empty
 from mrcore.arrays.objects import exact_union, is_irregular
 from mrcore.arrays.types import as_schema, unify
 from mrcore.engine.attempt import Attempt
+from mrcore.engine.plan.doubts import Doubts, doubts_after, explained
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.steps import Fields, Function, Step, Task
 from mrcore.engine.shuffle.exchange import Exchange
@@ -47,6 +48,8 @@ class Node:
     def __post_init__(self) -> None:
         self.from_python: bool = self._find_from_python()
         """Whether its values may be ones that Python gave, which must not be unified."""
+        self.doubts: Doubts = self._find_doubts()
+        """The fields whose type its sources may have inferred wrongly."""
         self.schema: pa.Schema | None = self._find_schema()
         """The fields, if they are known before it runs."""
         self.open: bool = self._find_open()
@@ -84,6 +87,9 @@ class Node:
         """Its records, if an earlier run has kept them."""
         return None
 
+    def _find_doubts(self) -> Doubts:
+        return {name: error for node in self.inputs for name, error in node.doubts.items()}
+
     def _find_schema(self) -> pa.Schema | None:
         return self.inputs[0].schema
 
@@ -118,6 +124,9 @@ class Scan(Node):
     @property
     def pure(self) -> bool:
         return self.source.repeatable
+
+    def _find_doubts(self) -> Doubts:
+        return self.source._doubts()
 
     def _find_from_python(self) -> bool:
         return self.source._from_python
@@ -154,6 +163,9 @@ class Map(Node):
         is_side = index >= len(self.inputs) - self.step.sides
         return is_side or (self.step.uniform and self.inputs[index].fields_vary)
 
+    def _find_doubts(self) -> Doubts:
+        return doubts_after(self.step, super()._find_doubts())
+
     def undeclared_reads(self) -> Iterator[tuple[Node, str]]:
         """Each field that the step reads and that the schema of its input lacks, with the input."""
         for node, reads in zip(self.inputs, self.step.reads, strict=True):
@@ -174,7 +186,10 @@ class Map(Node):
             return None
         given, found = _tried.get(self.step, (None, None))
         if given != schemas:
-            found = _try_on_no_records(self.step, schemas)
+            try:
+                found = _try_on_no_records(self.step, schemas)
+            except Error as error:
+                raise explained(error, super()._find_doubts()) or error from None
             _tried[self.step] = schemas, found
         return found
 
@@ -256,6 +271,9 @@ class Stored(Node):
 
     def _find_from_python(self) -> bool:
         return self.output.from_python
+
+    def _find_doubts(self) -> Doubts:
+        return self.output.doubts
 
     def _find_schema(self) -> pa.Schema | None:
         output = self.output

@@ -19,6 +19,7 @@ from mrcore.arrays.types import unify
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.shuffle.files import Segment, Written, fetched_ahead
 from mrcore.engine.sink import Sink
+from mrcore.errors import InputError
 from mrcore.stores.storage import Location
 
 ABSENT = object()
@@ -67,6 +68,8 @@ class Output:
     """Its batches may hold values that Python gave, so each keeps its own types."""
     durable: bool = False
     """Its files must outlast the driver, for a later one to resume from."""
+    doubts: Mapping[str, InputError] = field(default_factory=dict)
+    """The fields whose type a source may have inferred wrongly."""
     folder: Location = field(init=False)
     committed: dict[int, Any] = field(default_factory=dict)
     """By partition: a `Written` file, a sink's receipt, or `ABSENT`."""

@@ -16,6 +16,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batches
 from mrcore.arrays.python import without_unused_fields
+from mrcore.engine.plan.doubts import Doubts
 from mrcore.engine.plan.nodes import Map, Node, Scan, Stored, new_token, walk, walk_resolved
 from mrcore.engine.plan.outputs import Enough, Output
 from mrcore.engine.plan.steps import Task, Verb
@@ -45,6 +46,9 @@ class Pending(Node, ABC):
         """What `explain` says of the stages that it waits for."""
         unseen = "" if self.stand_in() else ", and cannot be shown yet"
         return f"what follows is planned from its result{unseen}"
+
+    def _find_doubts(self) -> Doubts:
+        return plan.doubts if (plan := self.stand_in()) else {}
 
     def _find_schema(self) -> pa.Schema | None:
         return plan.schema if (plan := self.stand_in()) else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import pickle
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -17,7 +18,7 @@ from mrcore.engine.plan.rewrite import wanted_fields
 from mrcore.engine.plan.steps import Fields
 from mrcore.engine.shuffle.files import fetched_ahead
 from mrcore.engine.source import Source
-from mrcore.errors import Error
+from mrcore.errors import Error, InputError
 
 Infer = Callable[[Sequence[Scan]], dict[Hashable, Node]]
 """Gives the scans with schemas, by token. A schema may cover only the `fields` of its scan."""
@@ -39,7 +40,16 @@ def infer_schemas(roots: list[Node], infer: Infer, prune: bool = True) -> list[N
         if not (inferred := infer(first)):  # `explain` reads nothing
             break
         roots = substitute(roots, inferred)
+    _warn_of_doubts(roots)
     return roots
+
+
+def _warn_of_doubts(roots: list[Node]) -> None:
+    """No step is known to rely on these fields' types, but the user's Python may."""
+    for node, wanted in wanted_fields(roots).items():
+        for name, doubt in node.doubts.items() if isinstance(node, Scan) else ():
+            if wanted is None or wanted & {name, name.partition(".")[0]}:
+                logging.getLogger("mrcore").warning("%s", doubt)
 
 
 def _infer_used_fields(roots: list[Node], infer: Infer) -> list[Node]:
@@ -60,6 +70,8 @@ def _infer_used_fields(roots: list[Node], infer: Infer) -> list[Node]:
     inferred = infer(scans)
     try:
         typed = substitute(roots, inferred)
+    except InputError:
+        raise
     except Error:  # inferring every field will show why, or mend it
         return roots
     return roots if _read_beyond_their_schemas(typed) else typed

@@ -267,6 +267,7 @@ class Cut:
         """Give each part to the task that reads the same splits and files at the same time."""
         layout = node.layout if len(parts) == len(self._parts[node]) else None
         output = Output(len(parts), node.schema, self._numbers[node], layout, **where)
+        output.doubts = node.doubts
         output.from_python = node.from_python
         for partition, part in enumerate(parts):
             leaves = self._leaves_of(part)

@@ -64,6 +64,8 @@ class Step:
     name: str = ""
     reads: tuple[tuple[str, ...] | None, ...] = ((),)
     """For each input, the fields that the step looks at, or None if that is hidden."""
+    compares: tuple[str, ...] = ()
+    """The fields whose order the result depends on."""
     python: bool = False
     """It calls the user's Python, so it runs in a process, exactly once, where it was put."""
     by_record: bool = False

@@ -102,7 +102,7 @@ def _without_tabs(
     found, body = other
     if any(len(row) != len(found.names) for row in sample_of(body, found.dialect)):
         return None
-    if found.first_row not in top.data[: len(found.first_row) + 8] and found.verdict != "names":
+    if not top.data.lstrip().startswith(found.first_row) and found.verdict != "names":
         return None  # that first row is no title, but the name of the one column
     if header is False:
         mark = found.dialect.delimiter.decode()

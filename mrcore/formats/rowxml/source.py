@@ -126,7 +126,8 @@ class RowXmlSource(FileSource):
         for piece in pieces_of(split):
             attributes = self._attributes(piece)
             names = [name for name, _ in attributes if self.used is None or name in self.used]
-            shapes = self._shapes(piece, names) if names and not self.types else {}
+            closely = 0 < len(names) < twin.MAX_FIELDS and not self.types
+            shapes = self._shapes(piece, names) if closely else {}
             findings.append(_Finding(attributes, shapes))
         return findings
 

@@ -211,7 +211,7 @@ cells = st.text(st.sampled_from('a,"\n\r;\ufeff '), min_size=1)
 def test_a_quoted_cell_is_never_cut(folder, rows, split, block):
     out = io.StringIO()
     csv.writer(out).writerows([("a", "b"), *rows])
-    options = {"types": {"a": str, "b": str}, "delimiter": ","}
+    options = {"types": {"a": str, "b": str}, "delimiter": ",", "quote": '"'}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("mrcore.formats.csv.header.SAMPLE_BYTES", 4)
         found = read(folder / "a.csv", out.getvalue(), split=split, block=block, **options)
@@ -219,10 +219,10 @@ def test_a_quoted_cell_is_never_cut(folder, rows, split, block):
 
 
 def test_an_error_in_a_later_split_gives_its_line(path):
-    text = "n,v\n" + '1,"x\n2,y"\n' * 60_000
+    text = "n,v\n" + '1,"x\nz,y"\n' * 60_000
     found = read(path, text, split=100_000, block=50_000)
     assert found.splits > 2
-    assert found.column("v") == ["x\n2,y"] * 60_000
+    assert found.column("v") == ["x\nz,y"] * 60_000
     with pytest.raises(InputError, match="line 120002: 'z' in field 'n'"):
         read(path, text + "z,z", split=100_000, block=50_000, types={"n": int})
 

@@ -125,7 +125,7 @@ def test_a_tsv_file_with_another_delimiter_is_read_by_that(tmp_path, text):
     assert len(read(tmp_path / "a.tsv", delimiter="\t").schema) == 1
 
 
-@pytest.mark.parametrize("text", ["Name / Lee,Ann / Kim,Bo", "a,b / x / y,z,w", "a,b\tc / 1,2\t3"])
+@pytest.mark.parametrize("text", ["Name / Lee,Ann / Kim,Bo", "a,b / x / y,z,w", "a,b\tc / x,y\t3"])
 def test_commas_in_a_sound_tsv_file_are_text(tmp_path, text):
     assert read(tmp_path / "a.tsv", lines(text)).schema.names[0] == text.split()[0]
 

@@ -59,7 +59,7 @@ def test_a_value_has_its_declared_type_or_is_counted_as_unreadable(kind, good, b
         (["2024-01-01", "2024-01-01T10:00:00.5"], "timestamp[us]"),
         (["1", "007"], "string"),
         (["1", "12345678901234567890"], "string"),
-        (["0.5", str(2**53 + 1)], "string"),
+        (["0.5", str(2**53 + 1)], "decimal128(38, 1)"),
         (["+4420"], "string"),
         (["12e345"], "string"),
         (["1", "true"], "string"),
