@@ -71,7 +71,7 @@ class ApproxCountDistinct(mr.Aggregator):
         return [self.field]
 
     def map(self, batch: Batch) -> dict[str, Any]:
-        hashes = hash_keys(batch, [self.field])[0].view(np.int64)
+        hashes = hash_keys(batch, [self.field], nanoseconds=True)[0].view(np.int64)
         rank_bits = HASH_BITS - self._register_bits
         register = (hashes >> rank_bits) % 2**self._register_bits
         bits = hashes | 2**rank_bits  # a 1 just above them, in case they are all 0

@@ -58,7 +58,8 @@ class ApproxQuantiles(Quantiles):
 
     def map(self, batch: Batch) -> dict[str, Any]:
         state = super().map(batch)
-        values, kind = state["value"], state["value"].type
+        values = measures.column(batch, self.field)
+        kind = values.type
         if pa.types.is_null(kind):
             return state
         if pa.types.is_duration(kind):

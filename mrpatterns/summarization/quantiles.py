@@ -59,7 +59,7 @@ class Quantiles(mr.Aggregator):
         return [self.field]
 
     def map(self, batch: Batch) -> dict[str, Any]:
-        values = plan.measures.column(batch, self.field)
+        values = plan.measures.exact(batch, self.field)
         return {"value": values, "count": counted(values)}
 
     def combine(self, groups: Groups) -> dict[str, Any]:

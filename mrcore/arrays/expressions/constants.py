@@ -149,7 +149,7 @@ def _column(values: list[Any]) -> Column:
             raise OverflowError
         ratios = map(Decimal.as_integer_ratio, values)
         digits: list[int | None] = [above * 10**scale // below for above, below in ratios]
-        return decimals.from_long_digits(digits, decimal_type(precision, scale))
+        return decimals.from_python_digits(digits, decimal_type(precision, scale))
     if isinstance(first, np.float32):
         return array(np.array(values))
     if type(first) is date:

@@ -33,7 +33,7 @@ def _part_asked_for(a: Column, kind: pa.DataType) -> Column:
     if is_integer(kind) and pa.types.is_floating(a.type):
         return pc.trunc(a)
     if is_integer(kind) and is_decimal(a.type):
-        return decimals.whole(a, "towards_zero")
+        return decimals.rounded(a, 0, "towards_zero")
     if pa.types.is_boolean(kind) and family(a.type) == "number":
         return compare("!=", a, array(np.zeros(1, np.int8)))
     if pa.types.is_timestamp(a.type) and (pa.types.is_date(kind) or pa.types.is_time(kind)):

@@ -61,7 +61,7 @@ def ceil(a: Column) -> Column:
 def _to_integer(name: str, a: Column) -> Column:
     a = _numbers(f"take the {name} of", a)
     if is_decimal(a.type):
-        a = decimals.whole(a, "down" if name == "floor" else "up")
+        a = decimals.rounded(a, 0, "down" if name == "floor" else "up")
     elif pa.types.is_floating(a.type):
         a = pc.call_function(name, [a])
     return cast(a, pa.int64())

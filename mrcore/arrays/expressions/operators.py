@@ -62,12 +62,13 @@ def calculate(symbol: str, a: Column, b: Column) -> Column:
     meaning, kernel = ARITHMETIC[symbol]
     if is_null(a.type) or is_null(b.type):
         return pa.nulls(rows_of(a, b))
+    a, b = (widened(c) if pa.types.is_boolean(c.type) else c for c in (a, b))
+    if is_exact(a.type) and is_exact(b.type) and (is_decimal(a.type) or is_decimal(b.type)):
+        if symbol not in _OF_DECIMALS:
+            raise TypeError(f"decimals take + - * and /. For {symbol}, cast them to float")
+        return _OF_DECIMALS[symbol](a, b)
     a, b = dates_as_midnight(widened(a), widened(b))
     if family(a.type) == family(b.type) == "number":
-        if is_exact(a.type) and is_exact(b.type) and (is_decimal(a.type) or is_decimal(b.type)):
-            if symbol not in _OF_DECIMALS:
-                raise TypeError(f"decimals take + - * and /. For {symbol}, cast them to float")
-            return _OF_DECIMALS[symbol](a, b)
         return _calculate_numbers(symbol, a, b)
     if is_text(a.type) and is_text(b.type) and symbol == "+":
         return pc.binary_join_element_wise(*in_full(a, b), scalar(""))

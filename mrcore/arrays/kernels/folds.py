@@ -13,6 +13,7 @@ from mrcore.arrays.batches import Flags, Indices, Numbers, array, filled, number
 from mrcore.arrays.kernels.gather import take_values
 from mrcore.arrays.kernels.sorting import ranks_of
 from mrcore.arrays.loops import loops
+from mrcore.arrays.values import decimals
 from mrcore.errors import Error
 
 _NO_ROW = np.iinfo(np.int64).max
@@ -89,14 +90,4 @@ def _add_integers(values: Numbers, ids: Indices, groups: int) -> Indices:
 
 
 def _add_decimals(values: pa.Array, ids: Indices, groups: int) -> pa.Array:
-    """Long addition, in eight digits of 32 bits. The sums have 76 decimal digits."""
-    valid = present(values)
-    wide = pa.concat_arrays([values.cast(pa.decimal256(76, values.type.scale))])
-    digits = np.frombuffer(wide.buffers()[1] or b"", np.uint32, 8 * len(wide)).reshape(-1, 8)
-    if (digits[valid, 7] + np.uint32(1) > 1).any():  # the top digit is room for the carries
-        raise Error("A decimal of over 67 digits is too large to sum. Cast the field to float.")
-    sums, carry = np.empty((groups, 8), np.uint32), np.zeros(groups, np.int64)
-    for place in range(8):
-        carry += loops.add_integers(ids, digits[:, place].astype(np.int64) * valid, groups)
-        sums[:, place], carry = carry & 0xFFFFFFFF, carry >> 32
-    return pa.Array.from_buffers(wide.type, groups, [None, pa.py_buffer(sums)])
+    return decimals.sums(values, lambda integers: loops.add_integers(ids, integers, groups))

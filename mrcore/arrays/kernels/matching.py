@@ -18,6 +18,7 @@ from mrcore.arrays.kernels.numbering import number_keys, number_texts
 from mrcore.arrays.kernels.pairs import Side
 from mrcore.arrays.kernels.sorting import joint_codes
 from mrcore.arrays.loops import loops
+from mrcore.arrays.values.casts import cast
 from mrcore.arrays.values.keys import as_texts, as_words, encoded, has_key, in_one_type
 
 
@@ -107,8 +108,8 @@ class _FieldTable:
     def __init__(self, column: pa.Array, kind: pa.DataType) -> None:
         self._by_value = kind == pa.large_binary()
         try:
-            column = column if self._by_value else column.cast(kind)
-        except pa.ArrowInvalid:  # such as an integer that no float equals
+            column = column if self._by_value else cast(column, kind, rounding=False)
+        except ValueError:  # such as an integer that no float equals
             self._by_value = True
         column = self._comparable(column)
         words = as_words(column)

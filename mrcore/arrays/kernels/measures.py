@@ -9,11 +9,22 @@ import numpy as np
 import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Indices, Numbers, array, filled, numbers, only, present
+from mrcore.arrays.types import TICKS_A_SECOND
+from mrcore.arrays.values import decimal_arithmetic, decimals
+from mrcore.arrays.values.casts import cast
 from mrcore.errors import Error
 
-__all__ = ["column", "difference", "filled", "moved", "only", "present", "spread", "weights"]
-
-_TICKS_A_SECOND = {"us": 1e6, "ns": 1e9}
+__all__ = [
+    "column",
+    "difference",
+    "exact",
+    "filled",
+    "moved",
+    "only",
+    "present",
+    "spread",
+    "weights",
+]
 
 
 def column(batch: Batch, field: str) -> pa.Array:
@@ -25,7 +36,7 @@ def column(batch: Batch, field: str) -> pa.Array:
     if pa.types.is_boolean(kind):
         return values.cast(pa.int64())
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-        return values.cast(pa.float64())
+        return cast(values, pa.float64())
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return values.cast(pa.timestamp("us", getattr(kind, "tz", None)))
     if pa.types.is_duration(kind):
@@ -36,6 +47,12 @@ def column(batch: Batch, field: str) -> pa.Array:
     if kind == pa.string():
         advice += ' If a cell such as NA means no value, pass nulls=["NA"].'
     raise Error(f"Field {field!r} is {kind}, not a number or a time. " + advice)
+
+
+def exact(batch: Batch, field: str) -> pa.Array:
+    """As `column`, but decimals stay decimals. `difference` and `moved` take those too."""
+    values = batch[field]
+    return values if pa.types.is_decimal(values.type) else column(batch, field)
 
 
 def weights(batch: Batch, field: str | None) -> Numbers:
@@ -53,7 +70,12 @@ def weights(batch: Batch, field: str | None) -> Numbers:
 
 
 def difference(a: pa.Array, b: pa.Array) -> Numbers:
-    """`a - b` as floats, and in seconds for times. Large integers are subtracted first."""
+    """`a - b` as floats, and in seconds for times. Exact numbers are subtracted first."""
+    if pa.types.is_decimal(a.type):
+        if a.type.precision == 38:  # so that no difference is too large for the type
+            a = decimals.as_wide(a)
+        gaps = a if pa.types.is_null(b.type) else decimal_arithmetic.subtract(a, b)
+        return np.array(filled(cast(gaps, pa.float64())))
     x, y = filled(a), filled(b)
     if x.dtype.kind == "f":
         return np.asarray(x - y)
@@ -63,11 +85,13 @@ def difference(a: pa.Array, b: pa.Array) -> Numbers:
     else:
         (x_high, x_low), (y_high, y_low) = halves(x), halves(y)
         ticks = (x_high - y_high) * 2.0**32 + (x_low - y_low)
-    return np.asarray(ticks / _TICKS_A_SECOND[a.type.unit] if is_time(a) else ticks)
+    return np.asarray(ticks / TICKS_A_SECOND[a.type.unit] if is_time(a) else ticks)
 
 
 def moved(origins: pa.Array, by: Numbers) -> pa.Array:
     """The reverse of `difference`: times stay times, and numbers become floats."""
+    if pa.types.is_decimal(origins.type):
+        origins = cast(origins, pa.float64())
     if not is_time(origins):
         return only(present(origins), filled(origins) + by)
     ticks = filled(origins) + numbers(spread(by, origins))
@@ -78,13 +102,20 @@ def spread(amounts: Numbers, like: pa.Array) -> pa.Array:
     """Differences between values `like` these: durations for times, and else floats."""
     if not is_time(like):
         return array(amounts)
-    ticks = np.rint(np.nan_to_num(amounts) * _TICKS_A_SECOND[like.type.unit])
+    ticks = np.rint(np.nan_to_num(amounts) * TICKS_A_SECOND[like.type.unit])
     return array(ticks.astype(np.int64)).view(pa.duration(like.type.unit))
 
 
 @np.errstate(all="ignore")
 def between(low: pa.Array, high: pa.Array, share: Numbers) -> pa.Array:
     """The values that lie this share of the way from `low` to `high`."""
+    if pa.types.is_decimal(low.type):
+        # Between whole digits, a half or a quarter is exact, so only the division rounds.
+        x, y = decimals.short_digits(low), decimals.short_digits(high)
+        plain = 0 <= low.type.scale <= decimals.EXACT_POWERS
+        if plain and x is not None and y is not None and _is_small(x) and _is_small(y):
+            return array(numbers(between(array(x), array(y), share)) / 10.0**low.type.scale)
+        low, high = cast(low, pa.float64()), cast(high, pa.float64())
     a, b = filled(low), filled(high)
     if is_time(low):
         gap = (b - a).view(np.uint64)  # right even where the subtraction wraps

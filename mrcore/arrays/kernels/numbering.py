@@ -18,7 +18,7 @@ import pyarrow as pa
 from mrcore.arrays.batches import Batch, Indices, numbers, present
 from mrcore.arrays.kernels.gather import take_values
 from mrcore.arrays.loops import loops
-from mrcore.arrays.values.keys import as_texts, as_words
+from mrcore.arrays.values.keys import as_own_words, as_texts
 
 WIDEST = 1 << 62
 """The most codes that one integer is made to tell apart."""
@@ -67,7 +67,7 @@ def _codes(column: pa.Array) -> tuple[Indices, int]:
         if indices.dtype == np.int32 and np.array_equal(of_entries, np.arange(len(of_entries))):
             return indices, width
         return of_entries[indices], width
-    words = as_words(column)
+    words = as_own_words(column)
     if words is None:
         ids, firsts = number_texts(as_texts(column))
         return ids, len(firsts)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +22,7 @@ from mrcore.arrays.kernels import folds, measures, totals
 from mrcore.arrays.kernels.gather import take_values
 from mrcore.arrays.kernels.runs import run_starts
 from mrcore.arrays.kernels.sorting import sort_rows
+from mrcore.arrays.values import decimals
 
 
 class Segments:
@@ -123,11 +123,7 @@ class Segments:
         return upto
 
     def _add_decimals(self, values: pa.Array, rows: int | None) -> pa.Array:
-        """Python's integers add up the digits, since they have no limit."""
-        digits = values.cast(pa.decimal256(76, values.type.scale)).view(pa.decimal256(76))
-        integers = np.array([int(value or 0) for value in digits.to_pylist()], object)
-        sums = [Decimal(total) for total in self._add_integers(integers, rows)]
-        return pa.array(sums, digits.type).view(pa.decimal256(76, values.type.scale))
+        return decimals.sums(values, lambda integers: self._add_integers(integers, rows))
 
     def _scan(self, operation: np.ufunc, values: Numbers, rows: int | None) -> Numbers:
         """The operation over each row's window, with no subtraction.

@@ -19,7 +19,7 @@ from mrcore.arrays.batches import Batch, Flags, Indices, Words, array, numbers, 
 from mrcore.arrays.kernels.gather import take, take_values
 from mrcore.arrays.kernels.numbering import WIDEST, number_texts
 from mrcore.arrays.loops import loops
-from mrcore.arrays.values.keys import as_texts, as_words, in_one_type
+from mrcore.arrays.values.keys import as_own_words, as_texts, in_one_type
 
 _CACHED = 1 << 16
 """Arithmetic on so many words at a time stays in a core's cache."""
@@ -145,7 +145,7 @@ def _ranks(column: pa.Array, descending: bool) -> Ranks:
         with_nulls = np.full(len(column), ranks.width, np.uint64)
         with_nulls[present(column)] = ranks.words
         return Ranks(with_nulls, ranks.width + 1)
-    words = as_words(column)
+    words = as_own_words(column)
     if words is None:
         words = _text_ranks(as_texts(column))
     low, high = int(words.min()), int(words.max())

@@ -11,13 +11,17 @@ decimals, both halves change type, and still stand for the same total.
 from __future__ import annotations
 
 import functools
+from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, Indices, Numbers, array, filled, numbers, only, present
 from mrcore.arrays.kernels import folds, measures
 from mrcore.arrays.loops import loops
+from mrcore.arrays.types import MOST_DIGITS
+from mrcore.arrays.values import decimal_arithmetic, decimals
 from mrcore.errors import Error
 
 __all__ = ["mean", "of", "value"]
@@ -28,10 +32,8 @@ _HALVES = ["total high", "total low"]
 def of(batch: Batch, field: str) -> pa.Array:
     """The total of each of a field's values alone. A timestamp counts as the time since 1970."""
     values = batch[field]
-    if pa.types.is_decimal(values.type):
-        values = values.cast(pa.decimal256(76, values.type.scale))
-    elif not pa.types.is_duration(values.type):
-        values = measures.column(batch, field)
+    if not pa.types.is_duration(values.type):
+        values = measures.exact(batch, field)
     if pa.types.is_uint64(values.type):
         high, low = measures.halves(filled(values))
         return _total(array(high), only(present(values), low))
@@ -65,10 +67,11 @@ def value(totals: pa.Array, field: str) -> pa.Array:
     """Totals that `Groups.sum` gave, as plain numbers. `field` is named if they cannot be."""
     high, low = _halves(totals)
     if pa.types.is_decimal(low.type):
+        kind = decimal_arithmetic.result_type(MOST_DIGITS, low.type.scale)
         try:
-            return _as_decimals(high, low).cast(pa.decimal128(38, low.type.scale))
-        except pa.ArrowInvalid:
-            raise _too_large(field, "38 digits") from None
+            return decimal_arithmetic.fitted(_as_decimals(high, low), kind)
+        except OverflowError:
+            raise _too_large(field, f"{kind.precision} digits") from None
     if not _is_whole(low):
         return only(present(low), _as_floats(high, low))
     if measures.is_time(low) and not pa.types.is_duration(low.type):
@@ -85,6 +88,8 @@ def mean(totals: pa.Array, counts: pa.Array) -> pa.Array:
     """Totals that `Groups.sum` gave, divided by counts. The mean of times is a time."""
     high, low = _halves(totals)
     divisors = np.maximum(numbers(counts), 1)
+    if pa.types.is_decimal(low.type):
+        return only(present(low), _nearest_quotients(_as_decimals(high, low), divisors))
     if not measures.is_time(low):
         return only(present(low), _as_floats(high, low) / divisors)
     if low.type.unit in ("s", "ms"):  # so that the mean of whole seconds keeps its fraction
@@ -115,18 +120,26 @@ def _is_whole(values: pa.Array) -> bool:
 
 
 def _as_floats(high: pa.Array, low: pa.Array) -> Numbers:
-    if pa.types.is_decimal(low.type):
-        return filled(_as_decimals(high, low).cast(pa.float64()))
     return filled(high) * 2.0**32 + filled(low)
+
+
+def _nearest_quotients(sums: pa.Array, counts: Numbers) -> Numbers:
+    """The float nearest to each decimal over its count. Making floats first would round twice."""
+    digits, unit = decimals.short_digits(sums), Fraction(10) ** sums.type.scale
+    if digits is not None and unit >= 1:
+        top = max(decimals.largest(digits), int(counts.max(initial=1)) * unit)
+        if top <= 2**53:
+            return np.asarray(digits / (counts * float(unit)))
+    pairs = zip(decimals.long_digits(sums).to_pylist(), counts.tolist(), strict=True)
+    return np.array([float(int(total or 0) / (count * unit)) for total, count in pairs])
 
 
 def _as_decimals(high: pa.Array, low: pa.Array) -> pa.Array:
     """`high` has values only where some of what was added came as integers."""
     if pa.types.is_null(high.type):
         return low
-    shifted = pa.array([int(half or 0) << 32 for half in high.to_pylist()], low.type)
-    both = pa.concat_arrays([low, only(present(low), shifted)])
-    return folds.add(both, np.tile(np.arange(len(low)), 2), len(low))
+    shifted = decimal_arithmetic.multiply(high, array(np.array([2**32])))
+    return pc.coalesce(decimal_arithmetic.add(low, shifted), low)
 
 
 def _too_large(field: str, room: str) -> Error:

@@ -27,6 +27,7 @@ from mrcore.arrays.batches import (
 from mrcore.arrays.to_python import map_entries, to_values
 from mrcore.arrays.types import TICKS_A_SECOND, is_exact, is_list, is_number, plain
 from mrcore.arrays.values import decimals, parsing, zones
+from mrcore.arrays.values.long_integers import from_short
 from mrcore.arrays.views import in_plain_type
 from mrcore.errors import Error
 
@@ -199,7 +200,7 @@ def _floats_typed(floats: pa.Array, kind: pa.DataType) -> pa.Array:
         # No two decimals of 15 digits have the same nearest float.
         if ((abs(digits) < 1e15) & (digits / 10.0**scale == values)).all():
             short = pa.decimal64(15, scale)
-            typed = decimals.from_digits(digits.astype(np.int64), short, present(floats))
+            typed = from_short(digits.astype(np.int64), short, present(floats))
             return decimals.rescaled(typed, kind)
     return parsing.read(floats.cast(pa.string()), kind)
 

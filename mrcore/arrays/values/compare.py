@@ -22,6 +22,7 @@ from mrcore.arrays.to_python import to_values
 from mrcore.arrays.types import TICKS_A_SECOND, is_exact, is_number
 from mrcore.arrays.values import decimals
 from mrcore.arrays.values.casts import cast_or_null
+from mrcore.arrays.values.long_integers import from_short
 
 COMPARISONS = {
     "==": (operator.eq, "equal"),
@@ -72,7 +73,7 @@ def is_among(column: pa.Array, members: pa.Array) -> pa.Array:
     if pa.types.is_floating(column.type):  # adding 0.0 turns -0.0 into 0.0
         found = pc.is_in(array(filled(column) + 0.0), array(filled(members) + 0.0))
     elif pa.types.is_decimal(column.type) and column.type.bit_width < 128:
-        found = pc.is_in(array(decimals.words_of(column)[:, 0]), array(numbers(members)))
+        found = pc.is_in(array(numbers(column)), array(numbers(members)))
     else:
         found = pc.is_in(column, members)
     return only(present(column), found)
@@ -127,7 +128,7 @@ def _as_seconds(times: pa.Array) -> pa.Array:
     """Times as decimal seconds, since a cast to the finer of two units can overflow."""
     places = len(str(TICKS_A_SECOND[times.type.unit])) - 1
     ticks = numbers(times).astype(np.int64, copy=False)
-    return decimals.from_digits(ticks, pa.decimal128(19, places), decimals.validity(times))
+    return from_short(ticks, pa.decimal128(19, places), present(times))
 
 
 # Functions of two columns, either of which may be a single value that stands for every row.

@@ -12,13 +12,13 @@ from fractions import Fraction
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Indices
 from mrcore.arrays.types import MOST_DIGITS, decimal_type, digits_of
-from mrcore.arrays.values import decimals
-from mrcore.arrays.values.compare import by_kernel, in_full, with_nulls_of
-from mrcore.arrays.values.decimals import length, scale_of
+from mrcore.arrays.values import decimals, long_integers
+from mrcore.arrays.values.compare import in_full, with_nulls_of
+from mrcore.arrays.values.decimals import length, long_digits, scale_of
+from mrcore.arrays.values.long_integers import apply
 
 QUOTIENT_PLACES = 18
 _ROOM = 18
@@ -56,10 +56,9 @@ def _add_or_subtract(
     (whole_a, scale_a), (whole_b, scale_b) = digits_of(a.type), digits_of(b.type)
     kind = result_type(max(whole_a, whole_b) + 1, max(scale_a, scale_b), a, b)
     if digits := decimals.aligned(a, b):
-        return _from_digits(meaning(*digits), kind, a, b)
-    alike = decimals.in_one_type(a, b)
-    if alike and alike[0].type.precision < MOST_DIGITS:
-        return fitted(by_kernel(kernel, *map(_tight, alike)), kind)
+        return _from_short(meaning(*digits), kind, a, b)
+    if alike := decimals.in_one_type(a, b):  # 256 bits hold twice the largest decimal
+        return _from_long(apply(kernel, *map(long_digits, alike)), kind.scale, kind)
     return _by_value(meaning, kind, a, b)
 
 
@@ -71,27 +70,22 @@ def multiply(a: pa.Array, b: pa.Array) -> pa.Array:
     if x is not None and y is not None and scale == scale_a + scale_b:
         surely_short = kind.precision <= decimals.SHORT
         if surely_short or decimals.largest(x) * decimals.largest(y) < 2**63:
-            return _from_digits(x * y, kind, a, b)
-    if length(a) + length(b) < MOST_DIGITS and scale == scale_a + scale_b:
-        product = by_kernel("multiply", _digits(a), _digits(b))
-        return fitted(product.view(pa.decimal256(MOST_DIGITS, scale)), kind)
-    return _by_value(operator.mul, kind, a, b)
+            return _from_short(x * y, kind, a, b)
+    if length(a) + length(b) > MOST_DIGITS:
+        return _by_value(operator.mul, kind, a, b)
+    return _from_long(apply("multiply", long_digits(a), long_digits(b)), scale_a + scale_b, kind)
 
 
 def divide(a: pa.Array, b: pa.Array) -> pa.Array:
     (whole_a, scale_a), scale_b = digits_of(a.type), scale_of(b)
     scale = max(QUOTIENT_PLACES, scale_a)
     kind = result_type(whole_a + scale_b, scale, a, b)
-    # Arrow cuts a quotient of integers at one place more than the divisor's type has digits.
-    # With that type widened by the places that are kept, the rest shows which way to round.
-    places = scale - scale_a + scale_b
-    divisor_digits = max(length(b) + places, 3)
-    if places < 0 or length(a) + divisor_digits + 1 >= MOST_DIGITS:
+    shift = scale - scale_a + scale_b
+    if shift < 0 or length(a) + shift > MOST_DIGITS:
         return _by_value(lambda x, y: round(x / y, scale), kind, a, b)
-    divisors = _digits(b).view(pa.decimal256(divisor_digits, 0))
-    quotient = by_kernel("divide_checked", _digits(a), divisors)
-    shifted = quotient.view(pa.decimal256(MOST_DIGITS, quotient.type.scale + scale_a - scale_b))
-    return fitted(pc.round(shifted, scale, round_mode="half_to_even"), kind)
+    dividends = apply("multiply", long_digits(a), long_integers.power_of_ten(shift))
+    quotients, _ = long_integers.divide(dividends, long_digits(b), "half_to_even")
+    return _from_long(quotients, scale, kind)
 
 
 def rounded(a: pa.Array, places: int) -> pa.Array:
@@ -100,23 +94,15 @@ def rounded(a: pa.Array, places: int) -> pa.Array:
     if places >= scale:
         return a
     kind = result_type(whole + 1, max(places, 0), a)  # 9.99 can become 10.00
-    if max(length(a), scale - places) >= MOST_DIGITS:
-        return _by_value(lambda x, _: round(x, places), kind, a, a)
-    return fitted(pc.round(decimals.as_wide(a), places, round_mode="half_to_even"), kind)
+    return fitted(decimals.rounded(a, places, "half_to_even"), kind)
 
 
-def _from_digits(digits: Indices, kind: pa.DataType, a: pa.Array, b: pa.Array) -> pa.Array:
-    return with_nulls_of(a, b, decimals.from_digits(digits, kind))
+def _from_short(digits: Indices, kind: pa.DataType, a: pa.Array, b: pa.Array) -> pa.Array:
+    return with_nulls_of(a, b, long_integers.from_short(digits, kind))
 
 
-def _tight(column: pa.Array) -> pa.Array:
-    """The values in 256 bits, in a type with no more digits than they need."""
-    return decimals.as_wide(column).view(pa.decimal256(length(column), scale_of(column)))
-
-
-def _digits(column: pa.Array) -> pa.Array:
-    """The digits of the values, as whole decimals in a type like that of `_tight`."""
-    return decimals.as_wide(column).view(pa.decimal256(length(column), 0))
+def _from_long(digits: pa.Array, scale: int, kind: pa.DataType) -> pa.Array:
+    return fitted(digits.view(pa.decimal256(MOST_DIGITS, scale)), kind)
 
 
 def _by_value(
@@ -133,4 +119,4 @@ def _by_value(
         return int(result)
 
     results = map(digits, *(column.to_pylist() for column in in_full(a, b)))
-    return decimals.from_long_digits(list(results), kind)
+    return decimals.from_python_digits(list(results), kind)

@@ -1,18 +1,23 @@
 """Decimals as the integers that they are stored as: 19.99 at scale 2 has the digits 1999.
 
 Nearly all real decimals have digits that fit in 64 bits, whatever their type allows. NumPy then
-works on those. Wider ones go to Arrow's 256-bit kernels, and only the very widest to Python.
+works on those. Longer digits are worked on as `long_integers`.
 Every function takes decimals of any width, and integers as decimals of scale 0.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Flags, Indices, Numbers, array, filled, only, present
+from mrcore.arrays.batches import Indices, filled, only, present
 from mrcore.arrays.types import MOST_DIGITS, decimal_type, digits_of
+from mrcore.arrays.values import long_integers
+from mrcore.arrays.values.long_integers import from_short, from_words, power_of_ten, words_of
+from mrcore.errors import Error
 
 SHORT = 18
 """An integer of so many decimal digits always fits in 64 bits."""
@@ -22,16 +27,6 @@ EXACT_POWERS = 22
 
 def scale_of(column: pa.Array) -> int:
     return int(getattr(column.type, "scale", 0))
-
-
-def words_of(column: pa.Array) -> Numbers:
-    """A view of a decimal column: a row of signed words for each value, the lowest word first."""
-    word = np.dtype(np.int32 if column.type.bit_width == 32 else np.int64)
-    each = column.type.byte_width // word.itemsize
-    if not len(column):
-        return np.zeros((0, each), word)
-    start = column.offset * column.type.byte_width
-    return np.frombuffer(column.buffers()[1], word, each * len(column), start).reshape(-1, each)
 
 
 def short_digits(column: pa.Array) -> Indices | None:
@@ -51,23 +46,6 @@ def short_digits(column: pa.Array) -> Indices | None:
     return low
 
 
-def from_digits(digits: Indices, kind: pa.DataType, valid: Flags | None = None) -> pa.Array:
-    """The reverse of `short_digits`. The caller knows that the digits fit the type."""
-    if kind.bit_width <= 64:
-        words = np.ascontiguousarray(digits, f"int{kind.bit_width}")
-    else:
-        words = np.empty((len(digits), kind.bit_width // 64), np.int64)
-        words[:, 0] = digits
-        np.right_shift(digits[:, None], 63, out=words[:, 1:])
-    validity = None if valid is None else array(valid).buffers()[1]
-    return pa.Array.from_buffers(kind, len(digits), [validity, pa.py_buffer(words)])
-
-
-def validity(column: pa.Array) -> Flags | None:
-    """Which values are present, or None if all are."""
-    return present(column) if column.null_count else None
-
-
 def largest(digits: Indices) -> int:
     return max(int(digits.max(initial=0)), -int(digits.min(initial=0)))
 
@@ -77,25 +55,32 @@ def as_wide(column: pa.Array) -> pa.Array:
     return column.cast(pa.decimal256(MOST_DIGITS, scale_of(column)))
 
 
+def long_digits(column: pa.Array) -> pa.Array:
+    """The digits of each value, as `long_integers`."""
+    return as_wide(column).view(long_integers.KIND)
+
+
 def length(column: pa.Array) -> int:
     """How many digits the longest value has."""
-    ends = pc.min_max(as_wide(column).view(pa.decimal256(MOST_DIGITS, 0))).as_py().values()
+    ends = pc.min_max(long_digits(column)).as_py().values()
     return max(len(str(abs(int(end or 0)))) for end in ends)
 
 
-def long_digits(column: pa.Array) -> list[int | None]:
-    """The digits of each value as Python's integers."""
-    whole = as_wide(column).view(pa.decimal256(MOST_DIGITS, 0))
-    return [None if value is None else int(value) for value in whole.to_pylist()]
-
-
-def from_long_digits(digits: list[int | None], kind: pa.DataType) -> pa.Array:
-    """The reverse of `long_digits`, with null for each value that is too long for the type."""
+def from_python_digits(digits: list[int | None], kind: pa.DataType) -> pa.Array:
+    """Decimals with these digits, and null for each that is too long for the type."""
     limit = 10**kind.precision
-    kept = [value if value is not None and abs(value) < limit else None for value in digits]
-    data = b"".join((n or 0).to_bytes(kind.byte_width, "little", signed=True) for n in kept)
-    valid = array(np.array([value is not None for value in kept], np.bool_))
-    return pa.Array.from_buffers(kind, len(kept), [valid.buffers()[1], pa.py_buffer(data)])
+    valid = np.array([n is not None and abs(n) < limit for n in digits], np.bool_)
+    kept = [n if n and fits else 0 for n, fits in zip(digits, valid, strict=True)]
+    return from_words(words_of(long_integers.from_python(kept)), kind, valid)
+
+
+def as_sorting_bytes(column: pa.Array) -> pa.Array:
+    """Bytes that sort as the values do: the highest byte first, with the sign bit flipped."""
+    octets = words_of(column).view(np.uint8)[:, ::-1].copy()
+    octets[:, 0] ^= 0x80
+    buffers = [column.is_valid().buffers()[1] if column.null_count else None, pa.py_buffer(octets)]
+    fixed = pa.Array.from_buffers(pa.binary(column.type.byte_width), len(column), buffers)
+    return fixed.cast(pa.binary())
 
 
 def rescaled(column: pa.Array, kind: pa.DataType) -> pa.Array:
@@ -112,28 +97,31 @@ def rescaled(column: pa.Array, kind: pa.DataType) -> pa.Array:
             digits = digits * factor
             if top >= limit:
                 valid &= abs(digits) < limit
-            return from_digits(digits, kind, None if valid.all() else valid)
-    if length(column) + max(shift, 0) <= MOST_DIGITS:  # or Arrow might wrap on the way
-        try:
-            return as_wide(column).cast(pa.decimal256(kind.precision, kind.scale)).cast(kind)
-        except pa.ArrowInvalid:
-            pass
-    up, down = 10 ** max(shift, 0), 10 ** max(-shift, 0)
-    exact = [None if n is None or n % down else n * up // down for n in long_digits(column)]
-    return from_long_digits(exact, kind)
+            return from_short(digits, kind, valid)
+    long = long_digits(column)
+    if shift < 0:
+        long, exact = long_integers.divide(long, power_of_ten(-shift), "down")
+        valid = exact & long_integers.has_at_most(long, kind.precision)
+    else:
+        valid = long_integers.has_at_most(long, kind.precision - shift)
+        long = long_integers.apply("multiply", long, power_of_ten(shift))
+    return from_words(words_of(long), kind, valid)
 
 
-def whole(column: pa.Array, rounding: str) -> pa.Array:
-    """The values rounded to whole numbers: "down", "up" or "towards_zero". They stay decimals."""
-    scale, digits = scale_of(column), short_digits(column)
-    if scale <= 0:
+def rounded(column: pa.Array, places: int, rounding: str) -> pa.Array:
+    """The values at a scale of `places` or less. `rounding` is as in `long_integers.divide`."""
+    dropped, digits = scale_of(column) - places, short_digits(column)
+    if dropped <= 0:
         return column
-    if digits is not None and scale <= SHORT:
-        floors, rest = np.divmod(digits, 10**scale)
-        if rounding != "down":
-            floors += (rest != 0) & ((digits < 0) | (rounding == "up"))
-        return from_digits(floors, pa.decimal128(SHORT + 1, 0), validity(column))
-    return pc.round(as_wide(column), 0, round_mode=rounding)
+    if digits is None or dropped > SHORT:
+        long, _ = long_integers.divide(long_digits(column), power_of_ten(dropped), rounding)
+        return long.view(pa.decimal256(MOST_DIGITS, places))
+    floors, rest = np.divmod(digits, 10**dropped)
+    if rounding == "half_to_even":
+        floors += 2 * rest + floors % 2 > 10**dropped
+    elif rounding != "down":
+        floors += (rest != 0) & ((digits < 0) | (rounding == "up"))
+    return from_short(floors, pa.decimal128(SHORT + 1, places), present(column))
 
 
 def to_integers(column: pa.Array, kind: pa.DataType) -> pa.Array:
@@ -155,6 +143,23 @@ def to_floats(column: pa.Array, kind: pa.DataType) -> pa.Array:
         # Both sides are exact as floats, so the division is the only rounding.
         return only(present(column), digits / 10.0**scale)
     return column.cast(pa.string()).cast(kind)
+
+
+def sums(column: pa.Array, add: Callable[[Indices], Indices]) -> pa.Array:
+    """Sums of decimals in the widest type, given a function that makes those sums of integers."""
+    kind, digits = pa.decimal256(MOST_DIGITS, scale_of(column)), short_digits(column)
+    if digits is not None and largest(digits) * len(digits) < 2**63:
+        return from_short(add(digits), kind)
+    # Long addition, in eight pieces of 32 bits.
+    pieces = words_of(as_wide(column)).view(np.uint32) * present(column)[:, None]
+    if (pieces[:, 7] + np.uint32(1) > 1).any():  # the top piece is room for the carries
+        raise Error("A decimal of over 67 digits is too large to sum. Cast the field to float.")
+    places, carry = [], np.zeros(1, np.int64)
+    for piece in pieces.T:
+        carry = carry + add(piece.astype(np.int64))
+        places.append((carry & 0xFFFFFFFF).astype(np.uint32))
+        carry >>= 32
+    return pa.Array.from_buffers(kind, len(carry), [None, pa.py_buffer(np.stack(places, axis=1))])
 
 
 def in_one_type(a: pa.Array, b: pa.Array) -> tuple[pa.Array, pa.Array] | None:

@@ -21,13 +21,18 @@ import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Flags, Indices, numbers
+from mrcore.arrays.batches import Batch, Flags, Indices, filled, numbers, only, present
 from mrcore.arrays.to_python import nanoseconds, to_values
 from mrcore.arrays.types import is_number, unify_types
+from mrcore.arrays.values import decimals
+from mrcore.arrays.values.casts import cast
+from mrcore.arrays.values.compare import family
 from mrcore.errors import Error
 
 _EPOCH = datetime.datetime(1970, 1, 1)
 _MICROSECOND = datetime.timedelta(microseconds=1)
+TERMS = 20
+"""How many floats may follow the nearest one, in the key of a number that no float equals."""
 
 
 def encode_key(key: Any, fine: bool = True) -> bytes:
@@ -71,12 +76,12 @@ def _time_tag(time: datetime.date | datetime.timedelta | datetime.time) -> bytes
 
 
 def _encode_nanoseconds(time: Any, fine: bool) -> bytes:
-    """Nothing for none. Its first byte sorts above whatever may follow a key in a tuple."""
+    """Empty if there are no nanoseconds. The first byte sorts above what follows in a tuple."""
     rest = nanoseconds(time) if fine else 0
     return b"\x7f" + rest.to_bytes(2, "big") if rest else b""
 
 
-def _encode_number(number: Any, terms: int = 20) -> bytes:
+def _encode_number(number: Any, terms: int = TERMS) -> bytes:
     """The nearest float, then what that leaves over, so that large integers stay apart."""
     try:
         nearest = float(number) + 0.0
@@ -113,6 +118,8 @@ def microseconds(time: datetime.date | datetime.timedelta | datetime.time) -> in
 
 def encoded(column: pa.Array) -> pa.Array:
     """The column through `encode_key`, for types with no faster way. Nulls stay null."""
+    if pa.types.is_date(column.type):  # so that it equals a timestamp at midnight
+        column = cast(column, pa.timestamp("s"))
     keys = [None if key is None else encode_key(key) for key in to_values(column)]
     return pa.array(keys, pa.large_binary())
 
@@ -122,16 +129,29 @@ def in_one_type(columns: Sequence[pa.Array], names: Sequence[str]) -> list[pa.Ar
     kind = pa.null()
     for column, name in zip(columns, names, strict=True):
         try:
-            kind = unify_types(kind, column.type, name)
+            kind = _key_type(kind, column.type, name)
         except Error:
+            never = "can never be equal"
+            if family(kind) == family(column.type) == "number":
+                never = "may differ only by rounding"
             raise Error(
-                f"Key {names[0]!r} is {kind} and key {name!r} is {column.type}, so they can never "
-                "be equal. Give them one type with `field(...).cast(...)`."
+                f"Key {names[0]!r} is {kind} and key {name!r} is {column.type}, so they {never}. "
+                "Give them one type with `field(...).cast(...)`."
             ) from None
     try:
-        return [column if column.type == kind else column.cast(kind) for column in columns]
-    except pa.ArrowInvalid:  # such as an integer that no float equals
+        return [cast(column, kind, rounding=False) for column in columns]
+    except ValueError:  # such as an integer that no float equals
         return list(map(encoded, columns))
+
+
+def _key_type(a: pa.DataType, b: pa.DataType, name: str) -> pa.DataType:
+    """As in a comparison, a flag equals 0 or 1, and a date equals its midnight."""
+    for narrow, wide in (a, b), (b, a):
+        if pa.types.is_boolean(narrow) and family(wide) == "number":
+            return wide
+        if pa.types.is_date(narrow) and family(wide) == "timestamp":
+            return wide
+    return unify_types(a, b, name)
 
 
 def as_words(column: pa.Array) -> Indices | None:
@@ -149,15 +169,22 @@ def as_words(column: pa.Array) -> Indices | None:
         return np.asarray(numbers(column) ^ np.uint64(2**63)).view(np.int64)
     if is_fixed(kind):
         return numbers(column).astype(np.int64, copy=False)
-    if pa.types.is_decimal(kind) and kind.precision <= 18:
-        return numbers(column.cast(pa.decimal64(18, kind.scale)))
+    if pa.types.is_decimal(kind) and kind.precision <= decimals.SHORT:
+        return decimals.short_digits(column)
     return None
+
+
+def as_own_words(column: pa.Array) -> Indices | None:
+    """`as_words`, for a column that is compared only with itself. Its values may then decide."""
+    return decimals.short_digits(column) if pa.types.is_decimal(column.type) else as_words(column)
 
 
 def as_texts(column: pa.Array) -> pa.Array:
     """Text or bytes that are equal, and sort, as the values do, for what `as_words` cannot hold."""
     if column.type in (pa.string(), pa.binary()):
         return column
+    if pa.types.is_decimal(column.type):
+        return decimals.as_sorting_bytes(column)
     bytes_already = is_bytes(column.type) or pa.types.is_fixed_size_binary(column.type)
     return (column if bytes_already else encoded(column)).cast(pa.binary())
 
@@ -177,6 +204,13 @@ def canonical_floats(column: pa.Array) -> npt.NDArray[np.float64]:
         values: npt.NDArray[np.float64] = np.add(numbers(column), 0.0, dtype=np.float64)
     values[np.isnan(values)] = np.nan
     return values
+
+
+def with_one_zero(column: pa.Array) -> pa.Array:
+    """The column with 0.0 for -0.0, so that equal keys are also written alike."""
+    if not pa.types.is_floating(column.type):
+        return column
+    return only(present(column), filled(column) + 0.0)
 
 
 def is_fixed(kind: pa.DataType) -> bool:

@@ -135,7 +135,7 @@ def _decimals(texts: pa.Array, kind: pa.DataType) -> pa.Array:
         return None if rest else int(whole)
 
     long = pc.invert(short)
-    exact = decimals.from_long_digits(list(map(digits, texts.filter(long).to_pylist())), kind)
+    exact = decimals.from_python_digits(list(map(digits, texts.filter(long).to_pylist())), kind)
     return pc.replace_with_mask(values, long, exact)
 
 

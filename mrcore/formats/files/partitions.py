@@ -14,6 +14,7 @@ from mrcore.arrays.batches import Batch, Batches, batch_of, gathered, without
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.numbering import number_keys
 from mrcore.arrays.loops import loops
+from mrcore.arrays.values.keys import with_one_zero
 from mrcore.engine.attempt import current
 from mrcore.engine.shuffle.files import Segment, spill
 from mrcore.errors import Error, no_such_field
@@ -69,7 +70,7 @@ def by_values(batches: Batches, keys: Sequence[str]) -> Iterator[tuple[Values, B
 
 
 def _grouped(batch: Batch, keys: Sequence[str]) -> dict[Values, Batch]:
-    texts = batch_of({key: as_text(batch[key]) for key in keys})
+    texts = batch_of({key: as_text(with_one_zero(batch[key])) for key in keys})
     ids, firsts = number_keys(texts, keys)
     _check_count(len(firsts))
     rows, ends = loops.order_by_group(ids, len(firsts))

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays.batches import array, binary, unpacked
+from mrcore.arrays.values.parsing import duration_text
 from mrcore.engine.attempt import current
 from mrcore.errors import Error
 
@@ -20,7 +21,6 @@ _JSON_ESCAPES |= {
     for code in [*range(32), 0x85, 0x2028, 0x2029]
     if chr(code) not in _JSON_ESCAPES
 }
-_DECIMAL_PLACES = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 
 
 def texts(*values: str) -> pa.Array:
@@ -89,7 +89,7 @@ def as_text(column: pa.Array) -> pa.Array:
         return escaped(text, {"nan": "NaN", "inf": "Infinity"})
     if pa.types.is_duration(kind):
         ticks = column.cast(pa.int64()).to_pylist()
-        return null_where_null(column, texts(*(_duration(n or 0, kind.unit) for n in ticks)))
+        return null_where_null(column, texts(*(duration_text(n or 0, kind.unit) for n in ticks)))
     if pa.types.is_binary(kind) or pa.types.is_fixed_size_binary(kind):
         coded = (base64.b64encode(value or b"").decode() for value in column.to_pylist())
         return null_where_null(column, texts(*coded))
@@ -99,18 +99,6 @@ def as_text(column: pa.Array) -> pa.Array:
         return column.cast(pa.string())
     except pa.ArrowException:
         raise Error(f"A value of type {kind} cannot be written as text. Use Parquet.") from None
-
-
-def _duration(ticks: int, unit: str) -> str:
-    """A duration in ISO 8601.
-
-    >>> _duration(90_500, "ms"), _duration(-60, "s")
-    ('PT90.5S', '-PT60S')
-    """
-    seconds, rest = divmod(abs(ticks), 10 ** _DECIMAL_PLACES[unit])
-    fraction = f".{rest:0{_DECIMAL_PLACES[unit]}}".rstrip("0.") if rest else ""
-    sign = "-" if ticks < 0 else ""
-    return f"{sign}PT{seconds}{fraction}S"
 
 
 def as_json(column: pa.Array) -> pa.Array:
