@@ -15,6 +15,7 @@ from contextvars import ContextVar
 from time import monotonic
 from typing import IO, Any, NamedTuple
 
+from mrcore.arrays.progress import WATCHER
 from mrcore.engine.heartbeat import Heartbeat, Stopped
 from mrcore.errors import Error, InputError
 from mrcore.hints import catalog_hint
@@ -161,11 +162,12 @@ class Attempt:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        token = _current.set(self)
+        token, watching = _current.set(self), WATCHER.set(self)
         try:
             yield
         finally:
             _current.reset(token)
+            WATCHER.reset(watching)
 
 
 _current: ContextVar[Attempt | None] = ContextVar("attempt", default=None)

@@ -64,7 +64,7 @@ class Covariance(mr.Aggregator):
         """The state of `Variance` for each field, and `xy`, the sum of the deviations' products."""
         state = moments.weighed(batch, [self.x, self.y], self.weight)
         for name, field in ("x", self.x), ("y", self.y):
-            values = measures.column(batch, field)
+            values = measures.exact(batch, field)
             state[f"{name} origin"], state[name] = origins.of(values, state["weight"])
         return state | dict.fromkeys(["xx", "xy", "yy"], np.zeros(len(batch)))
 

@@ -73,7 +73,7 @@ class Variance(mr.Aggregator):
         The center is the part's sum, or with "chan" its mean. Centers are measured from an
         `origin`, which is one of the values, so that a large offset costs no digits.
         """
-        values = measures.column(batch, self.field)
+        values = measures.exact(batch, self.field)
         state = moments.weighed(batch, [self.field], self.weight)
         if self.method == "two-pass":
             return {**state, "value": measures.only(state["weight"] > 0, values)}

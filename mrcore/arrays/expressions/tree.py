@@ -19,10 +19,10 @@ from mrcore.arrays.expressions import constants, items, operators
 from mrcore.arrays.expressions.methods import METHODS, Methods
 from mrcore.arrays.objects import holds_objects
 from mrcore.arrays.pickling import snapshot
+from mrcore.arrays.progress import WATCHER
 from mrcore.arrays.python import Record, to_records
 from mrcore.arrays.values.compare import COMPARISONS, compare
 from mrcore.arrays.views import in_plain_type
-from mrcore.engine.attempt import current
 from mrcore.errors import Error, blame, no_such_field
 
 
@@ -327,7 +327,7 @@ class _Apply(Call):
 
     def evaluate(self, batch: Batch) -> pa.Array:
         result = self.function(self.operands[0].evaluate(batch))
-        current().tick()
+        WATCHER.get().tick()
         if isinstance(result, list | tuple):
             result = to_column(list(result), repr(self))
         elif hasattr(result, "__array__") and not isinstance(result, pa.Array | pa.ChunkedArray):
@@ -362,7 +362,7 @@ class _RecordFunction(Expression):
             kept = {name: column for name, column in have.items() if name not in names.values()}
             back = {old: have[new] for old, new in names.items() if new in have}
             batch = batch_of(kept | back, len(batch))
-        values, tick = [], current().meter(self).tick
+        values, tick = [], WATCHER.get().meter(self).tick
         for record in to_records(batch):
             tick()
             try:

@@ -41,7 +41,7 @@ def centered(groups: Members, field: str, counts: Numbers, *, means: bool) -> Ce
     The center is the group's sum or, with `means`, its mean. Every record weighs 1. None if a
     value is null, infinite or NaN.
     """
-    values = measures.column(groups.records, field)
+    values = measures.exact(groups.records, field)
     if values.null_count:
         return None
     origin = groups.first(values)

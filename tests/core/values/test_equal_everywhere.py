@@ -78,7 +78,10 @@ def test_equal_values_are_one_group_one_folder_and_count_once(kind, tmp_path):
 
     assert (records | Count(by="key")).count() == distinct
     assert (records.select("key") | Distinct()).count() == distinct
-    assert (records | ApproxCountDistinct("key", error=0.001)).collect() == [{"count": distinct}]
+    sketch, once = ApproxCountDistinct("key", error=0.001), values.take(sorted(set(first.values())))
+    [counted] = records | sketch
+    assert [counted] == (numbered(once, "i") | sketch).collect()
+    assert 0 <= distinct - counted["count"] <= 2  # -1 hashes as 2**64 - 1, and -2**63 as 2**63
     order = [record["i"] for record in (records | TotalOrderSort("key")).select("i")]
     neighbours = pa.record_batch({"a": values.take(order[:-1]), "b": values.take(order[1:])})
     assert (field("a") <= field("b")).mask(neighbours).false_count == 0

@@ -1,5 +1,6 @@
 """A post's text and its code."""
 
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -23,6 +24,9 @@ from tests.support import shared
         ("<script>go()</script><style>p {}</style>seen<img src=x>", "seen"),
         ('<?xml version="1.0" encoding="latin-1"?><meta charset="latin-1">é', "é"),
         ("a\x0eb\x00c\ud800d</body></html>e", "a\x0eb\ufffdc?de"),
+        ("10<sup>200</sup>, e<sup>-x<sup>2</sup></sup>, 3<sup>rd</sup>", "10^200, e^(-x^2), 3rd"),
+        ("101<sub>2</sub> = log<sub>2</sub>32 in CO<sub>2</sub>", "101_2 = log2 32 in CO2"),
+        ("<p><sup>Small print</sup></p><pre>2<sup><b>8</b></sup>\n</pre>", "Small print\n\n2^8"),
         pytest.param("<b>" * 5000 + "deep", "deep", id="deep"),
         pytest.param("x" * 11_000_000, "x" * 11_000_000, id="long"),
     ],
@@ -62,7 +66,9 @@ def test_real_posts_keep_every_character_that_pythons_parser_finds():
     blocks = 0
     for post in Site(shared("stackexchange", "dba.meta-2024")).posts.select("Body").head(1500):
         expected = Reference(post["Body"])
-        assert "".join(html_to_text(post["Body"]).split()) == "".join(expected.text.split())
+        texts = html_to_text(post["Body"]), expected.text
+        marks = r"[\s^_()]" if re.search("<su[bp]", post["Body"]) else r"\s"
+        assert re.sub(marks, "", texts[0]) == re.sub(marks, "", texts[1])
         assert code_blocks(post["Body"]) == expected.blocks
         blocks += len(expected.blocks)
     assert blocks > 20
