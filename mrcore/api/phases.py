@@ -189,7 +189,7 @@ def _reduce_groups(
 ) -> Batches:
     for groups in grouped(batches, by):
         result = reduce(groups)
-        yield from [result] if isinstance(result, Batch) else result
+        yield from [result] if isinstance(result, pa.RecordBatch) else result
 
 
 def take_first(

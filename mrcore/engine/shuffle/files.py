@@ -108,7 +108,7 @@ class Segment:
 
 @dataclass(frozen=True)
 class _Requested(Segment):
-    """A segment whose start, up to the byte `until`, is on its way."""
+    """A segment whose first bytes, up to the byte `until`, are already being fetched."""
 
     until: int
     answer: Future[pa.Buffer]
@@ -206,7 +206,7 @@ def has_room(size: int) -> bool:
 
 
 def keep_in_memory(location: Location, partitions: Sequence[Sequence[Batch]]) -> Written | None:
-    """What `write_file` would give, with no file. None if it may not, or there is no room."""
+    """Like `write_file`, but in memory. None if the attempt must use files, or memory is short."""
     if not current().keeps_in_memory:
         return None
     schema = unify(dict.fromkeys(batch.schema for batches in partitions for batch in batches))
@@ -217,7 +217,7 @@ def keep_in_memory(location: Location, partitions: Sequence[Sequence[Batch]]) ->
     size = sum({buffer.address: buffer.size for buffer in buffers if buffer}.values())
     records = sum(map(len, itertools.chain(*kept)))
     held = _Held(location, [0, *itertools.accumulate(sizes)], records, schema, kept)
-    # The room is claimed before it is checked, so that two threads cannot both take the last of it.
+    # Claim the memory first and check after, so that two threads cannot both take the last bytes.
     _held_sizes[id(held)] = size
     weakref.finalize(held, _held_sizes.pop, id(held))
     return held if has_room(0) else None
@@ -257,7 +257,7 @@ def _frames(batch: Batch) -> Iterable[list[bytes | memoryview]]:
 
 
 def spill(partitions: Iterable[Iterable[Batch]]) -> Written:
-    """Write a file on this worker's disk, which is deleted once nothing refers to it."""
+    """Write a file on this worker's disk. The file is deleted when the last reference goes."""
     handle, path = tempfile.mkstemp(prefix="spill-", dir=current().spill_folder())
     os.close(handle)
     location = Location(path)
