@@ -14,8 +14,8 @@ import time
 from typing import Self
 
 from mrcore.errors import Error
-from mrcore.stores.remote import redact
 from mrcore.stores.store import Store, token
+from mrcore.stores.url_secrets import redact
 
 MARKERS = ".mrcore-turns"
 SECONDS = 60.0

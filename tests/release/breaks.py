@@ -5,6 +5,7 @@ NAMES = {
     "mrcore.Sink.begin": "Make them `begin(schema, layout, run_id)`",
     "mrcore.Sink.commit": "and `commit(receipts, schema)`",
     "mrcore.plan.Advice": "`plan.Advice`",
+    "mrcore.plan.Location": "`plan.Location`",
     "mrcore.plan.cogrouped": "Call `plan.cogrouped`",
     "mrcore.plan.hide_library_frames": "`plan.hide_library_frames`",
     "mrcore.plan.where": "Call `plan.where(dataset, condition)`",

@@ -178,8 +178,7 @@ def test_a_programs_own_sigterm_handler_is_kept():
 def test_sigterm_ends_a_workflow_whose_steps_run_on_other_threads(tmp_path):
     script = """if True:
         import os, sys, time, mrcore as mr
-        from mrcore.stores.disk import Disk
-from mrpatterns.meta import Workflow
+        from mrpatterns.meta import Workflow
         def on_and_on(record):
             os.kill(os.getpid(), 15)
             while not time.sleep(0.01):
