@@ -46,8 +46,8 @@ _HOW = {
 class Matcher:
     """Matches the two sides of a join, 0 for the left and 1 for the right, and makes its records.
 
-    `on` is the key fields of each side. `how` and `suffix` are as in `Join`. With no key
-    fields, every record matches every other.
+    `on` is the key fields of each side. With none, every record matches every other. `how` is the
+    kind of join, and `suffix` ends the name of a right field that the left side has too.
 
     >>> import pyarrow as pa
     >>> matcher = Matcher((["Owner"], ["Id"]), how="left")

@@ -92,7 +92,7 @@ class Fingerprint:
     def _member(self, library: str, attribute: str) -> bytes:
         """A module counts only by the members that the code may use."""
         owner = self._libraries[library]
-        if attribute in trusted.methods_that_read(library):
+        if attribute in trusted.methods_that_read(owner):
             self._doubt(f"it uses {library}.{attribute}")
         elif isinstance(owner, types.ModuleType) and hasattr(owner, attribute):
             return self._digest(getattr(owner, attribute))

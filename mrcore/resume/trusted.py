@@ -55,7 +55,6 @@ REFLECTION = {
 }
 """Attributes of any class, function, module or frame that lead to values which are not digested."""
 
-_METHODS_THAT_READ = {"mrpatterns.filtering.bloom_filter.BloomFilter": {"load"}}
 _LANGUAGE_TYPES = {kind for kind in vars(types).values() if isinstance(kind, type)}
 
 
@@ -78,6 +77,6 @@ def is_on_arrays(value: Any) -> bool:
     return isinstance(value, np.ufunc | type(np.sum))
 
 
-def methods_that_read(name: str) -> set[str]:
-    """The methods of a trusted class that are not trusted."""
-    return _METHODS_THAT_READ.get(name, set())
+def methods_that_read(owner: object) -> set[str]:
+    """The methods of a trusted class that are not trusted. A class of ours lists them itself."""
+    return getattr(owner, "_methods_that_read", set()) if isinstance(owner, type) else set()

@@ -7,7 +7,7 @@ import math
 import os
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import numpy.typing as npt
@@ -46,6 +46,9 @@ class BloomFilter:
 
     Pig: `BuildBloom('jenkins', '100', '0.01')`
     """
+
+    _methods_that_read: ClassVar[set[str]] = {"load"}
+    """Tells a fingerprint that code which calls `load` depends on a file."""
 
     def __init__(
         self,
