@@ -131,7 +131,8 @@ class Aggregator(Pattern):
             infer=not python,
             dictionaries=True,
         )
-        states = apply(mapper, apply(Step(reads=(used,), compares=tuple(self.compares())), dataset))
+        checks = Step(reads=(used,), compares=tuple(self.compares()), keeps_python=True)
+        states = apply(mapper, apply(checks, dataset))
         keys = list(self._keys())
         shuffled = shuffle(
             states,

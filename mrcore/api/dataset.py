@@ -39,6 +39,7 @@ from mrcore.engine.source import Source
 from mrcore.errors import near_miss
 from mrcore.inspect.text import printable
 from mrcore.tracebacks import hide_library_frames, hide_library_frames_in_methods
+from mrcore.units import check_counts
 
 if TYPE_CHECKING:
     import pandas
@@ -108,20 +109,24 @@ class Dataset:
 
     def map(self, fn: Callable[[Record], Record], types: Types | None = None) -> Dataset:
         """What a function returns for each record. `types` fixes the types of some fields."""
-        schema = None if types is None else as_schema(types)
-        return self._python("map", fn, functools.partial(functions.each_record, fn, schema, False))
+        return self._each_record("map", fn, types)
 
     def flat_map(
         self, fn: Callable[[Record], Iterable[Record]], types: Types | None = None
     ) -> Dataset:
         """All the records that a function yields for each record."""
-        schema = None if types is None else as_schema(types)
-        run = functools.partial(functions.each_record, fn, schema, True)
-        return self._python("flat_map", fn, run)
+        return self._each_record("flat_map", fn, types)
 
-    def map_batches(self, fn: Callable[[pa.RecordBatch], Any]) -> Dataset:
-        """What a function returns for each Arrow batch: a batch, a table or a dict of columns."""
-        return self._python("map_batches", fn, functools.partial(functions.each_batch, fn))
+    def map_batches(
+        self, fn: Callable[[pa.RecordBatch], Any], *, batch_size: int | None = None
+    ) -> Dataset:
+        """What a function returns or yields for each Arrow batch, of at most `batch_size` records.
+
+        A result is a batch, a table or a dict of columns. A 2-D array is a column of lists.
+        """
+        check_counts(batch_size=batch_size, optional=True)
+        run = functools.partial(functions.each_batch, fn, batch_size)
+        return apply(BatchFunction(run, **_facts_of("map_batches", fn)), self)
 
     def union(self, *others: Dataset) -> Dataset:
         """These records, then those of each other dataset. A field that one lacks is null there."""
@@ -132,6 +137,13 @@ class Dataset:
         if not isinstance(n, int) or n < 0:
             raise ValueError(f"limit takes a whole number of at least 0, not {n!r}.")
         return Dataset(Limit(n, inputs=(self._node,)))
+
+    def repartition(self, n: int) -> Dataset:
+        """The same records in the same order, in `n` partitions of about as many records each."""
+        from mrcore.api.repartition import Repartition
+
+        check_counts(n=n)
+        return Dataset(Repartition(n, inputs=(self._node,)))
 
     def cache(self) -> Dataset:
         """The same records, stored by the first run that needs them and reused while held."""
@@ -161,8 +173,7 @@ class Dataset:
         """The stages, what was folded or merged, and the fields read. It runs nothing."""
         from mrcore.inspect.explain import explain
 
-        engine = Engine.current()
-        return explain(self._node, engine._settings, engine._backend.workers)
+        return explain(self._node, Engine.current()._settings)
 
     def collect(self) -> list[Record]:
         """All the records, as dicts."""
@@ -286,14 +297,11 @@ class Dataset:
     def __deepcopy__(self, memo: object) -> Dataset:
         return self
 
-    def _python(self, verb: str, fn: Any, run: Callable[..., Any]) -> Dataset:
-        if not callable(fn):
-            raise TypeError(f"{verb} takes a function, not {fn!r}.")
-        name = f"{verb}({getattr(fn, '__name__', type(fn).__name__)})"
-        by_record = verb != "map_batches"
-        kind = Function if by_record else BatchFunction
-        step = kind(run, name=name, reads=(None,), python=True, by_record=by_record, infer=False)
-        return apply(step, self)
+    def _each_record(self, verb: str, fn: Any, types: Types | None) -> Dataset:
+        schema = as_schema({} if types is None else types)
+        run = functools.partial(functions.each_record, fn, schema, verb == "flat_map")
+        facts = _facts_of(verb, fn) | {"declares": tuple(schema.names)}
+        return apply(Function(run, by_record=True, shared=True, **facts), self)
 
     def _computed(self) -> Output:
         node = self._node
@@ -336,6 +344,14 @@ class Write:
         return self._source()  # what is there now, which something else may have written since
 
 
+def _facts_of(verb: str, fn: Any) -> dict[str, Any]:
+    """What the planner must know of a step that calls the user's function."""
+    if not callable(fn):
+        raise TypeError(f"{verb} takes a function, not {fn!r}.")
+    name = f"{verb}({getattr(fn, '__name__', type(fn).__name__)})"
+    return {"name": name, "reads": (None,), "python": True, "infer": False}
+
+
 def scan(source: Source) -> Dataset:
     return Dataset(scan_of(source))
 
@@ -366,7 +382,7 @@ def typed(dataset: Dataset) -> Dataset:
 def _typed(node: Node, used: Fields) -> Node:
     if not node.from_python or (node.schema is not None and not has_objects(node.schema)):
         return node
-    return Map(Typed(used if node.schema is None else None), inputs=(node,))
+    return Map(Typed(used, node.declared), inputs=(node,))
 
 
 def cached(*datasets: Dataset) -> list[Dataset]:

@@ -71,8 +71,8 @@ class Engine:
 
     Args:
         workers: Tasks at a time. By default, one a core, or as many as the cluster has.
-        split_size: Input bytes for each map task. By default, up to 64 MB, or up to 256 MB on a
-            large cluster.
+        split_size: Input bytes for each map task. By default, from 1 to 64 MB by the size of the
+            input, or up to 256 MB for one of over 256 GB.
         partitions: Reducers in each shuffle. By default, one for each 64 MB of the sources, or
             for each 256 MB in a summary.
         memory: The buffer budget of one worker. What does not fit is spilled.
@@ -123,7 +123,6 @@ class Engine:
             max_failed_maps=max_failed_maps,
             max_counters=max_counters,
             rewrite=rewrite,
-            on_cluster=backend not in ("local", "inline"),
         )
         self._backend = choose_backend(backend, workers)
         # Inline attempts run in their caller's thread, so runs have no workers to share.

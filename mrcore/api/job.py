@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
-from mrcore.api.building import map_partitions, shuffle
+from mrcore.api.building import shuffle
 from mrcore.api.dataset import Dataset, apply
 from mrcore.api.pattern import Pattern
 from mrcore.arrays.python import Record
@@ -91,14 +91,11 @@ class Job(Pattern):
 
     def expand(self, dataset: Dataset, *more: Dataset) -> Dataset:
         name, template = type(self).__name__, Template.of(self, Job, _declared(self))
-        mapper = Function(
-            functools.partial(map_task, template),
-            name=f"{name}.map",
-            reads=(None,),
-            python=True,
-            by_record=True,
-            infer=False,
+        declared = tuple(template.types.names) if template.types else ()
+        step = functools.partial(
+            Function, reads=(None,), python=True, infer=False, declares=declared
         )
+        mapper = step(functools.partial(map_task, template), name=f"{name}.map", by_record=True)
         mapped = apply(mapper, dataset.union(*more) if more else dataset)
         if not template.has_reducers:
             return mapped
@@ -111,8 +108,9 @@ class Job(Pattern):
             partitions=self.partitions,
             weight="count",
         )
-        reducer = functools.partial(reduce_task, template)
-        return map_partitions(reducer, shuffled, name=f"{name}.reduce")
+        return apply(
+            step(functools.partial(reduce_task, template), name=f"{name}.reduce"), shuffled
+        )
 
 
 def _declared(job: Job) -> pa.Schema | None:

@@ -236,6 +236,20 @@ def slices(batch: Batch, size: int) -> Batches:
         yield from (batch.slice(start, step) for start in range(0, len(batch), step))
 
 
+def of_length(batches: Iterable[Batch], length: int, most_bytes: int) -> Batches:
+    """Batches of `length` records, or fewer if they take `most_bytes`. The last may be empty."""
+    held, records, size = [], 0, 0
+    for batch in batches:
+        held.append(batch)
+        records, size = records + len(batch), size + batch.nbytes
+        if records >= length or size >= most_bytes:
+            joined = concat(held)
+            end = records - records % length or records
+            yield from (joined[start : start + length] for start in range(0, end, length))
+            held, records, size = [joined[end:]], records - end, joined[end:].nbytes
+    yield concat(held)
+
+
 def gathered(batches: Iterable[Batch], size: int) -> Batches:
     """Consecutive small batches joined until each holds about `size` bytes."""
     held, total = [], 0

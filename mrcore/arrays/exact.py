@@ -34,7 +34,7 @@ from mrcore.arrays.objects import (
 )
 from mrcore.arrays.pickling import pickled
 from mrcore.arrays.to_python import MapDict, to_values
-from mrcore.arrays.types import is_list
+from mrcore.arrays.types import is_list, is_mixed_tuple
 from mrcore.errors import Error
 
 _ALWAYS_EXACT = {bool, int, float, str, bytes, datetime.date, datetime.timedelta}
@@ -183,10 +183,21 @@ def evaluate_by_type(
 
 
 def _joined(columns: Sequence[pa.Array], name: str) -> pa.Array:
+    columns = [column.view(_with_tuples(column.type)) for column in columns]
     kinds = {column.type for column in columns} - {pa.null()} or {pa.null()}
     if len(kinds) == 1:
         return pa.concat_arrays([column.cast(*kinds) for column in columns])
     return exact_column([value for column in columns for value in to_values(column, MapDict)], name)
+
+
+def _with_tuples(kind: pa.DataType) -> pa.DataType:
+    """The type in which the mixed tuples within an expression's result are tuples again."""
+    if is_list(kind):
+        return pa.list_(_with_tuples(kind.value_type))
+    if not pa.types.is_struct(kind):
+        return kind
+    names = tuple_members(len(kind)) if is_mixed_tuple(kind) else kind.names
+    return pa.struct(zip(names, (_with_tuples(member.type) for member in kind), strict=True))
 
 
 def _type_of(value: Any) -> Hashable:

@@ -12,12 +12,14 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import (
     Batch,
+    array,
     batch_of,
     binary,
     columns_of,
     concat,
     conform,
     decoded,
+    numbers,
     with_columns,
     without,
 )
@@ -187,12 +189,34 @@ def change_own_fields(batch: Batch, change: Callable[[Names], Iterable[str]]) ->
     return with_columns(batch, {OWN_FIELDS: _encoded(_own_fields(batch), change)})
 
 
-def without_unused_fields(batch: Batch) -> Batch:
-    """The batch without the fields that only records since removed from it had."""
-    if OWN_FIELDS not in batch.schema.names:
-        return batch
-    used = dict.fromkeys(itertools.chain(*dict.fromkeys(_own_fields(batch))))
-    return batch.select([*(name for name in used if name in batch.schema.names), OWN_FIELDS])
+def as_if_alone(batch: Batch, declared: Collection[str]) -> Batch:
+    """Part of a batch, without the fields and the types that only the rest of it gave."""
+    if OWN_FIELDS in batch.schema.names:
+        used = dict.fromkeys(itertools.chain(*dict.fromkeys(_own_fields(batch))))
+        batch = batch.select([*(name for name in used if name in batch.schema.names), OWN_FIELDS])
+    return narrowest(batch, declared)
+
+
+def narrowest(batch: Batch, declared: Collection[str]) -> Batch:
+    """With the null type for what holds only nulls, since its type came from other records."""
+    columns = {
+        name: narrower
+        for name, column in columns_of(batch).items()
+        if name not in declared and (narrower := _narrowest(column)) is not column
+    }
+    return with_columns(batch, columns) if columns else batch
+
+
+def _narrowest(column: pa.Array) -> pa.Array:
+    if column.null_count == len(column):
+        return pa.nulls(len(column))
+    if not is_list(column.type):
+        return column
+    offsets = numbers(column.offsets)
+    items = column.values[offsets[0] : offsets[-1]]
+    if (narrower := _narrowest(items)) is items:
+        return column
+    return pa.ListArray.from_arrays(array(offsets - offsets[0]), narrower, mask=column.is_null())
 
 
 def _own_fields(batch: Batch) -> list[Names]:

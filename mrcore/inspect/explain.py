@@ -36,8 +36,8 @@ class Explanation(str):
         return view(side_by_side(cards) if cards else _NOTHING)
 
 
-def explain(node: Node, settings: Settings, workers: int) -> Explanation:
-    planner = settings.planner(workers)
+def explain(node: Node, settings: Settings) -> Explanation:
+    planner = settings.planner()
     dry_run = _DryRun(planner)
     planner.compute([Goal(node)], dry_run)
     flows, lines = list(map(dry_run.flows, planner.stages)), []

@@ -25,6 +25,7 @@ from mrcore.arrays.kernels import totals
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.pairs.pickling import Pickling
 from mrcore.arrays.pairs.rows import each_row
+from mrcore.arrays.python import concat_exactly, conform_exactly
 from mrcore.arrays.values.keys import encode_key
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.job.mapper import Mapper
@@ -154,7 +155,7 @@ class Recorder(Inline):
         segments, schema = attempt.inputs[part]
         if not (exchange := part.exchange):
             schema = only(schema, part.fields)
-            batches = [conform(batch, schema) for segment in segments for batch in segment.read()]
+            batches = [conform_exactly(b, schema) for segment in segments for b in segment.read()]
             records = self._records(concat([empty(schema), *batches]), self._keys)
             yield Phase("side input" if side else "load", records)
             return
@@ -195,7 +196,7 @@ class Recorder(Inline):
         return getattr(exchange.partitioner, "fields", exchange.by)
 
     def _seen(self, part: Part) -> Batch:
-        return concat(self._batches.get(part) or [batch_of({})])
+        return concat_exactly(self._batches.get(part) or [batch_of({})])
 
     def _shuffled(self, exchange: Exchange, batch: Batch, grouped: bool = False) -> Table:
         if id(exchange) in self._jobs:

@@ -19,6 +19,7 @@ import mrcore as mr
 from mrcore import plan
 from mrcore.engine import heartbeat
 from mrcore.engine.plan import stages
+from mrcore.engine.plan.splitting import default_split_size
 from mrcore.stores.staging import move_all
 from mrcore.stores.storage import Location
 from mrpatterns.summarization import Count
@@ -142,11 +143,9 @@ def test_a_limit_has_no_task_for_a_partition_beyond_its_end(count, tasks):
     assert run.stages[-1].tasks == tasks
 
 
-@pytest.mark.parametrize(("workers", "maps"), [(8, 14_904), (50, 7_500), (100, 3_800)])
-def test_a_larger_cluster_gets_larger_splits(workers, maps):
-    settings = mr.Engine(backend=ThreadPoolExecutor(1))._settings
-    assert -(-(10**12) // settings.split_size_for(10**12, workers)) == maps
-    assert mr.Engine()._settings.split_size_for(10**12, workers) <= 64 << 20
+@pytest.mark.parametrize(("size", "maps"), [(10**11, 1504), (10**12, 4096), (10**13, 37_280)])
+def test_a_very_large_input_gets_larger_splits(size, maps):
+    assert -(-size // default_split_size(size)) == maps
 
 
 def test_a_store_is_asked_for_small_results_side_by_side(monkeypatch):

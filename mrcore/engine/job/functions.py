@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping
+from types import GeneratorType
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Batches, empty
+from mrcore.arrays.batches import Batch, Batches, empty, of_length
 from mrcore.arrays.objects import holds_objects
 from mrcore.arrays.python import Record, to_batches, to_records
 from mrcore.engine.attempt import current
@@ -41,14 +44,10 @@ def each_record(
                 before = dict(record) if untouched.types else record
                 try:
                     result = function(record)
-                    if flat and isinstance(result, Mapping):
-                        raise Error(
-                            "flat_map takes a function that yields records. Use map for one."
-                        )
                     if not flat:
-                        result = [result]
-                    elif result is None:
-                        continue
+                        result = (result,)
+                    elif type(result) is not GeneratorType:
+                        result = _as_records(result)
                     for made in result:
                         if untouched.types:
                             untouched.compare(before, made)
@@ -58,6 +57,12 @@ def each_record(
                     raise
 
     return to_batches(results(), batch_bytes(task), types, untouched.types, made_by=function)
+
+
+def _as_records(result: Any) -> Any:
+    if isinstance(result, Mapping):
+        raise Error("flat_map takes a function that yields records. Use map for one.")
+    return () if result is None else result
 
 
 class _Untouched:
@@ -89,19 +94,29 @@ class _Untouched:
                 del self.types[name]
 
 
-def each_batch(function: Callable[[Batch], Any], task: Task, batches: Batches) -> Batches:
+def each_batch(
+    function: Callable[[Batch], Any], batch_size: int | None, task: Task, batches: Batches
+) -> Batches:
     """The function sees no empty batch, unless that is all there is."""
+
+    def results(batch: Batch) -> Batches:
+        given = function(batch)
+        for result in given if isinstance(given, Iterator) else [given]:
+            yield from _as_batches(result)
+
     called = False
-    for batch in batches:
+    for batch in of_length(batches, batch_size, task.memory // 4) if batch_size else batches:
         if len(batch):
             called = True
-            yield from _as_batches(function(batch))
+            yield from results(batch)
     if not called and batch.num_columns and pa.null() not in batch.schema.types:
-        yield from (result[:0] for result in _as_batches(function(batch)))
+        yield from (result[:0] for result in results(batch))
 
 
 def _as_batches(result: Any) -> list[Batch]:
-    if not isinstance(result, Mapping) and not hasattr(result, "__arrow_c_stream__"):
+    if isinstance(result, Mapping):
+        result = {name: _as_column(values) for name, values in result.items()}
+    elif not hasattr(result, "__arrow_c_stream__"):
         kind = type(result).__name__
         raise Error(f"map_batches must return a batch, a table or a dict of columns, not a {kind}.")
     plain = isinstance(result, pa.RecordBatch)  # `pa.table` would first import pandas
@@ -111,3 +126,16 @@ def _as_batches(result: Any) -> list[Batch]:
     # pandas adds its row numbers as a field, but only in batches where they are irregular.
     table = table.select([name for name in names if name != "__index_level_0__"])
     return list(table.to_batches()) or [empty(table.schema)]
+
+
+def _as_column(values: Any) -> Any:
+    """An array of several dimensions becomes lists. Any is copied, as the function may reuse it."""
+    if getattr(values, "ndim", 1) < 2:
+        return values.copy() if isinstance(values, np.ndarray) else values
+    values = np.asanyarray(values)
+    items = values.flatten() if np.ma.isMaskedArray(values) else np.array(values, order="C").ravel()
+    column = pa.array(items)
+    for depth in reversed(range(1, values.ndim)):
+        offsets = np.arange(math.prod(values.shape[:depth]) + 1) * values.shape[depth]
+        column = pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), column)
+    return column

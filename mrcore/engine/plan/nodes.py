@@ -17,7 +17,7 @@ from mrcore.arrays.types import as_schema, unify
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.doubts import Doubts, doubts_after, explained
 from mrcore.engine.plan.outputs import Output
-from mrcore.engine.plan.steps import Fields, Function, Step, Task
+from mrcore.engine.plan.steps import Fields, Function, Step, Task, Typed
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.source import Source
 from mrcore.errors import Error, no_such_field
@@ -52,6 +52,8 @@ class Node:
         """The fields whose type its sources may have inferred wrongly."""
         self.schema: pa.Schema | None = self._find_schema()
         """The fields, if they are known before it runs."""
+        self.declared: frozenset[str] = self._find_declared() if self.untyped else frozenset()
+        """If it is `untyped`: the fields whose types do not merely follow from their values."""
         self.open: bool = self._find_open()
         """Whether it may also have fields that its sources have not declared."""
         self.layout: Mapping[str, Any] | None = self._find_layout()
@@ -63,6 +65,11 @@ class Node:
     def size(self) -> int:
         """The bytes of its sources. One that is reached by several ways counts once."""
         return sum(self.sources.values())
+
+    @property
+    def untyped(self) -> bool:
+        """Whether only the values that Python gave can show its fields and their types."""
+        return self.from_python and self.schema is None
 
     @property
     def pure(self) -> bool:
@@ -95,6 +102,10 @@ class Node:
 
     def _find_from_python(self) -> bool:
         return any(node.from_python for node in self.inputs)
+
+    def _find_declared(self) -> frozenset[str]:
+        each = (node.declared if node.schema is None else node.schema.names for node in self.inputs)
+        return frozenset(itertools.chain(*each))
 
     def _find_open(self) -> bool:
         return any(node.open for node in self.inputs)
@@ -154,6 +165,11 @@ class Map(Node):
 
     step: Step
 
+    def __post_init__(self) -> None:
+        if isinstance(self.step, Typed) and not self.inputs[0].untyped:
+            self.step = _TYPED_AS_PLANNED  # the input's fields may have been found since
+        super().__post_init__()
+
     @property
     def pure(self) -> bool:
         return self.step.pure
@@ -175,6 +191,12 @@ class Map(Node):
 
     def _find_from_python(self) -> bool:
         return self.step.makes_python or (self.step.keeps_python and super()._find_from_python())
+
+    def _find_declared(self) -> frozenset[str]:
+        kept = (
+            self.step.copies(list(super()._find_declared()), []) if self.step.keeps_python else []
+        )
+        return frozenset([*kept, *self.step.declares])
 
     def _find_schema(self) -> pa.Schema | None:
         undeclared = list(self.undeclared_reads())
@@ -204,6 +226,8 @@ class Map(Node):
         kept = layout and all(self.step.origin(key, 0) == key for key in layout["keys"])
         return layout if kept else None
 
+
+_TYPED_AS_PLANNED = Typed()
 
 _tried: weakref.WeakKeyDictionary[Step, tuple[list[pa.Schema], pa.Schema | None]]
 _tried = weakref.WeakKeyDictionary()
@@ -271,6 +295,9 @@ class Stored(Node):
 
     def _find_from_python(self) -> bool:
         return self.output.from_python
+
+    def _find_declared(self) -> frozenset[str]:
+        return self.output.declared
 
     def _find_doubts(self) -> Doubts:
         return self.output.doubts

@@ -66,6 +66,8 @@ class Output:
     """It is complete once its first partitions hold this much."""
     from_python: bool = False
     """Its batches may hold values that Python gave, so each keeps its own types."""
+    declared: frozenset[str] = frozenset()
+    """As `Node.declared`."""
     durable: bool = False
     """Its files must outlast the driver, for a later one to resume from."""
     doubts: Mapping[str, InputError] = field(default_factory=dict)

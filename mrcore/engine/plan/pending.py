@@ -15,7 +15,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.arrays.batches import Batches
-from mrcore.arrays.python import without_unused_fields
+from mrcore.arrays.python import as_if_alone
 from mrcore.engine.plan.doubts import Doubts
 from mrcore.engine.plan.nodes import Map, Node, Scan, Stored, new_token, walk, walk_resolved
 from mrcore.engine.plan.outputs import Enough, Output
@@ -110,8 +110,9 @@ class Limit(Pending):
         if output.layout is None:  # buckets keep their number
             quotas = [quota for quota in quotas if quota] or [0]
             stored = Stored(output, stored.fields, first=len(quotas))
-        trims = output.irregular and output.records > 0 and self.count > 0
-        step = _Head(quotas, trims, name=f"limit({self.count})")
+        trims = self.schema is None and output.from_python and min(output.records, self.count) > 0
+        declared = self.declared if trims else None
+        step = _Head(quotas, declared, name=f"limit({self.count})", infer=not trims)
         return Map(step, inputs=(stored,))
 
     def stand_in(self) -> Node:
@@ -135,20 +136,20 @@ class _Head(Verb):
     """The first records of each partition."""
 
     quotas: Sequence[int]
-    trims: bool
-    """Whether to leave out the fields that Python gave only to other records than these."""
+    declared: frozenset[str] | None
+    """Set for Python's records, whose other fields and types the later records must not decide."""
 
     def run(self, task: Task, *inputs: Any) -> Batches:
         batches = Enough(records=self.quotas[task.partition]).of(inputs[0])
-        if self.trims:
-            return (without_unused_fields(batch) for batch in batches if len(batch))
-        return batches
+        if self.declared is None:
+            return batches
+        return (as_if_alone(batch, self.declared) for batch in batches if len(batch))
 
     def origin(self, name: str, index: int) -> None:
         return None
 
     def copies(self, names: list[str], seen: list[str]) -> list[str]:
-        return [] if self.trims else names
+        return names if self.declared is None else [name for name in seen or names if name in names]
 
 
 @dataclass(eq=False)

@@ -10,7 +10,7 @@ from __future__ import annotations
 import contextlib
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from mrcore.engine.plan.nodes import Node, Scan, Stored, resolve, substitute, walk
@@ -49,14 +49,12 @@ class Planner:
 
     def __init__(
         self,
-        split_size: Callable[[int], int],
-        sharers: int,
+        split_size: int | None,
         partitions: int | None,
         rewrite: bool,
         reuse: Reuse | None = None,
     ) -> None:
         self._split_size, self._partitions, self._rewrite = split_size, partitions, rewrite
-        self._sharers = sharers
         self._reuse, self._remaining = reuse, Remaining([], {})
         self.known: dict[Hashable, Node] = dict(reuse.known) if reuse else {}
         """By token, what has taken the place of a node: its records, or the plan that it chose."""
@@ -83,7 +81,7 @@ class Planner:
             roots, reusable = self._reuse.apply(roots) if self._reuse else (roots, {})
             goals = _with_roots(goals, roots)
             to_store = nodes_to_store(goals, also=reusable)
-            cut = Cut(goals, self._split_size, self._partitions, to_store, self._sharers)
+            cut = Cut(goals, self._split_size, self._partitions, to_store)
             self._number(cut.stages)
             runner.run_stages(cut.stages)
             if self._reuse:

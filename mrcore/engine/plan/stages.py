@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from mrcore.engine.plan.fields import SeenFields
 from mrcore.engine.plan.nodes import Map, Node, Scan, Shuffle, Stored, Union, walk
 from mrcore.engine.plan.outputs import Enough, Output
 from mrcore.engine.plan.skipping import needed
+from mrcore.engine.plan.splitting import default_split_size, shares_of_a_split
 from mrcore.engine.plan.steps import Fields, Step, Task, Where
 from mrcore.engine.plan.tasks import Apply, Fetch, Part, Read, TaskPlan, describe
 from mrcore.engine.sink import Sink
@@ -26,9 +27,6 @@ from mrcore.stores.storage import Location
 
 MAX_SEGMENTS = 1 << 16
 """Past this many mappers times reducers, a stage in between gathers the mappers' files."""
-
-MOST_SHARED = 16 << 20
-"""The bytes of the largest split that several tasks will each read, to share its records."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +73,11 @@ class Cut:
     def __init__(
         self,
         goals: Sequence[Goal],
-        split_size: Callable[[int], int],
+        split_size: int | None,
         partitions: int | None,
         to_store: Collection[Node] = (),
-        sharers: int = 1,
     ) -> None:
-        self._split_size, self._sharers, self._partitions = split_size, sharers, partitions
+        self._split_size, self._partitions = split_size, partitions
         nodes = walk(goal.node for goal in goals)
         self._numbers = {node: number for number, node in enumerate(nodes)}
         self._readers = _readers_of(nodes, goals)
@@ -112,7 +109,7 @@ class Cut:
 
     def _read(self, node: Scan) -> list[Part]:
         source, number = node.source, self._numbers[node]
-        splits = source.splits(self._split_size(source.size))
+        splits = source.splits(self._split_size or default_split_size(source.size))
         size = source.size // max(len(splits), 1)
         conditions = self._filters_after(node)
         kept = (needed(source, split, conditions) for split in splits)
@@ -125,17 +122,10 @@ class Cut:
         return reads or [Read(source, None, node.schema, 0, skip=True, node=number)]
 
     def _shares(self, scan: Scan, splits: int) -> int:
-        """How many tasks share the records of each split.
-
-        The user's function of a record may be slow, so even a small input is shared among the
-        workers. Each task reads the whole split, since not every format can be cut just anywhere.
-        """
-        source = scan.source
-        few = 0 < splits < self._sharers and source.size <= splits * MOST_SHARED
-        if not (few and source._shareable and self._feeds_record_function(scan)):
+        """How many tasks share the records of each split."""
+        if self._split_size or not (scan.source._shareable and self._feeds_record_function(scan)):
             return 1
-        most_records = source.size // splits // 8  # taking a record to be 8 bytes or more
-        return max(min(math.ceil(self._sharers / splits), most_records), 1)
+        return shares_of_a_split(scan.source.size, splits)
 
     def _feeds_record_function(self, scan: Scan) -> bool:
         """Whether the user's function of a record runs in the tasks that read a source."""
@@ -143,9 +133,9 @@ class Cut:
         seen = set(nodes)
         while nodes:
             for reader in self._readers[nodes.pop()]:
-                if isinstance(reader, Map) and reader.step.by_record:
+                if isinstance(reader, Map) and reader.step.shared:
                     return True
-                # A function of a batch or a whole partition, such as a program, keeps its splits.
+                # A job, a program or a function of a batch keeps its splits.
                 passes = isinstance(reader, Map) and (reader.step.infer or not reader.step.python)
                 if isinstance(reader, Node) and (passes or isinstance(reader, Union)):
                     nodes += {reader} - seen
@@ -268,7 +258,7 @@ class Cut:
         layout = node.layout if len(parts) == len(self._parts[node]) else None
         output = Output(len(parts), node.schema, self._numbers[node], layout, **where)
         output.doubts = node.doubts
-        output.from_python = node.from_python
+        output.from_python, output.declared = node.from_python, node.declared
         for partition, part in enumerate(parts):
             leaves = self._leaves_of(part)
             needs = (leaf.output for leaf in leaves if isinstance(leaf, Fetch))

@@ -26,7 +26,7 @@ from mrcore.arrays.exact import as_lists, evaluate_by_type
 from mrcore.arrays.expressions import Expression
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.objects import holds_objects
-from mrcore.arrays.python import change_own_fields, typed, with_fields
+from mrcore.arrays.python import change_own_fields, narrowest, typed, with_fields
 from mrcore.arrays.to_python import map_entries
 from mrcore.arrays.types import is_list
 from mrcore.engine.attempt import current
@@ -69,9 +69,13 @@ class Step:
     python: bool = False
     """It calls the user's Python, so it runs in a process, exactly once, where it was put."""
     by_record: bool = False
-    """That Python is a function of one record, so even a small input is shared among workers."""
+    """That Python is a function of one record, which gets Python's own values as they are."""
+    shared: bool = False
+    """That function has no notion of a split, so even a small input is shared among tasks."""
     keeps_python: bool = False
     """Python's own values may pass through it. Any other step but `by_record` gets them typed."""
+    declares: tuple[str, ...] = ()
+    """The fields whose types it fixes, among records that Python gave."""
     counts: bool = False
     infer: bool = True
     """Running it on no records shows the fields of its output."""
@@ -167,9 +171,12 @@ class Typed(Step):
     """Turns Python's own values into typed columns, in the fields that the next step uses."""
 
     used: Fields = None
+    declared: Fields = None
+    """The fields that keep their types even if they hold only nulls."""
 
     def apply(self, batch: Batch) -> Batch:
-        return typed(batch, self.used)
+        batch = typed(batch, self.used)
+        return batch if self.declared is None else narrowest(batch, self.declared)
 
 
 @dataclass(frozen=True, eq=False)
@@ -256,7 +263,9 @@ class Assign(Verb):
         python = any(value.python for value in values.values())
         name, reads = f"with_fields({', '.join(values)})", (_read_by(values.values()),)
         infer = all(value._infers for value in values.values())
-        return cls(values, name=name, reads=reads, python=python, by_record=not infer, infer=infer)
+        facts: dict[str, Any] = {"python": python, "shared": not infer, "infer": infer}
+        computed = tuple(name for name, value in values.items() if value.fields is not None)
+        return cls(values, name=name, reads=reads, declares=computed, **facts)
 
     def apply(self, batch: Batch) -> Batch:
         columns = {}
@@ -284,8 +293,8 @@ class Where(Verb):
     @classmethod
     def of(cls, condition: Expression) -> Where:
         name, reads = f"filter({condition!r})", (_read_by([condition]),)
-        python, by_record = condition.python, not condition._infers
-        return cls(condition, name=name, reads=reads, python=python, by_record=by_record)
+        python, shared = condition.python, not condition._infers
+        return cls(condition, name=name, reads=reads, python=python, shared=shared)
 
     def apply(self, batch: Batch) -> Batch:
         if not self.condition._infers and not len(batch):

@@ -70,8 +70,7 @@ class Driver(Runner):
                 collaborators = replace(collaborators, progress=outer.collaborators.progress)
         self.collaborators: Collaborators = collaborators
 
-        workers = backend.workers  # as of now: a cluster may grow, but a journal has one shape
-        self.planner = settings.planner(workers, reuse)
+        self.planner = settings.planner(reuse)
         self.scratch = Scratch(settings.work_dir, checkpoint)
         self.scheduler: Scheduler = Scheduler(
             backend,
@@ -85,7 +84,7 @@ class Driver(Runner):
         )
         self._inputs = InputWatch()
         self._shuffles: list[Location] = []
-        collaborators.journal.open(settings.shape(workers))
+        collaborators.journal.open(settings.shape())
 
     def run(self, goals: Sequence[Goal]) -> list[Output]:
         """The output of each goal. Sinks are committed, or else aborted."""
@@ -162,8 +161,6 @@ class Driver(Runner):
             if output.exchange and not output.durable:
                 self._shuffles.append(output.folder)
         self.scheduler.add(stages)
-        if any(stage.tasks[0].python for stage in stages):
-            self.backend.prepare_for_python()
         self.scheduler.run()
         stages[0].fields.check()
         if self.history.parent:
