@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import io
-import marshal
 import pickle
-import types
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
@@ -45,9 +43,6 @@ class Backend(ABC):
 
     def check(self, timeout: float | None) -> None:  # noqa: B027
         """Often, during a run: raise if no attempt can be expected to start."""
-
-    def prepare_for_python(self) -> None:  # noqa: B027
-        """Before a pass that calls the user's Python: get the workers ready for it."""
 
     @abstractmethod
     def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
@@ -90,13 +85,10 @@ class Inline(Backend):
 
 def pack(task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> bytes:
     """The arguments of `run_task` for another process, with lambdas and notebook classes."""
-    import cloudpickle
+    from mrcore.engine.run import user_code
 
-    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    class Pickler(user_code.Pickler):
         def reducer_override(self, value: Any) -> Any:
-            # cloudpickle drops the names of source files, which tracebacks need.
-            if isinstance(value, types.CodeType):
-                return marshal.loads, (marshal.dumps(value),)
             # Or a job of n files would send n lists of n files.
             if isinstance(value, Read) and value.split is not None:
                 return replace(value, source=value.source.narrowed(value.split)).__reduce_ex__(4)
@@ -105,7 +97,11 @@ def pack(task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> bytes:
     try:
         # `error_text` goes first, to describe any failure to unpickle the task.
         pickle.dump(error_text, packed := io.BytesIO())
-        Pickler(packed).dump((task, attempt))
+        assert attempt.folder
+        pickler = Pickler(body := io.BytesIO(), of_pass := (attempt.folder, attempt.of_pass))
+        pickler.dump((task, attempt))
+        pickle.dump(user_code.attributes_for(pickler.met, of_pass), packed)
+        packed.write(body.getbuffer())
         return packed.getvalue()
     except Exception as error:
         raise Error(
@@ -118,12 +114,15 @@ def run_packed(packed: bytes, host: frozenset[str] = frozenset()) -> bytes:
     """Run an attempt from bytes to bytes, so that no backend's own pickling is relied on."""
     import cloudpickle
 
+    from mrcore.engine.run import user_code
+
     error_text = pickle.load(stream := io.BytesIO(packed))
     try:
-        task, attempt = pickle.load(stream)
-        attempt.host = host
-        forget_finished_sides(attempt)
-        return bytes(cloudpickle.dumps(run_task(task, attempt, error_text)))
+        with user_code.adopt(*pickle.load(stream)):
+            task, attempt = pickle.load(stream)
+            attempt.host = host
+            forget_finished_sides(attempt)
+            return bytes(cloudpickle.dumps(run_task(task, attempt, error_text)))
     except Exception as error:
         return pickle.dumps(as_failure(error, error_text))
 

@@ -32,15 +32,7 @@ class Local(Backend):
         self._lock = threading.RLock()
         self._idle: list[Any] = []
         self._busy: dict[Future[Any], Any] = {}
-        self._modules: dict[str, float] = {}
         self._ends_at_exit = False
-
-    def prepare_for_python(self) -> None:
-        with self._lock:
-            modules = _user_modules()
-            if any(modules.get(path, when) != when for path, when in self._modules.items()):
-                self._end(self._idle)  # the workers may have imported a file that has since changed
-            self._modules = modules
 
     def in_process(self, task: TaskPlan) -> bool:
         return not task.python
@@ -162,13 +154,3 @@ def _run_as_driver_would(packed: bytes, folder: str, path: list[str], env: dict[
         del os.environ[name]
     os.environ.update(env)
     return run_packed(packed)
-
-
-def _user_modules() -> dict[str, float]:
-    """When each imported file outside Python's own folders was last changed."""
-    files = (
-        getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())
-    )
-    own = (sys.prefix, sys.base_prefix)
-    paths = [file for file in files if isinstance(file, str) and not file.startswith(own)]
-    return {path: os.path.getmtime(path) for path in paths if os.path.exists(path)}

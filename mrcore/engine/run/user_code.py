@@ -1,0 +1,329 @@
+"""How the user's code reaches a worker process as the driver has it.
+
+Functions and classes of a script or a notebook are pickled whole. Those of the user's own modules
+are imported, since a module may hold locks, connections or a loaded model. But the driver may have
+assigned to a module or a class since importing it, so each attribute that the task's code names
+travels too, and replaces the worker's if that differs.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import importlib
+import io
+import marshal
+import os
+import pickle
+import secrets
+import sys
+import sysconfig
+import threading
+import types
+import weakref
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from mrcore.stores.scratch import make_private
+from mrcore.stores.storage import Location
+
+Pass = tuple[Location, int]
+"""A run's folder and the number of a pass. All the tasks of one pass get the same attributes."""
+
+_LARGE = 1 << 20
+"""The bytes above which an attribute is left in the run's folder, and not sent with each task."""
+
+_CachedFunction = type(functools.cache(len))
+_PROCESS = secrets.token_hex(8)
+_LIBRARIES = tuple({sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")})
+
+
+class Attribute(NamedTuple):
+    """One attribute of a module, a class or a function, as the driver has it."""
+
+    module: str
+    owner: str
+    """The qualified name of the class or the function, or empty for the module itself."""
+    name: str
+    digest: bytes
+    pickled: bytes | Location
+
+
+class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Also notes the code that it meets. Without `of_pass`, its output is only fit to compare."""
+
+    def __init__(self, file: io.BytesIO, of_pass: Pass | None) -> None:
+        super().__init__(file)
+        self.of_pass = of_pass
+        self.met: list[Any] = []
+
+    def reducer_override(self, value: Any) -> Any:
+        # cloudpickle drops the names of source files, which tracebacks need.
+        if isinstance(value, types.CodeType):
+            return marshal.loads, (marshal.dumps(value, 2),)
+        if isinstance(value, types.FunctionType | types.ModuleType | type | _CachedFunction):
+            self.met.append(value)
+        if isinstance(value, _CachedFunction) and not _has_a_name(value):
+            version = _version_of(value, self.of_pass) if self.of_pass else None
+            arguments = value.__qualname__, version, self.of_pass, value.cache_parameters()
+            return _cached, arguments, value.__wrapped__, None, None, _set_function
+        return super().reducer_override(value)
+
+
+# On the driver
+
+
+def attributes_for(met: list[Any], of_pass: Pass) -> tuple[Any, ...]:
+    """The arguments of `adopt`, given the functions, classes and modules in a task's pickle."""
+    owners: dict[int, Any] = {}
+    names: set[str] = set()
+    seen: dict[int, Any] = {}
+    found: dict[tuple[int, str], Attribute | None] = {}
+    while met:
+        for value in met:
+            if id(value) not in seen:
+                seen[id(value)] = value
+                owners.update((id(owner), owner) for owner in _owners_behind(value, names))
+        met = []
+        for owner in owners.values():
+            for name in _sent_names(owner, names):
+                if (id(owner), name) not in found:
+                    found[id(owner), name], more = _attribute(owner, name, of_pass)
+                    met += more
+    return (_PROCESS, os.getpid()), of_pass, list(filter(None, found.values()))
+
+
+def _owners_behind(value: Any, names: set[str]) -> Iterator[Any]:
+    """The user's modules, classes and functions that some code may read. Adds what it `names`."""
+    if isinstance(value, types.ModuleType):
+        yield from filter(_is_users, [value])
+    elif isinstance(value, type):
+        yield from (kind for kind in value.__mro__ if _is_imported_from_user(kind))
+    elif hasattr(value, "__wrapped__") and value.__wrapped__ is not value:
+        yield from _owners_behind(value.__wrapped__, names)
+    if not isinstance(value, types.FunctionType):
+        return
+    module = sys.modules.get(value.__globals__.get("__name__", ""))
+    if _is_users(module) or not _can_be_imported(module):
+        used = set(_names_in(value.__code__))
+        names.update(part for name in used for part in name.split("."))
+        # These are the modules that it imports as it runs.
+        package = value.__globals__.get("__package__")
+        imported = (sys.modules.get(each) for name in used for each in (name, f"{package}.{name}"))
+        yield from filter(_is_users, [module, *imported])
+        if _is_imported_from_user(value):
+            yield value
+
+
+def _names_in(code: types.CodeType) -> Iterator[str]:
+    """The globals and attributes that code may read, also through `getattr`."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _names_in(constant)
+        elif isinstance(constant, str) and constant.isidentifier():
+            yield constant
+
+
+def _sent_names(owner: Any, names: set[str]) -> list[str]:
+    if isinstance(owner, types.FunctionType):
+        return ["__code__"]  # the file may have been edited since the driver imported it
+    if isinstance(owner, types.ModuleType):
+        return [name for name in list(vars(owner)) if name in names and not name.startswith("__")]
+    # The engine calls a job's methods and reads its attributes, though no code of the user's may.
+    return [
+        name
+        for name, value in vars(owner).items()
+        if isinstance(value, types.FunctionType) or name in names or not name.startswith("_")
+    ]
+
+
+@functools.lru_cache(maxsize=4)
+def _made_in(of_pass: Pass) -> dict[Hashable, Any]:
+    """What this process has worked out once for a pass."""
+    return {}
+
+
+def _attribute(owner: Any, name: str, of_pass: Pass) -> tuple[Attribute | None, list[Any]]:
+    """An attribute and the code within it. None if the worker must keep its own, as for a lock."""
+    made = _made_in(of_pass)
+    if (id(owner), name) in made:
+        return made[id(owner), name]  # type: ignore[no-any-return]
+    value, attribute = _own(owner, name), None
+    methods = (getattr(value, part, None) for part in ("__func__", "fget", "func"))
+    met = [*filter(None, methods)] if isinstance(value, _DESCRIPTORS) else []
+    if pickled := _pickled(value, of_pass, met):
+        digest, data = hashlib.sha256(pickled).digest(), pickled
+        if isinstance(owner, types.ModuleType):
+            place = owner.__name__, ""
+        else:
+            place = owner.__module__, owner.__qualname__
+        attribute = Attribute(*place, name, digest, data)
+        if _is_part_of_the_file(value):
+            attribute = None
+        elif len(pickled) > _LARGE:
+            file = make_private(of_pass[0]) / f"attribute-{digest.hex()}"
+            if not file.exists():
+                file.write(pickled)
+            attribute = attribute._replace(pickled=file)
+    made[id(owner), name] = attribute, met
+    return attribute, met
+
+
+_DESCRIPTORS = staticmethod, classmethod, property, functools.cached_property
+
+
+def _is_part_of_the_file(value: Any) -> bool:
+    """Whether a worker's own import makes a value that a copy could not stand for."""
+    if isinstance(value, types.FunctionType):  # such as a lambda, which shares the module's globals
+        module = sys.modules.get(value.__globals__.get("__name__", ""))
+        return _can_be_imported(module) and not _has_a_name(value)
+    return isinstance(value, _DESCRIPTORS) or hasattr(type(value), "__get__")
+
+
+def _own(owner: Any, name: str) -> Any:
+    return owner.__code__ if name == "__code__" else vars(owner).get(name, Attribute)
+
+
+def _pickled(value: Any, of_pass: Pass | None, met: list[Any] | None = None) -> bytes | None:
+    pickler = Pickler(file := io.BytesIO(), of_pass)
+    try:
+        pickler.dump(value)
+    except Exception:
+        return None
+    finally:
+        if met is not None:
+            met += pickler.met
+    return file.getvalue()
+
+
+_identities: weakref.WeakKeyDictionary[Any, str] = weakref.WeakKeyDictionary()
+
+
+def _version_of(cached: Any, of_pass: Pass) -> str:
+    """Changes when a cached function is defined again, or a global that it reads has changed."""
+    made = _made_in(of_pass)
+    identity = _identities.setdefault(cached, secrets.token_hex(8))
+    if identity not in made:
+        made[identity] = identity + hashlib.sha256(_pickled(cached, None) or b"").hexdigest()
+    return str(made[identity])
+
+
+def _is_users(module: Any) -> bool:
+    """Whether a module is a Python file of the user's own: not installed, and not this library."""
+    fields = getattr(module, "__dict__", {})
+    path, name = fields.get("__file__"), fields.get("__name__", "")
+    if not isinstance(path, str) or not path.endswith(".py") or path.startswith(_LIBRARIES):
+        return False
+    installed = "site-packages" in path or "dist-packages" in path
+    ours = name.partition(".")[0] in ("mrcore", "mrpatterns")
+    return not (installed or ours) and _can_be_imported(module)
+
+
+def _can_be_imported(module: Any) -> bool:
+    name = getattr(module, "__name__", "__main__")
+    by_value = cloudpickle.list_registry_pickle_by_value()
+    is_sent_whole = any(f"{name}.".startswith(f"{package}.") for package in by_value)
+    return name not in ("__main__", "__mp_main__") and not is_sent_whole
+
+
+def _has_a_name(value: Any) -> bool:
+    """Whether a worker can import a function or a class by its name."""
+    module = sys.modules.get(getattr(value, "__module__", ""))
+    with contextlib.suppress(AttributeError):
+        return _can_be_imported(module) and _find(module, value.__qualname__) is value
+    return False
+
+
+def _is_imported_from_user(value: Any) -> bool:
+    return _is_users(sys.modules.get(value.__module__)) and _has_a_name(value)
+
+
+def _find(module: Any, qualified_name: str) -> Any:
+    return functools.reduce(getattr, filter(None, qualified_name.split(".")), module)
+
+
+# On a worker
+
+_lock = threading.RLock()
+_modified: dict[str, int | None] = {}
+"""When each file of the user's that this worker has imported was last changed."""
+_adopted: dict[tuple[str, str, str], bytes] = {}
+"""The digest that the driver last sent for each attribute."""
+_caches: dict[tuple[str, str], tuple[Any, Pass]] = {}
+"""By name and version: each cached function of a script, and the last pass that used it."""
+
+
+@contextlib.contextmanager
+def adopt(driver: tuple[str, int], of_pass: Pass, attributes: list[Attribute]) -> Iterator[None]:
+    """Make the user's modules what they are on the driver, for a task that runs in the block."""
+    if driver == (_PROCESS, os.getpid()):  # a thread of the driver has the very same modules
+        yield
+        return
+    with _lock:
+        if "checked" not in _made_in(of_pass):
+            _made_in(of_pass)["checked"] = True
+            _forget_edited_modules()
+        imported = len(sys.modules)
+        for attribute in attributes:
+            _assign(attribute, of_pass)
+    try:
+        yield
+    finally:
+        if len(sys.modules) != imported:
+            for module in filter(_is_users, list(sys.modules.values())):
+                _modified.setdefault(module.__file__, _time_of(module.__file__))
+
+
+def _forget_edited_modules() -> None:
+    """If one has changed, import all of them again, since others may hold its names."""
+    importlib.invalidate_caches()
+    if any(_time_of(path) != time for path, time in list(_modified.items())):
+        for name, module in list(sys.modules.items()):
+            if _is_users(module):
+                del sys.modules[name]
+        for state in _modified, _adopted, _caches:
+            state.clear()
+
+
+def _time_of(path: str) -> int | None:
+    return os.stat(path).st_mtime_ns if os.path.exists(path) else None
+
+
+def _assign(attribute: Attribute, of_pass: Pass) -> None:
+    """Only what the driver has changed is assigned, so a worker keeps what its own tasks loaded."""
+    module, qualified_name, name, digest, pickled = attribute
+    if _adopted.get((module, qualified_name, name)) == digest:
+        return
+    try:
+        owner = _find(importlib.import_module(module), qualified_name)
+    except (ImportError, AttributeError):  # if the task does use it, the task will say so
+        return
+    if hashlib.sha256(_pickled(_own(owner, name), of_pass) or b"").digest() != digest:
+        value = pickle.loads(pickled if isinstance(pickled, bytes) else pickled.read())
+        with contextlib.suppress(AttributeError, TypeError, ValueError):  # as for an enum's member
+            setattr(owner, name, value)
+    _adopted[module, qualified_name, name] = digest
+
+
+def _cached(name: str, version: str, of_pass: Pass, parameters: dict[str, Any]) -> Any:
+    """This process's one cache for a function of a script, which each task unpickles anew."""
+    with _lock:
+        if (name, version) in _caches:
+            cached, _ = _caches[name, version]
+        else:
+            for key, (_, used) in list(_caches.items()):
+                if key[0] == name and used != of_pass:  # an earlier definition
+                    del _caches[key]
+            cached = functools.lru_cache(**parameters)(lambda *a, **k: cached.__wrapped__(*a, **k))
+        _caches[name, version] = cached, of_pass
+    return cached
+
+
+def _set_function(cached: Any, function: Callable[..., Any]) -> None:
+    """Set after the cache is made, since a recursive function refers to its own cache."""
+    cached.__wrapped__ = function
+    cached.__name__, cached.__qualname__ = function.__name__, function.__qualname__
