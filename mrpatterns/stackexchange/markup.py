@@ -45,7 +45,7 @@ def code_blocks(html: str | None) -> list[str]:
 def _read(html: str) -> _Reader:
     from lxml import etree
 
-    # The parser calls the reader for each tag. It builds no tree, so no depth is too great.
+    # The parser calls the reader for each tag and builds no tree, so any depth of nesting works.
     reader: Any = _Reader()
     parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
     parser.feed(b"<body>" + html.encode(errors="replace"))
@@ -113,7 +113,7 @@ class _Reader:
             self._widen_gap(" ")
 
     def close(self) -> None:
-        """lxml requires it."""
+        """lxml calls this at the end of the input."""
 
     def _end_script(self, tag: str, pieces: list[str], start: int) -> None:
         """Mark a superscript or subscript that would otherwise run into the text before it."""

@@ -88,7 +88,7 @@ class ApproxCountDistinct(mr.Aggregator):
         for piece in groups.pieces():
             rank = numbers(piece["rank"].cast("int64"))
             used += numbers(piece.total(rank > 0))
-            # The sum of 2**-rank, scaled to integers so that it too is the same in any order.
+            # The sum of 2**-rank, scaled to integers so that the sum is the same in any order.
             total += numbers(piece.total(np.where(rank > 0, 1 << (top_rank - rank), 0)))
         inverses = total / 2**top_rank + m * _weight_of_empty(1 - used / m)
         estimate = m**2 / (2 * math.log(2) * inverses)

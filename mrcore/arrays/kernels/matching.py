@@ -80,7 +80,7 @@ class Index(Side):
 
 
 class _KeyTable:
-    """Finds keys among distinct ones, a field at a time. It gives each key's row, or -1."""
+    """Finds keys among distinct ones, a field at a time. `find` gives each key's row, or -1."""
 
     def __init__(self, keys: Sequence[pa.Array], kinds: Sequence[pa.DataType]) -> None:
         self._fields = [_FieldTable(*pair) for pair in zip(keys, kinds, strict=True)]

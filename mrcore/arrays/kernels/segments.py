@@ -1,4 +1,4 @@
-"""Segmented scans: for each value, something of the values before it in its segment."""
+"""Segmented scans: running sums and the like, which start afresh in each segment of rows."""
 
 from __future__ import annotations
 
@@ -86,7 +86,7 @@ class Segments:
         return self._extreme(values, rows, descending=True)
 
     def _extreme(self, values: pa.Array, rows: int | None, descending: bool) -> pa.Array:
-        """Scans the values' ranks, so that it serves any type. Nulls rank last either way."""
+        """Scans ranks in place of values, so any type works. Nulls rank last in both directions."""
         order = sort_rows(batch_of({"values": values}), ["values"], [descending])
         ranks = np.empty(self.length, np.int64)
         ranks[order] = np.arange(self.length)
