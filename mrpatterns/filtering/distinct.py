@@ -56,7 +56,9 @@ class Distinct(mr.Pattern):
         )
         key, reads = (fields, ()) if fields else (FINGERPRINT, None)
         shuffled = plan.shuffle(keyed, key, combine=self.combine, reads=reads, python=False)
-        unique = plan.reduce_groups(shuffled, key, self.reduce, name="Distinct.reduce", passes=True)
+        unique = plan.map_partitions(
+            self.reduce, shuffled, name="Distinct.reduce", python=False, reads=(), passes=True
+        )
         return unique if fields else unique.drop(FINGERPRINT)
 
     def map(self, task: Task, batches: Batches) -> Batches:
@@ -71,9 +73,9 @@ class Distinct(mr.Pattern):
         """The first record of each key."""
         return groups.head(1) if self.fields is not None else _different_records(groups)
 
-    def reduce(self, groups: Groups) -> Batch:
-        """The combiner has run last over all of each key, so no duplicate is left."""
-        return groups.records
+    def reduce(self, task: Task, batches: Batches) -> Batches:
+        """The combiner has run last over all of each key, so no duplicate is left to remove."""
+        return batches
 
 
 def _different_records(groups: Groups) -> Batch:
