@@ -96,7 +96,7 @@ def groups(records, fields):
 
 def where(name, condition, keeps):
     return Step(
-        f"filter {name}",
+        name,
         lambda data, other: data.filter(condition),
         lambda data, other: list(filter(keeps, data)),
     )
@@ -187,15 +187,16 @@ def top_two_lists(data, other):
 
 
 STEPS = [
-    where("a > 0", field("a") > 0, lambda r: (r["a"] or 0) > 0),
+    where("movable filter on a", field("a") > 0, lambda r: (r["a"] or 0) > 0),
     where(
-        "on nulls",
+        "movable filter on nulls",
         field("b").is_null() | (field("c") != 1),
         lambda r: r["b"] is None or r["c"] not in (None, 1),
     ),
-    where("c == 1", field("c") == 1, lambda r: r["c"] == 1),
-    where("that may fail", 6 // (field("b") + 1) > 2, lambda r: r["b"] in (0, 1)),
-    where("in Python", counting("filter"), lambda r: r["a"] != 2),
+    where("movable filter on c", field("c") == 1, lambda r: r["c"] == 1),
+    where("movable filter on b", field("b") >= 2, lambda r: (r["b"] or 0) >= 2),
+    where("filter that may fail", 6 // (field("b") + 1) > 2, lambda r: r["b"] in (0, 1)),
+    where("filter in Python", counting("filter"), lambda r: r["a"] != 2),
     each(
         "with_fields",
         lambda data: data.with_fields(a=field("b") + 1),

@@ -29,7 +29,7 @@ ANY_MOVE = moves(
 @settings(max_examples=max(EXAMPLES // 2, 2))
 @given(st.randoms(use_true_random=True))
 def test_a_random_plan_gives_what_plain_python_does(step, draw):
-    """Each step has its own share of the plans, and is often followed by a filter.
+    """Each step has its own share of the plans, and is often followed by filters that move.
 
     A plan is drawn evenly, since Hypothesis would spend so few examples on the smallest plans.
     """
@@ -38,8 +38,8 @@ def test_a_random_plan_gives_what_plain_python_does(step, draw):
         count = draw.randint(0, most)
         return [(draw.choice(steps), draw.random() < 0.2, draw.randrange(9)) for _ in range(count)]
 
-    filters = [each for each in STEPS if each.name.startswith("filter")]
-    chosen = [*some_moves(STEPS, 2), (step, 0, 0), *some_moves(filters, 1), *some_moves(STEPS, 2)]
+    filters = [each for each in STEPS if each.name.startswith("movable filter")]
+    chosen = [*some_moves(STEPS, 2), (step, 0, 0), *some_moves(filters, 2), *some_moves(STEPS, 2)]
     source = mr.from_arrow(random_table(draw.random(), draw.choice([16, 16, 9, 9, 5, 1, 0])))
     start = Plan(source, source.collect())
     plans = built([start], chosen, lambda step, data, other: data.then(step, other))
