@@ -6,9 +6,11 @@ Saved filters rest on `positions`, so changing that method needs a new version o
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,9 @@ from mrcore.plan import Batch, Batches, Groups, Task
 
 RANGE = 1 << 16
 """The bytes of a filter that travel as one record."""
+
+_PLACES = 9
+"""A float with more decimal places than this is not looked up as a decimal."""
 
 _WORD = 2**64 - 1
 
@@ -70,6 +75,25 @@ class Shape:
             found &= (octets[places] & masks) != 0
         return found
 
+    def may_hold(
+        self, bits: bitarray, batch: Batch, fields: Sequence[str]
+    ) -> npt.NDArray[np.bool_]:
+        """`test`, for keys that may have been added as decimals in place of floats, or back."""
+        found = np.zeros(len(batch), np.bool_)
+        for columns in itertools.product(*(_column_forms(batch, name) for name in fields)):
+            keys = {str(place): column for place, column in enumerate(columns)}
+            comparable = [
+                plan.measures.present(column) == plan.measures.present(batch[name])
+                for name, column in zip(fields, columns, strict=True)
+            ]
+            found |= self.test(bits, plan.batch_of(keys), list(keys)) & np.all(comparable, axis=0)
+        return found
+
+    def may_hold_key(self, bits: bitarray, key: tuple[Any, ...]) -> bool:
+        """`may_hold`, for one key."""
+        forms = itertools.product(*map(_value_forms, key))
+        return any(bits[list(self.positions(map(plan.hash_key, form)))].all() for form in forms)
+
     def train(self, dataset: mr.Dataset, fields: Sequence[str]) -> mr.Dataset:
         """The `ranges` of a filter of these keys. Mappers fill their own, and reducers OR them."""
 
@@ -101,6 +125,26 @@ class Shape:
         """For each hash, the byte that holds each record's bit, and the bit's mask in it."""
         for bits in self.positions(plan.hash_keys(batch, [name]) for name in fields):
             yield (bits >> 3).view(np.int64), np.uint8(1) << (bits & 7).astype(np.uint8)
+
+
+def _column_forms(batch: Batch, name: str) -> list[pa.Array]:
+    """The float 19.99 equals the decimal 19.99, but their hashes differ. So both are looked up."""
+    column, value = batch[name], mr.field(name).cast(float)
+    if pa.types.is_decimal(column.type):
+        return [column, value.evaluate(batch)]
+    if not pa.types.is_floating(column.type):
+        return [column]
+    short = mr.when((value.round(_PLACES) == value) & (value.round() != value), value)
+    decimals = short.cast(pa.decimal128(16 + _PLACES, _PLACES), strict=False).evaluate(batch)
+    return [column, decimals] if decimals.null_count < len(column) else [column]
+
+
+def _value_forms(value: Any) -> list[Any]:
+    if isinstance(value, Decimal):
+        return [value, float(value)]
+    if isinstance(value, float | np.floating) and round(float(value), _PLACES) == float(value):
+        return [value, Decimal(repr(float(value)))]
+    return [value]
 
 
 def ranges(bits: bitarray) -> Batches:

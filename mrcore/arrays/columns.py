@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Indices, array, binary, unequal_tuples
 from mrcore.arrays.to_python import MapDict, map_entries, nanoseconds
-from mrcore.arrays.types import is_list, is_number, unify_types
+from mrcore.arrays.types import is_list, unify_types
 from mrcore.errors import Error
 
 # The order matters: a bool is also an int, a datetime also a date, and a map also a dict.
@@ -50,7 +50,7 @@ def to_column(values: list[Any], name: str, declared: pa.DataType | None = None)
         if isinstance(error, pa.ArrowInvalid) and "range" in str(error):
             cause = "it has floats, and an integer that no float equals. Give it one type."
         raise Error(f"Field {name!r} cannot be stored: {cause}") from None
-    if declared is not None and _is_cut(column, declared):
+    if declared is not None and _loses_fields(column, declared):
         raise Error(f"Field {name!r} cannot be {declared}: part of a value would be lost.")
     return column
 
@@ -265,22 +265,20 @@ def _family(kind: type, name: str) -> str:
     )
 
 
-def _is_cut(column: pa.Array, kind: pa.DataType) -> bool:
-    """Whether a cast that Arrow takes as safe would lose something, as from 7 to True."""
+def _loses_fields(column: pa.Array, kind: pa.DataType) -> bool:
+    """Whether a dict has a value that the declared struct has no field for."""
     have = column.type
     if is_list(have) and is_list(kind):
-        return _is_cut(column.flatten(), kind.value_type)
+        return _loses_fields(column.flatten(), kind.value_type)
     if pa.types.is_map(have) and pa.types.is_map(kind):
         keys, items = map_entries(column).flatten().flatten()
-        return _is_cut(keys, kind.key_type) or _is_cut(items, kind.item_type)
+        return _loses_fields(keys, kind.key_type) or _loses_fields(items, kind.item_type)
     if pa.types.is_struct(have) and pa.types.is_struct(kind):
         kinds = {field.name: field.type for field in kind}
         return any(
-            _is_cut(child, kinds[field.name])
+            _loses_fields(child, kinds[field.name])
             if field.name in kinds
             else child.is_valid().true_count
             for field, child in zip(have, column.flatten(), strict=True)
         )
-    flag = is_number(have) and pa.types.is_boolean(kind)
-    day = pa.types.is_timestamp(have) and pa.types.is_date(kind)
-    return (flag or day) and not column.cast(kind).cast(have).equals(column)
+    return False

@@ -69,4 +69,4 @@ class BloomFiltering(mr.Pattern):
 
     def map(self, shape: Shape, batch: Batch, bits: bitarray) -> Any:
         """Which records to emit: those whose key has all its bits set."""
-        return shape.test(bits, batch, plan.field_names(self.field))
+        return shape.may_hold(bits, batch, plan.field_names(self.field))

@@ -7,6 +7,7 @@ or a date, ISO text is that time.
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
@@ -19,9 +20,11 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.batches import array
 from mrcore.arrays.expressions.columns import Column, column_of, is_null
+from mrcore.arrays.to_python import nanoseconds
 from mrcore.arrays.types import MOST_DIGITS, decimal_type, is_list, is_moment
 from mrcore.arrays.values import decimals
 from mrcore.arrays.values.compare import by_value, compare, equals_in, is_among
+from mrcore.arrays.values.keys import microseconds, python_value
 from mrcore.errors import Error
 
 _EPOCH = date(1970, 1, 1)
@@ -43,8 +46,9 @@ class LongFloat(float):
 
 def python_constant(value: Any) -> Any:
     """A NumPy scalar as the Python value that it equals."""
-    is_time = isinstance(value, np.datetime64 | np.timedelta64)  # `item` may make it an integer
-    return value.item() if isinstance(value, np.generic) and not is_time else value
+    if not isinstance(value, np.generic) or nanoseconds(value):  # Python's times have none
+        return value
+    return python_value(value)
 
 
 def check_constant(value: Any) -> None:
@@ -127,14 +131,18 @@ def _meant(value: Any, kind: pa.DataType) -> Any:
     return float(value)
 
 
-def _moment(text: str, kind: pa.DataType) -> date:
+def _moment(text: str, kind: pa.DataType) -> date | pa.Scalar:
     """ISO text as a time. Without a zone, it is in UTC."""
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
         raise TypeError(f"{text!r} is not an ISO date, such as '2024-01-31'") from None
     moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    if getattr(kind, "tz", None):
+    zone = getattr(kind, "tz", None)
+    if finer := re.search(r"[.,]\d{6}(\d{1,3})", text):  # which Python has left out
+        ticks = microseconds(moment) * 1000 + int(finer[1].ljust(3, "0"))
+        return array(np.array([ticks], np.int64)).view(pa.timestamp("ns", zone))[0]
+    if zone:
         return moment
     midnight = moment.time() == time()
     return moment.date() if pa.types.is_date(kind) and midnight else moment.replace(tzinfo=None)
@@ -150,6 +158,8 @@ def _column(values: list[Any]) -> Column:
         ratios = map(Decimal.as_integer_ratio, values)
         digits: list[int | None] = [above * 10**scale // below for above, below in ratios]
         return decimals.from_python_digits(digits, decimal_type(precision, scale))
+    if isinstance(first, pa.Scalar):
+        return pa.concat_arrays([pa.repeat(value, 1) for value in values])
     if isinstance(first, np.float32):
         return array(np.array(values))
     if type(first) is date:

@@ -294,12 +294,11 @@ def _nested(column: pa.Array, kind: pa.DataType) -> pa.Array:
 
 
 def _structs(column: pa.Array, kind: pa.DataType) -> pa.Array:
+    """The type chooses fields by name, as `select` does. One that the structs lack is null."""
     parts, fits = dict(zip(column.type.names, column.flatten(), strict=True)), present(column)
     children = []
     for field in kind:
-        part = parts.pop(field.name, pa.nulls(len(column)))
+        part = parts.get(field.name, pa.nulls(len(column)))
         children.append(cast_or_null(part, field.type))
         fits[refused_rows(part, children[-1])] = False
-    for dropped in parts.values():
-        fits &= ~present(dropped)
     return pa.Array.from_buffers(kind, len(column), [array(fits).buffers()[1]], children=children)

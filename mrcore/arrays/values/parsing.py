@@ -180,9 +180,18 @@ def _moments(texts: pa.Array, kind: pa.DataType, formats: tuple[str, ...]) -> pa
     in_utc = arrow_cast_or_null(only(iso, zoned), pa.timestamp(exact.unit, "UTC")).cast(exact)
     values = pc.coalesce(values, in_utc, arrow_cast_or_null(only(iso, pc.invert(zoned)), exact))
     values = pc.coalesce(values, by_formats(only(texts, values.is_null()), _UNAMBIGUOUS, exact))
+    if exact.unit != "us" and values.null_count > texts.null_count:
+        values = pc.coalesce(values, _since_1970(texts, exact))
     if pa.types.is_date(kind):
         values = only(values, pc.equal(values, pc.floor_temporal(values, unit="day")))
     return values.cast(kind)
+
+
+def _since_1970(texts: pa.Array, kind: pa.DataType) -> pa.Array:
+    """Unix times, for a type whose unit was chosen. Short numbers such as 20240131 are not."""
+    digits = _DIGITS[kind.unit]
+    unix = _matching(texts, rf"-?\d{{{digits + 9},{digits + 10}}}")
+    return _numbers(unix, pa.int64(), None).view(kind)
 
 
 def by_formats(texts: pa.Array, formats: tuple[str, ...], kind: pa.DataType) -> pa.Array:

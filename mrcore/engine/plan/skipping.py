@@ -10,6 +10,7 @@ import pyarrow as pa
 from mrcore.arrays.batches import Batch, batch_of
 from mrcore.arrays.expressions import Expression
 from mrcore.arrays.expressions.tree import Call, Field
+from mrcore.arrays.values.casts import cast_or_null
 from mrcore.arrays.values.compare import COMPARISONS
 from mrcore.engine.source import Combined, Source
 
@@ -31,12 +32,18 @@ def needed(source: Source, split: Any, conditions: Sequence[Expression]) -> tupl
 
 def _may_pass(source: Source, split: Any, conditions: Sequence[Expression]) -> bool:
     names = sorted({name for condition in conditions for name in condition.fields or ()})
-    ranges = {
-        name: ends if isinstance(ends, pa.Array) else pa.array(ends)
-        for name, ends in source.value_ranges(split, names).items()
-    }
+    given = source.value_ranges(split, names)
+    ranges = {name: _typed(ends, name, source.schema) for name, ends in given.items()}
     constants = source.constants(split)
     return all(_may_hold(condition, constants, ranges) for condition in conditions)
+
+
+def _typed(ends: Any, name: str, schema: pa.Schema | None) -> pa.Array:
+    """A range in its field's type, where that type decides what a constant beside it means."""
+    ends = ends if isinstance(ends, pa.Array) else pa.array(ends)
+    kind = schema.field(name).type if schema is not None and name in schema.names else ends.type
+    decides = pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+    return cast_or_null(ends, kind) if decides else ends
 
 
 def _may_hold(

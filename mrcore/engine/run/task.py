@@ -20,6 +20,7 @@ from mrcore.arrays.objects import OWN_FIELDS, is_irregular
 from mrcore.arrays.python import to_batches, with_fields
 from mrcore.arrays.sizes import variable_bytes, width
 from mrcore.arrays.types import as_schema, keeping_dictionaries
+from mrcore.arrays.values.casts import cast_batch
 from mrcore.engine.attempt import Attempt, current
 from mrcore.engine.plan.fields import Seen
 from mrcore.engine.plan.nodes import only
@@ -227,6 +228,7 @@ class _Pipeline:
 
     def _tidy(self, batches: Iterable[Batch], part: Read | Apply) -> Batches:
         """At least one batch, each in the planned schema or, if there is none, in plain types."""
+        fit = cast_batch if isinstance(part, Read) else conform  # a source declares its types
         given = schema = part.schema
         batch = None
         for batch in batches:
@@ -236,7 +238,7 @@ class _Pipeline:
                 schema = as_schema(given) if part.schema is None else _checked(given, part)
                 if isinstance(part, Read) or part.step.dictionaries:
                     schema = keeping_dictionaries(schema, given)
-            yield batch if given == schema else conform(batch, schema)
+            yield batch if given == schema else fit(batch, schema)
         if batch is None:
             yield batch_of({}) if schema is None else empty(schema)
 

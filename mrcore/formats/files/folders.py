@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Batches, batch_of, binary, columns_of, empty
 from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.values.casts import cast
 from mrcore.engine.source import Combined, InputFile, Source
 from mrcore.errors import Error, InputError
 from mrcore.formats.files.listing import Entry, altered
@@ -223,8 +224,8 @@ def _column(entries: Sequence[Entry], name: str, kind: pa.DataType) -> pa.Array:
         given = [None if text and re.fullmatch(NULL_WORDS, text) else text for text in given]
     texts = pa.array(given, pa.string())
     try:
-        return pa.nulls(len(texts), kind) if texts.null_count == len(texts) else texts.cast(kind)
-    except pa.ArrowException as error:
+        return pa.nulls(len(texts), kind) if texts.null_count == len(texts) else cast(texts, kind)
+    except (TypeError, ValueError) as error:
         if len(entries) > 1:
             for entry in entries:  # to name the folder at fault
                 _column([entry], name, kind)
