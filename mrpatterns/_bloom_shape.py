@@ -61,6 +61,9 @@ class Shape:
             yield _scramble(start) % self.bits
             start = (start + (step | 1)) & _WORD
 
+    def positions_of(self, key: tuple[Any, ...]) -> list[int]:
+        return list(self.positions(map(plan.hash_key, key)))
+
     def add(self, bits: bitarray, batch: Batch, fields: Sequence[str]) -> None:
         octets = _octets(bits)
         for places, masks in self._places(batch, fields):
@@ -92,7 +95,7 @@ class Shape:
     def may_hold_key(self, bits: bitarray, key: tuple[Any, ...]) -> bool:
         """`may_hold`, for one key."""
         forms = itertools.product(*map(_value_forms, key))
-        return any(bits[list(self.positions(map(plan.hash_key, form)))].all() for form in forms)
+        return any(bits[self.positions_of(form)].all() for form in forms)
 
     def train(self, dataset: mr.Dataset, fields: Sequence[str]) -> mr.Dataset:
         """The `ranges` of a filter of these keys. Mappers fill their own, and reducers OR them."""

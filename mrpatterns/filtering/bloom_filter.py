@@ -23,7 +23,8 @@ class BloomFilter:
     """A set with no false negatives, and about `error_rate` false positives at `capacity` keys.
 
     Keys are equal as they are in a group: 1 is 1.0, and null is a key. A tuple is a key of several
-    fields.
+    fields. A fraction such as 19.99 is looked up both as a float and as a decimal, which can
+    double its false positives.
 
     >>> styles = BloomFilter(capacity=100, error_rate=0.01)
     >>> styles.add("stout")
@@ -113,11 +114,11 @@ class BloomFilter:
         return float((self._bits.count() / self.bits) ** self.hashes)
 
     def add(self, key: Any) -> None:
-        self._bits[self._positions(key)] = 1
+        self._bits[self._shape.positions_of(_fields_of(key))] = 1
         self._check_fill(self.hashes)
 
     def __contains__(self, key: Any) -> bool:
-        return self._bits[self._positions(key)].all()
+        return self._shape.may_hold_key(self._bits, _fields_of(key))
 
     def add_batch(self, batch: plan.Batch, field: str | Sequence[str]) -> None:
         """`add` for the key of each record in an Arrow batch."""
@@ -128,7 +129,7 @@ class BloomFilter:
         self, batch: plan.Batch, field: str | Sequence[str]
     ) -> npt.NDArray[np.bool_]:
         """`in` for the key of each record in an Arrow batch."""
-        return self._shape.test(self._bits, batch, check_names("field", field))
+        return self._shape.may_hold(self._bits, batch, check_names("field", field))
 
     def __or__(self, other: BloomFilter) -> BloomFilter:
         """A new filter with the keys of both, which must be sized alike."""
@@ -160,10 +161,6 @@ class BloomFilter:
         bloom._shape, bloom.capacity, bloom._bits = _bloom_file.read(path)
         return bloom
 
-    def _positions(self, key: Any) -> list[int]:
-        fields = key if isinstance(key, tuple) else (key,)
-        return list(self._shape.positions(map(plan.hash_key, fields)))
-
     def _check_fill(self, written: int) -> None:
         """Warn once if more bits are set than `capacity` keys and chance can explain."""
         self._room -= written
@@ -178,3 +175,7 @@ class BloomFilter:
                 f"error rate is now {self.expected_error:.2g}. Give it a larger capacity."
             )
             warnings.warn(message, RuntimeWarning, stacklevel=3)
+
+
+def _fields_of(key: Any) -> tuple[Any, ...]:
+    return key if isinstance(key, tuple) else (key,)

@@ -70,7 +70,7 @@ def value(totals: pa.Array, field: str) -> pa.Array:
         kind = decimal_arithmetic.result_type(MOST_DIGITS, low.type.scale)
         try:
             return decimal_arithmetic.fitted(_as_decimals(high, low), kind)
-        except OverflowError:
+        except ArithmeticError:
             raise _too_large(field, f"{kind.precision} digits") from None
     if not _is_whole(low):
         return only(present(low), _as_floats(high, low))

@@ -35,10 +35,10 @@ def result_type(whole: int, scale: int, *operands: pa.Array) -> pa.DataType:
 
 
 def fitted(result: pa.Array, kind: pa.DataType) -> pa.Array:
-    """The decimals in the type of a result. Raises OverflowError if one does not fit."""
+    """The decimals in the type of a result. Raises ArithmeticError if one does not fit."""
     typed = decimals.rescaled(result, kind)
     if typed.null_count > result.null_count:
-        raise OverflowError
+        raise _too_long(kind)
     return typed
 
 
@@ -97,6 +97,11 @@ def rounded(a: pa.Array, places: int) -> pa.Array:
     return fitted(decimals.rounded(a, places, "half_to_even"), kind)
 
 
+def _too_long(kind: pa.DataType) -> ArithmeticError:
+    wider = f'"decimal({MOST_DIGITS}, {kind.scale})" or ' if kind.precision < MOST_DIGITS else ""
+    return ArithmeticError(f"a result does not fit {kind}. Cast to {wider}float first")
+
+
 def _from_short(digits: Indices, kind: pa.DataType, a: pa.Array, b: pa.Array) -> pa.Array:
     return with_nulls_of(a, b, long_integers.from_short(digits, kind))
 
@@ -115,7 +120,7 @@ def _by_value(
             return None
         result = function(Fraction(x), Fraction(y)) * Fraction(10) ** kind.scale
         if result.denominator > 1 or abs(result) >= 10**kind.precision:
-            raise OverflowError
+            raise _too_long(kind)
         return int(result)
 
     results = map(digits, *(column.to_pylist() for column in in_full(a, b)))

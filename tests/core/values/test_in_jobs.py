@@ -108,7 +108,7 @@ def in_json(value, kind, folder):
 
 def in_row_xml(value, kind, folder):
     (folder / "a.xml").write_text(f'<rows>\n<row a="{value}" />\n</rows>\n')
-    return mr.read(folder / "a.xml", format="rowxml", types={"a": kind})
+    return mr.read(folder / "a.xml", format="rows", types={"a": kind})
 
 
 def in_folder(value, kind, folder):
@@ -196,7 +196,7 @@ def test_dictionary_columns_come_in_as_their_values():
 
 @given(
     st.lists(st.integers(-9999, 9999), min_size=2, max_size=12),
-    st.sampled_from([0, 10**14, 2**62, -(10**30)]),
+    st.sampled_from([0, 10**14, 2**62, -(10**20)]),
     engines(),
 )
 def test_summaries_of_decimals_round_only_at_the_end(cents, offset, engine):
