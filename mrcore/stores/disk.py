@@ -36,7 +36,7 @@ class Disk(Store):
     renames = True
 
     @property
-    def fs(self) -> Any:  # type: ignore[override]
+    def fs(self) -> Any:
         import fsspec
 
         return fsspec.filesystem("file")

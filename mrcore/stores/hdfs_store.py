@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Callable
 
 from mrcore.stores.distant import DistantStore, stat_of
+from mrcore.stores.hadoop_settings import over_site_settings
 from mrcore.stores.store import Access, Block, Stat, is_hidden
 from mrcore.stores.webhdfs import block_locations
 
@@ -14,6 +15,11 @@ class HdfsStore(DistantStore):
     """Its `fs` is our `Hdfs`. A closed file is already on several hosts, so nothing is synced."""
 
     renames = True
+
+    def server(self) -> str:
+        if namenode := self.fs.namenode:
+            return f"hdfs://{namenode}"
+        return over_site_settings(self.fs.settings).get("fs.defaultFS", "hdfs://").rstrip("/")
 
     def walk(
         self, path: str, skip: tuple[str, ...], skipped: set[str], below: str = ""

@@ -15,7 +15,7 @@ from typing import Self
 
 from mrcore.errors import Error
 from mrcore.stores.store import Store, token
-from mrcore.stores.url_secrets import redact
+from mrcore.stores.url_secrets import shown_url
 
 MARKERS = ".mrcore-turns"
 SECONDS = 60.0
@@ -26,7 +26,7 @@ class Lease:
 
     def __init__(self, store: Store, folder: str) -> None:
         self._store, self._markers = store, f"{folder}/{MARKERS}"
-        self._shown = redact(store.url(folder))
+        self._shown = shown_url(store.url(folder))
 
     def __enter__(self) -> Self:
         self._store.make_folder(self._markers)

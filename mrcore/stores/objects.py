@@ -32,6 +32,12 @@ class ObjectStore(DistantStore):
     def splittable(self) -> bool:  # type: ignore[override]
         return not remote.has_one_handle(self.fs)
 
+    def server(self) -> str:
+        options = self.options()
+        options |= options.get("client_kwargs") or {}
+        names = (options.get(name) for name in ("endpoint_url", "account_name", "host"))
+        return f"{min(remote.protocols(self.fs))} {next(filter(None, names), '')}".rstrip("/")
+
     def name(self, path: str) -> str:
         """Without a web address's query, which may be its signature."""
         return posixpath.basename(

@@ -127,8 +127,7 @@ def recover(location: Location) -> None:
     """
     if not location.store.renames:
         return
-    if location.local_path:
-        location = location.as_target()
+    location = location.resolved()
     _recover(_swap_folder(location))
     if not location.exists():
         while not location.exists() and location != location.parent:

@@ -73,7 +73,7 @@ def move_all(moves: Sequence[tuple[Location, Location]]) -> None:
 
 
 @contextlib.contextmanager
-def explained(target: Location) -> Iterator[None]:
+def explained(target: Location, outcome: str = "") -> Iterator[None]:
     """Turn a failure of the store into an error that names the target."""
     try:
         yield
@@ -81,4 +81,5 @@ def explained(target: Location) -> Iterator[None]:
         if isinstance(error, Error) or not (target.store.distant or isinstance(error, OSError)):
             raise
         cause = getattr(error, "strerror", None) or redact(str(error)) or type(error).__name__
-        raise HostFault(f"Cannot write to {target}: {cause}") from None
+        what = f"{target} {outcome}" if outcome else f"Cannot write to {target}"
+        raise HostFault(f"{what}: {cause}") from None

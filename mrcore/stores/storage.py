@@ -79,6 +79,15 @@ class Location:
         """Where a write to this place goes."""
         return self.at(self.store.target(self.path))
 
+    def resolved(self) -> Location:
+        """With any links followed."""
+        return self.as_target() if self.local_path else self
+
+    def is_same(self, other: Location) -> bool:
+        """Whether the two name one place, however they are written."""
+        same_path = self.resolved().path.rstrip("/") == other.resolved().path.rstrip("/")
+        return same_path and self.store.server() == other.store.server()
+
     def __truediv__(self, name: str) -> Location:
         return self.at(posixpath.join(self.path, name))
 

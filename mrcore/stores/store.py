@@ -73,6 +73,10 @@ class Store(ABC):
     def url(self, path: str) -> str:
         """The path with its scheme. It may hold secrets."""
 
+    def server(self) -> str:
+        """What tells the store from others that have the same paths, whoever signs in."""
+        return ""
+
     def local_path(self, path: str) -> str | None:
         """The path by which the operating system opens the file, if there is one."""
         return None
