@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -34,7 +35,7 @@ from mrcore.engine.plan.steps import (
     Typed,
     Where,
 )
-from mrcore.engine.sink import Sink
+from mrcore.engine.sink import CheckedSink, Sink
 from mrcore.engine.source import Source
 from mrcore.errors import near_miss
 from mrcore.inspect.text import printable
@@ -44,6 +45,7 @@ from mrcore.units import check_counts
 if TYPE_CHECKING:
     import pandas
 
+    from mrcore.api.loads import Load
     from mrcore.api.pattern import Pattern
     from mrcore.inspect.explain import Explanation
 
@@ -227,6 +229,9 @@ class Dataset:
         overwrite: bool | Literal["partitions"] = False,
         *,
         append: bool = False,
+        upsert: str | Sequence[str] | None = None,
+        new_fields: bool = False,
+        rows_per_file: int | None = None,
         **options: Any,
     ) -> None:
         """Write the records, whole or not at all.
@@ -235,8 +240,12 @@ class Dataset:
         Parquet unless `format` says otherwise. `options` are those of the format.
 
         A folder or a Delta table also takes `append=True`, and `overwrite="partitions"`, which
-        replaces only the `partition_by` folders that get records.
+        replaces only the `partition_by` folders that get records. `upsert` names the field or
+        fields of a key: it replaces the records that have one of these keys, and adds the rest.
+        With `new_fields`, the records may bring fields that the output lacks. No part holds more
+        than `rows_per_file` records.
         """
+        options |= {"upsert": upsert, "new_fields": new_fields, "rows_per_file": rows_per_file}
         sink = self.sink(path, format, partition_by, overwrite, append=append, **options)
         Engine.current().run(sink)
 
@@ -248,16 +257,21 @@ class Dataset:
         overwrite: bool | Literal["partitions"] = False,
         *,
         append: bool = False,
+        upsert: str | Sequence[str] | None = None,
+        new_fields: bool = False,
+        rows_per_file: int | None = None,
         **options: Any,
     ) -> Write:
         """`write`, put off until it is given to `Engine.run`."""
         if isinstance(path, Sink):
-            if format or partition_by or overwrite or append or options:
+            given = format, partition_by, overwrite, append, upsert, new_fields, rows_per_file
+            if any(given) or options:
                 raise TypeError("A Sink takes its options itself, not from `write`.")
             return Write(typed(self), lambda: path, path.read_back)
         from mrcore.formats.reading import open_output
         from mrcore.formats.writing import open_sink
 
+        options |= {"upsert": upsert, "new_fields": new_fields, "rows_per_file": rows_per_file}
         sink = functools.partial(
             open_sink, path, format, partition_by, overwrite, append=append, **options
         )
@@ -324,6 +338,7 @@ class Write:
     _dataset: Dataset
     _sink: Callable[[], Sink]
     _source: Callable[[], Source]
+    _load: Load | None = None
 
     @property
     def repeatable(self) -> bool:
@@ -334,8 +349,35 @@ class Write:
         """What is at the place now."""
         return scan(self._source())
 
+    def yet_to_add(self, step: str) -> Write | None:
+        """What a workflow's step of this name is to write. None if its output has it all.
+
+        An append gets only the inputs that the step has not added. Other writes stay as they are.
+        """
+        from mrcore.api.loads import load_of
+
+        if (load := load_of(step, self._dataset._node, self._sink())) is None:
+            return self
+        return dataclasses.replace(self, _load=load) if load.has_news else None
+
+    @property
+    def adds_only_files(self) -> bool:
+        """Whether all that a write from `yet_to_add` adds is known by the names of files."""
+        return self._load is not None and self._load.known_by_files
+
+    def inputs_digest(self) -> str:
+        """Text that changes with the inputs, and never with the code, a library or a time zone."""
+        from mrcore.api.loads import inputs_digest
+
+        return inputs_digest([self._dataset._node])
+
     def _goal(self) -> Goal:
-        return Goal(self._dataset._node, self._sink())
+        node, sink = self._dataset._node, self._sink()
+        if isinstance(sink, CheckedSink):
+            from mrcore.api.loads import planned
+
+            node = planned(node, sink, self._load)
+        return Goal(node, sink)
 
     def _result(self, output: Output) -> Dataset:
         return Dataset(ReadBack(self._source, sources={new_token(): output.size}))

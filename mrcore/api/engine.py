@@ -5,10 +5,11 @@ from __future__ import annotations
 import functools
 import hashlib
 import itertools
+import logging
 import os
 import secrets
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
@@ -28,7 +29,7 @@ from mrcore.engine.run.history import StageReport
 from mrcore.engine.run.inference import infer
 from mrcore.engine.run.settings import Settings
 from mrcore.engine.run.worker_sharing import Slots
-from mrcore.engine.sink import SinkOfRun
+from mrcore.engine.sink import Incomplete, SinkOfRun
 from mrcore.inspect.error_text import DetailedErrors
 from mrcore.inspect.progress import ProgressBars
 from mrcore.stores.storage import Location
@@ -156,22 +157,33 @@ class Engine:
         be one that only you can write to. The caller removes it.
 
         An append is made only once for each `run_id`. By default the id is new, unless the run
-        resumes from a checkpoint.
+        has the checkpoint, the inputs and the steps of an earlier one.
         """
         for output in outputs:
             if not hasattr(output, "_goal"):
                 raise TypeError(f"run takes datasets and sinks, not a {type(output).__name__}.")
         goals = [output._goal() for output in outputs]
         _check_apart(goals)
-        claimed, journal, finish = _resume_from(checkpoint, goals)
+        loads = (getattr(output, "_load", None) for output in outputs)
+        swaps = {token: node for load in loads if load for token, node in load.swaps.items()}
+        claimed, journal, finish = _resume_from(checkpoint, goals, list(swaps.values()))
         if run_id is None:
             run_id = claimed
         else:
             run_id = hashlib.sha256(str(run_id).encode()).hexdigest()[:32]
-        goals = [g if g.sink is None else replace(g, sink=SinkOfRun(g.sink, run_id)) for g in goals]
-        with cleaning_up_on_sigterm():
-            driver, results = self._drive(goals, priority, journal, cancel)
-        if not driver.history.missing:  # or the next run tries just the splits left out
+        missing: list[str] = []
+        while True:
+            goals = [replace(g, sink=g.sink and SinkOfRun(g.sink, run_id)) for g in goals]
+            try:
+                with cleaning_up_on_sigterm():
+                    driver, results = self._drive(goals, priority, journal, cancel, swaps)
+                break
+            except Incomplete as refusal:
+                swaps |= _without_files_left_out(refusal, swaps)
+                missing += map(str, refusal.origins.left_out)
+                goals, journal = [output._goal() for output in outputs], Journal()
+        missing += map(str, driver.history.missing)
+        if not missing:  # or the next run tries just the splits left out
             finish()
         counters: dict[str, dict[str, int]] = {}
         for (group, name), count in sorted(driver.history.counters.items()):
@@ -180,7 +192,7 @@ class Engine:
             [output._result(result) for output, result in zip(outputs, results, strict=True)],
             counters,
             driver.history.stages,
-            driver.history.missing,
+            missing,
         )
 
     def close(self) -> None:
@@ -207,18 +219,24 @@ class Engine:
         priority: float = 0,
         journal: Journal | None = None,
         cancel: threading.Event | None = None,
+        swaps: Mapping[Hashable, Node] | None = None,
     ) -> tuple[Driver, list[Output]]:
-        """One run, in which this is the current engine."""
+        """One run, in which this is the current engine. It reads `swaps` in place of some nodes."""
         progress = ProgressBars(self._progress)
         collaborators = Collaborators(journal or Journal(), progress, DetailedErrors(), _digest)
         entered = _entered.set((*_entered.get(), self))
         try:
             slots = self._slots or Slots()
             driver = Driver(self._backend, slots, self._settings, collaborators, priority, cancel)
+            driver.planner.known |= swaps or {}
             return driver, driver.run(goals)
         except KeyboardInterrupt as error:
-            error.add_note("The run was interrupted. Its unfinished output was not published.")
+            error.add_note(" ".join(["The run was interrupted.", *_outcomes(goals)]))
             self.close()
+            raise
+        except Exception as error:
+            if any(getattr(goal.sink, "published", False) is not False for goal in goals):
+                error.add_note(" ".join(_outcomes(goals)))
             raise
         finally:
             progress.close()
@@ -243,16 +261,43 @@ class Engine:
 
 
 def _resume_from(
-    checkpoint: str | os.PathLike[str] | None, goals: Sequence[Goal]
+    checkpoint: str | os.PathLike[str] | None, goals: Sequence[Goal], swapped: list[Node]
 ) -> tuple[str, Journal, Callable[[], None]]:
     """The id of a run, its journal if it has a checkpoint, and what to call when it is done."""
     if checkpoint is None:
         return secrets.token_hex(16), Journal(), lambda: None
+    from mrcore.api.loads import inputs_digest
     from mrcore.resume.checkpoint import claim
     from mrcore.resume.journal import FileJournal
 
-    claimed = claim(checkpoint, [(goal.node, str(goal.sink)) for goal in goals])
+    plan = [(goal.node, str(goal.sink)) for goal in goals], swapped
+    inputs = inputs_digest([*(goal.node for goal in goals), *swapped], steps=True)
+    claimed = claim(checkpoint, plan, inputs)
     return claimed.run_id, FileJournal(Location.of(checkpoint)), claimed.finish
+
+
+def _without_files_left_out(
+    refusal: Incomplete, swaps: Mapping[Hashable, Node]
+) -> dict[Hashable, Node]:
+    """A new file is added whole or not at all, so the run starts again without those cut short."""
+    from mrcore.api.loads import without_files_left_out
+
+    more = without_files_left_out(refusal.origins)
+    if more is None or more.keys() <= swaps.keys():  # then an earlier run has stored the records
+        raise refusal
+    logging.getLogger("mrcore").warning("The run starts again without the files of those splits.")
+    return more
+
+
+def _outcomes(goals: Sequence[Goal]) -> list[str]:
+    """What has become of each output of a run that did not reach its end."""
+    words = {
+        True: "{} was published.",
+        False: "{} was not published.",
+        None: "{} may have been published: look there before you add the records again.",
+    }
+    sinks = (goal.sink for goal in goals if isinstance(goal.sink, SinkOfRun))
+    return [words[sink.published].format(sink) for sink in sinks]
 
 
 def _digest(step: object) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -46,6 +47,9 @@ def read(
     With `on_error="skip"`, a malformed record is left out and an unreadable value is null, each
     counted and logged. `options` are those of the format, fsspec's `storage_options`, and
     `filename`, the name of a field to add with the path of each record's file.
+
+    With `new_for`, the path of a folder or a Delta table, only the files that this output has not
+    taken in are read. A write of their records to it commits their names too.
     """
     if isinstance(paths, Source):
         if format or types or options or on_error != "raise":
@@ -139,6 +143,12 @@ class _Memory(Source):
 
     def read(self, split: Any, fields: Sequence[str] | None) -> Iterable[Batch]:
         return slices(split.batch, 4 << 20)
+
+    def _records_digest(self) -> str:
+        digest = hashlib.sha256(str(self._batches[0].schema.names).encode())
+        for batch in self._batches:
+            digest.update(batch.serialize())
+        return digest.hexdigest()
 
     def __fingerprint__(self) -> Any:
         return [(b.schema, memoryview(b.serialize())) for b in self._batches], self._count

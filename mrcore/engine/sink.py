@@ -4,13 +4,32 @@ from __future__ import annotations
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
 
 from mrcore.engine.source import Source
 from mrcore.errors import Error
+
+
+@dataclass(frozen=True)
+class Origins:
+    """Where the records of an output came from."""
+
+    sources: Mapping[Any, Hashable] = field(default_factory=dict)
+    """The `_listed_input` of each source that has one, and the token of its scan."""
+    left_out: Sequence[Any] = ()
+    """The splits that were given up."""
+
+
+class Incomplete(Error):
+    """A sink cannot commit records from which splits were left out."""
+
+    def __init__(self, message: str, origins: Origins) -> None:
+        super().__init__(message)
+        self.origins = origins
 
 
 class Sink(ABC):
@@ -62,11 +81,27 @@ class Sink(ABC):
         return type(self).__name__
 
 
-class SinkOfRun(Sink):
+class CheckedSink(Sink):
+    """A sink that checks its commit against what the plan read, and knows how the commit ended."""
+
+    published: bool | None = False
+    """Whether the commit has changed the output. None while that is not known."""
+
+    @abstractmethod
+    def prepare(self, origins: Origins) -> None:
+        """Before any sink of the run commits: learn where the records came from."""
+
+    @abstractmethod
+    def rehearse(self, receipts: Sequence[Any]) -> None:
+        """Before an earlier sink of the run commits: refuse what `commit` would."""
+
+
+class SinkOfRun(CheckedSink):
     """A sink as one run drives it. Its commit gets the fields that the workers wrote."""
 
     def __init__(self, sink: Sink, run_id: str) -> None:
         self.sink, self.run_id = sink, run_id
+        self._checked = sink if isinstance(sink, CheckedSink) else None
         self.single, self.python = sink.single, sink.python
         _check_arguments(sink, "begin", "schema", "layout", "run_id")
         _check_arguments(sink, "commit", "receipts", "schema")
@@ -81,7 +116,21 @@ class SinkOfRun(Sink):
 
     def commit(self, receipts: Sequence[Any], *_: Any) -> None:
         schema = receipts[0][1] if receipts else self.schema  # every partition has the same
-        self.sink.commit([receipt for receipt, _ in receipts], schema)
+        self.published = None
+        try:
+            self.sink.commit([receipt for receipt, _ in receipts], schema)
+            self.published = True
+        finally:
+            if self._checked:
+                self.published = self._checked.published
+
+    def prepare(self, origins: Origins) -> None:
+        if self._checked:
+            self._checked.prepare(origins)
+
+    def rehearse(self, receipts: Sequence[Any]) -> None:
+        if self._checked:
+            self._checked.rehearse([receipt for receipt, _ in receipts])
 
     def abort(self) -> None:
         self.sink.abort()

@@ -65,6 +65,9 @@ class Source(ABC):
     layout: Mapping[str, Any] | None = None
     """How the records were bucketed when written. Then split i is bucket i."""
 
+    _listed_input: Any = None
+    """What the sinks of a plan are told of this source before they commit."""
+
     _built_in: ClassVar[bool] = False
     """Whether it runs none of the user's code, so that a preview may read it unasked."""
 
@@ -147,6 +150,10 @@ class Source(ABC):
     def narrowed(self, split: Any) -> Source:
         """What is sent with one split: the source, less whatever only other splits need."""
         return self
+
+    def _records_digest(self) -> str | None:
+        """A digest of records that are at hand, which is too costly to be their `version`."""
+        return None
 
     def version(self) -> str | None:
         """Text that changes whenever the records do. With None, a workflow always reads again."""

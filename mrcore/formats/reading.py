@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import importlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -14,8 +17,10 @@ from mrcore.engine.source import Source
 from mrcore.errors import InputError
 from mrcore.formats.files.compression import signature_of
 from mrcore.formats.files.folders import FolderSource, NoParts, folder_types, stored_types
-from mrcore.formats.files.listing import Entry, Listing
-from mrcore.formats.files.manifest import HADOOP_PART
+from mrcore.formats.files.inputs import Input, Seen
+from mrcore.formats.files.listing import Entry, Listing, NoFiles
+from mrcore.formats.files.manifest import HADOOP_PART, Manifest
+from mrcore.formats.files.memory import Memory
 from mrcore.formats.files.names import (
     ARCHIVES,
     HADOOP_CODECS,
@@ -25,7 +30,8 @@ from mrcore.formats.files.names import (
     format_named,
     from_name,
 )
-from mrcore.formats.files.splits import File, FileSource, misnamed
+from mrcore.formats.files.splits import File, FileSource, misnamed, unreadable
+from mrcore.stores.publish import recover
 from mrcore.stores.storage import Location
 
 Path = str | os.PathLike[str]
@@ -42,7 +48,12 @@ _SOURCES = {
 }
 
 
-def open_source(
+def open_source(*arguments: Any, **options: Any) -> Source:
+    """The source for what `read` was given."""
+    return list_input(*arguments, **options).source()
+
+
+def list_input(
     paths: Path | Iterable[Path],
     format: str | None = None,
     types: Types | None = None,
@@ -52,9 +63,10 @@ def open_source(
     compression: str | None = None,
     filename: str | None = None,
     raw_files: bool = False,
+    new_for: Path | None = None,
     **options: Any,
-) -> Source:
-    """The source for a file, folder, glob, URL or "-", or for a list of them."""
+) -> Input:
+    """The files of a file, folder, glob, URL or "-", or of a list of them."""
     if on_error not in ("raise", "skip"):
         raise ValueError(f"on_error is 'raise' or 'skip', not {on_error!r}.")
     format = None if format is None else format_named(format, [*_SOURCES, "delta"])
@@ -65,21 +77,117 @@ def open_source(
     if not isinstance(raw_files, bool):
         raise TypeError(f"raw_files is True or False, not {raw_files!r}.")
     paths = _as_list(paths)
-    if format == "delta" or (len(paths) == 1 and not raw_files):
-        from mrcore.formats.delta.table import is_delta
+    output = None if new_for is None else _output_named(new_for, paths[0], storage_options)
+    memory = Memory() if output is None else memory_of(output)
+    place = Location.of(paths[0], storage_options)
+    if (format == "delta" or (len(paths) == 1 and not raw_files)) and _is_delta(place, format):
+        from mrcore.formats.delta import open_table
 
-        if is_delta(Location.of(paths[0], storage_options), format):
-            from mrcore.formats.delta import open_table
+        listed = open_table(paths, given, on_error, storage_options, filename, options)
+    else:
+        listing = Listing(storage_options, packing, raw_files)
+        for path in paths:
+            if path == "-" and format is None:
+                advice = f"Give format= ({', '.join(_SOURCES)})."
+                cause = "it has no name to show the format"
+                raise InputError("standard input", cause, advice=advice)
+            _add(listing, path, output, memory)
+        settings = format, given, on_error, compression, filename, options
+        listed = _input_of(listing, lambda entries: _open(entries, listing.manifests, *settings))
+    return listed if output is None else listed.only_new(output, memory)
 
-            return open_table(paths, given, on_error, storage_options, filename, options)
-    listing = Listing(storage_options, packing, raw_files)
-    for path in paths:
-        if path == "-" and format is None:
-            advice = f"Give format= ({', '.join(_SOURCES)})."
-            raise InputError("standard input", "it has no name to show the format", advice=advice)
+
+def _is_delta(place: Location, format: str | None) -> bool:
+    from mrcore.formats.delta.table import is_delta
+
+    return is_delta(place, format)
+
+
+def _output_named(new_for: Path, path: str, storage_options: Mapping[str, Any] | None) -> Location:
+    """The options are the output's too, unless the input is a URL of another kind."""
+    if not isinstance(new_for, str | os.PathLike) or not (text := os.fspath(new_for)):
+        raise TypeError(f"new_for is the path or URL of an output, not {new_for!r}.")
+    shared = "://" not in path or path.partition("://")[0] == text.partition("://")[0]
+    output = Location.of(text, storage_options if shared else None).as_target()
+    if any(from_name(output.name)) and not text.endswith("/") and not output.is_folder():
+        raise ValueError(f"new_for needs a folder or a Delta table, and {output} is one file.")
+    return output
+
+
+def memory_of(output: Location) -> Memory:
+    """What an output has taken in. Nothing, if it is not there yet."""
+    try:
+        recover(output)
+        if _is_delta(output, None):
+            from mrcore.formats.delta.commit import latest_version
+
+            found: Any = latest_version(output)
+        else:
+            found = Manifest.load(output)
+    except OSError as error:
+        raise unreadable(output, error) from None
+    return Memory() if found is None else found.memory
+
+
+def list_output(output: Location) -> Input | None:
+    """The parts of a folder or a Delta table. None if no commit has made it yet."""
+    if _is_delta(output, None):
+        from mrcore.formats.delta import table_input
+        from mrcore.formats.delta.table import load_table
+
+        return None if load_table(output) is None else table_input(output, {}, None, {})
+    if Manifest.content(output) is None:
+        return None
+    listing = Listing()
+    listing.add(output)
+    settings: Any = None, {}, "raise", None, None, {}
+    return _input_of(listing, lambda entries: _open(entries, listing.manifests, *settings))
+
+
+def _add(listing: Listing, path: str, output: Location | None, memory: Memory) -> None:
+    """For an output's new files, a folder may have been emptied since the last load."""
+    if output is None:
         listing.add(path)
-    entries, manifests = listing.entries, listing.manifests
+        return
+    place = Location.of(path, listing.storage_options)
+    # On an object store, an empty folder is not there at all.
+    if not place.store.renames and any(f.path.startswith(f"{place}/") for f in memory.files):
+        listing.add_if_present(path)
+    else:
+        with contextlib.suppress(NoFiles):
+            listing.add(path)
+    if any(entry.origin for entry in listing.entries):
+        raise ValueError("new_for knows files by their paths, so it cannot read a stream.")
+    if any(folder.is_same(output) for folder in listing.outputs):
+        raise ValueError(f"{output} is among its own inputs. Keep it outside {place}.")
 
+
+def _input_of(listing: Listing, open_entries: Callable[[list[Entry]], Source]) -> Input:
+    entries = {entry.location: entry for entry in listing.entries}
+
+    def open_files(files: Sequence[File]) -> Source:
+        return open_entries([replace(entries[f.location], pinned=f.pinned) for f in files])
+
+    seen = [
+        Seen(folder.resolved(), functools.partial(list, manifest.parts))
+        for folder, manifest in zip(listing.outputs, listing.manifests, strict=True)
+    ]
+    return Input([File(entry.location, *entry.stat) for entry in listing.entries], open_files, seen)
+
+
+def _open(
+    entries: list[Entry],
+    manifests: list[Manifest],
+    format: str | None,
+    given: dict[str, pa.DataType],
+    on_error: str,
+    compression: str | None,
+    filename: str | None,
+    options: dict[str, Any],
+) -> Source:
+    if not entries and not manifests:  # no file is new, so no field is known
+        return NoParts(pa.schema([]))
+    packing = compression_named(compression, hadoop=True)
     if not compression:
         for entry in entries:
             check_compression(entry, format)
@@ -101,7 +209,7 @@ def open_source(
             entry.location,
             *entry.stat,
             compression=packing if compression else compression_of(entry, format),
-            pinned=format == "parquet" or entry.manifest is not None,
+            pinned=entry.pinned or format == "parquet" or entry.manifest is not None,
         )
         for entry in entries
     ]

@@ -10,11 +10,12 @@ from typing import Any
 
 from mrcore.engine.sink import Sink
 from mrcore.formats.delta.table import is_delta
+from mrcore.formats.files.commit import Mode, Request
 from mrcore.formats.files.file_sink import FileSink
 from mrcore.formats.files.folder_sink import FolderSink
 from mrcore.formats.files.names import check_options, compression_named, format_named, from_name
-from mrcore.formats.files.parts import Mode
 from mrcore.stores.storage import Location
+from mrcore.units import check_counts
 
 _FORMATS = {
     "parquet": ("parquet", "Parquet"),
@@ -37,6 +38,9 @@ def open_sink(
     overwrite: bool | str = False,
     *,
     append: bool = False,
+    upsert: str | Sequence[str] | None = None,
+    new_fields: bool = False,
+    rows_per_file: int | None = None,
     storage_options: Mapping[str, Any] | None = None,
     hadoop: bool = False,
     **options: Any,
@@ -48,12 +52,16 @@ def open_sink(
     text = os.fspath(path)
     if text in ("", "-"):
         raise ValueError(f"{text!r} is not a path to write to.")
-    keys = [partition_by] if isinstance(partition_by, str) else list(partition_by or ())
-    if len(set(keys)) < len(keys) or not all(key and isinstance(key, str) for key in keys):
-        raise ValueError(f"partition_by takes distinct field names, not {partition_by!r}.")
+    keys, key = _field_names("partition_by", partition_by), _field_names("upsert", upsert)
+    if upsert is not None and not key:
+        raise ValueError("upsert takes the field, or the fields, that are a record's key.")
+    if new_fields not in (True, False):
+        raise TypeError(f"new_fields is True or False, not {new_fields!r}.")
+    check_counts(rows_per_file=rows_per_file, optional=True)
+    mode = _mode(overwrite, append, bool(key))
+    request = Request(mode, keys, key, new_fields, rows_per_file)
     target = Location.of(text, storage_options)
     name, target = target.name, target.as_target()
-    mode = _mode(overwrite, append)
     if hadoop and str(format).lower() == "delta":
         raise ValueError("hadoop=True writes a plain folder, not a Delta table.")
     if not hadoop and is_delta(target, format):
@@ -61,15 +69,17 @@ def open_sink(
         from mrcore.formats.parquet.writer import Parquet
 
         check_options("delta", Parquet, options)
-        return DeltaSink(target, Parquet(**options), mode, keys)
+        return DeltaSink(target, Parquet(**options), request)
     named, packing = (None, None) if hadoop or text.endswith("/") else _named(name, target, format)
     one_file = bool(named or packing)
     if keys and (one_file or hadoop):
         raise ValueError("partition_by writes name=value folders: give a path with no extension.")
-    if mode in ("append", "partitions") and (one_file or hadoop):
+    if mode in ("append", "partitions", "upsert") and (one_file or hadoop):
         raise ValueError(
             "Only a folder with a list of its parts can be added to, or a Delta table."
         )
+    if rows_per_file and (one_file or hadoop):
+        raise ValueError("rows_per_file cuts the parts of a folder: give a path with no extension.")
     if packing and not (format or named):
         raise ValueError(f"{name!r} does not show the format. Give write(format=).")
     format = format_named(
@@ -90,7 +100,7 @@ def open_sink(
     check_options(format, maker, options)
     if one_file:
         return FileSink(target, maker(**options), packing, mode == "overwrite")
-    return FolderSink(target, maker(**options), packing, mode, keys, hadoop)
+    return FolderSink(target, maker(**options), packing, request, hadoop)
 
 
 def _named(name: str, target: Location, format: str | None) -> tuple[str | None, str | None]:
@@ -115,7 +125,14 @@ def is_workbook(name: str, format: str | None) -> bool:
     return name.lower().endswith(".xlsx") and str(format or "xlsx").lower().lstrip(".") == "xlsx"
 
 
-def _mode(overwrite: bool | str, append: bool) -> Mode:
+def _field_names(option: str, given: str | Sequence[str] | None) -> tuple[str, ...]:
+    names = given if isinstance(given, list | tuple) else () if given is None else (given,)
+    if not all(name and isinstance(name, str) for name in names) or len(set(names)) < len(names):
+        raise ValueError(f"{option} takes distinct field names, not {given!r}.")
+    return tuple(names)
+
+
+def _mode(overwrite: bool | str, append: bool, upsert: bool) -> Mode:
     # Any other text would pass for true, and a slip in it would replace everything.
     if isinstance(overwrite, str) and overwrite not in ("", "partitions"):
         raise ValueError(f'overwrite is True, False or "partitions", not {overwrite!r}.')
@@ -123,6 +140,10 @@ def _mode(overwrite: bool | str, append: bool) -> Mode:
         raise TypeError(f"append is True or False, not {append!r}.")
     if append and overwrite:
         raise ValueError("Give append or overwrite, not both.")
+    if upsert and (append or overwrite):
+        raise ValueError("An upsert both adds and replaces: leave out append and overwrite.")
+    if upsert:
+        return "upsert"
     if overwrite == "partitions":
         return "partitions"
     if append:

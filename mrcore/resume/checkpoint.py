@@ -43,8 +43,11 @@ class Claim:
                 self.unsure_journal.remove()
 
 
-def claim(checkpoint: str | os.PathLike[str], plan: Any) -> Claim:
-    """Take the folder for a run of this plan. One that another plan left is started afresh."""
+def claim(checkpoint: str | os.PathLike[str], plan: Any, inputs: str) -> Claim:
+    """Take the folder for a run of this plan. One that another plan left is started afresh.
+
+    The run's id stays while the `inputs` do, so that no new code or library repeats an append.
+    """
     folder = Location.of(checkpoint)
     if not folder.store.renames:
         raise ValueError(f"A checkpoint needs a folder on a disk or on HDFS, not {folder}.")
@@ -52,21 +55,24 @@ def claim(checkpoint: str | os.PathLike[str], plan: Any) -> Claim:
     with explained(folder):
         folder.make_folder(private=True)
         _check_private(folder)
-        run_id = _run_id(folder, fingerprint.digest)
+        run_id = _run_id(folder, fingerprint.digest, inputs)
     return Claim(run_id, folder / "journal" if fingerprint.doubts else None)
 
 
-def _run_id(folder: Location, digest: str) -> str:
+def _run_id(folder: Location, digest: str, inputs: str) -> str:
     owner, draft = folder / "run.json", folder / "run.json.new"
+    run_id = secrets.token_hex(16)
     with contextlib.suppress(FileNotFoundError, ValueError, KeyError):
         found = json.loads(owner.read())
         if (found["version"], found["plan"]) == (VERSION, digest):
             return str(found["run"])
+        if found["inputs"] == inputs:
+            run_id = str(found["run"])
     if owner.exists() or (folder / "journal").exists():
         log.warning("%s was left by another plan, input or release. The run starts afresh.", folder)
         (folder / "journal").remove()
-    run_id = secrets.token_hex(16)
-    draft.write(json.dumps({"version": VERSION, "plan": digest, "run": run_id}).encode())
+    content = {"version": VERSION, "plan": digest, "inputs": inputs, "run": run_id}
+    draft.write(json.dumps(content).encode())
     publish(draft, owner)
     return run_id
 

@@ -18,7 +18,7 @@ from mrcore.arrays.sizes import variable_bytes, width
 from mrcore.arrays.types import unify
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.shuffle.files import Segment, Written, fetched_ahead
-from mrcore.engine.sink import Sink
+from mrcore.engine.sink import Origins, Sink
 from mrcore.errors import InputError
 from mrcore.stores.storage import Location
 
@@ -79,6 +79,8 @@ class Output:
     """By partition, what its records decode to. A shuffle's are not measured."""
     order: list[str] = field(default_factory=list)
     """The order of the fields, once the tasks have shown it, if the plan does not know them."""
+    origins: Origins = field(default_factory=Origins)
+    """Set once its run is over, if it is one of the run's goals."""
     _start: tuple[int, int, int] = field(default=(0, 0, 0), init=False)
     """How many of the first partitions `has_enough` has counted, their records, and their size."""
 
@@ -89,7 +91,7 @@ class Output:
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker is told where to write, but not what other tasks wrote."""
-        return vars(self) | {"committed": {}, "sizes": {}}
+        return vars(self) | {"committed": {}, "sizes": {}, "origins": None}
 
     @property
     def complete(self) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from mrcore.engine.attempt import BUILT_IN
 from mrcore.engine.plan.nodes import Node, Scan, Stored
+from mrcore.engine.plan.origins import origins_of
 from mrcore.engine.plan.outputs import ABSENT, Output
 from mrcore.engine.plan.pending import Cache, Pending
 from mrcore.engine.plan.planner import Runner
@@ -26,6 +27,7 @@ from mrcore.engine.run.scheduler import Scheduler
 from mrcore.engine.run.settings import Settings
 from mrcore.engine.run.worker_sharing import Slots
 from mrcore.engine.shuffle.files import LostFile
+from mrcore.engine.sink import CheckedSink
 from mrcore.stores.scratch import Scratch
 from mrcore.stores.storage import Location
 
@@ -114,10 +116,9 @@ class Driver(Runner):
                     undo.callback(goal.sink.abort)
             self.backend.preflight(self.scratch, goals, self.scheduler.check)
             outputs = self.planner.compute(goals, self)
-            for output in outputs:
-                if output.sink is not None:
-                    receipts = (output.committed[at] for at in range(output.partitions))
-                    output.sink.commit([receipt for receipt in receipts if receipt is not ABSENT])
+            for goal, output in zip(goals, outputs, strict=True):
+                output.origins = origins_of(goal.node, self.planner.known, self.history.missing)
+            _commit(outputs)
             undo.pop_all()
         return outputs
 
@@ -177,3 +178,19 @@ class Driver(Runner):
                 self.scheduler.remake(lost)
                 self.scheduler.run()
         return node.expand(results)
+
+
+def _commit(outputs: Sequence[Output]) -> None:
+    """Commit the sinks, once none of them has found anything to refuse."""
+    ready = []
+    for output in outputs:
+        if output.sink is not None:
+            receipts = (output.committed[at] for at in range(output.partitions))
+            ready.append((output.sink, [receipt for receipt in receipts if receipt is not ABSENT]))
+        if isinstance(output.sink, CheckedSink):
+            output.sink.prepare(output.origins)
+    for sink, written in ready[1:]:
+        if isinstance(sink, CheckedSink):
+            sink.rehearse(written)
+    for sink, written in ready:
+        sink.commit(written, None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass
@@ -55,7 +56,7 @@ class History:
         self.parent, self._round = parent, round
         self._started: float = parent._started if parent else time.monotonic()
         self.stages: list[StageReport] = []
-        self.missing: list[str] = []
+        self.missing: list[Any] = []
         """The splits that were given up."""
         self.counters: Counter[tuple[str, str]] = Counter()
         """The totals of the finished rounds and, once the run is over, of its own tasks too."""

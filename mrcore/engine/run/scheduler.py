@@ -285,7 +285,7 @@ class Scheduler:
         if not may_be_left_out or isinstance(error, DiskFull | Stopped):
             raise error
         log.warning("The result is INCOMPLETE. %s", error)
-        self.history.missing += map(str, task.plan.splits)
+        self.history.missing += task.plan.splits
         self._commit(task, Outcome.empty(task.plan))
 
     # Remake

@@ -1,196 +1,228 @@
-"""The one commit of a job, which is tried again when another writer's comes first and is harmless.
+"""A Delta table's versions as our commits see them, and the log entry that makes the next one.
 
-`deltalake` would retry too, but its overwrite then keeps the rows that the other writer appended.
+`deltalake` reads the log, but we write the entry. So one conditional write on the store, with the
+store's own credentials and encryption, adds the files, any new fields, and our memory.
 """
 
 from __future__ import annotations
 
-import contextlib
 import decimal
-import random
+import json
 import time
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import unquote
+import uuid
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, unquote
 
 import pyarrow as pa
 
 from mrcore.arrays.types import as_schema
 from mrcore.errors import Error
-from mrcore.formats.delta.rules import check_features
-from mrcore.formats.delta.table import address, cause, load_table
-from mrcore.formats.files.partitions import Values
-from mrcore.formats.files.parts import Mode
-from mrcore.formats.files.staging import already_exists
+from mrcore.formats.delta.table import load_table, log_errors
+from mrcore.formats.files.commit import Change, Draft, Mode, Version
+from mrcore.formats.files.manifest import Part
+from mrcore.formats.files.memory import Memory
 from mrcore.formats.text.formatting import as_text
 from mrcore.stores.storage import Location
 
 if TYPE_CHECKING:
     from deltalake import DeltaTable
 
-TRIES = 20
+MEMORIES = "_mrcore"
+"""The folder of the table's memory. A vacuum leaves alone what starts with an underscore."""
+_MEMORY_VERSION = 1
+_POINTER = "mrcore-memory"
+"""The transaction whose version is the number in the name of the memory's file."""
+
+_IMPLIED = [
+    ["appendOnly", "invariants"],
+    ["checkConstraints"],
+    ["changeDataFeed", "generatedColumns"],
+    ["columnMapping"],
+    ["identityColumns"],
+]
+"""The features that each writer version from 2 to 6 adds."""
+
+_FLOATS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
 
-class NewFile(NamedTuple):
-    path: str
-    size: int
-    values: Values
-    statistics: str
-
-
-class OldFile(NamedTuple):
-    path: str
-    size: int
-    values: Values
-    deletion_vector: str | None
-
-
-class MayHaveLanded(Error):
-    """The log did not confirm the commit. It may yet list the files, so they must stay."""
-
-
-def has_landed(table: DeltaTable | None, run_id: str) -> bool:
-    return table is not None and table.transaction_version(f"mrcore-{run_id}") is not None
-
-
-@dataclass(frozen=True)
-class Commit:
-    target: Location
-    mode: Mode
-    keys: list[str]
-    schema: pa.Schema
-    files: list[NewFile]
-    run_id: str
-    start: int | None
-    """The version that the job began with, if there was a table."""
-
-    @property
-    def replaces(self) -> bool:
-        return self.mode in ("overwrite", "partitions")
-
-    def land(self) -> bool:
-        """Whether the log now lists these files. If not, it has those of the run's earlier try."""
-        for tried in range(TRIES):
-            table = load_table(self.target)
-            if has_landed(table, self.run_id) and not self.replaces:
-                return False
-            replaced = self._replaced(table)
-            if (None if table is None else table.version()) != self.start:
-                self._check_others_commits(table, replaced)
-            if self._try(table, replaced):
-                return True
-            time.sleep(random.SystemRandom().uniform(0, 0.05 * (tried + 1)))
-        raise Error(f"Other jobs committed to {self.target} first, {TRIES} times. Run this again.")
-
-    def _replaced(self, table: DeltaTable | None) -> set[OldFile]:
-        if table is None or not self.replaces:
-            return set()
-        if self.mode == "overwrite":
-            return _files_of(table)
-        written = {file.values for file in self.files}
-        replaced = {file for file in _files_of(table) if file.values in written}
-        if any(file.deletion_vector for file in replaced):
-            raise Error(
-                f"Partitions of {self.target} have deletionVectors, which "
-                'overwrite="partitions" cannot remove. '
-                "Purge them, or overwrite the whole table."
-            )
-        return replaced
-
-    def _check_others_commits(self, table: DeltaTable | None, replaced: set[OldFile]) -> None:
-        """Raise if they changed the table's shape, or records that this job would replace."""
-        if table is not None:
-            if self.mode == "create":
-                raise already_exists(self.target)
-            check_features(table, self.replaces, self.target)
-            start = None if self.start is None else load_table(self.target, self.start)
-            fields = pa.schema(table.schema().to_arrow())
-            if start is None:  # another job has created it, and may demand no more than we would
-                same_fields = as_schema(fields) == self.schema and all(f.nullable for f in fields)
-            else:
-                same_fields = fields == pa.schema(start.schema().to_arrow())
-            same_keys = table.metadata().partition_columns == self.keys
-            if same_fields and same_keys and replaced == self._replaced(start):
-                return
-        raise Error(
-            f"Another job changed {self.target} while this one was writing, so nothing was "
-            "committed. Run this job again."
-        )
-
-    def _try(self, table: DeltaTable | None, replaced: set[OldFile]) -> bool:
-        """False if another writer took the next version first."""
-        next_version = 0 if table is None else table.version() + 1
+def latest_version(folder: Location, needs_memory: bool = True) -> Version | None:
+    """None if there is no table."""
+    failed_at = None
+    while (table := load_table(folder)) is not None:
+        with log_errors(folder):
+            file = memory_file(folder, table)
         try:
-            self._write(table, replaced)
-            return True
-        except Exception as error:
-            failure = MayHaveLanded(f"Cannot commit to {self.target}: {cause(error)}")
-        with contextlib.suppress(Exception):
-            # That version may be ours after all, if only its answer or its checkpoint failed.
-            if (taken := load_table(self.target, next_version)) is not None:
-                paths = {file.path for file in _files_of(taken)}
-                return has_landed(taken, self.run_id) and all(f.path in paths for f in self.files)
-        raise failure
-
-    def _write(self, table: DeltaTable | None, replaced: set[OldFile]) -> None:
-        from deltalake import CommitProperties, Schema, Transaction
-        from deltalake.transaction import AddAction, RemoveAction, create_table_with_add_actions
-
-        # Files are read in order of time, so ours must be later than all before them.
-        times = pa.table(table.get_add_actions())["modification_time"].to_pylist() if table else []
-        now = max(int(time.time() * 1000), max(times, default=0) + 1)
-        actions: list[Any] = [
-            AddAction(file.path, file.size, self._logged(file.values), now, True, file.statistics)
-            for file in self.files
-        ]
-        transaction = Transaction(f"mrcore-{self.run_id}", 0, now)
-        once = CommitProperties(max_commit_retries=0, app_transactions=[transaction])
-        if table is None:
-            uri, options = address(self.target)
-            create_table_with_add_actions(
-                uri,
-                Schema.from_arrow(self.schema),
-                actions,
-                partition_by=self.keys,
-                storage_options=options,
-                commit_properties=once,
-            )
-            return
-        if self.mode == "partitions":  # a whole overwrite finds its own files to remove
-            actions += [
-                RemoveAction(file.path, True, now, file.size, self._logged(file.values))
-                for file in replaced
-            ]
-        mode = "overwrite" if self.mode == "overwrite" else "append"
-        table.create_write_transaction(
-            actions, mode, table.schema(), self.keys, commit_properties=once
-        )
-
-    def _logged(self, values: Values) -> dict[str, str | None]:
-        """Partition values as the log spells them."""
-        logged = dict(zip(self.keys, values, strict=True))
-        for key, text in logged.items():
-            kind = self.schema.field(key).type
-            if text and pa.types.is_timestamp(kind) and not kind.tz:
-                logged[key] = text.replace("T", " ")
-            elif text and pa.types.is_decimal(kind):  # never with an exponent
-                logged[key] = format(decimal.Decimal(text), "f")
-        return logged
+            return _version(folder, table, _read_memory(file) if file else Memory(older_runs=True))
+        except FileNotFoundError:  # a later commit may have replaced it
+            if table.version() != failed_at:
+                failed_at = table.version()
+            elif needs_memory:
+                raise Error(
+                    f"{file} is gone, which says what has been added to the table. Put it back, "
+                    "or write the table with overwrite=True."
+                ) from None
+            else:
+                return _version(folder, table, Memory())
+    return None
 
 
-def _files_of(table: DeltaTable) -> set[OldFile]:
-    actions = pa.table(table.get_add_actions())
+def _version(folder: Location, table: DeltaTable, memory: Memory) -> Version:
+    def has_older_run(run_id: str) -> bool:
+        return table.transaction_version(f"mrcore-{run_id}") is not None
+
+    with log_errors(folder):
+        keys = table.metadata().partition_columns
+        parts = parts_of(pa.table(table.get_add_actions()), keys)
+        schema = as_schema(pa.schema(table.schema().to_arrow()))
+    return Version(table.version(), schema, keys, parts, memory, table, has_older_run)
+
+
+def memory_file(folder: Location, table: DeltaTable) -> Location | None:
+    pointer = table.transaction_version(_POINTER)
+    return None if pointer is None else folder / MEMORIES / f"{pointer}.json"
+
+
+def _read_memory(file: Location) -> Memory:
+    try:
+        content = json.loads(file.read())
+        if content.pop("mrcore") != _MEMORY_VERSION:
+            raise Error(f"{file} is of a later release. Upgrade mrpatterns.")
+        return Memory.decode(content)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise Error(f"{file} is damaged ({error}). Put back a copy of it.") from None
+
+
+def encode_memory(memory: Memory) -> bytes:
+    return json.dumps({"mrcore": _MEMORY_VERSION} | memory.encode()).encode()
+
+
+def parts_of(actions: pa.Table, keys: Sequence[str]) -> list[Part]:
+    """The table's files. One that gets a deletion vector is another part than it was."""
     if not len(actions):
-        return set()
-    keys = [
-        as_text(actions["partition"].combine_chunks().field(key)).to_pylist()
-        for key in table.metadata().partition_columns
-    ]
-    vectors = [None] * len(actions)
-    if "deletion_vector" in actions.schema.names:
-        vectors = actions["deletion_vector"].to_pylist()
+        return []
+    texts = [as_text(actions["partition"].combine_chunks().field(key)).to_pylist() for key in keys]
     paths, sizes = actions["path"].to_pylist(), actions["size_bytes"].to_pylist()
+    return [
+        Part(unquote(path), size, dict(zip(keys, values, strict=True)), None, json.dumps(vector))
+        for path, size, vector, *values in zip(paths, sizes, _vectors(actions), *texts, strict=True)
+    ]
+
+
+def _vectors(actions: pa.Table) -> list[dict[str, Any] | None]:
+    """Each file's deletion vector, as the log describes it."""
+    if "deletion_vector" not in actions.schema.names:
+        return [None] * len(actions)
+
+    def camel_case(name: str) -> str:
+        first, *rest = name.split("_")
+        return first + "".join(map(str.capitalize, rest))
+
+    return [
+        vector and {camel_case(name): value for name, value in vector.items() if value is not None}
+        for vector in actions["deletion_vector"].to_pylist()
+    ]
+
+
+def log_entry(
+    latest: Version | None,
+    change: Change,
+    mode: Mode,
+    keys: list[str],
+    added: Sequence[tuple[str, Draft]],
+    pointer: int,
+) -> bytes:
+    """The actions of a commit, as JSON Lines."""
+    now, table = int(time.time() * 1000), latest.stored if latest else None
+    old = pa.table(table.get_add_actions()) if table else None
+    logged_paths = {unquote(path): path for path in old["path"].to_pylist()} if old else {}
+    # Files are read in order of time, so each of ours must be later than all before it.
+    first = max([now - 1, *(old["modification_time"].to_pylist() if old else ())]) + 1
+    how = {"create": "ErrorIfExists", "append": "Append"}.get(mode, "Overwrite")
+    info = {
+        "timestamp": now,
+        "operation": "MERGE" if mode == "upsert" else "WRITE",
+        "operationParameters": {"mode": how, "partitionBy": json.dumps(keys)},
+        "engineInfo": "mrpatterns",
+    }
+    actions: list[dict[str, Any]] = [{"commitInfo": info}]
+    if latest is None or change.schema != latest.schema:
+        actions += _new_layout(table, change.schema, keys, now)
+    actions.append({"txn": {"appId": _POINTER, "version": pointer, "lastUpdated": now}})
+    for part in change.removed:
+        remove = _file(logged_paths[part.path], part.size, part.values, change.schema)
+        remove |= {"deletionTimestamp": now, "extendedFileMetadata": True}
+        if vector := json.loads(part.commit):
+            remove["deletionVector"] = vector
+        actions.append({"remove": remove})
+    for moment, (path, draft) in enumerate(added, first):
+        values = dict(zip(keys, draft.values, strict=True))
+        add = _file(quote(path, safe="/="), draft.size, values, change.schema)
+        actions.append({"add": add | {"modificationTime": moment, "stats": draft.summary}})
+    return "".join(json.dumps(action) + "\n" for action in actions).encode()
+
+
+def _file(path: str, size: int, values: dict[str, str | None], schema: pa.Schema) -> dict[str, Any]:
+    logged = {key: text and _logged(text, schema.field(key).type) for key, text in values.items()}
+    return {"path": path, "size": size, "partitionValues": logged, "dataChange": True}
+
+
+def _logged(text: str, kind: pa.DataType) -> str:
+    """A partition value in the log's format."""
+    if pa.types.is_timestamp(kind) and not kind.tz:
+        return text.replace("T", " ")
+    if pa.types.is_decimal(kind):  # never with an exponent
+        return format(decimal.Decimal(text), "f")
+    return _FLOATS.get(text, text) if pa.types.is_floating(kind) else text
+
+
+def _new_layout(
+    table: DeltaTable | None, schema: pa.Schema, keys: list[str], now: int
+) -> list[dict[str, Any]]:
+    """The actions that create a table, or give it more fields."""
+    from deltalake import Schema
+
+    fields = json.loads(Schema.from_arrow(schema).to_json())
+    metadata = {"id": str(uuid.uuid4()), "createdTime": now, "configuration": {}}
+    if table is not None:
+        fields, old = _widened(json.loads(table.schema().to_json()), fields), table.metadata()
+        metadata = {"id": old.id, "name": old.name, "description": old.description}
+        metadata |= {"createdTime": old.created_time, "configuration": old.configuration}
+    metadata |= {"format": {"provider": "parquet", "options": {}}, "partitionColumns": keys}
+    metadata["schemaString"] = text = json.dumps(fields)
+    protocol = _protocol(table, zoneless='Type": "timestamp_ntz"'.lower() in text.lower())
+    return [*([{"protocol": protocol}] if protocol else []), {"metaData": metadata}]
+
+
+def _widened(old: Any, new: Any) -> Any:
+    """A type of the log with the fields that `new` adds. Old fields keep their metadata."""
+    if isinstance(old, str):
+        return old
+    if old["type"] != "struct":
+        inner = "elementType" if old["type"] == "array" else "valueType"
+        return old | {inner: _widened(old[inner], new[inner])}
+    fields = {field["name"]: field for field in new["fields"]}
+    for field in old["fields"]:
+        name = field["name"]
+        fields[name] = field | {"type": _widened(field["type"], fields[name]["type"])}
+    return old | {"fields": list(fields.values())}
+
+
+def _protocol(table: DeltaTable | None, zoneless: bool) -> dict[str, Any] | None:
+    """The protocol that the fields need, unless the table has it."""
+    readers, writers = [], []
+    if table is not None:
+        old = table.protocol()
+        if not zoneless or "timestampNtz" in (old.reader_features or ()):
+            return None
+        readers = old.reader_features or ["columnMapping"] * (old.min_reader_version == 2)
+        implied = [name for names in _IMPLIED[: old.min_writer_version - 1] for name in names]
+        writers = implied if old.min_writer_version < 7 else old.writer_features or []
+    elif not zoneless:
+        return {"minReaderVersion": 1, "minWriterVersion": 2}
     return {
-        OldFile(unquote(path), size, tuple(values), vector and str(vector))
-        for path, size, vector, *values in zip(paths, sizes, vectors, *keys, strict=True)
+        "minReaderVersion": 3,
+        "minWriterVersion": 7,
+        "readerFeatures": [*readers, "timestampNtz"],
+        "writerFeatures": [*writers, "timestampNtz"],
     }

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from mrcore.arrays.values.casts import shown
 from mrcore.errors import Error
 
 if TYPE_CHECKING:
@@ -31,6 +34,9 @@ _IF_USED = {
     "char and varchar lengths": '"__CHAR_VARCHAR_TYPE_STRING"',
 }
 """Features that many tables list and few use, with the text in the metadata that shows a use."""
+
+_FIRST_DAY, _END_DAY = -719_162, 2_932_897
+"""The first days of the years 1 and 10000, counted from 1970."""
 
 _SIGNED = {"uint8": pa.int16(), "uint16": pa.int32(), "uint32": pa.int64(), "uint64": pa.int64()}
 
@@ -90,13 +96,51 @@ def _type(kind: pa.DataType, name: str, nested: bool = True) -> pa.DataType:
     raise Error(f"Field {name!r} is {kind}, for which Delta has no type. Cast it first.")
 
 
+def check_names(schema: pa.Schema, earlier: pa.Schema | None) -> None:
+    """Refuse a new field whose name needs column mapping, without which Spark cannot alter it."""
+    for name in _names(schema) - _names(earlier or ()):
+        if found := re.search(r"[ ,;{}()\n\t=]", name):
+            raise Error(
+                f"Delta does not allow {found[0]!r} in the name {name!r}. Rename the field."
+            )
+
+
+def _names(fields: Iterable[pa.Field]) -> set[str]:
+    names = set()
+    for field in fields:
+        names |= {field.name} | _names(map(field.type.field, range(field.type.num_fields)))
+    return names
+
+
+def in_four_digit_years(times: pa.Array) -> pa.Array:
+    """For dates, or times in microseconds, whether the log can hold each as text."""
+    if pa.types.is_date32(times.type):
+        ticks, per_day = times.view(pa.int32()), 1
+    else:
+        ticks, per_day = times.view(pa.int64()), 86_400 * 10**6
+    after_start = pc.greater_equal(ticks, _FIRST_DAY * per_day)
+    return pc.and_(after_start, pc.less(ticks, _END_DAY * per_day))
+
+
+def check_partition_values(column: pa.Array, name: str) -> None:
+    """Refuse a value that readers of the log would take for another, or could not parse."""
+    if pa.types.is_string(column.type) and pc.any(pc.equal(column, "")).as_py():
+        raise Error(f"Delta reads an empty {name!r} as null. Make it null, or a name.")
+    is_time = pa.types.is_date(column.type) or pa.types.is_timestamp(column.type)
+    if is_time and (row := pc.index(in_four_digit_years(column), False).as_py()) >= 0:
+        raise Error(
+            f"Field {name!r} has {shown(column, row)}, and a Delta partition's year is from 1 to "
+            "9999. Mend that value, or filter it out."
+        )
+
+
 def check_nulls(column: pa.Array, field: pa.Field, name: str) -> None:
     """Refuse a null, at any depth, where the table says NOT NULL."""
     if column.null_count and not field.nullable:
         raise Error(f"Field {name!r} has a null, and the table does not allow one there.")
     kind = field.type
     if pa.types.is_struct(kind):
-        for child, values in zip(kind, column.drop_null().flatten(), strict=True):
+        for child, values in zip(kind, column.drop_null().flatten(), strict=False):  # or new fields
             check_nulls(values, child, f"{name}.{child.name}")
     elif pa.types.is_map(kind):
         entries = pa.list_(pa.struct([column.type.key_field, column.type.item_field]))

@@ -2,140 +2,154 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import contextlib
+import logging
+import secrets
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batches, conform
-from mrcore.arrays.types import as_schema
+from mrcore.arrays.batches import Batch, Batches, conform
 from mrcore.errors import Error
-from mrcore.formats.delta.commit import Commit, MayHaveLanded, NewFile, has_landed
-from mrcore.formats.delta.rules import check_features, check_nulls, table_schema
+from mrcore.formats.delta.commit import (
+    MEMORIES,
+    encode_memory,
+    latest_version,
+    log_entry,
+    memory_file,
+)
+from mrcore.formats.delta.rules import (
+    check_features,
+    check_names,
+    check_nulls,
+    check_partition_values,
+    table_schema,
+)
 from mrcore.formats.delta.statistics import Statistics
-from mrcore.formats.delta.table import LOG, load_table
-from mrcore.formats.files.fitting import fitted
+from mrcore.formats.delta.table import LOG, can_write_as_we_do, cause
+from mrcore.formats.files.commit import Change, Draft, Request, Version
 from mrcore.formats.files.manifest import SUCCESS
-from mrcore.formats.files.partitions import folder_for
-from mrcore.formats.files.parts import Mode, PartsSink
-from mrcore.formats.files.staging import already_exists, check_written, move
+from mrcore.formats.files.parts import PartsSink, Receipt
 from mrcore.formats.parquet.writer import Parquet
-from mrcore.stores.staging import explained
+from mrcore.stores.lease import MARKERS
+from mrcore.stores.publish import make_lasting_folder
 from mrcore.stores.storage import Location
-from mrcore.stores.store import token
+
+_CHECKPOINT_INTERVAL = 10
+"""Commits between two checkpoints of the log, unless the table says. It is Spark's default."""
 
 
 class DeltaSink(PartsSink):
-    """A table keeps the fields and partitions that it was created with, in every mode.
+    """A table keeps its fields and partitions in every mode, and its replaced files."""
 
-    The commit stores the run's id as a Delta transaction, so a run that resumes adds nothing twice.
-    """
+    def __init__(self, target: Location, format: Parquet, request: Request) -> None:
+        super().__init__(target, request)
+        self.format, self.keeps_layout = format, True
 
-    def __init__(self, target: Location, format: Parquet, mode: Mode, keys: Sequence[str]) -> None:
-        super().__init__(target, mode, keys, in_place=target.store.distant)
-        self.format = format
+    def load(self) -> Version | None:
+        target = self.target
+        latest = latest_version(target, needs_memory=self.mode != "overwrite")
+        if latest is not None:
+            check_features(latest.stored, self.mode not in ("create", "append"), target)
+        elif target.is_folder():
+            names = target.walk((LOG, MEMORIES, MARKERS))
+            if SUCCESS in names:
+                raise Error(f"{target} is a plain output, not a Delta table. Write elsewhere.")
+            for name in names:
+                self._check_is_leftover(name)
+        elif target.exists() and not target.is_folder():
+            raise Error(f"{target} is a file, and a Delta table is a folder.")
+        self._check_is_no_partition(has_unlisted_parts=latest is None and target.exists())
+        return latest
 
-    def begin(
-        self, schema: pa.Schema | None, layout: Mapping[str, Any] | None, run_id: str | None = None
-    ) -> None:
-        self.run_id = run_id or token()
-        self.fields: pa.Schema | None = None  # as the log has them, if there is a table
-        self.version: int | None = None
-        self.moved: list[str] = []
-        self.listed: set[str] = set()  # the files that the log lists, or may
-        with explained(self.target):
-            if self.target.exists() and not self.target.is_folder():
-                raise Error(f"{self.target} is a file, and a Delta table is a folder.")
-            if (table := load_table(self.target)) is not None:
-                if self.mode == "create" and not has_landed(table, self.run_id):
-                    raise already_exists(self.target)
-                check_features(table, self.mode in ("overwrite", "partitions"), self.target)
-                self._adopt_keys(table.metadata().partition_columns)
-                self.fields, self.version = pa.schema(table.schema().to_arrow()), table.version()
-            elif self.target.is_folder():
-                self._check_free()
-            self._check_is_no_partition(has_unlisted_parts=table is None and self.target.exists())
-        self._check_mode()
+    def _check_start(self, base: Version | None, schema: pa.Schema | None) -> None:
+        self.declared = _declared_fields(base)
         if schema is not None:
-            self.format.check(self._in_files(self._stored(schema)))
-        self._open_staging(self.target if self.target.store.distant else self.target.parent)
+            self.format.check(self._in_files(self.stored_schema(schema)))
 
-    def _check_free(self) -> None:
-        names = self.target.walk((LOG,))
-        if SUCCESS in names:
-            raise Error(f"{self.target} is a plain output, not a Delta table. Write elsewhere.")
-        for name in names:
-            self._check_is_leftover(name)
+    def _check_layout(self, latest: Version, schema: pa.Schema) -> None:
+        """The tasks checked the records against the rules that the table had at the start."""
+        for field in _declared_fields(latest):
+            if field not in self.declared and (not field.nullable or "not null" in str(field.type)):
+                raise self.pending.conflict(f"made a rule for {field.name!r}")
 
-    def _stored(self, schema: pa.Schema) -> pa.Schema:
-        """The schema in which these records are stored. Raises if they do not fit the table."""
-        if self.fields is None:
-            return table_schema(as_schema(schema))
-        return table_schema(fitted(as_schema(schema), as_schema(self.fields), self.target))
+    def stored_schema(self, schema: pa.Schema) -> pa.Schema:
+        stored = table_schema(super().stored_schema(schema))
+        check_names(stored, self.fields)
+        return stored
 
-    def write(self, batches: Batches, schema: pa.Schema, partition: int) -> list[NewFile]:
-        stored, written = self._stored(schema), []
-        in_files = self._in_files(stored)
-        with self.staging.attempt() as files:
-            for values, content in self._contents(self._checked(batches, stored), stored, False):
-                if "" in values:
-                    key = self.keys[values.index("")]
-                    raise Error(f"Delta reads an empty {key!r} as null. Make it null, or a name.")
-                name, file = self._new_part(partition, values, ".parquet")
-                files.append(file)
-                statistics = Statistics()
-                size = self.format.save(statistics.watch(content), in_files, file, None)
-                written.append(NewFile(name, size, values, statistics.encode()))
-        return written
+    def write(self, batches: Batches, schema: pa.Schema, partition: int) -> Receipt:
+        if not schema.names and self.fields is None:  # the commit says so, unless it is not made
+            return Receipt(partition, schema, [])
+        stored = self.stored_schema(schema)
+        return self._write_parts(
+            self._checked(batches, stored), stored, partition, ".parquet", False
+        )
 
     def _checked(self, batches: Batches, stored: pa.Schema) -> Batches:
         for batch in batches:
             batch = conform(batch, stored)
-            for field in self.fields or ():
+            for field in self.declared:
                 check_nulls(batch[field.name], field, field.name)
+            for key in self.keys:
+                check_partition_values(batch[key], key)
             yield batch
 
-    def commit(self, receipts: Sequence[list[NewFile]], schema: pa.Schema | None = None) -> None:
-        try:
-            check_written(receipts, self.target)
-            with explained(self.target):
-                self._commit([file for receipt in receipts for file in receipt], schema)
-        finally:
-            self.abort()
+    def _save(self, batches: Iterable[Batch], schema: pa.Schema, file: Location) -> tuple[int, Any]:
+        statistics = Statistics()
+        return self.format.save(statistics.watch(batches), schema, file, None), statistics.encode()
 
-    def _commit(self, files: list[NewFile], schema: pa.Schema) -> None:
-        self.staging.flag.remove()  # from here on, an attempt that ends removes its own files
-        if not self.in_place:
-            self.target.make_folder()
-            files = list(map(self._move_in, files))
-        stored = self._stored(schema)
-        commit = Commit(self.target, self.mode, self.keys, stored, files, self.run_id, self.version)
-        self.listed = {file.path for file in files}  # Ctrl-C may come just after the commit
-        try:
-            landed = commit.land()
-        except Error as error:
-            if not isinstance(error, MayHaveLanded):
-                self.listed = set()
-            raise
-        if not landed:
-            self.listed = set()
-            self._note_repeat()
+    def _decide(self, latest: Version | None, receipts: Sequence[Receipt]) -> Change | None:
+        if change := super()._decide(latest, receipts):
+            table_schema(change.schema)  # to refuse a table with no fields
+        return change
 
-    def _move_in(self, file: NewFile) -> NewFile:
-        path = folder_for(self.keys, file.values) + file.path
-        self.moved.append(path)
-        move(self.staging.folder / file.path, self.target / path)
-        return file._replace(path=path)
+    def _store(self, latest: Version | None, change: Change, drafts: Sequence[Draft]) -> bool:
+        self._drop_memory()  # that of a try which lost
+        self._before = latest
+        added = list(zip(self._move_in(latest, change, drafts), drafts, strict=True))
+        pointer = secrets.randbits(52)
+        entry = log_entry(latest, change, self.mode, self.keys, added, pointer)
+        self._memory: Location | None = self.target / MEMORIES / f"{pointer}.json"
+        for folder in MEMORIES, LOG:
+            make_lasting_folder(self.target / folder)
+        self._memory.write(encode_memory(change.memory))
+        self.target.store.sync([self._memory.path, self._memory.parent.path])
+        number = latest.number + 1 if latest else 0
+        return self._write_list(self.target / LOG / f"{number:020}.json", entry, None)
+
+    def _drop_memory(self) -> None:
+        if memory := getattr(self, "_memory", None):
+            memory.remove()
+
+    def _clean_up(self, change: Change) -> None:
+        """Neither of these changes what the table holds, so neither can fail the write."""
+        if self._before is None:
+            return
+        table = self._before.stored
+        try:
+            if superseded := memory_file(self.target, table):
+                superseded.remove()
+            settings = table.metadata().configuration
+            interval = int(settings.get("delta.checkpointInterval", _CHECKPOINT_INTERVAL))
+            if (self._before.number + 1) % interval == 0 and can_write_as_we_do(self.target):
+                table.update_incremental()
+                table.create_checkpoint()
+        except Exception as error:
+            message = "%s was published, but its log could not be tidied: %s"
+            logging.getLogger("mrcore").warning(message, self.target, cause(error))
 
     def abort(self) -> None:
-        """Delete the files of this job that the log does not list."""
-        if not hasattr(self, "staging"):
-            return
-        self.staging.close()
-        if self.in_place:
-            self._delete(set(filter(self._is_mine, self.target.walk((LOG,)))) - self.listed)
-        for name in set(self.moved) - self.listed:
-            (self.target / name).remove()
+        super().abort()
+        if self.published is False:
+            with contextlib.suppress(OSError):
+                self._drop_memory()
 
     def __fingerprint__(self) -> Any:
         return super().__fingerprint__(), self.format
+
+
+def _declared_fields(version: Version | None) -> list[pa.Field]:
+    """As the log has them, with their NOT NULL."""
+    return list(pa.schema(version.stored.schema().to_arrow())) if version else []

@@ -47,6 +47,10 @@ class Piece:
     index: int = 0
     count: int = 1
 
+    @property
+    def file(self) -> File:
+        return self.data.file
+
     def bytes(self) -> ByteRange:
         """About where in its file it is."""
         file, index, count = self.data.file, self.index, self.count

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, Batches
+from mrcore.formats.delta.rules import in_four_digit_years
 from mrcore.formats.text.formatting import as_text
 
 MOST_FIELDS = 32
@@ -46,7 +47,10 @@ class Statistics:
     def encode(self) -> str:
         least, greatest = {}, {}
         for name, ends in self.ends.items():
-            pair = _spelt(_ends(pa.concat_arrays(ends)))
+            extremes = _ends(pa.concat_arrays(ends))
+            if pa.types.is_temporal(extremes.type) and in_four_digit_years(extremes).false_count:
+                continue
+            pair = _as_logged(extremes)
             if name not in self.unbounded and all(map(_is_usable, pair)):
                 least[name], greatest[name] = pair
         counts = {"numRecords": self.records, "nullCount": self.nulls}
@@ -62,7 +66,7 @@ def _ends(column: pa.Array) -> pa.Array:
     return pa.concat_arrays([pa.repeat(found["min"], 1), pa.repeat(found["max"], 1)])
 
 
-def _spelt(ends: pa.Array) -> list[Any]:
+def _as_logged(ends: pa.Array) -> list[Any]:
     if pa.types.is_timestamp(ends.type):  # the protocol rounds both ends down, and readers know
         floored = pc.floor_temporal(ends.cast(pa.timestamp("us")), unit="millisecond")
         ends = floored.cast(pa.timestamp("ms", ends.type.tz))

@@ -1,4 +1,4 @@
-"""Opening a Delta Lake table with the `deltalake` package, which keeps its log for us."""
+"""Opening a Delta Lake table with the `deltalake` package, which reads its log for us."""
 
 from __future__ import annotations
 
@@ -24,9 +24,20 @@ _OPTION_NAMES = {
     "secret": "aws_secret_access_key",
     "endpoint_url": "aws_endpoint_url",
     "region_name": "aws_region",
+    "username": "aws_access_key_id",
+    "password": "aws_secret_access_key",
     "anon": "skip_signature",
+    "requester_pays": "aws_request_payer",
 }
 """What `deltalake` calls the options of fsspec. Those for Azure have the same names in both."""
+
+
+_ENCRYPTION_NAMES = {
+    "ServerSideEncryption": "aws_server_side_encryption",
+    "SSEKMSKeyId": "aws_sse_kms_key_id",
+    "BucketKeyEnabled": "aws_sse_bucket_key_enabled",
+}
+"""And those of s3fs's `s3_additional_kwargs` that it has."""
 
 
 def is_delta(place: Location, format: str | None) -> bool:
@@ -48,8 +59,8 @@ def load_table(folder: Location, version: int | None = None) -> DeltaTable | Non
     except ImportError:
         advice = "Install the extra: pip install 'mrpatterns[delta]'"
         raise InputError(str(folder), "a Delta table needs `deltalake`", advice=advice) from None
-    uri, options = address(folder)
     with log_errors(folder), contextlib.suppress(deltalake.exceptions.TableNotFoundError):
+        uri, options = address(folder)
         if (folder / LOG).is_folder():
             return deltalake.DeltaTable(uri, version, options)
     return None
@@ -59,6 +70,10 @@ def address(folder: Location) -> tuple[str, dict[str, str]]:
     """The URI and the storage options by which `deltalake` reaches the folder that fsspec does."""
     if re.search("%[0-9A-Fa-f]{2}", folder.path):
         raise Error(f"deltalake would decode the % in {folder}. Give the table another path.")
+    if found := re.search(
+        r"[\\\x00-\x1f]" if folder.local_path else r"[\\\x00-\x1f#]", folder.path
+    ):
+        raise Error(f"deltalake would misread the {found[0]!r} in {folder}. Give another path.")
     if folder.local_path:
         return pathlib.Path(folder.local_path).as_uri(), {}
     scheme, _, path = folder.store.url(folder.path).partition("://")
@@ -68,14 +83,37 @@ def address(folder: Location) -> tuple[str, dict[str, str]]:
     given |= given.pop("client_kwargs", None) or {}
     if token := given.pop("token", None):
         given["aws_session_token" if scheme.startswith("s3") else "google_service_account"] = token
-    if str(given.get("endpoint_url")).startswith("http://"):
-        given["allow_http"] = True
+    if scheme.startswith("s3"):
+        given |= _as_s3fs_has_them(folder.store.fs, given.pop("profile", None), given)
     options = {
         _OPTION_NAMES.get(name, name): str(value).lower() if isinstance(value, bool) else value
         for name, value in given.items()
         if isinstance(value, str | bool)
     }
     return f"{'gs' if scheme == 'gcs' else scheme}://{path}", options
+
+
+def _as_s3fs_has_them(system: Any, profile: str | None, given: dict[str, Any]) -> dict[str, Any]:
+    """The endpoint, keys and encryption, which s3fs may have got from elsewhere."""
+    client = system.s3.meta
+    found = {_ENCRYPTION_NAMES.get(name): v for name, v in system.s3_additional_kwargs.items()}
+    options = {name: value for name, value in found.items() if name}
+    if not re.search(r"\.amazonaws\.com(\.cn)?/?$", client.endpoint_url):
+        options["endpoint_url"] = client.endpoint_url
+        options["allow_http"] = client.endpoint_url.startswith("http://")
+    if profile and not given.keys() & {"key", "username", "aws_access_key_id"}:
+        import botocore.session  # type: ignore[import-untyped]
+
+        keys = botocore.session.Session(profile=profile).get_credentials().get_frozen_credentials()
+        options |= {"key": keys.access_key, "secret": keys.secret_key}
+        options |= {"aws_session_token": keys.token, "region_name": client.region_name}
+    return options
+
+
+def can_write_as_we_do(folder: Location) -> bool:
+    """False if a file that `deltalake` writes would lack some of what the user asked of S3."""
+    asked = (folder.store.options() or {}).get("s3_additional_kwargs") or {}
+    return asked.keys() <= _ENCRYPTION_NAMES.keys()
 
 
 @contextlib.contextmanager

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,16 +10,17 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batches
 from mrcore.arrays.types import as_schema
-from mrcore.engine.sink import Sink
+from mrcore.engine.sink import CheckedSink, Origins
+from mrcore.errors import Error
+from mrcore.formats.files.commit import already_exists, check_written
 from mrcore.formats.files.format import Format
-from mrcore.formats.files.staging import already_exists, check_written, move
-from mrcore.stores.publish import check_is_replaceable_file
+from mrcore.stores.publish import check_is_replaceable_file, make_lasting_folder, publish
 from mrcore.stores.staging import Staging, explained
 from mrcore.stores.storage import Location
 from mrcore.stores.store import token
 
 
-class FileSink(Sink):
+class FileSink(CheckedSink):
     """Each attempt writes a hidden file, and the winner's takes the name."""
 
     single = True
@@ -49,21 +51,41 @@ class FileSink(Sink):
         with self.staging.attempt() as files:
             files.append(self.staging.folder / token())
             self.format.save(batches, schema, files[0], self.compression)
+            files[0].sync()
         return files[0].name
+
+    def prepare(self, origins: Origins) -> None:
+        if any(each.is_for(self.target) for each in origins.sources):
+            raise Error(f"{self} is one file, which cannot remember its inputs. Write a folder.")
+
+    def rehearse(self, receipts: Sequence[str]) -> None:
+        check_written(receipts, self.target)
+        with explained(self.target):
+            self._check_target()
 
     def commit(self, receipts: Sequence[str], schema: pa.Schema | None = None) -> None:
         try:
-            check_written(receipts, self.target)
-            (name,) = receipts
+            self.rehearse(receipts)
             with explained(self.target):
-                self._check_target()
-                move(self.staging.folder / name, self.target)
+                make_lasting_folder(self.target.parent)
+                self._publish(self.staging.folder / receipts[0])
         finally:
             self.abort()
 
+    def _publish(self, draft: Location) -> None:
+        self.published = None
+        try:
+            publish(draft, self.target)
+            self.published = True
+        except BaseException:
+            if not draft.store.distant:  # there, a request may still be on its way
+                self.published = not draft.exists()
+            raise
+
     def abort(self) -> None:
         if hasattr(self, "staging"):
-            self.staging.close()
+            with contextlib.suppress(OSError):  # which must not hide how the commit went
+                self.staging.close()
 
     def __fingerprint__(self) -> Any:
         return str(self.target), self.format, self.compression

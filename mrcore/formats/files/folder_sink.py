@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
+import collections
 import contextlib
-import dataclasses
 import json
-import os
-import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batches
-from mrcore.arrays.types import as_schema, unify
+from mrcore.arrays.batches import Batch, Batches
+from mrcore.engine.sink import Origins
 from mrcore.errors import Error
-from mrcore.formats.files.fitting import fitted, has_types_of
+from mrcore.formats.files.commit import Change, Draft, Request, Version, already_exists
 from mrcore.formats.files.format import Format
 from mrcore.formats.files.manifest import (
     ATTEMPT_PART,
@@ -26,28 +24,27 @@ from mrcore.formats.files.manifest import (
     checksum,
 )
 from mrcore.formats.files.names import extension_of
-from mrcore.formats.files.partitions import Values, folded, folder_for, folders_for
-from mrcore.formats.files.parts import Mode, PartsSink
-from mrcore.formats.files.staging import already_exists, check_written, move
-from mrcore.stores.lease import MARKERS, Lease
-from mrcore.stores.publish import folders_of, guarded, replace_folder
-from mrcore.stores.staging import explained, move_all
+from mrcore.formats.files.partitions import folded
+from mrcore.formats.files.parts import PartsSink, Receipt, by_partition
+from mrcore.stores.lease import MARKERS
+from mrcore.stores.publish import folders_of, guarded, locked, replace_folder
+from mrcore.stores.staging import STAGED, move_all
 from mrcore.stores.storage import Location
-from mrcore.stores.store import token
 
 
-class Receipt(NamedTuple):
-    partition: int
-    schema: pa.Schema
-    parts: list[Part]
+class _Found(NamedTuple):
+    """What was at the target when it was last loaded."""
+
+    marker: bytes | None
+    """The content of `_SUCCESS`."""
+    files: set[str]
 
 
 class FolderSink(PartsSink):
-    """On a disk or HDFS, the commit builds the whole new folder out of sight, and renames it.
+    """Where it can, the commit builds the whole new folder out of sight and gives it the name.
 
-    The parts that an append keeps are hard links there. HDFS has none, so an append renames its
-    parts into the folder instead. There and on a store, writing `_SUCCESS` is the commit, and the
-    parts that it does not list are deleted after it.
+    The parts that stay are hard links there. Elsewhere the new parts go into the folder, writing
+    `_SUCCESS` is the commit, and the parts that it does not list are deleted afterwards.
     """
 
     def __init__(
@@ -55,76 +52,88 @@ class FolderSink(PartsSink):
         target: Location,
         format: Format,
         compression: str | None,
-        mode: Mode,
-        keys: Sequence[str],
+        request: Request,
         hadoop: bool,
     ) -> None:
-        super().__init__(target, mode, keys, in_place=not target.store.renames and not hadoop)
+        super().__init__(target, request)
         self.format, self.compression, self.hadoop = format, compression, hadoop
-        self.suffix = "" if hadoop else f".{format.extension}"
-        self.suffix += extension_of(compression)
-        self.adds = mode in ("append", "partitions")
+        self.in_place = self.in_place and not hadoop
+        self.suffix = ("" if hadoop else f".{format.extension}") + extension_of(compression)
 
     def begin(
         self, schema: pa.Schema | None, layout: Mapping[str, Any] | None, run_id: str | None = None
     ) -> None:
-        if self.adds:  # the id in their names sets new parts apart, and shows whose they are
-            self.run_id = run_id or token()
-            self.suffix = f"_{self.run_id}{self.suffix}"
-        with explained(self.target), contextlib.ExitStack() as stack:
-            if self.target.store.renames and self.target.parent.is_folder():
-                stack.enter_context(guarded(self.target))
-            earlier, _ = self._present()
-        if earlier and earlier.parts:
-            self._adopt_keys(list(earlier.parts[0].values))
-        self._check_mode()
-        self.earlier_schema = earlier.schema if earlier else None
-        if schema is not None:
-            joined = self._joined(as_schema(schema), earlier)
-            if not self._shows_no_fields(joined):
-                self.format.check(self._in_files(joined))
+        super().begin(schema, layout, run_id)
         # Only Parquet gives back exactly the keys that were hashed.
-        exact = self.format.extension == "parquet" and not (self.keys or self.hadoop or self.adds)
+        recut = self.keys or self.hadoop or self.keeps_layout or self.request.rows_per_file
+        exact = self.format.extension == "parquet" and not recut
         self.layout = json.loads(json.dumps(dict(layout))) if layout and exact else None
-        self._open_staging(self.target if not self.target.store.renames else self.target.parent)
 
-    def _present(self) -> tuple[Manifest | None, set[str]]:
-        """The output to add to, if any, and all the files now at the target.
+    def _turn(self) -> contextlib.AbstractContextManager[None]:
+        if not self.target.store.renames:  # with no list of parts, no one write is the commit
+            return locked(self.target / SUCCESS) if self.hadoop else contextlib.nullcontext()
+        return guarded(self.target) if self.target.parent.is_folder() else contextlib.nullcontext()
 
-        Raises unless we may delete every one of them.
-        """
+    def load(self) -> Version | None:
+        """Raises unless we may delete every file that is at the target."""
         target = self.target
+        self._found = _Found(None, set())
         if not target.is_folder():
-            if target.exists():
+            # On an object store, another job's first file may make the folder at any moment.
+            if target.exists() and not target.is_folder():
                 raise Error(f"{target} is a file, and a name with no known extension is a folder.")
             self._check_is_no_partition(has_unlisted_parts=False)
-            return None, set()
+            return None
         target.store.check_replaceable(target.path)
-        files, manifest = set(target.walk((MARKERS,))), Manifest.load(target)
-        marked = SUCCESS in files
-        if marked and self.mode == "create":
-            raise already_exists(target)
+        marker, files = self._found = self._list()
+        manifest = Manifest.decode(marker, target / SUCCESS) if marker else None
+        if marker is not None and manifest is None:
+            if self.mode == "create":
+                raise already_exists(target)
+            if self.keeps_layout:
+                raise Error(f"{target} is another program's output, which cannot be added to.")
         listed = {SUCCESS, *(part.path for part in manifest.parts)} if manifest else set()
-        if marked and manifest is None and self.adds:
-            raise Error(f"{target} is another program's output, which cannot be added to.")
         self._check_is_no_partition(any(map(ATTEMPT_PART.search, files - listed)))
         for name in sorted(files - listed):
-            if not (self.hadoop and marked and (name == SUCCESS or HADOOP_PART.fullmatch(name))):
+            by_hadoop = marker is not None and (name == SUCCESS or HADOOP_PART.fullmatch(name))
+            if not (self.hadoop and by_hadoop) and not (manifest and self.mode == "create"):
                 self._check_is_leftover(name)
-        return manifest if self.adds else None, files
+        return version_of(manifest) if manifest else None
 
-    def _joined(self, schema: pa.Schema, earlier: Manifest | None) -> pa.Schema:
-        """The output's schema once it has these records. Raises if they do not belong in it."""
-        if earlier is None:
-            return schema
-        schema = fitted(schema, earlier.schema, self.target)
-        format, options = self.format.reader(self._in_files(earlier.schema))
-        if format != earlier.format:
-            advice = f"Give write(format={earlier.format!r})."
-            raise Error(f"{self.target} is {earlier.format}. " + advice)
-        if options != earlier.options:
-            raise Error(f"{self.target} was written with other options: {earlier.options}.")
-        return schema
+    def _list(self) -> _Found:
+        """`_SUCCESS` and the files, with no commit between the two."""
+        marker = Manifest.content(self.target)
+        while True:
+            files = set(self.target.walk((MARKERS,)))
+            earlier, marker = marker, Manifest.content(self.target)
+            if marker == earlier:
+                return _Found(marker, files)
+
+    def _check_start(self, base: Version | None, schema: pa.Schema | None) -> None:
+        if base and self.keeps_layout:
+            self._check_format(base.stored)
+        if schema is not None and not self._shows_no_fields(stored := self.stored_schema(schema)):
+            self.format.check(self._in_files(stored))
+            if base and self.keeps_layout:
+                self._check_options(base.stored, stored)
+
+    def _check_format(self, manifest: Manifest) -> None:
+        if self.format.reader(self._in_files(manifest.schema))[0] != manifest.format:
+            advice = f"Give write(format={manifest.format!r})."
+            raise Error(f"{self.target} is {manifest.format}. {advice}")
+        self._check_options(manifest, manifest.schema)
+
+    def _check_options(self, manifest: Manifest, schema: pa.Schema) -> None:
+        if manifest.schema.names and self._reader(schema)[1] != manifest.options:
+            raise Error(f"{self.target} was written with other options: {manifest.options}.")
+
+    def _check_layout(self, latest: Version, schema: pa.Schema) -> None:
+        if self._reader(schema)[0] != latest.stored.format:
+            raise self.pending.conflict("gave it another layout")
+        self._check_options(latest.stored, schema)
+
+    def _reader(self, schema: pa.Schema) -> tuple[str, dict[str, Any]]:
+        return self.format.reader(self._in_files(schema))
 
     def _shows_no_fields(self, schema: pa.Schema) -> bool:
         """With no records to show their fields, a schema has just the keys, which have no type."""
@@ -133,179 +142,124 @@ class FolderSink(PartsSink):
         )
 
     def write(self, batches: Batches, schema: pa.Schema, partition: int) -> Receipt:
-        schema, parts = as_schema(schema), []
-        if self.earlier_schema is not None:
-            schema = fitted(schema, self.earlier_schema, self.target)
+        schema = self.stored_schema(schema)
         if self._shows_no_fields(schema) and not any(map(len, batches)):
             return Receipt(partition, pa.schema([]), [])
-        in_files = self._in_files(schema)
-        is_first_part = partition == 0 and self.earlier_schema is None
-        even_empty = is_first_part or bool(self.layout) or self.hadoop
-        with self.staging.attempt() as files:
-            for values, content in self._contents(batches, schema, even_empty):
-                name, file = self._new_part(partition, values, self.suffix)
-                files.append(file)
-                size = self.format.save(content, in_files, file, self.compression)
-                crc32 = checksum(file) if self.layout else None
-                parts.append(Part(name, size, dict(zip(self.keys, values, strict=True)), crc32))
-        return Receipt(partition, schema, parts)
+        empty = (partition == 0 and self.fields is None) or bool(self.layout) or self.hadoop
+        return self._write_parts(batches, schema, partition, self.suffix, empty)
 
-    def commit(self, receipts: Sequence[Receipt], schema: pa.Schema | None = None) -> None:
-        try:
-            check_written(receipts, self.target)
-            with explained(self.target):
-                if not self.target.store.renames:
-                    self._commit_on_store(receipts)
-                else:
-                    self._commit_by_rename(receipts)
-        except BaseException:
-            self.abort()
-            raise
-        self.staging.close()
+    def _save(self, batches: Iterable[Batch], schema: pa.Schema, file: Location) -> tuple[int, Any]:
+        size = self.format.save(batches, schema, file, self.compression)
+        return size, checksum(file) if self.layout else None
 
-    def _commit_by_rename(self, receipts: Sequence[Receipt]) -> None:
-        self.staging.flag.remove()  # from here on, an attempt that ends removes its own files
-        self.target.parent.make_folder()
-        with guarded(self.target):
-            earlier, files = self._present()
-            if (manifest := self._manifest(receipts, earlier, files)) is None:
-                return
-            if earlier and self.target.store.distant:
-                self._add_by_rename(manifest, receipts, files)
-            else:
-                self._gather(manifest, receipts, draft := self.staging.folder / "new")
-                names = [*draft.walk(), *folders_of(draft.walk())]
-                draft.store.sync([(draft / name).path for name in names])
-                replace_folder(draft, self.target)
+    def prepare(self, origins: Origins) -> None:
+        if self.hadoop and any(each.is_for(self.target) for each in origins.sources):
+            raise Error(f"With hadoop=True, {self} cannot remember its files. Leave out new_for.")
+        super().prepare(origins)
 
-    def _add_by_rename(
-        self, manifest: Manifest, receipts: Sequence[Receipt], files: set[str]
+    def _decide(self, latest: Version | None, receipts: Sequence[Receipt]) -> Change | None:
+        change = super()._decide(latest, receipts)
+        for part in change.kept if change else ():
+            if part.path not in self._found.files:
+                raise Error(f"{self} has lost its part {part.path}. Write the output again.")
+        if receipts[-1].partition != len(receipts) - 1:  # a task was given up
+            self.layout = None
+        return change
+
+    def _store(self, latest: Version | None, change: Change, drafts: Sequence[Draft]) -> bool:
+        self._unlisted: set[str] = set()
+        adds_to_folder = latest is not None and self.keeps_layout
+        if self.target.store.renames and (not adds_to_folder or self.staging.can_exchange()):
+            self._replace_folder(latest, change, drafts)
+            return True
+        # Where drafts are in place, an unlisted part may be that of a job under way.
+        sweeps = not self.in_place or not self.keeps_layout
+        unlisted = self._found.files if sweeps else {part.path for part in change.removed}
+        if not self.target.store.renames and sweeps:
+            self._stop_other_jobs()
+        if self.hadoop:
+            paths = self._lasting_paths(change, drafts)
+            self.published = None
+            (self.target / SUCCESS).remove()
+            pairs = zip(drafts, paths, strict=True)
+            move_all([(self._draft(draft.name), self.target / path) for draft, path in pairs])
+            (self.target / SUCCESS).write(b"")
+        else:
+            paths = self._move_in(latest, change, drafts)
+        needed = {SUCCESS, *paths, *(part.path for part in change.kept)}
+        self._unlisted = {name for name in unlisted - needed if not STAGED.search(name)}
+        return self.hadoop or self._write_list(
+            self.target / SUCCESS, self._manifest(latest, change, drafts, paths), self._found.marker
+        )
+
+    def _stop_other_jobs(self) -> None:
+        """Jobs under way lose their staging folders, and so cannot commit the parts that go."""
+        for name in filter(STAGED.search, self.target.names()):
+            if (folder := self.target / name.rstrip("/")) != self.staging.folder:
+                folder.remove()
+
+    def _clean_up(self, change: Change) -> None:
+        self.target.store.remove_all(self.target.path, self._unlisted)
+
+    def _replace_folder(
+        self, latest: Version | None, change: Change, drafts: Sequence[Draft]
     ) -> None:
-        """New parts keep their attempts' names, which mark them as leftovers if this is killed."""
-        staged = {part.path for receipt in receipts for part in receipt.parts}
-        parts, moves = [], []
-        for part in manifest.parts:
-            path = part.path
-            if path in staged:
-                path = folder_for(self.keys, _values(part)) + part.path
-                moves.append((self.staging.folder / part.path, self.target / path))
-            parts.append(dataclasses.replace(part, path=path))
-        move_all(moves)
-        (self.staging.folder / SUCCESS).write(dataclasses.replace(manifest, parts=parts).encode())
-        move(self.staging.folder / SUCCESS, self.target / SUCCESS)
-        self._delete(files - {SUCCESS, *(part.path for part in parts)})
+        store, new = self.target.store, self._spare("output")
+        paths = self._lasting_paths(change, drafts)
+        folders = folders_of([*paths, *(part.path for part in change.kept)])
+        store.each(Location.make_folder, [new / folder for folder in folders])
+        self._keep_access(latest, drafts)
+        pairs = zip(drafts, paths, strict=True)
+        move_all([(self._draft(draft.name), new / path) for draft, path in pairs])
+        for part in change.kept:
+            store.link((self.target / part.path).path, (new / part.path).path)
+        (new / SUCCESS).write(b"" if self.hadoop else self._manifest(latest, change, drafts, paths))
+        if self._found.marker is not None:
+            present = {SUCCESS, *folders_of(self._found.files)}
+            for name in [SUCCESS, *folders[1:]]:  # a new partition gets the access of the whole
+                model = self.target / name if name in present else self.target
+                store.copy_access(model.path, (new / name).path)
+        store.sync([(new / name).path for name in [SUCCESS, *folders]])
+        self.published = None
+        replace_folder(new, self.target)
 
-    def _commit_on_store(self, receipts: Sequence[Receipt]) -> None:
-        with Lease(self.target.store, self.target.path) as lease:
-            still_open = self.staging.flag.exists()
-            self.staging.flag.remove()
-            earlier, files = self._present()
-            written = {part.path for receipt in receipts for part in receipt.parts}
-            if not still_open or (self.in_place and not files >= written):
-                raise Error(
-                    f"Parts of {self.target} were deleted, perhaps by another job writing it."
-                )
-            manifest = self._manifest(receipts, earlier, files)
-            if self.adds:  # other jobs may be adding parts too
-                replaced = {part.path for part in earlier.parts} if earlier and manifest else set()
-                files = replaced | set(filter(self._is_mine, files))
-            if manifest is not None:
-                lease.renew()
-                if self.in_place:
-                    (self.target / SUCCESS).write(manifest.encode())
-                else:
-                    manifest = self._gather(manifest, receipts, self.target)
-                files -= {SUCCESS, *(part.path for part in manifest.parts)}
-            self._delete(files)
+    def _lasting_paths(self, change: Change, drafts: Sequence[Draft]) -> list[str]:
+        """Names without the attempt. The commit's id sets them apart from the parts before."""
+        suffix = f"_{self.pending.id}{self.suffix}" if self.keeps_layout else self.suffix
+        counts: collections.Counter[str] = collections.Counter()
+        paths = []
+        for folder, draft in zip(self._folders(change.kept, drafts), drafts, strict=True):
+            # Null and empty text share a folder, as may two values once copied to another disk.
+            stem = f"{folder}part-{draft.partition:05}"
+            number = counts[folded(stem)]
+            counts[folded(stem)] += 1
+            paths.append(stem + (f"-{number:05}" if number or self.request.rows_per_file else ""))
+        return [path + suffix for path in paths]
 
     def _manifest(
-        self, receipts: Sequence[Receipt], earlier: Manifest | None, files: set[str]
-    ) -> Manifest | None:
-        """The new list of parts, by the names they have now. None if this run has committed."""
-        parts = [part for receipt in receipts for part in receipt.parts]
-        written = unify(receipt.schema for receipt in receipts)
-        schema = self._joined(written, earlier)
-        if earlier:
-            if self.mode == "append" and any(self.run_id in part.path for part in earlier.parts):
-                self._note_repeat()
-                return None
-            parts = self._kept(earlier, parts, files) + parts
-        # By value first, so that the records' order does not depend on the splits.
-        parts.sort(key=lambda part: [(text is None, text) for text in part.values.values()])
-        format, options = self.format.reader(self._in_files(schema))
-        written_as = self.format.reader(self._in_files(receipts[0].schema))
-        same_keys = all(list(part.values) == self.keys for part in parts)
-        if written_as != (format, options) or not same_keys or not has_types_of(written, schema):
-            raise Error(f"Another job has made {self.target} with another layout. Run this again.")
-        no_gap = receipts[-1].partition == len(receipts) - 1  # a task may have been given up
-        return Manifest(format, options, schema, parts, self.layout if no_gap else None)
+        self, latest: Version | None, change: Change, drafts: Sequence[Draft], paths: Sequence[str]
+    ) -> bytes:
+        parts = list(change.kept)
+        for draft, path in zip(drafts, paths, strict=True):
+            values = dict(zip(self.keys, draft.values, strict=True))
+            parts.append(Part(path, draft.size, values, draft.summary, self.pending.id))
+        parts.sort(key=by_partition)
+        format, options = self._reader(change.schema)
+        number = latest.number + 1 if latest else 0
+        return Manifest(
+            format, options, change.schema, parts, self.layout, self.keys, number, change.memory
+        ).encode()
 
-    def _kept(self, earlier: Manifest, new: list[Part], files: set[str]) -> list[Part]:
-        """The earlier parts that stay."""
-        if not earlier.schema.names:  # one empty part, which lacks the fields that are known now
-            return [] if new else earlier.parts
-        replaced = set(map(_values, new)) if self.mode == "partitions" else set()
-        kept = [part for part in earlier.parts if _values(part) not in replaced]
-        if missing := [part.path for part in kept if part.path not in files]:
-            raise Error(f"{self.target} has lost its part {missing[0]}. Write the output again.")
-        return kept
-
-    def _gather(
-        self, manifest: Manifest, receipts: Sequence[Receipt], folder: Location
-    ) -> Manifest:
-        """Fill a folder with the parts, under their lasting names, and then with `_SUCCESS`."""
-        staged = {part.path: receipt.partition for receipt in receipts for part in receipt.parts}
-        values, parts = list(map(_values, manifest.parts)), []
-        folders = folders_for(self.keys, values, folder.store.folds_names(self.staging.folder.path))
-        taken, moves = set[str](), []
-        folder.make_folder()
-        (folder / SUCCESS).remove()
-        for part, inner in zip(manifest.parts, folders, strict=True):
-            if part.path in staged:
-                path = _unused(f"{inner}part-{staged[part.path]:05}", self.suffix, taken)
-                moves.append((self.staging.folder / part.path, folder / path))
-            else:
-                stem, dot, extension = (self.target / part.path).name.partition(".")
-                path = _unused(inner + stem, dot + extension, taken)
-                _link(self.target / part.path, folder / path)
-            parts.append(dataclasses.replace(part, path=path))
-        move_all(moves)
-        manifest = dataclasses.replace(manifest, parts=parts)
-        (folder / SUCCESS).write(b"" if self.hadoop else manifest.encode())
-        return manifest
-
-    def abort(self) -> None:
-        if not hasattr(self, "staging"):
-            return
-        self.staging.close()
-        if self.in_place or (self.adds and self.target.store.distant and self.target.exists()):
-            # The job may have failed after its `_SUCCESS` arrived. Then its parts must stay.
-            manifest = Manifest.load(self.target)
-            mine = set(filter(self._is_mine, self.target.walk()))
-            listed = {part.path for part in manifest.parts} if manifest else set()
-            self._delete(mine - listed)
+    def _has_landed(self, latest: Version | None) -> bool:
+        if self.hadoop:
+            raise Error("An empty _SUCCESS does not say whose it is.")
+        return super()._has_landed(latest)
 
     def __fingerprint__(self) -> Any:
         return super().__fingerprint__(), self.format, self.suffix
 
 
-def _values(part: Part) -> Values:
-    return tuple(part.values.values())
-
-
-def _unused(stem: str, suffix: str, taken: set[str]) -> str:
-    """Null and empty text share a folder, as may two values once copied to another disk."""
-    path, number = stem + suffix, 0
-    while folded(path) in taken:
-        number += 1
-        path = f"{stem}-{number}{suffix}"
-    taken.add(folded(path))
-    return path
-
-
-def _link(part: Location, link: Location) -> None:
-    link.parent.make_folder()
-    try:
-        os.link(part.path, link.path)
-    except OSError:  # FAT and some network disks have no hard links
-        shutil.copy2(part.path, link.path)
+def version_of(manifest: Manifest) -> Version:
+    return Version(
+        manifest.number, manifest.schema, manifest.keys, manifest.parts, manifest.memory, manifest
+    )

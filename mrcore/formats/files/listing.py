@@ -26,6 +26,13 @@ from mrcore.stores.store import is_hidden
 HIDDEN = ("_", ".")
 
 
+_LISTINGS = 4
+
+
+class Altered(InputError):
+    """A part is not as its output lists it."""
+
+
 class NoFiles(InputError):
     """A folder is empty, or a glob matches nothing."""
 
@@ -45,6 +52,7 @@ class Entry:
     crc32: int | None = None
     origin: str | None = None
     """What the user named, if this is a private copy of it."""
+    pinned: bool = False
 
 
 @dataclass
@@ -57,8 +65,10 @@ class Listing:
     """Whether to take the files of a managed table as they are."""
     entries: list[Entry] = field(default_factory=list)
     manifests: list[Manifest] = field(default_factory=list)
+    outputs: list[Location] = field(default_factory=list)
+    """The folder of each manifest."""
 
-    def add(self, path: str) -> None:
+    def add(self, path: str | Location) -> None:
         if path == "-":
             self.entries.append(_spooled(sys.stdin.buffer, "stdin", "-"))
             return
@@ -97,6 +107,18 @@ class Listing:
         self.entries.append(copy or Entry(location, found))
 
     def _add_folder(self, folder: Location, root: Location) -> None:
+        """A commit may come between the listing and `_SUCCESS`. Then the folder is listed again."""
+        outputs = len(self.outputs)
+        for tries_left in reversed(range(_LISTINGS)):
+            try:
+                self._list_folder(folder, root)
+                return
+            except (Altered, FileNotFoundError):
+                if not tries_left:
+                    raise
+                del self.manifests[outputs:], self.outputs[outputs:]
+
+    def _list_folder(self, folder: Location, root: Location) -> None:
         """`name=value` folders count below `root`, unless a manifest knows better."""
         hidden: set[str] = set()
         names = folder.walk(HIDDEN, hidden)
@@ -160,6 +182,7 @@ class Listing:
             if nested or (manifest := Manifest.load(folder)) is None:
                 continue
             self.manifests.append(manifest)
+            self.outputs.append(folder)
             formats.add(manifest.format)
             outputs.append((folder / "").path)
             for part in manifest.parts:
@@ -193,7 +216,7 @@ class Listing:
 
 def altered(part: Location, how: str) -> InputError:
     advice = f"Write the output again, or delete its {SUCCESS} to read whatever is there."
-    return InputError(str(part), f"this part of an output {how}", advice=advice)
+    return Altered(str(part), f"this part of an output {how}", advice=advice)
 
 
 def _unlisted(file: Location) -> InputError:

@@ -12,16 +12,20 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.errors import InputError
+from mrcore.formats.files.memory import Memory
 from mrcore.stores.storage import Location
 
 SUCCESS = "_SUCCESS"
-VERSION = 1
+VERSION = 2
 
 NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__"
 """What Hive, Spark, DuckDB and Polars all take for null in a `name=value` folder."""
 
 ATTEMPT_PART = re.compile(r"(^|/)part-\d+-attempt-[0-9a-f]{16}[.\w]*$")
-"""A part on an object store, which keeps its attempt's name. Only a manifest says if it won."""
+"""A part that was put in the folder before the commit. Only a manifest says if it won."""
+
+_RUN_IN_NAME = re.compile(r"_([0-9a-f]{32})\.[.\w]*$")
+"""Version 1 kept the id of an append in the names of its parts."""
 
 HADOOP_PART = re.compile(r"part-(\w-)?\d+(\.\w+)?")
 
@@ -31,10 +35,16 @@ class Part:
     path: str
     """Relative to the folder."""
     size: int
-    values: dict[str, str | None] = field(default_factory=dict)
+    values: dict[str, str | None] = field(default_factory=dict, hash=False)
     """The `partition_by` fields as text. A folder's name may hold only the start of a value."""
     crc32: int | None = None
     """Of the whole file. Only buckets have one: a join that trusts them must know them intact."""
+    commit: str = ""
+    """What tells it from another part that had the same path."""
+
+    @property
+    def partition(self) -> tuple[str | None, ...]:
+        return tuple(self.values.values())
 
 
 @dataclass(frozen=True)
@@ -46,31 +56,49 @@ class Manifest:
     parts: list[Part]
     layout: dict[str, Any] | None = None
     """How the records are bucketed. Then part i is bucket i."""
+    keys: list[str] | None = None
+    """The `partition_by` fields. None for a folder of version 1 that has no parts to show them."""
+    number: int = 0
+    """How many commits came before this one."""
+    memory: Memory = field(default_factory=Memory)
 
     def encode(self) -> bytes:
         content = {"mrcore": VERSION} | vars(self)
         content["schema"] = base64.b64encode(self.schema.serialize()).decode()
         content["parts"] = [vars(part) for part in self.parts]
+        content["memory"] = self.memory.encode()
         return json.dumps(content, indent=1).encode() + b"\n"
 
     @classmethod
     def load(cls, folder: Location) -> Manifest | None:
         """The folder's manifest. None if it has no `_SUCCESS`, or another program's."""
-        location = folder / SUCCESS
+        return cls.decode(cls.content(folder) or b"", folder / SUCCESS)
+
+    @staticmethod
+    def content(folder: Location) -> bytes | None:
         try:
-            text = location.read()
+            return (folder / SUCCESS).read()
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             return None
+
+    @classmethod
+    def decode(cls, text: bytes, location: Location) -> Manifest | None:
         if b'"mrcore"' not in text:
             return None
         try:
             content = json.loads(text)
-            if (version := content.pop("mrcore")) != VERSION:
+            if (version := content.pop("mrcore")) not in (1, VERSION):
                 cause = f"the output has version {version}, and this release reads {VERSION}"
                 raise InputError(str(location), cause, advice="Upgrade mrpatterns.")
             schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(content.pop("schema"))))
             parts = [Part(**part) for part in content.pop("parts")]
-            return cls(schema=schema, parts=parts, **content)
+            if version == 1:
+                runs = (found[1] for part in parts if (found := _RUN_IN_NAME.search(part.path)))
+                content["keys"] = list(parts[0].values) if parts else None
+                memory = Memory(runs=dict.fromkeys(runs, 0))
+            else:
+                memory = Memory.decode(content.pop("memory"))
+            return cls(schema=schema, parts=parts, memory=memory, **content)
         except (ValueError, KeyError, TypeError, AttributeError, OSError) as error:
             advice = "Write the output again, or delete this file to read whatever is there."
             cause = f"the list of parts is damaged ({error})"

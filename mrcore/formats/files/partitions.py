@@ -6,7 +6,7 @@ import hashlib
 import itertools
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import pyarrow as pa
 
@@ -120,25 +120,37 @@ def folder_for(
     return path
 
 
-def folders_for(keys: Sequence[str], values: Sequence[Values], folding_disk: bool) -> list[str]:
+def folders_for(
+    keys: Sequence[str], values: Sequence[Values], folding_disk: bool, present: Mapping[Values, str]
+) -> list[str]:
     """The folder of each. Values that macOS or Windows would take for one name are spelt apart.
 
-    Beyond ASCII, that garbles them for Spark, so it is done only on such a `folding_disk`.
+    Beyond ASCII, that garbles them for Spark, so it is done only on such a `folding_disk`. The
+    values that are `present` keep the folders that they have.
     """
 
     def tells_apart(character: str) -> bool:
         return character.isupper() if character.isascii() else folding_disk
 
-    distinct = set(values)
+    def always(character: str) -> bool:
+        return character.isalpha() if character.isascii() else folding_disk
+
+    distinct = {*values, *present}
     _check_count(len(distinct))
     paths = dict.fromkeys(distinct, "")
     for level, key in enumerate(keys):
         names = {text: folder_for([key], (text,)) for text in {each[level] for each in distinct}}
+        old = {each[level]: path.split("/")[level] + "/" for each, path in present.items()}
         alike = defaultdict(list)
         for text, name in names.items():
             alike[folded(name)].append(text)
         for clash in (texts for texts in alike.values() if len(texts) > 1):
             names |= {text: folder_for([key], (text,), tells_apart) for text in clash}
+        taken = {folded(name): name for name in old.values()}
+        for text in names.keys() - old.keys():
+            if taken.get(folded(names[text]), names[text]) != names[text]:
+                names[text] = folder_for([key], (text,), always)
+        names |= old
         paths = {each: path + names[each[level]] for each, path in paths.items()}
     return [paths[each] for each in values]
 

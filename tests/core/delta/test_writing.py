@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore.formats.delta.commit import Commit
+from mrcore.formats.delta.sink import DeltaSink
 from mrcore.formats.writing import open_sink
 from tests.core.delta.tables import column, commit, metadata, protocol, struct, theirs, unordered
 from tests.support import comparable, engines
@@ -227,14 +227,15 @@ def test_a_run_that_resumes_after_its_commit_adds_nothing(tmp_path, engine, mode
 
 def test_a_commit_whose_answer_is_lost_is_not_made_twice(tmp_path, monkeypatch):
     write(tmp_path, A)
-    commit = Commit._write
+    commit = DeltaSink._write_list
 
     def lost(*arguments):
         commit(*arguments)
         raise OSError("The connection was reset")
 
-    monkeypatch.setattr(Commit, "_write", lost)
-    write(tmp_path, B, append=True)
+    monkeypatch.setattr(DeltaSink, "_write_list", lost)
+    with pytest.raises(mr.Error, match="was published, but"):
+        write(tmp_path, B, append=True)
     assert numbers(tmp_path) == [1, 2, 3, 4]
 
 
@@ -256,9 +257,9 @@ def test_another_writers_commit_is_passed_only_where_that_is_safe(
         write_deltalake(path, pa.table({"k": [their_key], "n": [9]}), mode="append")
 
     write(path := tmp_path / "t", A, partition_by="k")
-    finish, commit = written(path, B, **mode), Commit._write
+    finish, commit = written(path, B, **mode), DeltaSink._write_list
     if at_the_last_moment:
-        monkeypatch.setattr(Commit, "_write", lambda *given: interfere() or commit(*given))
+        monkeypatch.setattr(DeltaSink, "_write_list", lambda *given: interfere() or commit(*given))
     else:
         interfere()
     if result is None:

@@ -96,7 +96,7 @@ def test_an_append_that_an_overwrite_overtakes_lands_after_it_or_is_refused(root
     commit = written(path, A, append=True)
     write(path, B, overwrite=True)
     if "://" in path:
-        with pytest.raises(mr.Error, match="another job"):
+        with pytest.raises(mr.Error, match="Another job"):
             commit()
     else:
         commit()

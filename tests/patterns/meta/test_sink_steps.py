@@ -1,4 +1,4 @@
-"""A step may write elsewhere, and then adds its records once for each change of its plan."""
+"""A step may write elsewhere, and then adds its records once for each input."""
 
 import random
 import shutil
@@ -7,7 +7,8 @@ import pyarrow as pa
 import pytest
 
 import mrcore as mr
-from mrpatterns.meta import Workflow, _steps
+from mrcore.formats.files.parts import PartsSink
+from mrpatterns.meta import Workflow
 from mrpatterns.summarization import Sum
 
 
@@ -30,10 +31,10 @@ def test_an_append_is_made_once_however_the_workflow_is_cut_short(tmp_path, monk
         return done.ran, done.outputs["sum"].collect()[0]["sum"]
 
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(_steps.Step, "_save_state", lambda *_, **__: 1 / 0)  # just after the commit
+        patch.setattr(PartsSink, "abort", lambda _: 1 / 0)  # just after the commit
         run(1)
     shutil.rmtree(tmp_path / "flow" / ".work")
-    assert [run(1), run(1), run(10)] == [(["load", "sum"], 1), ([], 1), (["load", "sum"], 11)]
+    assert [run(1), run(1), run(10)] == [(["sum"], 1), ([], 1), (["load", "sum"], 11)]
     mr.from_records([{"n": 100}]).write(tmp_path / "t", append=True)
     assert run(10) == (["sum"], 111)
     shutil.rmtree(tmp_path / "t")
@@ -49,8 +50,9 @@ def test_an_append_that_could_run_every_time_needs_a_version(tmp_path):
 
     with pytest.raises(mr.Error, match="Give it a version"):
         run("append")
-    assert run("overwrite") == run("overwrite") == run("append", version=1) == ["load"]
-    assert (run("append", version=1), mr.read(tmp_path / "out").count()) == ([], 2)
+    assert [run("append", version=1), run("append", version=1)] == [["load"], []]
+    assert mr.read(tmp_path / "out").count() == 1
+    assert run("overwrite") == run("overwrite") == ["load"]
 
 
 def test_an_append_after_a_step_that_runs_every_time_is_refused(tmp_path):

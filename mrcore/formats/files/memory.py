@@ -1,0 +1,85 @@
+"""What an output remembers besides its records, so that nothing is added to it twice."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+_RECENT = 32
+"""How many commits back a writer can tell that its own has landed."""
+
+
+@dataclass(frozen=True)
+class Taken:
+    """An input file, as it was when its records were added."""
+
+    path: str
+    relative: str | None
+    """The way to it from the output, by which it is still known if both are moved together."""
+    size: int
+    stamp: str | None
+    crc32: int | None
+    """Of a file on a disk, where copying or touching a file changes its stamp."""
+    step: str
+    """The workflow step that took it in, if one did."""
+    version: int = 0
+
+
+@dataclass(frozen=True)
+class Memory:
+    """It is committed with the records. Each entry has the version of the output that made it."""
+
+    commits: list[str] = field(default_factory=list)
+    """The ids of the latest commits."""
+    runs: dict[str, int] = field(default_factory=dict)
+    """The ids of the runs that have added their records."""
+    files: list[Taken] = field(default_factory=list)
+    older_runs: bool = False
+    """Whether the ids that release 0.2 put in a Delta log count too."""
+
+    def after(
+        self, commit: str, version: int, runs: Iterable[str], files: Iterable[Taken]
+    ) -> Memory:
+        """The memory once a commit has added these."""
+        taken = {(file.path, file.step): file for file in self.files}
+        for file in files:
+            earlier = taken.get((file.path, file.step))  # then only its stamp is new
+            taken[file.path, file.step] = replace(
+                file, version=earlier.version if earlier else version
+            )
+        return replace(
+            self,
+            commits=[*self.commits, commit][-_RECENT:],
+            runs=dict.fromkeys(runs, version) | self.runs,
+            files=list(taken.values()),
+        )
+
+    def forgotten(self) -> Memory:
+        """The memory of an output whose records are replaced by others."""
+        return Memory(self.commits)
+
+    def as_of(self, version: int) -> Memory:
+        """The memory of an output that goes back to the records of an earlier version."""
+        runs = {run: added for run, added in self.runs.items() if added <= version}
+        files = [file for file in self.files if file.version <= version]
+        return replace(self, runs=runs, files=files)
+
+    def encode(self) -> dict[str, Any]:
+        return vars(self) | {"files": [vars(file) for file in self.files]}
+
+    @classmethod
+    def decode(cls, content: Mapping[str, Any]) -> Memory:
+        return cls(**{**content, "files": [Taken(**file) for file in content["files"]]})
+
+
+class TakenFiles:
+    """Looks files up in a memory. A step has its own files, and those taken outside any step."""
+
+    def __init__(self, memory: Memory, step: str) -> None:
+        self.files = [file for file in memory.files if not step or file.step in ("", step)]
+        self._by_path = {file.path: file for file in self.files}
+        self._by_relative = {file.relative: file for file in self.files if file.relative}
+
+    def find(self, path: str, relative: str | None) -> Taken | None:
+        return self._by_path.get(path) or self._by_relative.get(relative or "")
