@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from mrpatterns.cli.messages import Warnings, explained, say
+from mrpatterns.cli.messages import Warnings, explained, printable, say
 
 __all__ = ["main"]
 
@@ -23,8 +23,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
         return 0
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as error:
         say("mrpatterns: interrupted")
+        for note in getattr(error, "__notes__", ()):  # what has become of the output
+            if outcome := note.removeprefix("The run was interrupted.").strip():
+                say(printable(outcome))
         return 130
     except BrokenPipeError:
         # Python flushes once more as it exits, and would report the same fault again.

@@ -15,10 +15,14 @@ from mrpatterns.cli.option_values import constant
 _OWN_FLAGS = {
     "append": "--append",
     "format": "--input-format",
+    "new_fields": "--new-fields",
+    "new_for": "--new-for",
     "on_error": "--on-error",
     "overwrite": "--overwrite",
     "partition_by": "--partition-by",
+    "rows_per_file": "--rows-per-file",
     "types": "--type",
+    "upsert": "--upsert",
 }
 _READ_OPTIONS = {
     "as_of",

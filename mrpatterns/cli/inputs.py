@@ -32,6 +32,9 @@ class Reading:
     on_error: Literal["raise", "skip"] = option(
         "raise", "Whether bad input stops the job, or is left out and counted."
     )
+    new_for: str | None = option(
+        None, "Read only the files that this output has not taken in.", metavar="PATH"
+    )
     derive: tuple[str, ...] = option(
         (), "First, add a field, such as Year=CreationDate.year().", metavar="NAME=EXPRESSION"
     )
@@ -56,6 +59,8 @@ class Reading:
     def _records(self, paths: Sequence[str]) -> mr.Dataset:
         types = {name: kind.strip() for name, kind in pairs(self.type).items()}
         options = format_options(self.read)
+        if self.new_for is not None:
+            options["new_for"] = self.new_for
         tables = [self._table(path) for path in paths]
         if all(table is None for table in tables):  # together, to settle their types as one
             return mr.read(paths, self.input_format, types, self.on_error, **options)
@@ -71,11 +76,14 @@ class Reading:
 
     def _table(self, path: str) -> mr.Dataset | None:
         """The typed table of a dump, from its file or from SITE:TABLE. None for other input."""
-        as_told = self.read or (self.input_format or "rows").lower() not in ("rows", "xml")
+        as_rows = (self.input_format or "rows").lower() in ("rows", "xml")
+        as_told = self.read or self.new_for or not as_rows
         named = re.fullmatch(r"(.+):([\w-]+)", path)
         if named and not os.path.exists(path) and os.path.exists(os.path.expanduser(named[1])):
             if as_told:
-                raise ValueError(f"{path} is a site's table: it takes no --read or --input-format.")
+                raise ValueError(
+                    f"{path} is a site's table: it takes no --read, --new-for or --input-format."
+                )
             return Site(named[1], self.on_error).table(named[2])
         if as_told:
             return None

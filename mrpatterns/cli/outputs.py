@@ -40,6 +40,11 @@ class Writing:
     overwrite: bool = option(False, "Replace the output, once the new one is complete.")
     append: bool = option(False, "Add the records to a folder or a Delta table.")
     overwrite_partitions: bool = option(False, "Replace only the partitions that get records.")
+    upsert: tuple[str, ...] = option(
+        (), "Replace the records that have these keys, and add the rest.", metavar="FIELD,..."
+    )
+    new_fields: bool = option(False, "Let the records add fields to the output.")
+    rows_per_file: int | None = option(None, "The most records in one part of the output.")
     limit: int | None = option(None, "Keep only the first records of the result.")
     rows: int = option(20, "How many records a table shows.")
     explain: bool = option(False, "Show the plan, and run nothing.")
@@ -60,6 +65,8 @@ class Writing:
             raise ValueError("--append, --overwrite-partitions and a Delta table need --output.")
         elif self.partition_by:
             raise ValueError("--partition-by writes folders, so it needs --output.")
+        elif self.upsert or self.new_fields or self.rows_per_file is not None:
+            raise ValueError("--upsert, --new-fields and --rows-per-file need --output.")
         elif format == "table" or (format is None and sys.stdout.isatty()):
             run = engine.run(dataset)
             _show(run.outputs[0], self.rows)
@@ -69,10 +76,14 @@ class Writing:
         report(run, self.counters)
 
     def _sink(self, dataset: mr.Dataset, path: str, format: str | None, options: Any) -> Any:
-        if self.overwrite + self.append + self.overwrite_partitions > 1:
-            raise ValueError("Give only one of --overwrite, --append and --overwrite-partitions.")
+        if self.overwrite + self.append + self.overwrite_partitions + bool(self.upsert) > 1:
+            raise ValueError(
+                "Give only one of --overwrite, --append, --overwrite-partitions and --upsert."
+            )
         overwrite: Any = "partitions" if self.overwrite_partitions else self.overwrite
         keys = listed(self.partition_by)
+        options["upsert"] = listed(self.upsert) or None
+        options |= {"new_fields": self.new_fields, "rows_per_file": self.rows_per_file}
         return dataset.sink(path, format, keys, overwrite, append=self.append, **options)
 
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
+import dataclasses
 import fnmatch
 import json
 import logging
@@ -23,7 +24,7 @@ from typing import Any
 import mrcore as mr
 from mrcore import plan
 
-VERSION = 2
+VERSION = 3
 
 log = logging.getLogger("mrcore")
 
@@ -73,28 +74,38 @@ class Step(ABC):
 
     def update(self, cancel: Event) -> mr.Run | None:
         """Run the step, unless its output is known to be up to date."""
-        title = f"Step {self.name!r}"
-        inputs: list[Step] = []
-        _inputs.set(inputs)
-        fingerprint = plan.fingerprint(self.dataset, version=self.version, name=title)
-        # A step with no fingerprint runs every time, and so does each step that follows from it.
-        # `rerun_by` is the name of the step that starts such a chain.
-        inherited = (step._load_state().get("rerun_by") for step in inputs)
-        rerun_by = next(filter(None, inherited), None) if fingerprint else self.name
+        fingerprint, rerun_by = self._fingerprint()
         state = self._load_state()
         if fingerprint and state.get("plan") == fingerprint and self._is_intact(state):
             return None
         if rerun_by:
             self._check_repeatable(rerun_by)
-        if self._work.exists():
-            for name in set(self._work.names()) - {f"{fingerprint}/"}:
-                (self._work / name).remove()
+        self._drop_other_checkpoints(fingerprint)
         run = self._run(state, fingerprint, cancel)
         if run.missing:  # the next run tries the splits that were left out
             fingerprint, rerun_by = None, self.name
         self._save_state(plan=fingerprint, output=self._stored(), rerun_by=rerun_by)
         self._work.remove()
         return run
+
+    def _fingerprint(self) -> tuple[str | None, str | None]:
+        """The plan's fingerprint, and the name of any step that makes this one run every time.
+
+        A step with no fingerprint runs every time, and so does each step that follows from it.
+        """
+        inputs: list[Step] = []
+        _inputs.set(inputs)
+        title = f"Step {self.name!r}"
+        fingerprint = plan.fingerprint(self.dataset, version=self.version, name=title)
+        inherited = next(
+            filter(None, (step._load_state().get("rerun_by") for step in inputs)), None
+        )
+        return fingerprint, inherited or (None if fingerprint else self.name)
+
+    def _drop_other_checkpoints(self, fingerprint: str | None) -> None:
+        if self._work.exists():
+            for name in set(self._work.names()) - {f"{fingerprint}/"}:
+                (self._work / name).remove()
 
     def note_as_input(self) -> None:
         """Tell the step whose fingerprint is being taken, if any, that it reads this one."""
@@ -110,13 +121,13 @@ class Step(ABC):
                 "version(), or mend the splits that it left out."
             )
 
-    def _compute(self, fingerprint: str | None, cancel: Event) -> mr.Run:
+    def _compute(self, fingerprint: str | None, cancel: Event, run_id: str | None = None) -> mr.Run:
         return mr.Engine.current().run(
             self.dataset,
             priority=self.priority,
             checkpoint=str(self._work / fingerprint) if fingerprint else None,
             cancel=cancel,
-            run_id=f"{self.name} {fingerprint}" if fingerprint else None,
+            run_id=run_id,
         )
 
     def _stored(self) -> str | None:
@@ -150,7 +161,46 @@ class SinkStep(Step):
         return state.get("output") is None or self._stored() is not None
 
     def _run(self, state: dict[str, Any], fingerprint: str | None, cancel: Event) -> mr.Run:
-        return self._compute(fingerprint, cancel)
+        # A sink of the user's own can tell by the id that it has had these inputs from this step.
+        run_id = None if self.dataset.repeatable else f"{self.name} {self.dataset.inputs_digest()}"
+        return self._compute(fingerprint, cancel, run_id)
+
+    def update(self, cancel: Event) -> mr.Run | None:
+        """A step that adds to its output goes by what the output remembers, and not by its plan."""
+        state, rest = self._load_state(), self.dataset.yet_to_add(self.name)
+        if rest is self.dataset:
+            return super().update(cancel)
+        if rest is None:
+            if state.get("vouched", self.version) != self.version:
+                message = "Step %r has added these inputs already, under another version."
+                log.warning(f"{message} To add them again, give it another name.", self.name)
+            if not state.get("remembered") or state.get("vouched") != self.version:
+                self._save_state(remembered=True, vouched=self.version)
+            self._work.remove()
+            return None
+        step = dataclasses.replace(self, dataset=rest)
+        if not rest.repeatable and not state.get("remembered"):
+            self._check_has_not_added(state)
+        fingerprint, rerun_by = step._fingerprint()
+        if rerun_by and not (rerun_by == self.name and rest.adds_only_files):
+            self._check_repeatable(rerun_by)
+        self._save_state(remembered=True, vouched=self.version)
+        self._drop_other_checkpoints(fingerprint)
+        run = step._compute(fingerprint, cancel)
+        self._work.remove()
+        return run
+
+    def _check_has_not_added(self, state: dict[str, Any]) -> None:
+        """Raise if the step may have written records whose inputs the output does not remember."""
+        if (state or self._work.exists()) and self._stored() is not None:
+            traces = " and ".join(str(each) for each in (self._state, self._work) if each.exists())
+            raise mr.Error(
+                f"Step {self.name!r} has run before, under release 0.2 or in another mode, so its "
+                "output does not say which inputs it has. Move away the files that it has added, "
+                "or record them with mr.read(FILES, new_for=OUTPUT).limit(0).write(OUTPUT, "
+                f"append=True). Then delete {traces}, and the step adds all the rest. If "
+                "it reads no files and has added its records, take it out of the workflow."
+            )
 
 
 class StoredStep(Step):
