@@ -112,6 +112,12 @@ def decimal_type(precision: int, scale: int) -> pa.DataType:
     return (pa.decimal128 if precision <= 38 else pa.decimal256)(precision, scale)
 
 
+def count_fields(fields: Iterable[pa.Field]) -> int:
+    """How many simple fields there are, at any depth."""
+    kinds = (field.type for field in fields)
+    return sum(count_fields(map(kind.field, range(kind.num_fields))) or 1 for kind in kinds)
+
+
 def plain(kind: pa.DataType) -> pa.DataType:
     """The one form of a type that the engine uses: not large, a view or a dictionary."""
     if kind.id in _ALREADY_PLAIN:

@@ -14,7 +14,7 @@ from typing import IO, Any, Self, TypeVar
 import pyarrow as pa
 
 from mrcore.arrays.batches import Batches
-from mrcore.engine.attempt import InputRange
+from mrcore.engine.attempt import InputRange, current
 from mrcore.engine.source import Combined, Source
 from mrcore.errors import HostFault, InputError
 from mrcore.formats.files.block_hosts import ByteRange, hosts_holding
@@ -32,6 +32,9 @@ MAX_DEPTH = 32
 
 BATCH_BYTES = 4 << 20
 """About how much input a record reader turns into one batch."""
+
+_COLUMN_BYTES = 16 << 10
+"""With less than this in each column, a batch costs more for its columns than for its values."""
 
 FEWEST_SPLITS = 8
 """Small files are shared among at least this many splits, as their records may be costly to map."""
@@ -150,6 +153,11 @@ class Split:
 
     def __str__(self) -> str:
         return f"{self.file}" if self.is_whole else f"{self.file}:{self.start}-{self.stop or 'end'}"
+
+
+def batch_bytes(columns: int, least: int = BATCH_BYTES) -> int:
+    """The size of a batch, which grows with a wide table as far as the memory budget allows."""
+    return max(least, min(columns * _COLUMN_BYTES, current().memory // 4))
 
 
 def pieces_of(split: Split | Combined) -> Sequence[Split]:

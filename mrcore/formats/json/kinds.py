@@ -7,8 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.arrays.types import is_list, unify_types
-from mrcore.formats.text.inferred import count_fields
+from mrcore.arrays.types import count_fields, is_list, unify_types
 from mrcore.formats.text.json_values import Float, Integer
 
 Tree = Any

@@ -16,12 +16,12 @@ import pyarrow.json
 
 from mrcore.arrays.batches import Batch, Indices, array, batch_of, whole
 from mrcore.arrays.loops import COMPILED, loops
-from mrcore.arrays.types import is_list
+from mrcore.arrays.types import count_fields, is_list
 from mrcore.arrays.values.parsing import is_filled, matches
 from mrcore.formats.files.splits import MAX_DEPTH
 from mrcore.formats.text import json_values as trees
 from mrcore.formats.text.digits import first_rounded
-from mrcore.formats.text.inferred import WIDE, count_fields
+from mrcore.formats.text.inferred import WIDE
 from mrcore.formats.text.lines import Block, EncodedSource, is_utf8, pieces, undecodable
 from mrcore.formats.text.locations import SKIP, Fault, Locate, Place
 

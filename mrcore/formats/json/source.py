@@ -14,7 +14,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Batches, columns_of
-from mrcore.arrays.types import unify_types
+from mrcore.arrays.types import count_fields, unify_types
 from mrcore.engine.source import Combined
 from mrcore.errors import Error
 from mrcore.formats.files.splits import Split, pieces_of
@@ -24,7 +24,7 @@ from mrcore.formats.json.records import Records
 from mrcore.formats.text import json_values as trees
 from mrcore.formats.text.cells import as_text
 from mrcore.formats.text.digits import Digits, first_rounded
-from mrcore.formats.text.inferred import InferredSource, Keep, check_width, count_fields, map_leaves
+from mrcore.formats.text.inferred import InferredSource, Keep, check_width, map_leaves
 from mrcore.formats.text.lines import line_blocks, text_of
 from mrcore.formats.text.locations import Place
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from mrcore.arrays.batches import Batch, Batches, batch_of, decoded, filled
-from mrcore.arrays.types import ENCODED_TEXT
+from mrcore.arrays.batches import Batches, batch_of, decoded, filled
+from mrcore.arrays.types import ENCODED_TEXT, count_fields
 from mrcore.arrays.values.keys import is_fixed
-from mrcore.formats.files.splits import BATCH_BYTES
+from mrcore.formats.files.splits import batch_bytes
+from mrcore.formats.parquet.pages import Spread
 
 _FEW_ROWS, _MOST_ROWS = 64, 1 << 19
 
@@ -22,33 +24,46 @@ _LONGEST_ENTRY = 64
 """Longer text is decoded at once, or a batch's size would say too little of what it holds."""
 
 
-def read_groups(parquet: pq.ParquetFile, groups: Sequence[int], names: list[str]) -> Batches:
+class OpenParquet(pq.ParquetFile):  # type: ignore[misc]
+    nearby: Any = None
+    """The file's stream, if small reads from it are cheap."""
+
+
+def read_groups(parquet: OpenParquet, groups: Sequence[int], names: list[str]) -> Batches:
     in_file = {field.name: field.type for field in parquet.schema_arrow}
-    present = [name for name in names if name in in_file]
-    if not present:
+    kinds = {name: in_file[name] for name in names if name in in_file}
+    if not kinds:
         for group in groups:
             count = parquet.metadata.row_group(group).num_rows
             for start in range(0, count, _MOST_ROWS):
                 yield batch_of({}, min(count - start, _MOST_ROWS))
-    elif groups:
-        first = _first_rows([in_file[name] for name in present])
-        # A footer does not tell how large repeated values become, so each batch sizes the next.
-        for batch in parquet.iter_batches(first, list(groups), present, use_threads=False):
-            longest = _longest_entries(batch)
-            size = batch.nbytes + len(batch) * sum(longest.values())
-            fitting = max(len(batch) * BATCH_BYTES // max(size, 1), 1)
-            parquet.reader.set_batch_size(min(fitting, max(len(batch) * 128, first), _MOST_ROWS))
-            short = [name for name, length in longest.items() if length <= _LONGEST_ENTRY]
-            rows = fitting if len(batch) > 2 * fitting else 2 * fitting  # a near fit is not cut
-            for start in range(0, len(batch), rows):
-                yield decoded(batch[start : start + rows], keep=short)
+    if not kinds or not groups:
+        return
+    room = batch_bytes(count_fields(pa.schema(kinds)))
+    encoded = [name for name, kind in kinds.items() if kind == ENCODED_TEXT]
+    uneven = {name for name, kind in kinds.items() if not _is_even(kind)}
+    columns = [at for at, path in enumerate(parquet.reader.column_paths) if path[0] in uneven]
+    # Each batch sizes the next, and the pages' sizes show where rows are about to grow.
+    first = rows = _FEW_ROWS if uneven else max(room // (16 * len(kinds)), 1)
+    pages = Spread([parquet.metadata.row_group(g) for g in groups], columns, parquet.nearby)
+    done = 0
+    rows = min(rows, pages.rows_within(2 * room, done))
+    for batch in parquet.iter_batches(rows, list(groups), list(kinds), use_threads=False):
+        done += len(batch)
+        longest = {name: _longest_entry(batch[name]) for name in encoded}
+        size = batch.nbytes + len(batch) * sum(longest.values())
+        fitting = max(len(batch) * room // max(size, 1), 1)
+        rows = min(fitting, max(len(batch) * 128, first), _MOST_ROWS)
+        parquet.reader.set_batch_size(min(rows, pages.rows_within(2 * room, done)))
+        short = {name for name, length in longest.items() if length <= _LONGEST_ENTRY}
+        step = fitting if len(batch) > 2 * fitting else 2 * fitting  # a near fit is not cut
+        for start in range(0, len(batch), step):
+            yield decoded(batch[start : start + step], keep=short)
 
 
-def _first_rows(kinds: Sequence[pa.DataType]) -> int:
-    """A whole batch if every value is of one size, as a dictionary's codes are. Else only a few."""
-    if all(is_fixed(kind) or pa.types.is_dictionary(kind) for kind in kinds):
-        return max(BATCH_BYTES // (16 * len(kinds)), 1)
-    return _FEW_ROWS
+def _is_even(kind: pa.DataType) -> bool:
+    """Whether every value is of one size, as a dictionary's codes are."""
+    return is_fixed(kind) or pa.types.is_dictionary(kind) or pa.types.is_null(kind)
 
 
 def repetitive_fields(
@@ -75,7 +90,5 @@ def _is_all_codes(chunk: pq.ColumnChunkMetaData) -> bool:
     return bool(chunk.data_page_offset - chunk.dictionary_page_offset <= _LARGEST_DICTIONARY)
 
 
-def _longest_entries(batch: Batch) -> dict[str, int]:
-    names = [field.name for field in batch.schema if field.type == ENCODED_TEXT]
-    lengths = {name: filled(pc.binary_length(batch[name].dictionary)) for name in names}
-    return {name: int(each.max(initial=0)) for name, each in lengths.items()}
+def _longest_entry(column: pa.DictionaryArray) -> int:
+    return int(filled(pc.binary_length(column.dictionary)).max(initial=0))

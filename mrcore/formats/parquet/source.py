@@ -43,7 +43,7 @@ from mrcore.formats.files.splits import (
     unreadable,
 )
 from mrcore.formats.parquet.calendars import JulianDates
-from mrcore.formats.parquet.row_groups import read_groups, repetitive_fields
+from mrcore.formats.parquet.row_groups import OpenParquet, read_groups, repetitive_fields
 
 _UNITS = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
 
@@ -287,7 +287,7 @@ def opened(
     file: File,
     int96_unit: str = "ns",
     encoded: Callable[[pq.FileMetaData], list[str]] = lambda metadata: [],
-) -> Iterator[pq.ParquetFile]:
+) -> Iterator[OpenParquet]:
     """`encoded` says from the footer which fields to read as dictionaries."""
     location = file.location
     stream: Any
@@ -301,7 +301,7 @@ def opened(
             else:
                 stream = stack.enter_context(pa.OSFile(location.local_path))
             reader = functools.partial(
-                pq.ParquetFile,
+                OpenParquet,
                 stream,
                 buffer_size=8 << 20 if location.store.distant else 1 << 20,
                 pre_buffer=False,
@@ -312,6 +312,7 @@ def opened(
             parquet = reader()
             if names := encoded(parquet.metadata):
                 parquet = reader(metadata=parquet.metadata, read_dictionary=names)
+            parquet.nearby = stream if file.compression or not location.store.distant else None
             yield parquet
     except (FileNotFoundError, PermissionError) as error:
         raise unreadable(location, error) from None

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mrcore.arrays.batches import Batch, Batches, empty, slices
+from mrcore.arrays.types import count_fields
 from mrcore.engine.attempt import current
 from mrcore.errors import Error
 from mrcore.formats.files.format import Format, need_fields
@@ -17,6 +18,9 @@ from mrcore.formats.files.format import Format, need_fields
 _CODECS = ("snappy", "lz4", "zstd", "gzip", "brotli", "none")
 _SAMPLE = 4096
 _LONG_TEXT = 64
+
+_FOOTER_BYTES = 1500
+"""About what the writer holds, until the file is closed, for each column of each row group."""
 
 
 class Parquet(Format):
@@ -53,13 +57,15 @@ class Parquet(Format):
 
 
 def _row_groups(batches: Batches, size: int) -> Iterator[pa.Table]:
-    held, total = [], 0
+    """Groups of `size` bytes, or as large as the footer is by then, to slow its growth."""
+    held, total, footer = [], 0, 0
     for batch in batches:
         need_fields(batch, "Parquet")
         for piece in slices(batch, size):
             held.append(piece)
             total += piece.nbytes
-            if total >= size * 0.9:
+            if total >= max(size * 0.9, footer):
+                footer += count_fields(piece.schema) * _FOOTER_BYTES
                 yield pa.Table.from_batches(held)
                 held, total = [], 0
     if held:

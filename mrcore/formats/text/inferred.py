@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 import pyarrow as pa
@@ -210,11 +210,6 @@ def map_leaves(
     if is_list(kind):
         return pa.list_(map_leaves(kind.value_type, change, name))
     return change(kind, name)
-
-
-def count_fields(fields: Iterable[pa.Field]) -> int:
-    kinds = (field.type for field in fields)
-    return sum(count_fields(map(kind.field, range(kind.num_fields))) or 1 for kind in kinds)
 
 
 def check_width(fields: int, place: Callable[[], Place]) -> None:

@@ -11,12 +11,13 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.arrays.batches import Batches
+from mrcore.arrays.types import count_fields
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError
 from mrcore.formats.files.splits import File, Split, pieces_of
 from mrcore.formats.text.cell_types import Reading, Shapes
 from mrcore.formats.text.cells import as_text
-from mrcore.formats.text.inferred import InferredSource, Keep, check_width, count_fields
+from mrcore.formats.text.inferred import InferredSource, Keep, check_width
 from mrcore.formats.text.locations import Locate, Place
 from mrcore.formats.xml.characters import restored
 from mrcore.formats.xml.elements import Element, local, row_elements

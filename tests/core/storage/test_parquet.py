@@ -171,3 +171,37 @@ def test_reading_asks_for_the_schema_no_more_often_when_there_are_more_fields(
     monkeypatch.setattr(pq.ParquetFile, "schema_arrow", counted)
     write(tmp_path / "a.parquet", {f"c{n}": [n] for n in range(100)})
     assert len(read(tmp_path / "a.parquet")[0]) == 100 and len(asked) < 5
+
+
+def _long(n):
+    return f"{n:06}" + "x" * 50_000
+
+
+@pytest.mark.parametrize(
+    ("long", "short", "options"),
+    [
+        (_long, "", {}),
+        (_long, None, {"data_page_version": "2.0", "use_dictionary": False}),
+        (lambda n: _long(0).encode(), b"", {}),  # one entry of a dictionary, many times
+        (lambda n: {"text": _long(n)}, None, {}),
+    ],
+)
+def test_long_rows_among_short_ones_are_decoded_a_few_at_a_time(tmp_path, long, short, options):
+    values = pa.array([short] * 50_000 + [long(n) for n in range(800)] + [short] * 50_000)
+    path = tmp_path / "a.parquet"
+    pq.write_table(pa.table({"v": values}), path, write_batch_size=8, **options)
+    source, at = open_source(path), 0
+    for batch in source.read(source.splits(1 << 30)[0], None):
+        assert batch.get_total_buffer_size() < 4 * BATCH_BYTES
+        assert batch["v"] == values[at : at + len(batch)]
+        at += len(batch)
+    assert at == len(values)
+
+
+def test_row_groups_of_a_wide_table_grow_with_the_footer(tmp_path):
+    table = pa.table({f"f{n}": pa.nulls(8000, pa.int64()) for n in range(500)})
+    with mr.Engine(backend="inline", memory="8MB"):
+        mr.from_arrow(table).write(tmp_path / "a.parquet")
+    footer = pq.read_metadata(tmp_path / "a.parquet")
+    assert footer.num_rows == 8000
+    assert footer.num_row_groups < 12  # at an eighth of the budget each, there would be 32
