@@ -22,11 +22,12 @@ import sysconfig
 import threading
 import types
 import weakref
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import cloudpickle
 
+from mrcore.arrays.pickling import ATOMS
 from mrcore.stores.scratch import make_private
 from mrcore.stores.storage import Location
 
@@ -37,18 +38,36 @@ _LARGE = 1 << 20
 """The bytes above which an attribute is left in the run's folder, and not sent with each task."""
 
 _CachedFunction = type(functools.cache(len))
+_OF_FUNCTIONS = "__code__", "__defaults__", "__kwdefaults__"
 _PROCESS = secrets.token_hex(8)
 _LIBRARIES = tuple({sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")})
 
 
-class Attribute(NamedTuple):
-    """One attribute of a module, a class or a function, as the driver has it."""
+class Place(NamedTuple):
+    """Where a worker finds one of the user's objects."""
 
     module: str
-    owner: str
-    """The qualified name of the class or the function, or empty for the module itself."""
+    path: str
+    """The dotted name within the module, or empty for the module itself."""
+
+    @classmethod
+    def of(cls, value: Any) -> Place:
+        if isinstance(value, types.ModuleType):
+            return cls(value.__name__, "")
+        return cls(value.__module__, value.__qualname__)
+
+    def find(self) -> Any:
+        return _find(importlib.import_module(self.module), self.path)
+
+
+class Attribute(NamedTuple):
+    """One attribute of a module, a class, a function or an object, as the driver has it."""
+
+    owner: Place
     name: str
     digest: bytes
+    identity: int
+    """The value's `id`, so that two names for one object stay so."""
     pickled: bytes | Location
 
 
@@ -78,22 +97,44 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def attributes_for(met: list[Any], of_pass: Pass) -> tuple[Any, ...]:
     """The arguments of `adopt`, given the functions, classes and modules in a task's pickle."""
-    owners: dict[int, Any] = {}
+    attributes, code = _reachable(met, of_pass)
+    cached = (each for each in code if isinstance(each, _CachedFunction))
+    imported = filter(_is_imported_from_user, cached)
+    versions = {Place.of(each): _version_of(each, of_pass) for each in imported}
+    return (_PROCESS, os.getpid()), of_pass, attributes, versions
+
+
+def _reachable(met: list[Any], of_pass: Pass) -> tuple[list[Attribute], list[Any]]:
+    """The attributes that some code may read, and all the code that it may call."""
+    owners: dict[Place, Any] = {}
     names: set[str] = set()
-    seen: dict[int, Any] = {}
-    found: dict[tuple[int, str], Attribute | None] = {}
+    code: dict[int, Any] = {}
+    found: dict[tuple[Place, str], Attribute | None] = {}
     while met:
         for value in met:
-            if id(value) not in seen:
-                seen[id(value)] = value
-                owners.update((id(owner), owner) for owner in _owners_behind(value, names))
+            if id(value) not in code:
+                code[id(value)] = value
+                owners.update((Place.of(owner), owner) for owner in _owners_behind(value, names))
         met = []
-        for owner in owners.values():
+        for place, owner in list(owners.items()):
             for name in _sent_names(owner, names):
-                if (id(owner), name) not in found:
-                    found[id(owner), name], more = _attribute(owner, name, of_pass)
-                    met += more
-    return (_PROCESS, os.getpid()), of_pass, list(filter(None, found.values()))
+                if (place, name) in found:
+                    continue
+                attribute, more = _attribute(owner, place, name, of_pass)
+                found[place, name] = attribute
+                met += more
+                value = _own(owner, name)
+                if attribute is None and _is_plain_object(value, owners.values()):
+                    # It holds a lock or the like, so its other attributes go one by one.
+                    owners[Place(place.module, f"{place.path}.{name}")] = value
+                    met.append(type(value))
+    return list(filter(None, found.values())), list(code.values())
+
+
+def _is_plain_object(value: Any, known: Iterable[Any]) -> bool:
+    is_new = all(value is not other for other in known)
+    is_users = _is_imported_from_user(type(value))
+    return is_new and is_users and hasattr(value, "__dict__") and not _is_part_of_the_file(value)
 
 
 def _owners_behind(value: Any, names: set[str]) -> Iterator[Any]:
@@ -130,8 +171,11 @@ def _names_in(code: types.CodeType) -> Iterator[str]:
 
 def _sent_names(owner: Any, names: set[str]) -> list[str]:
     if isinstance(owner, types.FunctionType):
-        return ["__code__"]  # the file may have been edited since the driver imported it
-    if isinstance(owner, types.ModuleType):
+        # The file may have been edited since the driver imported it. Other defaults than
+        # constants stay the worker's own, since a copy of a marker is not that marker.
+        defaults = [*(owner.__defaults__ or ()), *(owner.__kwdefaults__ or {}).values()]
+        return list(_OF_FUNCTIONS) if ATOMS.issuperset(map(type, defaults)) else ["__code__"]
+    if not isinstance(owner, type):
         return [name for name in list(vars(owner)) if name in names and not name.startswith("__")]
     # The engine calls a job's methods and reads its attributes, though no code of the user's may.
     return [
@@ -147,21 +191,19 @@ def _made_in(of_pass: Pass) -> dict[Hashable, Any]:
     return {}
 
 
-def _attribute(owner: Any, name: str, of_pass: Pass) -> tuple[Attribute | None, list[Any]]:
+def _attribute(
+    owner: Any, place: Place, name: str, of_pass: Pass
+) -> tuple[Attribute | None, list[Any]]:
     """An attribute and the code within it. None if the worker must keep its own, as for a lock."""
     made = _made_in(of_pass)
-    if (id(owner), name) in made:
-        return made[id(owner), name]  # type: ignore[no-any-return]
+    if (place, name) in made:
+        return made[place, name]  # type: ignore[no-any-return]
     value, attribute = _own(owner, name), None
     methods = (getattr(value, part, None) for part in ("__func__", "fget", "func"))
     met = [*filter(None, methods)] if isinstance(value, _DESCRIPTORS) else []
     if pickled := _pickled(value, of_pass, met):
-        digest, data = hashlib.sha256(pickled).digest(), pickled
-        if isinstance(owner, types.ModuleType):
-            place = owner.__name__, ""
-        else:
-            place = owner.__module__, owner.__qualname__
-        attribute = Attribute(*place, name, digest, data)
+        digest = hashlib.sha256(pickled).digest()
+        attribute = Attribute(place, name, digest, id(value), pickled)
         if _is_part_of_the_file(value):
             attribute = None
         elif len(pickled) > _LARGE:
@@ -169,7 +211,7 @@ def _attribute(owner: Any, name: str, of_pass: Pass) -> tuple[Attribute | None, 
             if not file.exists():
                 file.write(pickled)
             attribute = attribute._replace(pickled=file)
-    made[id(owner), name] = attribute, met
+    made[place, name] = attribute, met
     return attribute, met
 
 
@@ -185,7 +227,7 @@ def _is_part_of_the_file(value: Any) -> bool:
 
 
 def _own(owner: Any, name: str) -> Any:
-    return owner.__code__ if name == "__code__" else vars(owner).get(name, Attribute)
+    return getattr(owner, name) if name in _OF_FUNCTIONS else vars(owner).get(name, Attribute)
 
 
 def _pickled(value: Any, of_pass: Pass | None, met: list[Any] | None = None) -> bytes | None:
@@ -204,12 +246,24 @@ _identities: weakref.WeakKeyDictionary[Any, str] = weakref.WeakKeyDictionary()
 
 
 def _version_of(cached: Any, of_pass: Pass) -> str:
-    """Changes when a cached function is defined again, or a global that it reads has changed."""
-    made = _made_in(of_pass)
-    identity = _identities.setdefault(cached, secrets.token_hex(8))
+    """Changes when a cached function is defined again or cleared, or what it reads has changed."""
+    if cached not in _identities:
+        _identities[cached] = secrets.token_hex(8)
+        cached.cache_clear = functools.partial(_clear_on_workers_too, cached)
+    made, identity = _made_in(of_pass), _identities[cached]
     if identity not in made:
-        made[identity] = identity + hashlib.sha256(_pickled(cached, None) or b"").hexdigest()
+        made[identity] = identity  # for a function that reaches itself through a module
+        met: list[Any] = []
+        digest = hashlib.sha256(_pickled(cached, None, met) or b"")
+        for attribute in _reachable(met, of_pass)[0]:
+            digest.update(attribute.digest)
+        made[identity] = identity + digest.hexdigest()
     return str(made[identity])
+
+
+def _clear_on_workers_too(cached: Any) -> None:
+    _CachedFunction.cache_clear(cached)
+    _identities[cached] = secrets.token_hex(8)
 
 
 def _is_users(module: Any) -> bool:
@@ -251,14 +305,18 @@ def _find(module: Any, qualified_name: str) -> Any:
 _lock = threading.RLock()
 _modified: dict[str, int | None] = {}
 """When each file of the user's that this worker has imported was last changed."""
-_adopted: dict[tuple[str, str, str], bytes] = {}
-"""The digest that the driver last sent for each attribute."""
+_adopted: dict[tuple[Place, str], tuple[bytes, int, Any]] = {}
+"""For each attribute: the digest and identity that the driver last sent, and the value here."""
+_versions: dict[Place, str] = {}
+"""The version that the driver last sent for each cached function of a module."""
 _caches: dict[tuple[str, str], tuple[Any, Pass]] = {}
 """By name and version: each cached function of a script, and the last pass that used it."""
 
 
 @contextlib.contextmanager
-def adopt(driver: tuple[str, int], of_pass: Pass, attributes: list[Attribute]) -> Iterator[None]:
+def adopt(
+    driver: tuple[str, int], of_pass: Pass, attributes: list[Attribute], versions: dict[Place, str]
+) -> Iterator[None]:
     """Make the user's modules what they are on the driver, for a task that runs in the block."""
     if driver == (_PROCESS, os.getpid()):  # a thread of the driver has the very same modules
         yield
@@ -270,6 +328,10 @@ def adopt(driver: tuple[str, int], of_pass: Pass, attributes: list[Attribute]) -
         imported = len(sys.modules)
         for attribute in attributes:
             _assign(attribute, of_pass)
+        for place, version in versions.items():
+            if _versions.setdefault(place, version) != version:
+                _versions[place] = version
+                place.find().cache_clear()
     try:
         yield
     finally:
@@ -285,7 +347,7 @@ def _forget_edited_modules() -> None:
         for name, module in list(sys.modules.items()):
             if _is_users(module):
                 del sys.modules[name]
-        for state in _modified, _adopted, _caches:
+        for state in _modified, _adopted, _versions, _caches:
             state.clear()
 
 
@@ -295,18 +357,23 @@ def _time_of(path: str) -> int | None:
 
 def _assign(attribute: Attribute, of_pass: Pass) -> None:
     """Only what the driver has changed is assigned, so a worker keeps what its own tasks loaded."""
-    module, qualified_name, name, digest, pickled = attribute
-    if _adopted.get((module, qualified_name, name)) == digest:
+    place, name, digest, identity, pickled = attribute
+    if (place, name) in _adopted and _adopted[place, name][0] == digest:
         return
     try:
-        owner = _find(importlib.import_module(module), qualified_name)
+        owner = place.find()
     except (ImportError, AttributeError):  # if the task does use it, the task will say so
         return
-    if hashlib.sha256(_pickled(_own(owner, name), of_pass) or b"").digest() != digest:
-        value = pickle.loads(pickled if isinstance(pickled, bytes) else pickled.read())
+    value = _own(owner, name)
+    if hashlib.sha256(_pickled(value, of_pass) or b"").digest() != digest:
+        same = [each[2] for each in _adopted.values() if each[:2] == (digest, identity)]
+        if same:
+            value = same[0]
+        else:
+            value = pickle.loads(pickled if isinstance(pickled, bytes) else pickled.read())
         with contextlib.suppress(AttributeError, TypeError, ValueError):  # as for an enum's member
             setattr(owner, name, value)
-    _adopted[module, qualified_name, name] = digest
+    _adopted[place, name] = digest, identity, value
 
 
 def _cached(name: str, version: str, of_pass: Pass, parameters: dict[str, Any]) -> Any:
