@@ -5,6 +5,7 @@ import sys
 import textwrap
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -63,6 +64,36 @@ def test_a_batch_function_may_yield_arrays_of_any_shape_and_reuse_them():
     assert numbers(3).map_batches(embed).collect() == expected
 
 
+@pytest.mark.parametrize("stack", [np.stack, np.array])
+def test_an_empty_partition_does_not_change_what_a_batch_function_gives(stack):
+    def embed(batch):
+        return {"vector": stack([np.full(2, n) for n in batch["n"].to_pylist()])}
+
+    vectors = numbers(2).repartition(5).map_batches(embed)
+    assert vectors.collect() == [{"vector": [0, 0]}, {"vector": [1, 1]}]
+    assert vectors.filter(mr.field("vector")[0] > 0).count() == 1
+
+
+def test_an_empty_data_frame_does_not_turn_integers_into_floats():
+    data = numbers(1).repartition(2).map_batches(lambda b: pd.DataFrame({"n": b["n"].to_pylist()}))
+    assert repr(data.collect()) == "[{'n': 0}]"
+
+
+def test_a_batch_functions_lists_are_typed_as_any_others_are():
+    columns = {"best": [(7, 0.5)], "grid": [np.eye(2)], "arrow": [pa.scalar(1)]}
+    expected = {"best": {"0": 7, "1": 0.5}, "grid": [[1.0, 0.0], [0.0, 1.0]], "arrow": 1}
+    assert repr(numbers(1).map_batches(lambda batch: columns).collect()) == repr([expected])
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [({"a": "ale"}, "one str as the column 'a'"), ({"a": [1], "b": []}, "different lengths")],
+)
+def test_columns_that_make_no_batch_are_refused(columns, message):
+    with pytest.raises(mr.Error, match=message):
+        numbers(3).map_batches(lambda batch: columns).collect()
+
+
 @pytest.mark.parametrize("lines", [1000, 1_000_000])
 def test_default_splits_follow_the_input_alone(lines, tmp_path):
     (tmp_path / "in.txt").write_text("ale,1\n" * lines)
@@ -105,6 +136,8 @@ def test_a_scripts_cache_lasts_as_long_as_a_worker_and_its_classes_come_back(tmp
         with mr.Engine(workers=1):
             (first,) = models()
             assert models() == {first}
+            model.cache_clear()
+            assert models() != {first}
             NAME = "large"
             assert [name for name, _ in models()] == ["large"]
             assert data.with_fields(f=lambda record: fibonacci(90)).head(1)[0]["f"] == fibonacci(90)
@@ -162,3 +195,46 @@ def test_workers_have_the_users_modules_as_the_driver_has_them(tmp_path):
             assert "edited" in last(logic.describe)
     """
     run_script(tmp_path, code, settings=settings, logic=logic, rates="RATE = 2")
+
+
+def test_workers_follow_caches_defaults_aliases_and_objects_that_hold_a_lock(tmp_path):
+    settings = """
+        import threading
+        SIZE, NAMES = "small", []
+
+        class Client:
+            def __init__(self):
+                self.lock, self.retries = threading.Lock(), 0
+
+        CLIENT = Client()
+    """
+    logic = """
+        import functools, secrets
+        import settings
+        from settings import CLIENT, NAMES
+
+        @functools.cache
+        def model():
+            return settings.SIZE, secrets.token_hex(8)
+
+        def describe(record, least=0):
+            return {"model": model(), "seen": (least, CLIENT.retries, NAMES is settings.NAMES)}
+    """
+    code = """
+        import logic, settings
+
+        def described():
+            (found,) = {tuple(record.values()) for record in data.map(logic.describe)}
+            return found
+
+        with mr.Engine(workers=1):
+            first, _ = described()
+            settings.NAMES.append("ale")
+            settings.CLIENT.retries, logic.describe.__defaults__ = 3, (5,)
+            assert described() == (first, (5, 3, True))
+            logic.model.cache_clear()
+            assert described()[0] != first
+            settings.SIZE = "large"
+            assert described()[0][0] == "large"
+    """
+    run_script(tmp_path, code, settings=settings, logic=logic)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import GeneratorType
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Batches, empty, of_length
+from mrcore.arrays.batches import Batch, Batches, batch_of, empty, of_length
+from mrcore.arrays.columns import to_column
 from mrcore.arrays.objects import holds_objects
 from mrcore.arrays.python import Record, to_batches, to_records
 from mrcore.engine.attempt import current
@@ -62,6 +64,9 @@ def each_record(
 def _as_records(result: Any) -> Any:
     if isinstance(result, Mapping):
         raise Error("flat_map takes a function that yields records. Use map for one.")
+    if isinstance(result, str | bytes) or not isinstance(result, Iterable | None):
+        kind = type(result).__name__
+        raise Error(f"flat_map takes a function that yields dicts or returns a list, not a {kind}.")
     return () if result is None else result
 
 
@@ -97,7 +102,7 @@ class _Untouched:
 def each_batch(
     function: Callable[[Batch], Any], batch_size: int | None, task: Task, batches: Batches
 ) -> Batches:
-    """The function sees no empty batch, unless that is all there is."""
+    """A partition with no records shows the function an empty batch, to learn its fields."""
 
     def results(batch: Batch) -> Batches:
         given = function(batch)
@@ -110,15 +115,26 @@ def each_batch(
             called = True
             yield from results(batch)
     if not called and batch.num_columns and pa.null() not in batch.schema.types:
-        yield from (result[:0] for result in results(batch))
+        # Whether a partition is empty follows the splits, so it must not make a run fail.
+        with contextlib.suppress(Exception):
+            yield from [result[:0] for result in results(batch)]
 
 
 def _as_batches(result: Any) -> list[Batch]:
+    if hasattr(result, "iloc") and result.ndim == 2 and not len(result):
+        result = {str(name): column for name, column in result.items()}
     if isinstance(result, Mapping):
-        result = {name: _as_column(values) for name, values in result.items()}
+        result = {name: _as_column(values, name) for name, values in result.items()}
+        lengths = {name: len(column) for name, column in result.items()}
+        if len(set(lengths.values())) > 1:
+            raise Error(f"map_batches returned columns of different lengths: {lengths}.")
+        if all(isinstance(column, pa.Array) for column in result.values()):
+            result = batch_of(result)
     elif not hasattr(result, "__arrow_c_stream__"):
-        kind = type(result).__name__
-        raise Error(f"map_batches must return a batch, a table or a dict of columns, not a {kind}.")
+        raise Error(
+            "map_batches must return or yield a batch, a table or a dict of columns, such as "
+            f'{{"score": scores}}, not a {type(result).__name__}.'
+        )
     plain = isinstance(result, pa.RecordBatch)  # `pa.table` would first import pandas
     table = pa.Table.from_batches([result]) if plain else pa.table(result)
     if len(set(names := table.column_names)) < len(names):
@@ -128,8 +144,20 @@ def _as_batches(result: Any) -> list[Batch]:
     return list(table.to_batches()) or [empty(table.schema)]
 
 
-def _as_column(values: Any) -> Any:
+def _as_column(values: Any, name: str) -> Any:
     """An array of several dimensions becomes lists. Any is copied, as the function may reuse it."""
+    is_single = isinstance(values, str | bytes | Mapping) or getattr(values, "ndim", 1) == 0
+    if is_single or not isinstance(values, Iterable):
+        raise Error(
+            f"map_batches returned one {type(values).__name__} as the column {name!r}. "
+            "Give a list or an array, with a value for each record."
+        )
+    if isinstance(values, list | tuple | Iterator):
+        values = list(values)
+        is_arrow = any(isinstance(value, pa.Scalar | pa.Array) for value in values)
+        return pa.array(values) if is_arrow else to_column(values, name)
+    if getattr(values, "shape", None) == (0,) and getattr(values, "dtype", None) == np.float64:
+        return pa.nulls(0)  # the type that NumPy and pandas give to no values at all
     if getattr(values, "ndim", 1) < 2:
         return values.copy() if isinstance(values, np.ndarray) else values
     values = np.asanyarray(values)
