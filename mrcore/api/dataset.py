@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 
-from mrcore.api.data_frame_methods import equivalent_of
+from mrcore.api.data_frame_methods import equivalent_of, how_to_load
 from mrcore.api.engine import Engine
 from mrcore.arrays.batches import concat
 from mrcore.arrays.expressions import Expression, as_expression
@@ -73,12 +73,13 @@ class Dataset:
 
     def select(self, *names: str) -> Dataset:
         """Only these fields, in this order."""
-        names = tuple(dict.fromkeys(field_names(names)))
+        names = tuple(dict.fromkeys(field_names(_one_by_one("select", names))))
         return apply(Select(names, name=f"select({', '.join(names)})", reads=(names,)), self)
 
     def drop(self, *names: str) -> Dataset:
         """All but these fields."""
-        name, reads = f"drop({', '.join(field_names(names))})", (names,)
+        names = field_names(_one_by_one("drop", names))
+        name, reads = f"drop({', '.join(names)})", (names,)
         return apply(Rename(dict.fromkeys(names), name=name, reads=reads), self)
 
     def rename(self, names: Mapping[str, str]) -> Dataset:
@@ -106,6 +107,9 @@ class Dataset:
 
         The items of a map are structs of `key` and `value`.
         """
+        if isinstance(name, list | tuple) and name:
+            calls = ".".join(f"explode({each!r})" for each in name)
+            raise TypeError(f"explode takes one name, not a list. Write {calls}.")
         reads = (field_names([name]),)
         return apply(Explode(name, keep_empty, name=f"explode({name})", reads=reads), self)
 
@@ -132,6 +136,8 @@ class Dataset:
 
     def union(self, *others: Dataset) -> Dataset:
         """These records, then those of each other dataset. A field that one lacks is null there."""
+        if any(isinstance(other, list | tuple | Iterator) for other in others):
+            raise TypeError("union takes the datasets one by one. Write first.union(*others).")
         return Dataset(Union(inputs=nodes_of([self, *others])))
 
     def limit(self, n: int) -> Dataset:
@@ -386,6 +392,17 @@ class Write:
         return self._source()  # what is there now, which something else may have written since
 
 
+def _one_by_one(verb: str, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The arguments, unless some were given together, as data frames take them."""
+    for given in arguments:
+        if isinstance(given, Iterable) and not isinstance(given, str | Expression | Dataset):
+            example = f"{verb}(*names)"
+            if isinstance(given, list | tuple) and 0 < len(given) < 6:
+                example = f"{verb}({', '.join(map(repr, given))}) or {example}"
+            raise TypeError(f"{verb} takes the names one by one. Write {example}.")
+    return arguments
+
+
 def _facts_of(verb: str, fn: Any) -> dict[str, Any]:
     """What the planner must know of a step that calls the user's function."""
     if not callable(fn):
@@ -438,9 +455,7 @@ def nodes_of(datasets: Iterable[Dataset]) -> tuple[Node, ...]:
     for dataset in datasets:
         if not isinstance(dataset, Dataset):
             kind = type(dataset).__name__
-            raise TypeError(
-                f"A {kind} is not a Dataset. Make one with read, from_records or from_arrow."
-            )
+            raise TypeError(f"A {kind} is not a Dataset. {how_to_load(dataset)}")
     return tuple(dataset._node for dataset in datasets)
 
 
@@ -455,6 +470,9 @@ def field_names(names: str | Sequence[str] | None) -> tuple[str, ...]:
                 "Give the name of a field, not a Dataset. A pattern gets its datasets when it is "
                 'called, as in Join("key")(left, right).'
             )
+        for plain in (name.fields or ()) if isinstance(name, Expression) else ():
+            if repr(name) == f"field({plain!r})":
+                raise TypeError(f"Give the name of a field: write {plain!r}, not {name!r}.")
         if not isinstance(name, str):
             raise TypeError(
                 f"Give the name of a field, not {name!r}. Derive values with `with_fields`."

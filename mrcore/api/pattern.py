@@ -5,9 +5,10 @@ from __future__ import annotations
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mrcore.api.dataset import Dataset, nodes_of
+from mrcore.engine.attempt import current
 from mrcore.tracebacks import hide_library_frames
 
 
@@ -35,6 +36,25 @@ class Pattern(ABC):  # noqa: B024
         @abstractmethod
         def expand(self, *datasets: Dataset) -> Dataset:
             """The plan for the result."""
+
+        def __getattr__(self, name: str) -> Any:
+            is_of_datasets = not name.startswith("_") and name in vars(Dataset)
+            # A job's own `self.count` is another slip, which the usual message names.
+            if is_of_datasets and not hasattr(type(self), name) and current().folder is None:
+                kind = type(self).__name__
+                raise AttributeError(
+                    f"{kind} is a pattern, and {name} belongs to a dataset. Since a dot binds more "
+                    f"tightly than |, write (dataset | {kind}(...)).{name}"
+                    + ("(...)." if callable(vars(Dataset)[name]) else ".")
+                )
+            return object.__getattribute__(self, name)
+
+        def __or__(self, other: object) -> Any:
+            after = f" | {type(other).__name__}(...)" if isinstance(other, Pattern) else ""
+            raise TypeError(
+                "The left side of | must be a dataset. "
+                f"Write dataset | {type(self).__name__}(...){after}."
+            )
 
     @hide_library_frames
     def __call__(self, *datasets: Dataset) -> Dataset:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import itertools
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
 
+from mrcore.api.data_frame_methods import how_to_load
 from mrcore.api.dataset import Dataset, Path, scan
 from mrcore.arrays.batches import (
     Batch,
@@ -55,6 +57,8 @@ def read(
         if format or types or options or on_error != "raise":
             raise TypeError("A Source takes its options itself, not from `read`.")
         return scan(paths)
+    if _is_frame(paths):
+        raise TypeError(f"read takes paths, not a {type(paths).__name__}. {how_to_load(paths)}")
     from mrcore.formats.reading import open_source
 
     return scan(open_source(paths, format, types, on_error, **options))
@@ -70,6 +74,9 @@ def from_records(dicts: Iterable[Mapping[str, Any]], splits: int | None = None) 
     [{'a': 1, 'b': None}, {'a': (2.5, 'ale'), 'b': 'late'}]
     """
     check_counts(splits=splits, optional=True)
+    if isinstance(dicts, str | os.PathLike | Mapping) or _is_frame(dicts):
+        kind = type(dicts).__name__
+        raise TypeError(f"from_records takes dicts, not a {kind}. {how_to_load(dicts)}")
     batch = without(to_batch([taken(record) for record in dicts]), [OWN_FIELDS])
     columns = {name: with_typed_form(column, name) for name, column in columns_of(batch).items()}
     batch = batch_of(columns, len(batch))
@@ -81,8 +88,9 @@ def from_arrow(table: Any) -> Dataset:
 
     It holds the records as they are now, whatever is done to the table later.
     """
-    if not hasattr(table, "__arrow_c_stream__"):
-        raise TypeError(f"A {type(table).__name__} is not an Arrow stream. Try from_records.")
+    kind = type(table)
+    if not hasattr(table, "__arrow_c_stream__") or hasattr(kind, "dtype"):  # a series has one
+        raise TypeError(f"A {kind.__name__} is not an Arrow table. {how_to_load(table)}")
     reader = pa.RecordBatchReader.from_stream(table)
     if len(set(reader.schema.names)) < len(reader.schema):
         raise ValueError(f"Two fields have one name among {reader.schema.names}.")
@@ -90,6 +98,11 @@ def from_arrow(table: Any) -> Dataset:
     pieces = (piece for batch in reader for piece in slices(batch, 64 << 20))
     batches = [_detached(conform(piece, schema)) for piece in pieces]
     return scan(_Memory(batches or [empty(schema)], schema))
+
+
+def _is_frame(value: object) -> bool:
+    """Whether it is another library's table, over which a loop gives no records."""
+    return hasattr(type(value), "columns")
 
 
 def _detached(batch: Batch) -> Batch:

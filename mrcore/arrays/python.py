@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import operator
 import pickle
@@ -61,10 +62,25 @@ def _records(batch: Batch, maps: type) -> list[Record]:
 def taken(record: Any) -> Record:
     """A record as it is now, since whatever yielded it may go on to change it."""
     if type(record) is not dict and not isinstance(record, Mapping):
-        raise Error(f"A record must be a dict of fields, not {type(record).__name__}.")
+        kind = type(record).__name__
+        raise Error(f"A record must be a dict of fields, not {kind}. {_how_to_make_one(record)}")
     if ATOMS.issuperset(map(type, record.values())):
         return dict(record)
     return {name: snapshot(value, name) for name, value in record.items()}
+
+
+def _how_to_make_one(value: Any) -> str:
+    if value is None:
+        return "Is a `return` missing? To leave records out, use `filter` or `flat_map`."
+    if isinstance(value, Iterator | list):
+        return 'Name the field, as in {"items": items}. To give several records, use `flat_map`.'
+    if hasattr(value, "_asdict"):
+        return "Write record._asdict()."
+    if dataclasses.is_dataclass(value):
+        return "Write dataclasses.asdict(record)."
+    if isinstance(value, tuple):
+        return 'Name the fields, as in {"key": key, "value": value}.'
+    return 'Name the field, as in {"value": value}.'
 
 
 def to_batch(
