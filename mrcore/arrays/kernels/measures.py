@@ -34,15 +34,15 @@ def column(batch: Batch, field: str) -> pa.Array:
     if pa.types.is_integer(kind) or pa.types.is_null(kind) or getattr(kind, "unit", "") == "ns":
         return values
     if pa.types.is_boolean(kind):
-        return values.cast(pa.int64())
+        return cast(values, pa.int64())
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return cast(values, pa.float64())
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        return values.cast(pa.timestamp("us", getattr(kind, "tz", None)))
+        return cast(values, pa.timestamp("us", getattr(kind, "tz", None)))
     if pa.types.is_duration(kind):
-        return values.cast(pa.duration("us"))
+        return cast(values, pa.duration("us"))
     if pa.types.is_time(kind):
-        return values.cast(pa.time64("us"))
+        return cast(values, pa.time64("us"))
     advice = "Give it a type with types= or field(...).cast(...)."
     if kind == pa.string():
         advice += ' If a cell such as NA means no value, pass nulls=["NA"].'

@@ -17,6 +17,7 @@ from mrcore.arrays.kernels.gather import expand_ranges, take_values
 from mrcore.arrays.kernels.numbering import number_texts
 from mrcore.arrays.kernels.regexes import required_text, translation
 from mrcore.arrays.loops import loops
+from mrcore.arrays.values.casts import cast
 
 __all__ = ["Terms", "cut", "items", "needs_python", "search", "translation", "unpacked", "words"]
 
@@ -116,7 +117,7 @@ def words(texts: pa.Array) -> Terms:
 
 def items(lists: pa.Array) -> Terms:
     """The items of lists as text, less those that are null or empty."""
-    values = lists.flatten().cast(pa.string())
+    values = cast(lists.flatten(), pa.string())
     real = filled(pc.binary_length(values)) > 0
     rows = np.repeat(np.arange(len(lists)), filled(pc.list_value_length(lists)))
     return Terms(values.filter(array(real)), np.bincount(rows[real], minlength=len(lists)))

@@ -15,8 +15,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mrcore.arrays.batches import Batch, Batches, array, batch_of, conform, with_columns
+from mrcore.arrays.batches import Batch, Batches, array, batch_of, with_columns
 from mrcore.arrays.types import as_schema
+from mrcore.arrays.values.casts import cast_batch
 from mrcore.engine.source import Combined, Source
 from mrcore.errors import InputError, no_such_field
 from mrcore.formats.delta.columns import as_field, field_ids, find, stored_name
@@ -125,7 +126,7 @@ class DeltaSource(Source):
                     if self.filename:
                         path = pa.repeat(str(piece.data.file), len(batch))
                         batch = with_columns(batch, {self.filename: path})
-                    yield conform(batch, schema)
+                    yield cast_batch(batch, schema)
 
     @contextlib.contextmanager
     def _explaining_a_missing_file(self, file: File) -> Iterator[None]:

@@ -325,7 +325,8 @@ def _kind(kind: pa.DataType) -> int:
         return twin.TEXT
     if pa.types.is_signed_integer(kind):
         return twin.INT
-    if pa.types.is_timestamp(kind) and kind.unit != "ns" and kind.tz in (None, "UTC"):
+    # The scanner takes a time with no zone for UTC. Only the cast reads Unix times.
+    if kind in (pa.timestamp("us"), *(pa.timestamp(unit, "UTC") for unit in ("s", "ms", "us"))):
         return twin.TIME
     if pa.types.is_list(kind):
         return twin.LIST
