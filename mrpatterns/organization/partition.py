@@ -109,8 +109,9 @@ class Partition(mr.Pattern):
         (name,) = plan.field_names(self.by)
         assert self.bounds is not None
         values, bounds = batch[name], pa.array(list(self.bounds))
-        if pa.types.is_date(values.type) or pa.types.is_timestamp(values.type):
-            # Comparing by expression accepts a bound in ISO text, and takes a date as midnight.
+        adapting = pa.types.is_date, pa.types.is_timestamp, pa.types.is_decimal, pa.types.is_float32
+        if any(is_kind(values.type) for is_kind in adapting):
+            # A bound means what it would in a filter: ISO text is a time, and 19.99 a decimal.
             below = [(mr.field(name) < bound).mask(batch) for bound in bounds.to_pylist()]
             return len(below) - sum(map(plan.numbers, below), np.zeros(len(batch), np.int64))
         sides = [batch, plan.batch_of({"bounds": bounds})]

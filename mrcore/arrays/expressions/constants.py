@@ -126,6 +126,8 @@ def _meant(value: Any, kind: pa.DataType) -> Any:
         narrow = np.float32(value)
         if isinstance(value, float) or float(narrow) == value:  # an integer is never rounded
             return narrow
+    if isinstance(value, int) and pa.types.is_uint64(kind) and 0 <= value < 2**64:
+        return np.uint64(value)
     if isinstance(value, int):
         return value if -(2**63) <= value < 2**63 else Decimal(value)
     return float(value)
@@ -160,7 +162,7 @@ def _column(values: list[Any]) -> Column:
         return decimals.from_python_digits(digits, decimal_type(precision, scale))
     if isinstance(first, pa.Scalar):
         return pa.concat_arrays([pa.repeat(value, 1) for value in values])
-    if isinstance(first, np.float32):
+    if isinstance(first, np.float32 | np.uint64):
         return array(np.array(values))
     if type(first) is date:
         return array(np.array([(day - _EPOCH).days for day in values], np.int32)).view(pa.date32())

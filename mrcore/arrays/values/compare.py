@@ -91,6 +91,11 @@ def family(kind: pa.DataType) -> str:
 
 def mismatch(verb: str, *columns: pa.Array) -> TypeError:
     kinds = " and ".join(str(column.type) for column in columns)
+    if {family(column.type) for column in columns} == {"timestamp", "zoned timestamp"}:
+        return TypeError(
+            f"cannot {verb} a time with a zone and a time or date with none. Write a constant "
+            "with its zone, as in '2024-01-31T00:00+01:00', or use date() or cast()"
+        )
     return TypeError(f"cannot {verb} {kinds}. Use cast() to change a type")
 
 

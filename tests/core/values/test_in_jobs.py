@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrcore import field, when
+from mrpatterns.organization import Partition
 from mrpatterns.summarization import Average, Covariance, Median, Sum, Variance
 from tests.core.test_expression import values
 from tests.core.values.awkward import EXACT
@@ -44,6 +45,7 @@ def test_constants_take_the_type_beside_them_wherever_they_stand():
     assert values(when(a > 1, a).otherwise(0.35), a=PRICES)[::2] == [Decimal("0.35")] * 2
     assert values(a * when(a > 1, 0.1).otherwise(0.3), a=PRICES)[1] == Decimal("1.999")
     assert values(a.fill_null(0).isin([7.3, 0]), a=LEVELS) == [False, True, True]
+    assert values(a.fill_null(0), a=pa.array([2**64 - 1, None], pa.uint64())) == [2**64 - 1, 0]
     assert values(parse("a == 7 + 0.3"), a=LEVELS) == [False, True, None]
     assert values(a.contains(7.3), a=pa.ListArray.from_arrays([0, 2], LEVELS)) == [True]
     long = pickle.loads(pickle.dumps(parse("a == -12345678901234567.89")))
@@ -66,6 +68,12 @@ def test_a_split_is_not_skipped_for_the_rounding_of_its_range(column, tmp_path):
     pq.write_table(pa.table({"a": column}), tmp_path / "a.parquet", row_group_size=1)
     for condition in a == 0.1, a <= 0.1, a.isin([0.1]):
         assert mr.read(tmp_path / "a.parquet").filter(condition).count() == 1
+
+
+@pytest.mark.parametrize("kind", [pa.decimal128(3, 2), pa.float32(), pa.float64()], ids=str)
+def test_a_bound_of_partitions_means_what_it_does_in_a_filter(kind):
+    batch = pa.record_batch({"a": pa.array(["0.69", "0.7", None]).cast(kind)})
+    assert Partition(by="a", bounds=[0.7]).by_range(batch, 2).tolist() == [0, 1, 1]
 
 
 def test_strict_false_gives_null_also_from_text():
