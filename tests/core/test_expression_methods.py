@@ -1,6 +1,7 @@
 """The methods on times, numbers and text, indexing and `when`, each held to plain Python."""
 
 import datetime as dt
+import functools
 import math
 import pickle
 import re
@@ -14,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore import field, when
+from mrcore import Error, Expression, field, when
 from mrcore.arrays.expressions.methods import METHODS
 from tests.core.test_expression import values
 from tests.support import engines
@@ -252,6 +253,8 @@ def test_each_is_read_from_text_and_survives_its_repr_and_a_pickle(text, expecte
 
 
 ARGUMENTS = {
+    "findall": ("(a)(b)",),
+    "sub": ("a", "b"),
     "replace": ("x", "y"),
     "truncate": ("day",),
     **dict.fromkeys(["startswith", "endswith", "matches", "extract"], ("(x)",)),
@@ -308,3 +311,59 @@ def test_a_subclass_may_say_that_it_can_fail(on_instance):
         risky.infallible = False
     for expression in risky, risky > 1, when(a > 0, risky):
         assert not expression.infallible
+
+
+REGEXES = ["a", "a*", r"\b", "^|$", "(a)(b)?", r"(\w+) ", "(?i)É", "(?<=a)b", "(?P<x>a|ab)"]
+
+
+@given(st.lists(st.none() | st.text("ab é\n", max_size=6), max_size=5), st.sampled_from(REGEXES))
+def test_sub_and_findall_are_those_of_re(texts, regex):
+    def by_re(function):
+        return [None if text is None else function(text) for text in texts]
+
+    def in_lists(text):
+        return [list(m) if isinstance(m, tuple) else m for m in re.findall(regex, text)]
+
+    column = pa.array(["", *texts], pa.string())[1:]
+    assert values(Expression.parse(repr(a.findall(regex))), a=column) == by_re(in_lists)
+    for new in "", r"{\g<0>}\n", lambda match: match[0].upper():
+        expected = by_re(functools.partial(re.sub, regex, new))
+        assert values(a.sub(regex, new), a=column) == expected
+
+
+@pytest.mark.parametrize("new", [r"\2", r"\g<name>", r"\q"])
+def test_a_bad_replacement_is_refused_before_any_work(new):
+    with pytest.raises(ValueError, match="cannot replace a match of"):
+        a.sub("(a)", new)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("str", "x.lower()"),
+        ("isNotNull", "Did you mean is_not_null?"),
+        ("between", "(x >= low) & (x <= high)"),
+        ("regexp_replace", "x.sub(regex, replacement)"),
+        ("alias", "with_fields(name=x)"),
+        ("mean", "mrpatterns.summarization"),
+        ("zfill", "a function of the record. The methods are is_null,"),
+    ],
+)
+def test_a_method_that_expressions_lack_says_what_to_write(name, advice):
+    with pytest.raises(AttributeError, match=re.escape(advice)):
+        getattr(a, name)
+    with pytest.raises(ValueError, match=re.escape(advice)):
+        Expression.parse(f"a.{name}()")
+
+
+def test_a_field_used_in_the_with_fields_that_makes_it_says_what_to_write(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"a": 1}\n')
+    known = mr.from_records([{"a": 1}])
+    advice = re.escape(".with_fields(twice=...).with_fields(more=...)")
+    with mr.Engine(backend="inline"):
+        for records in known, known.map(dict), mr.read(tmp_path / "a.jsonl"):
+            with pytest.raises(Error, match=advice):
+                records.with_fields(twice=a * 2, more=field("twice") + 1).collect()
+            with pytest.raises(Error, match="There is no field 'twice'"):
+                records.with_fields(twice=field("twice") + 1).collect()
+            assert records.with_fields(a=a * 2, b=a).collect() == [{"a": 2, "b": 1}]

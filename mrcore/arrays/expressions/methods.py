@@ -50,6 +50,8 @@ METHODS = {
     "endswith": Method(text.endswith),
     "matches": Method(text.matches),
     "extract": Method(text.extract),
+    "findall": Method(text.findall),
+    "sub": Method(text.sub),
     "year": Method(functools.partial(times.part, "year")),
     "month": Method(functools.partial(times.part, "month")),
     "day": Method(functools.partial(times.part, "day")),
@@ -75,6 +77,9 @@ class Methods:
         strict: bool = True,
     ) -> Expression:
         """A call of `METHODS[name]`. Settings are fixed, and an operand may vary by record."""
+        raise NotImplementedError
+
+    def apply(self, function: Callable[[pa.Array], Any]) -> Expression:
         raise NotImplementedError
 
     def is_null(self) -> Expression:
@@ -202,6 +207,26 @@ class Methods:
                 "part that you want, or give group=0 for the whole match."
             )
         return self._method("extract", regex, group, python=True)
+
+    def findall(self, regex: str | re.Pattern[str]) -> Expression:
+        """A list of the matches, as `re.findall` gives: of their groups, if the regex has any."""
+        _compiled(regex)
+        return self._method("findall", regex, python=True)
+
+    def sub(
+        self, regex: str | re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]
+    ) -> Expression:
+        r"""The text with each match replaced, as by `re.sub`. `\1` stands for the first group."""
+        compiled = _compiled(regex)
+        if callable(replacement):
+            return self.apply(functools.partial(text.sub, regex=regex, replacement=replacement))
+        try:
+            compiled.sub(_text("sub", replacement), "")
+        except (re.error, IndexError) as error:
+            raise ValueError(
+                f"{replacement!r} cannot replace a match of {compiled.pattern!r}: {error}."
+            ) from None
+        return self._method("sub", regex, replacement, python=True)
 
     def year(self) -> Expression:
         """The year of a timestamp or date."""

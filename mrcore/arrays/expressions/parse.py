@@ -14,6 +14,7 @@ from typing import Any
 from mrcore.arrays.expressions.choice import When, when
 from mrcore.arrays.expressions.constants import LongFloat
 from mrcore.arrays.expressions.methods import METHODS
+from mrcore.arrays.expressions.other_names import no_such_method
 from mrcore.arrays.expressions.tree import Expression, as_expression, field
 
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -142,6 +143,8 @@ class _Reader:
                 if not isinstance(choice := self.expression(owner), When):
                     raise ValueError(f"{name} must follow when(condition, value)")
                 function = getattr(choice, name)
+            case ast.Attribute(_, name), _ if name != "apply" and not name.startswith("_"):
+                raise ValueError(no_such_method(name))
             case _:
                 raise ValueError(
                     f"this call of {self.source(node.func)} is not allowed. The functions are "

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import re
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
@@ -82,6 +84,22 @@ def extract(a: Column, regex: str | re.Pattern[str], group: int | str = 1) -> Co
     search = re.compile(regex).search
     found = (None if value is None else search(value) for value in _text("search", a).to_pylist())
     return pa.array([match[group] if match else None for match in found], pa.string())
+
+
+def findall(a: Column, regex: str | re.Pattern[str]) -> Column:
+    compiled = re.compile(regex)
+    match = pa.list_(pa.string()) if compiled.groups > 1 else pa.string()
+    return by_value(compiled.findall, pa.list_(match), _text("search", a))
+
+
+def sub(
+    a: Column, regex: str | re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]
+) -> Column:
+    a, compiled = _text("replace text in", a), re.compile(regex)
+    replace_all = functools.partial(compiled.sub, replacement)
+    if texts.needs_python(compiled):
+        return by_value(replace_all, a.type, a)
+    return corrected(a, array(texts.search(a, compiled)), replace_all, a)
 
 
 def _text(verb: str, a: Column) -> Column:

@@ -6,7 +6,7 @@ import copy
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +17,7 @@ from mrcore.arrays.columns import to_column
 from mrcore.arrays.exact import exact_column, typed_column
 from mrcore.arrays.expressions import constants, items, operators
 from mrcore.arrays.expressions.methods import METHODS, Methods
+from mrcore.arrays.expressions.other_names import no_such_method
 from mrcore.arrays.objects import holds_objects
 from mrcore.arrays.pickling import snapshot
 from mrcore.arrays.progress import WATCHER
@@ -112,6 +113,13 @@ class Expression(Methods, ABC):
 
     def __contains__(self, item: Any) -> NoReturn:
         raise TypeError(f"`in` cannot use an expression. Write {self.contains(item)!r}.")
+
+    if not TYPE_CHECKING:  # or a type checker would accept any name
+
+        def __getattr__(self, name: str) -> Any:
+            if name.startswith("_") or hasattr(type(self), name):
+                return super().__getattribute__(name)
+            raise AttributeError(no_such_method(name))
 
     def __round__(self, digits: int = 0) -> Expression:
         return self.round(digits)
@@ -428,4 +436,5 @@ def _escaped(text: str) -> str:
 
 
 def _name_of(function: Any) -> str:
+    function = function.func if isinstance(function, functools.partial) else function
     return str(getattr(function, "__name__", type(function).__name__))

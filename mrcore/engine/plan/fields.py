@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from mrcore.engine.plan.nodes import Map, Node, Shuffle, Union, walk
-from mrcore.errors import no_such_field
 
 Seen = list[tuple[int, int, list[str], bool]]
 """For some partitions: the node's number, the partition, its fields, and whether it had records."""
@@ -44,7 +43,7 @@ class SeenFields:
                     if reads and child in self._with_records:
                         names = dict.fromkeys(self._names_of(child))
                         if missing := [name for name in reads if name not in names]:
-                            raise no_such_field(missing[0], names)
+                            raise node.step.no_such_field(missing[0], names)
 
     def _names_of(self, root: Node) -> list[str]:
         names = self._names

@@ -20,7 +20,7 @@ from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.steps import Fields, Function, Step, Task, Typed
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.source import Source
-from mrcore.errors import Error, no_such_field
+from mrcore.errors import Error
 
 PARTITION_BYTES = 64 << 20
 MAX_PARTITIONS = 512
@@ -202,7 +202,7 @@ class Map(Node):
         undeclared = list(self.undeclared_reads())
         for node, name in undeclared:
             if node.schema is not None and not node.open:
-                raise no_such_field(name, node.schema.names)
+                raise self.step.no_such_field(name, node.schema.names)
         schemas = [node.schema for node in self.inputs]
         if undeclared or not self.step.infer or any(schema is None for schema in schemas):
             return None

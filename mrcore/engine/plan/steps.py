@@ -30,7 +30,7 @@ from mrcore.arrays.python import change_own_fields, narrowest, typed, with_field
 from mrcore.arrays.to_python import map_entries
 from mrcore.arrays.types import is_list
 from mrcore.engine.attempt import current
-from mrcore.errors import Error
+from mrcore.errors import Error, FieldError, no_such_field
 
 Fields = frozenset[str] | None
 """Some fields, or None for all."""
@@ -112,6 +112,10 @@ class Step:
         """The fields that it needs of an input, to give the `wanted` fields of its output."""
         reads = self.reads[index]
         return None if wanted is None or reads is None else wanted.union(reads)
+
+    def no_such_field(self, name: str, known: Iterable[str]) -> Error:
+        """The error for a field that the step reads, and that is not among those of its input."""
+        return no_such_field(name, known)
 
     def narrowed(self, wanted: frozenset[str]) -> Step:
         """The step without the work that only other fields need."""
@@ -274,6 +278,15 @@ class Assign(Verb):
                 column = evaluate_by_type(value.evaluate, batch, value.fields or (), name)
             columns[name] = column
         return with_fields(batch, columns, self.values)
+
+    def no_such_field(self, name: str, known: Iterable[str]) -> Error:
+        users = [user for user, value in self.values.items() if name in (value.fields or ())]
+        if name not in self.values or name in users:
+            return no_such_field(name, known)
+        return FieldError(
+            f"{users[0]!r} uses {name!r}, which the same with_fields makes. Each value sees the "
+            f"record as it came, so write .with_fields({name}=...).with_fields({users[0]}=...)."
+        )
 
     def narrowed(self, wanted: frozenset[str]) -> Step:
         kept = {n: value for n, value in self.values.items() if n in wanted or value.python}

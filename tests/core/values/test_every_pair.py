@@ -5,6 +5,7 @@ import functools
 import itertools
 import math
 import operator
+import re
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
@@ -195,6 +196,8 @@ def methods(kind):
         "endswith": (("9",), lambda x: x.endswith("9")),
         "matches": ((r"^\d",), lambda x: x[:1].isdecimal()),
         "extract": (("^(.?)",), lambda x: x[:1]),
+        "findall": ((r"\d+",), lambda x: re.findall(r"\d+", x)),
+        "sub": (("(1)|$", r"<\1>"), lambda x: re.sub("(1)|$", r"<\1>", x)),
         "strptime": (("%Y-%m-%d",), lambda x: dt.datetime.strptime(x, "%Y-%m-%d")),
     }
     for name, (arguments, function) in on_text.items():
@@ -221,4 +224,4 @@ def test_every_operator_method_and_cast_is_pythons(left):
 def test_no_method_is_left_out():
     held = {expression.operator for expression, _ in methods(pa.int64())}
     apart = {"is_null", "is_not_null", "fill_null", "isin", "cast"}
-    assert set(METHODS) - held <= apart | {"sub", "findall"}
+    assert set(METHODS) - held <= apart
