@@ -151,7 +151,7 @@ def _moment(text: str, kind: pa.DataType) -> date | pa.Scalar:
 
 
 def _column(values: list[Any]) -> Column:
-    """Values of one sort. Those made here would have Arrow import pandas, which takes 0.2 s."""
+    """A column of values of one type. `pa.array` would import pandas, which takes 0.2 s."""
     first = values[0]
     if isinstance(first, Decimal):
         precision, scale = max(map(_precision, values)), _places(first)

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
 class Method(NamedTuple):
     function: Callable[..., pa.Array]
-    """It takes a column for the expression and for each operand, then the settings."""
+    """Takes a column for the expression and for each operand, then the settings."""
 
     infallible: bool = True
-    """False if some value of a valid type makes it raise."""
+    """False if some value of a valid type makes the function raise."""
 
 
 METHODS = {

@@ -44,37 +44,37 @@ class Expression(Methods, ABC):
     """
 
     python: bool = False
-    """Whether it runs Python for each record or calls the user's, and so needs a process."""
+    """Whether evaluation runs Python for each record, or the user's code, and needs a process."""
 
     infallible: bool = True
-    """Whether no value of a valid type makes it raise, so that it may be moved earlier."""
+    """True if no value of a valid type causes an error, so the planner may evaluate it early."""
 
     parse: ClassVar[Callable[[str], Expression]]
     """Set by this package's `__init__`, since the parser is built on this file."""
 
     _adapts: bool = False
-    """Whether it is made of constants, whose type follows the column that they stand beside."""
+    """True for an expression of constants, whose type follows the column beside them."""
 
     @property
     def _infers(self) -> bool:
-        """Whether evaluating it on no records shows its type. The user's Python may not."""
+        """Whether an empty batch shows the result's type. With the user's Python it may not."""
         return not self.python
 
     @property
     @abstractmethod
     def fields(self) -> frozenset[str] | None:
-        """The fields that it reads, or None if a function of the record hides them."""
+        """The fields that are read, or None if a function of the record hides them."""
 
     @abstractmethod
     def evaluate(self, batch: Batch) -> pa.Array:
-        """Its value for each record of the batch."""
+        """The value for each record of the batch."""
 
     @abstractmethod
     def renamed(self, names: Mapping[str, str]) -> Expression:
         """The same expression, for records whose fields were renamed `{old: new}`."""
 
     def mask(self, batch: Batch) -> pa.Array:
-        """Whether it holds for each record of the batch. Null is false."""
+        """Whether this condition holds for each record of the batch. Null is false."""
         truth = self._checked(operators.condition, self._truth(batch))
         return pc.and_kleene(truth, truth.is_valid()) if truth.null_count else truth
 
@@ -161,15 +161,15 @@ class Expression(Methods, ABC):
         return Call(name, form, function, self, *operand, settings=settings, **facts)
 
     def _beside(self, batch: Batch, kind: pa.DataType) -> pa.Array:
-        """Its value beside a column of this type. A single value may stand for every record."""
+        """The value beside a column of this type. A single value may stand for every record."""
         return self.evaluate(batch)
 
     def _as_python(self, batch: Batch, name: str) -> pa.Array | None:
-        """Its values as Python gave them, for the field `name`. None if it computes them."""
+        """The values as Python gave them, for the field `name`. None if they are computed."""
         return None
 
     def _truth(self, batch: Batch) -> pa.Array:
-        """Its value where a condition is wanted."""
+        """The value where a condition is wanted."""
         return self.evaluate(batch)
 
     def _checked(self, function: Callable[..., pa.Array], *arguments: Any) -> pa.Array:
@@ -346,7 +346,7 @@ class _Apply(Call):
 
 
 class _RecordFunction(Expression):
-    """The user's function of one record. `renames` are undone, so it sees the names it expects."""
+    """The user's function of one record. `renames` are undone before the function is called."""
 
     python, infallible, fields = True, False, None
 
