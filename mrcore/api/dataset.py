@@ -320,8 +320,8 @@ class Dataset:
     def _each_record(self, verb: str, fn: Any, types: Types | None) -> Dataset:
         schema = as_schema({} if types is None else types)
         run = functools.partial(functions.each_record, fn, schema, verb == "flat_map")
-        facts = _facts_of(verb, fn) | {"declares": tuple(schema.names)}
-        return apply(Function(run, by_record=True, shared=True, **facts), self)
+        declares, facts = tuple(schema.names), _facts_of(verb, fn)
+        return apply(Function(run, by_record=True, shared=True, declares=declares, **facts), self)
 
     def _computed(self) -> Output:
         node = self._node

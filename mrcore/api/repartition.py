@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from mrcore.api.building import shuffle
-from mrcore.api.dataset import Dataset, apply
 from mrcore.arrays.batches import Batch, Batches, batch_of, binary, empty, numbers, slices
 from mrcore.arrays.objects import OWN_FIELDS
-from mrcore.engine.plan.nodes import Node, Stored
+from mrcore.engine.plan.nodes import Map, Node, Shuffle, Stored
 from mrcore.engine.plan.pending import Pending
 from mrcore.engine.plan.steps import Function, Task
+from mrcore.engine.shuffle.exchange import Exchange
+from mrcore.engine.shuffle.merge import Order
 
 
 @dataclass(eq=False)
@@ -35,14 +35,8 @@ class Repartition(Pending):
         cut = Function(
             functools.partial(_cut, starts, self.count), reads=(None,), keeps_python=True
         )
-        runs = shuffle(
-            apply(cut, Dataset(stored)),
-            None,
-            partitioner=_partition_of_run,
-            partitions=self.count,
-            python=False,
-            weight="records",
-        )
+        exchange = Exchange((), Order((), ()), _partition_of_run, self.count, weight="records")
+        runs = Shuffle(exchange, None, self.count, inputs=(Map(cut, inputs=(stored,)),))
         fields = stored.schema
         if fields is None:
             fields = pa.schema({n: pa.null() for n in output.schema.names if n != OWN_FIELDS})
@@ -53,7 +47,7 @@ class Repartition(Pending):
             infer=stored.schema is not None,
             from_python=stored.from_python,
         )
-        return apply(opened, runs)._node
+        return Map(opened, inputs=(runs,))
 
     def stand_in(self) -> Node:
         return self.inputs[0]

@@ -7,7 +7,7 @@ import decimal
 import functools
 import itertools
 import operator
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -170,7 +170,7 @@ def evaluate_by_type(
     mixed = [to_values(batch[read], MapDict) for read in reads if lacks_type(batch[read].type)]
     if not mixed or not len(batch):
         return evaluate(batch)
-    rows_by_type: dict[Hashable, list[int]] = {}
+    rows_by_type: dict[object, list[int]] = {}
     for row, types in enumerate(zip(*(map(_type_of, values) for values in mixed), strict=True)):
         rows_by_type.setdefault(types, []).append(row)
     groups = [np.array(rows) for rows in rows_by_type.values()]
@@ -200,7 +200,7 @@ def _with_tuples(kind: pa.DataType) -> pa.DataType:
     return pa.struct(zip(names, (_with_tuples(member.type) for member in kind), strict=True))
 
 
-def _type_of(value: Any) -> Hashable:
+def _type_of(value: Any) -> object:
     """Equal for values that would each have the same type in a column of their own."""
     kind = type(value)
     if kind in _ALWAYS_EXACT:

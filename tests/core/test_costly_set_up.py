@@ -141,6 +141,8 @@ def test_a_scripts_cache_lasts_as_long_as_a_worker_and_its_classes_come_back(tmp
             NAME = "large"
             assert [name for name, _ in models()] == ["large"]
             assert data.with_fields(f=lambda record: fibonacci(90)).head(1)[0]["f"] == fibonacci(90)
+            token = functools.cache(functools.partial(secrets.token_hex, 8))
+            assert len({record["t"] for record in data.map(lambda record: {"t": token()})}) == 1
             boxes = mr.from_records([{"box": Box(1)}]).map(lambda r: {"box": Box(r["box"].n + 1)})
             assert boxes.collect() == [{"box": Box(2)}]
     """

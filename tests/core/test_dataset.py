@@ -296,7 +296,9 @@ def test_a_dict_is_one_key_whether_its_field_is_absent_or_null(partitions):
 def test_a_field_found_misspelt_during_a_run_still_gets_a_suggestion(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"Score": 1}')
     source = mr.read(tmp_path / "a.jsonl")
-    for dataset in source, source.map(dict).limit(1), source.map(dict).cache():
+    made = [source.map(dict), source.flat_map(lambda record: [record | {"set": {1}}, {}])]
+    after = [way for each in made for way in (each.limit(1), each.cache(), each.repartition(2))]
+    for dataset in source, *after:
         with pytest.raises(mr.Error, match="'Score'"):
             dataset.select("Scoer").collect()
 

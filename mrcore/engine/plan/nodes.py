@@ -293,6 +293,12 @@ class Stored(Node):
     first: int | None = None
     """For a limit: how many of the partitions it needs. The others then cost no task."""
 
+    def __post_init__(self) -> None:
+        unchecked = self.fields and self.output.records and self.output.irregular
+        if unchecked and not set(self.fields or ()).issubset(self.output.schema.names):
+            self.fields = None  # so that the error for a misspelt name can list the others
+        super().__post_init__()
+
     def _find_from_python(self) -> bool:
         return self.output.from_python
 

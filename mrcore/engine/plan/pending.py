@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pyarrow as pa
@@ -113,6 +113,8 @@ class Limit(Pending):
         trims = self.schema is None and output.from_python and min(output.records, self.count) > 0
         declared = self.declared if trims else None
         step = _Head(quotas, declared, name=f"limit({self.count})", infer=not trims)
+        if trims:  # only all the fields can show which one a misspelt name stands for
+            step = replace(step, reads=(None,))
         return Map(step, inputs=(stored,))
 
     def stand_in(self) -> Node:

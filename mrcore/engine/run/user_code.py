@@ -87,7 +87,8 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self.met.append(value)
         if isinstance(value, _CachedFunction) and not _has_a_name(value):
             version = _version_of(value, self.of_pass) if self.of_pass else None
-            arguments = value.__qualname__, version, self.of_pass, value.cache_parameters()
+            name = getattr(value, "__qualname__", "")  # a cached `partial` has none
+            arguments = name, version, self.of_pass, value.cache_parameters()
             return _cached, arguments, value.__wrapped__, None, None, _set_function
         return super().reducer_override(value)
 
@@ -337,7 +338,8 @@ def adopt(
     finally:
         if len(sys.modules) != imported:
             for module in filter(_is_users, list(sys.modules.values())):
-                _modified.setdefault(module.__file__, _time_of(module.__file__))
+                path = str(module.__file__)
+                _modified.setdefault(path, _time_of(path))
 
 
 def _forget_edited_modules() -> None:
@@ -392,5 +394,4 @@ def _cached(name: str, version: str, of_pass: Pass, parameters: dict[str, Any]) 
 
 def _set_function(cached: Any, function: Callable[..., Any]) -> None:
     """Set after the cache is made, since a recursive function refers to its own cache."""
-    cached.__wrapped__ = function
-    cached.__name__, cached.__qualname__ = function.__name__, function.__qualname__
+    functools.update_wrapper(cached, function, updated=())
