@@ -24,7 +24,7 @@ setup(
         Extension(
             "mrcore.arrays.pairs._pairs",
             sources=["mrcore/arrays/pairs/_pairs.c"],
-            depends=sorted(glob("mrcore/arrays/pairs/*.h")),
+            depends=sorted(glob("mrcore/arrays/*/*.h")),
             py_limited_api=True,
             optional=True,
         ),

@@ -39,12 +39,14 @@ static int discard(PyObject *result) {
     return result ? 0 : -1;
 }
 
+#include "../loops/portable.h"
 #include "bytes.h"
 #include "packing.h"
 #include "codes.h"
 #include "calls.h"
 #include "buffer.h"
 #include "groups.h"
+#include "records.h"
 
 typedef int (*Writer)(Bytes *out, PyObject *item, PyObject *fallback);
 
@@ -106,6 +108,7 @@ static PyMethodDef functions[] = {
     {"pack_each", pack_each, METH_VARARGS, NULL},
     {"code_each", code_each, METH_VARARGS, NULL},
     {"pack_runs", pack_runs, METH_VARARGS, NULL},
+    {"take_records", take_records, METH_VARARGS, NULL},
     {"unpack_all", unpack_all, METH_VARARGS, NULL},
     {0},
 };

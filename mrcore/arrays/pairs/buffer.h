@@ -1,4 +1,7 @@
-/* `Buffer`: a mapper's pairs. A hash table numbers the keys, and the values go into one log. */
+/* `Buffer`: a mapper's pairs. A hash table numbers the keys, and the values go into one log.
+ *
+ * A large table is slow to reach, so keys wait to be looked up a few dozen at a time. The memory
+ * that they need is then fetched for all of them at once. */
 
 /* A key and a run of its values. `size` is the bytes of the values. */
 typedef struct { uint32_t code_start, code_size, count, size; } Row;
@@ -9,7 +12,10 @@ typedef struct { uint32_t hash, row; } Slot;
 /* What stands before each value in the log. */
 typedef struct { uint32_t row, size; } Head;
 
-enum { FIRST_SLOTS = 16, ROW_COST = 40 };
+/* A pair whose value is in the log, and whose key is yet to be looked up. */
+typedef struct { PyObject *key; uint32_t hash, code_start, code_size, log_start, size; } Waiting;
+
+enum { MOST_WAITING = 32, FIRST_SLOTS = 4 * MOST_WAITING, ROW_COST = 40 };
 
 typedef struct {
     PyObject_HEAD
@@ -18,6 +24,9 @@ typedef struct {
     Bytes rows, codes, keys, key_ends, log;
     Slot *slots;
     size_t slot_count;
+    Waiting waiting[MOST_WAITING];
+    Bytes waiting_codes;
+    int waiting_count;
 } Buffer;
 
 static inline size_t row_count(const Buffer *buffer) { return buffer->rows.size / sizeof(Row); }
@@ -54,69 +63,115 @@ static int double_slots(Buffer *buffer) {
     return 0;
 }
 
-/* The slot of the code that was just written from `start` on, or the free slot where it belongs. */
-static inline Slot *find_slot(Buffer *buffer, size_t start) {
-    uint8_t *codes = buffer->codes.data;
-    size_t size = buffer->codes.size - start, mask = buffer->slot_count - 1;
-    memset(codes + start + size, 0, 8);
-    uint32_t hash = hash_code(codes + start, size);
-    for (size_t at = hash & mask;; at = (at + 1) & mask) {
+/* The slot of a waiting key, or the free slot where it belongs. */
+static inline Slot *find_slot(Buffer *buffer, const Waiting *pair, int compares_codes) {
+    const uint8_t *code = buffer->waiting_codes.data + pair->code_start;
+    size_t mask = buffer->slot_count - 1;
+    for (size_t at = pair->hash & mask;; at = (at + 1) & mask) {
         Slot *slot = &buffer->slots[at];
-        if (!slot->row) {
-            slot->hash = hash;
-            return slot;
-        }
-        if (slot->hash != hash) continue;
+        if (!slot->row) return slot;
+        if (slot->hash != pair->hash) continue;
+        if (!compares_codes) return slot;
         Row *row = row_at(buffer, slot->row - 1);
-        if (row->code_size == size && !memcmp(codes + row->code_start, codes + start, size))
+        if (row->code_size == pair->code_size
+            && !memcmp(buffer->codes.data + row->code_start, code, pair->code_size))
             return slot;
     }
 }
 
-/* If it fails, the buffer is as it was. */
-static inline int add_pair(Buffer *buffer, PyObject *key, PyObject *value) {
-    size_t code_start = buffer->codes.size, key_start = buffer->keys.size;
-    size_t log_start = buffer->log.size;
-    Head head = {0};
-    if (2 * row_count(buffer) >= buffer->slot_count && double_slots(buffer)) return FAILED;
-    if (put_code(&buffer->codes, key, buffer->sort_code) || reserve(&buffer->codes, 8)) goto undo;
-    Slot *slot = find_slot(buffer, code_start);
-    if (put(&buffer->log, &head, sizeof head) || pack(&buffer->log, value, buffer->dumps)) goto undo;
+static int add_row(Buffer *buffer, const Waiting *pair) {
+    Row row = {(uint32_t)buffer->codes.size, pair->code_size, 0, 0};
+    const uint8_t *code = buffer->waiting_codes.data + pair->code_start;
+    return pack(&buffer->keys, pair->key, buffer->dumps)
+        || put_offset(&buffer->key_ends, buffer->keys.size)
+        || put(&buffer->codes, code, pair->code_size) || put(&buffer->rows, &row, sizeof row);
+}
 
-    if (slot->row && row_at(buffer, slot->row - 1)->size < (size_t)buffer->run_limit) {
-        buffer->codes.size = code_start;
-    } else {
-        Row row = {(uint32_t)code_start, (uint32_t)(buffer->codes.size - code_start), 0, 0};
-        if (reserve(&buffer->rows, sizeof row) || pack(&buffer->keys, key, buffer->dumps)
-            || put_offset(&buffer->key_ends, buffer->keys.size))
-            goto undo;
-        put(&buffer->rows, &row, sizeof row);
-        slot->row = (uint32_t)row_count(buffer);
+static inline int place_pair(Buffer *buffer, const Waiting *pair) {
+    Slot *slot = find_slot(buffer, pair, 1);
+    if (!slot->row || row_at(buffer, slot->row - 1)->size >= (size_t)buffer->run_limit) {
+        if (add_row(buffer, pair)) return FAILED;
+        *slot = (Slot){pair->hash, (uint32_t)row_count(buffer)};
     }
-    head = (Head){slot->row - 1, (uint32_t)(buffer->log.size - log_start - sizeof head)};
-    memcpy(buffer->log.data + log_start, &head, sizeof head);
+    Head head = {slot->row - 1, pair->size};
+    memcpy(buffer->log.data + pair->log_start, &head, sizeof head);
     row_at(buffer, head.row)->count++;
     row_at(buffer, head.row)->size += head.size;
     return 0;
-
-undo:
-    buffer->codes.size = code_start;
-    buffer->keys.size = key_start;
-    buffer->log.size = log_start;
-    return FAILED;
 }
 
+static int place_waiting(Buffer *buffer) {
+    int count = buffer->waiting_count;
+    const Row *likely[MOST_WAITING];
+    for (int i = 0; i < count; i++) {
+        uint32_t row = find_slot(buffer, &buffer->waiting[i], 0)->row;
+        likely[i] = row ? row_at(buffer, row - 1) : NULL;
+        if (row) PREFETCH(likely[i], 0);
+    }
+    for (int i = 0; i < count; i++)
+        if (likely[i]) PREFETCH(buffer->codes.data, likely[i]->code_start);
+    int status = 0;
+    for (int i = 0; i < count; i++) {
+        if (!status) status = place_pair(buffer, &buffer->waiting[i]);
+        Py_DECREF(buffer->waiting[i].key);
+    }
+    buffer->waiting_count = 0;
+    buffer->waiting_codes.size = 0;
+    return status;
+}
+
+static inline int add_pair(Buffer *buffer, PyObject *key, PyObject *value) {
+    Bytes *codes = &buffer->waiting_codes, *log = &buffer->log;
+    size_t code_start = codes->size, log_start = log->size;
+    Head head = {0};
+    if (2 * (row_count(buffer) + MOST_WAITING) > buffer->slot_count && double_slots(buffer))
+        return FAILED;
+    if (put_code(codes, key, buffer->sort_code) || reserve(codes, 8)) return FAILED;
+    if (put(log, &head, sizeof head) || pack(log, value, buffer->dumps)) return FAILED;
+    memset(codes->data + codes->size, 0, 8);
+    size_t code_size = codes->size - code_start, size = log->size - log_start - sizeof head;
+    uint32_t hash = hash_code(codes->data + code_start, code_size);
+    PREFETCH(buffer->slots, hash & (buffer->slot_count - 1));
+    buffer->waiting[buffer->waiting_count++] = (Waiting){
+        Py_NewRef(key),      hash,           (uint32_t)code_start,
+        (uint32_t)code_size, (uint32_t)log_start, (uint32_t)size,
+    };
+    return 0;
+}
+
+/* Whether it is full, if each of the keys that wait should turn out to be new. */
+static inline int may_be_full(const Buffer *buffer) {
+    size_t size = buffer->codes.size + buffer->keys.size + buffer->log.size;
+    size_t rows = row_count(buffer) + buffer->waiting_count;
+    return size + 2 * buffer->waiting_codes.size + ROW_COST * rows >= (size_t)buffer->limit;
+}
+
+static void clear_buffer(Buffer *buffer) {
+    Bytes *owned[] = {&buffer->rows,     &buffer->codes, &buffer->keys,
+                      &buffer->key_ends, &buffer->log,   &buffer->waiting_codes};
+    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) release(owned[i]);
+    while (buffer->waiting_count) Py_DECREF(buffer->waiting[--buffer->waiting_count].key);
+    free(buffer->slots);
+    buffer->slots = NULL;
+    buffer->slot_count = 0;
+}
+
+/* After an exception the buffer is empty. */
 static PyObject *buffer_fill(Buffer *buffer, PyObject *pairs) {
     if (!PyIter_Check(pairs)) return PyErr_Format(PyExc_TypeError, "fill takes an iterator.");
-    for (PyObject *pair; (pair = PyIter_Next(pairs));) {
+    int failed = 0, is_full = 0;
+    for (PyObject *pair; !failed && !is_full && (pair = PyIter_Next(pairs));) {
         PyObject *value = PyTuple_GetItem(pair, 1);
-        int failed = !value || add_pair(buffer, PyTuple_GetItem(pair, 0), value);
+        failed = !value || add_pair(buffer, PyTuple_GetItem(pair, 0), value);
         Py_DECREF(pair);
-        if (failed) return NULL;
-        size_t size = buffer->codes.size + buffer->keys.size + buffer->log.size;
-        if (size + ROW_COST * row_count(buffer) >= (size_t)buffer->limit) Py_RETURN_TRUE;
+        if (!failed && (buffer->waiting_count == MOST_WAITING || may_be_full(buffer))) {
+            failed = place_waiting(buffer);
+            is_full = may_be_full(buffer);
+        }
     }
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_False);
+    if (!PyErr_Occurred() && !place_waiting(buffer)) return PyBool_FromLong(is_full);
+    clear_buffer(buffer);
+    return NULL;
 }
 
 /* Copy each value from the log to its row's place. A row's `size` must be where that begins. */
@@ -126,20 +181,12 @@ static void gather_values(Buffer *buffer, uint8_t *values) {
         memcpy(&head, buffer->log.data + at, sizeof head);
         Row *row = row_at(buffer, head.row);
         const uint8_t *value = buffer->log.data + at + sizeof head;
-        if (head.size == 1) values[row->size] = *value;
-        else memcpy(values + row->size, value, head.size);
+        copy_short(values + row->size, value, head.size);
         row->size += head.size;
     }
 }
 
-static void forget_slots(Buffer *buffer) {
-    free(buffer->slots);
-    buffer->slots = NULL;
-    buffer->slot_count = 0;
-}
-
 static PyObject *buffer_empty(Buffer *buffer, PyObject *unused) {
-    forget_slots(buffer);
     Bytes code_offsets = {0}, key_offsets = {0}, value_offsets = {0}, values = {0}, counts = {0};
     size_t total = 0;
     int failed = 0;
@@ -158,12 +205,11 @@ static PyObject *buffer_empty(Buffer *buffer, PyObject *unused) {
         gather_values(buffer, values.data);
         values.size = total;
     }
-    release(&buffer->log);
-    release(&buffer->rows);
-    release(&buffer->key_ends);
     Bytes *parts[] = {&code_offsets,  &buffer->codes, &key_offsets, &buffer->keys,
                       &value_offsets, &values,        &counts};
-    return hand_over(parts, 7, failed);
+    PyObject *columns = hand_over(parts, 7, failed);
+    clear_buffer(buffer);
+    return columns;
 }
 
 static PyObject *buffer_new(PyTypeObject *class, PyObject *arguments, PyObject *keywords) {
@@ -180,9 +226,7 @@ static PyObject *buffer_new(PyTypeObject *class, PyObject *arguments, PyObject *
 }
 
 static void buffer_free(Buffer *buffer) {
-    Bytes *owned[] = {&buffer->rows, &buffer->codes, &buffer->keys, &buffer->key_ends, &buffer->log};
-    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) release(owned[i]);
-    forget_slots(buffer);
+    clear_buffer(buffer);
     Py_DECREF(buffer->sort_code);
     Py_DECREF(buffer->dumps);
     free_object((PyObject *)buffer);

@@ -3,7 +3,8 @@
 
 enum { FAILED = -1 };
 
-typedef struct { uint8_t *data; size_t size, capacity; } Bytes;
+/* They are kept in a bytearray, so that Arrow can have them without a copy. */
+typedef struct { PyObject *owner; uint8_t *data; size_t size, capacity; } Bytes;
 
 /* Arrow's offsets have 31 bits. */
 #define MOST_BYTES ((size_t)INT32_MAX)
@@ -16,12 +17,9 @@ static int grow(Bytes *bytes, size_t more) {
     size_t capacity = bytes->size + more;
     capacity += capacity / 2;
     if (capacity > MOST_BYTES) capacity = MOST_BYTES;
-    uint8_t *data = realloc(bytes->data, capacity);
-    if (!data) {
-        PyErr_NoMemory();
-        return FAILED;
-    }
-    bytes->data = data;
+    if (!bytes->owner && !(bytes->owner = PyByteArray_FromStringAndSize(NULL, 0))) return FAILED;
+    if (PyByteArray_Resize(bytes->owner, capacity)) return FAILED;
+    bytes->data = (uint8_t *)PyByteArray_AsString(bytes->owner);
     bytes->capacity = capacity;
     return 0;
 }
@@ -30,9 +28,27 @@ static inline int reserve(Bytes *bytes, size_t more) {
     return more > bytes->capacity - bytes->size ? grow(bytes, more) : 0;
 }
 
+/* As `memcpy`, whose call takes longer than copying a word or two. */
+static inline void copy_short(uint8_t *to, const void *from, size_t size) {
+    const uint8_t *bytes = from;
+    if (size > 16) {
+        memcpy(to, bytes, size);
+    } else if (size >= 8) {
+        memcpy(to, bytes, 8);
+        memcpy(to + size - 8, bytes + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, bytes, 4);
+        memcpy(to + size - 4, bytes + size - 4, 4);
+    } else if (size) {
+        to[0] = bytes[0];
+        to[size / 2] = bytes[size / 2];
+        to[size - 1] = bytes[size - 1];
+    }
+}
+
 static inline int put(Bytes *bytes, const void *data, size_t size) {
     if (reserve(bytes, size)) return FAILED;
-    if (size) memcpy(bytes->data + bytes->size, data, size);
+    if (size) copy_short(bytes->data + bytes->size, data, size);
     bytes->size += size;
     return 0;
 }
@@ -48,18 +64,24 @@ static inline int put_offset(Bytes *bytes, size_t offset) {
 }
 
 static void release(Bytes *bytes) {
-    free(bytes->data);
+    Py_XDECREF(bytes->owner);
     *bytes = (Bytes){0};
 }
 
-/* A tuple of Python's bytes, or NULL if `failed`. Each part is freed as soon as it is copied. */
+/* The bytes as a bytearray. None are left behind. */
+static PyObject *as_bytearray(Bytes *bytes) {
+    PyObject *array = bytes->owner ? bytes->owner : PyByteArray_FromStringAndSize(NULL, 0);
+    if (array && PyByteArray_Resize(array, bytes->size)) Py_CLEAR(array);
+    *bytes = (Bytes){0};
+    return array;
+}
+
+/* A tuple of bytearrays, or NULL if `failed`. Either way the parts are left empty. */
 static PyObject *hand_over(Bytes **parts, int count, int failed) {
     PyObject *tuple = failed ? NULL : PyTuple_New(count);
     for (int i = 0; i < count; i++) {
-        if (tuple) {
-            PyObject *copy = PyBytes_FromStringAndSize((char *)parts[i]->data, parts[i]->size);
-            if (!copy || PyTuple_SetItem(tuple, i, copy)) Py_CLEAR(tuple);
-        }
+        PyObject *array = tuple ? as_bytearray(parts[i]) : NULL;
+        if (!array || PyTuple_SetItem(tuple, i, array)) Py_CLEAR(tuple);
         release(parts[i]);
     }
     return tuple;

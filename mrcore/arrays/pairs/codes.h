@@ -6,7 +6,7 @@ static int code_text(Bytes *out, int tag, const char *text, Py_ssize_t size) {
     if (reserve(out, (size_t)size + 3)) return FAILED;
     uint8_t *code = out->data + out->size;
     code[0] = (uint8_t)tag;
-    memcpy(code + 1, text, size);
+    copy_short(code + 1, text, size);
     code[size + 1] = 0;
     code[size + 2] = 1;
     out->size += size + 3;
