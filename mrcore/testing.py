@@ -29,12 +29,13 @@ from mrcore.api.engine import Engine
 from mrcore.api.job import Job
 from mrcore.api.pattern import Pattern
 from mrcore.api.sources import from_records
-from mrcore.arrays.batches import Batch, concat
+from mrcore.arrays.batches import Batch, Batches, concat
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.groups import Groups
 from mrcore.arrays.kernels.sorting import key_codes, sort_order
 from mrcore.arrays.python import Record, to_batch, to_records, typed
 from mrcore.arrays.values.keys import encode_key
+from mrcore.engine.job.template import Template
 from mrcore.engine.plan.steps import Task
 
 try:
@@ -126,20 +127,26 @@ class _Case:
 
 def _job_cases(job: Job, rows: list[Record]) -> Iterator[_Case]:
     """A case for each key. Each call has its own copies, as it would in a task of its own."""
+    template = Template.of(job, Job, None)
 
-    def call(phase: str, key: Any, values: list[Any]) -> list[Any]:
-        task = copy.deepcopy(job)
-        task.setup()
-        if phase == "combine":
-            return list(task.combine(key, iter(copy.deepcopy(values))))
-        results = task.reduce(task.group_key(key), iter(copy.deepcopy(values)))
-        return [*(results or ()), *(task.teardown() or ())]
+    def attempt(phase: str, work: Callable[[Any], Iterable[Any] | None], ends: bool) -> list[Any]:
+        def results(task: Any, _: Batches) -> Iterator[Any]:
+            yield from work(task) or ()
+            yield from (task.teardown() or ()) if ends else ()
+
+        return [copy.deepcopy(result) for result in template.attempt(phase, results, iter(()))]
+
+    def call(method: str, key: Any, values: list[Any]) -> list[Any]:
+        given = iter(copy.deepcopy(values))
+        if method == "combine":
+            return attempt("map", lambda task: task.combine(key, given), ends=False)
+        return attempt("reduce", lambda task: task.reduce(task.group_key(key), given), ends=True)
+
+    def pairs(task: Any) -> Iterator[Any]:
+        return (pair for row in copy.deepcopy(rows) for pair in task.map(row) or ())
 
     groups: dict[bytes, tuple[Any, list[Any]]] = {}
-    mapper = copy.deepcopy(job)
-    mapper.setup()
-    pairs = [pair for row in copy.deepcopy(rows) for pair in mapper.map(row) or ()]
-    for key, value in [*pairs, *(mapper.teardown() or ())]:
+    for key, value in attempt("map", pairs, ends=True):
         groups.setdefault(encode_key(key), (key, []))[1].append(value)
     for key, values in groups.values():
         combine, reduce = (functools.partial(call, phase, key) for phase in ("combine", "reduce"))

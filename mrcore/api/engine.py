@@ -44,6 +44,16 @@ _entered: ContextVar[tuple[Engine, ...]] = ContextVar("engines", default=())
 _default: list[Engine] = []
 
 
+class _Counts(dict[str, int]):
+    def __missing__(self, name: str) -> int:
+        return 0
+
+
+class _Groups(dict[str, dict[str, int]]):
+    def __missing__(self, group: str) -> _Counts:
+        return _Counts()
+
+
 @dataclass(repr=False)
 class Run:
     """What `Engine.run` made and measured."""
@@ -51,7 +61,7 @@ class Run:
     outputs: list[Dataset]
     """One for each argument, readable for as long as it is held."""
     counters: dict[str, dict[str, int]]
-    """By group, then name. The engine's own are in the group "mrcore"."""
+    """By group, then name. The engine's own are in the group "mrcore". One never raised is 0."""
     stages: list[StageReport]
     missing: list[str] = field(default_factory=list)
     """The splits that were left out under `max_failed_maps`."""
@@ -185,9 +195,9 @@ class Engine:
         missing += map(str, driver.history.missing)
         if not missing:  # or the next run tries just the splits left out
             finish()
-        counters: dict[str, dict[str, int]] = {}
+        counters = _Groups()
         for (group, name), count in sorted(driver.history.counters.items()):
-            counters.setdefault(group, {})[name] = count
+            counters.setdefault(group, _Counts())[name] = count
         return Run(
             [output._result(result) for output, result in zip(outputs, results, strict=True)],
             counters,

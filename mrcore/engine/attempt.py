@@ -15,6 +15,7 @@ from contextvars import ContextVar
 from time import monotonic
 from typing import IO, Any, NamedTuple
 
+from mrcore.arrays.batches import Batch, Batches
 from mrcore.arrays.progress import WATCHER
 from mrcore.engine.heartbeat import Heartbeat, Stopped
 from mrcore.errors import Error, InputError
@@ -202,6 +203,14 @@ def check_counter_limit(counters: int, limit: int) -> None:
 def tally(name: str, by: int = 1) -> None:
     """Add to a built-in counter."""
     current().built_in[name] += by
+
+
+def counted(name: str, batches: Iterable[Batch]) -> Batches:
+    """The batches, whose records are added to a built-in counter as they pass."""
+    tally(name, 0)
+    for batch in batches:
+        tally(name, len(batch))
+        yield batch
 
 
 def bad_input(error: InputError, on_error: str, counter: str = "MALFORMED_RECORDS") -> None:

@@ -296,7 +296,9 @@ def test_a_partitioner_out_of_range_is_named_with_its_key():
 
 
 def test_a_reducer_that_is_also_the_combiner_is_pointed_out():
-    assert "Scores.combine yielded" in failure(job(combine=Scores.reduce))
+    assert "Scores.combine cannot be the reducer" in failure(job(combine=Scores.reduce))
+    copied = job(combine=lambda self, owner, scores: [{"total": sum(scores)}])
+    assert "Scores.combine yielded" in failure(copied)
 
 
 def test_a_combiner_that_returns_its_pair_is_told_to_yield():

@@ -2,7 +2,8 @@
 
 Each pair is turned into bytes as it is yielded, so changing a value later changes nothing. The
 bytes wait in a buffer. Whenever that is full, its pairs go through the combiner and on to the
-shuffle, as rows of a key and its values (`arrays/pairs/rows.py`).
+shuffle, which partitions and sorts them. They travel as rows, each of a key and some of its
+values (`arrays/pairs/rows.py`). `reducer.py` takes up the story from there.
 """
 
 from __future__ import annotations
@@ -13,8 +14,9 @@ from typing import Any
 
 from mrcore.arrays.batches import Batch, Batches, slices, with_columns
 from mrcore.arrays.pairs import loops, rows
-from mrcore.arrays.python import to_batches, to_records
-from mrcore.engine.attempt import current, tally
+from mrcore.arrays.pairs.records import to_batches_quickly
+from mrcore.arrays.python import to_records
+from mrcore.engine.attempt import counted, current, tally
 from mrcore.engine.job.functions import batch_bytes
 from mrcore.engine.job.methods import Combine, Map, Pair, Teardown, each_key
 from mrcore.engine.job.template import Template
@@ -22,8 +24,10 @@ from mrcore.engine.plan.steps import Task
 
 
 def map_task(template: Template, task: Task, batches: Batches) -> Batches:
-    with template.attempt("map") as job:
-        yield from Mapper(template, job, task).run(batches)
+    def work(job: Any, batches: Batches) -> Batches:
+        return Mapper(template, job, task).run(batches)
+
+    return template.attempt("map", work, batches)
 
 
 class Mapper:
@@ -34,6 +38,9 @@ class Mapper:
         self.pickling = template.pickling
 
     def run(self, batches: Batches) -> Batches:
+        """Call `map` for each record and then `teardown`, and send on the pairs that they yield."""
+        if current().mappers:  # the records come straight from a reducer, and no reader counts them
+            batches = counted("MAP_INPUT_RECORDS", batches)
         records = itertools.chain.from_iterable(map(to_records, batches))
         mapper, teardown = Map(self.job, self.task), Teardown(self.job, "map")
         with mapper.calls(records) as mapped, teardown.calls([()]) as last:
@@ -41,8 +48,7 @@ class Mapper:
             if self.template.has_reducers:
                 yield from self.send_to_reducers(pairs, mapper)
             else:
-                output = ({"key": key, "value": value} for key, value in pairs)
-                yield from to_batches(output, batch_bytes(self.task), self.template.types)
+                yield from self.as_records(pairs)
 
     def send_to_reducers(self, pairs: Iterator[Pair], mapper: Map) -> Batches:
         batches = self.gather_by_key(pairs, mapper)
@@ -95,3 +101,10 @@ class Mapper:
         if self.template.defines("partition"):
             columns["whole key"] = batch["key"]
         return with_columns(batch, columns)
+
+    def as_records(self, pairs: Iterator[Pair]) -> Batches:
+        """With `partitions = 0`, the pairs are the job's result."""
+        records = ({"key": key, "value": value} for key, value in pairs)
+        size, types = batch_bytes(self.task), self.template.types
+        batches = to_batches_quickly(records, size, types, self.job.map)
+        return counted("MAP_OUTPUT_RECORDS", batches) if current().mappers else batches

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mrcore.arrays.batches import Batches
 from mrcore.arrays.pairs import loops, rows
-from mrcore.arrays.python import to_batches
-from mrcore.engine.attempt import current, tally
+from mrcore.arrays.pairs.records import to_batches_quickly
+from mrcore.engine.attempt import counted, current, tally
 from mrcore.engine.job.functions import batch_bytes
 from mrcore.engine.job.methods import Reduce, Teardown
 from mrcore.engine.job.partitioning import checked_arrivals
@@ -24,15 +24,17 @@ if TYPE_CHECKING:
 
 
 def reduce_task(template: Template, task: Task, batches: Batches) -> Batches:
-    if template.defines("partition"):
-        batches = checked_arrivals(template, task, batches)
-    with template.attempt("reduce") as job:
+    def work(job: Any, batches: Batches) -> Batches:
         reducer = Reduce(job, task, template.defines("combine"))
         teardown = Teardown(job, "reduce")
         groups = loops.Groups(_pieces(task, batches), template.pickling.loads, reducer)
         with reducer.calls(groups) as reduced, teardown.calls([()]) as last:
             records = itertools.chain(reduced, last)
-            yield from to_batches(records, batch_bytes(task), template.types, made_by=job.reduce)
+            yield from to_batches_quickly(records, batch_bytes(task), template.types, job.reduce)
+
+    if template.defines("partition"):
+        batches = checked_arrivals(template, task, batches)
+    return counted("REDUCE_OUTPUT_RECORDS", template.attempt("reduce", work, batches))
 
 
 def _pieces(task: Task, batches: Batches) -> Iterator[Piece]:

@@ -25,27 +25,31 @@ METHODS = {
 """Each method, and what mrjob or Hadoop calls it, in lower case and with no underscore."""
 
 
-def names_in_code(classes: list[type]) -> set[str]:
-    """Every name and text that the methods of some classes use."""
-    names: set[str] = set()
-    for member in (member for kind in classes for member in vars(kind).values()):
-        function = getattr(member, "__func__", getattr(member, "fget", member))
-        if inspect.isfunction(function):
-            for each in function, inspect.unwrap(function):
-                names.update(_names_in(getattr(each, "__code__", function.__code__)))
-        if isinstance(member, classmethod):
-            names.add("cls")
-    return names
+def names_and_texts(classes: list[type]) -> tuple[set[str], set[str]]:
+    """Those that some classes' methods use, or the functions of the same module that they call."""
+    members = [member for kind in classes for member in vars(kind).values()]
+    names = {"cls"} if any(isinstance(member, classmethod) for member in members) else set()
+    texts: set[str] = set()
+    waiting = [getattr(member, "__func__", getattr(member, "fget", member)) for member in members]
+    seen = set()
+    while waiting:
+        if not inspect.isfunction(function := waiting.pop()) or function in seen:
+            continue
+        seen.add(function)
+        waiting.append(inspect.unwrap(function))
+        for code in _with_inner_code(function.__code__):
+            names.update(code.co_names, set(code.co_freevars) - {"__class__"})  # that is `super`'s
+            texts.update(constant for constant in code.co_consts if isinstance(constant, str))
+            called = filter(inspect.isfunction, map(function.__globals__.get, code.co_names))
+            waiting += [each for each in called if each.__module__ == function.__module__]
+    return names, texts
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    yield from (name for name in code.co_freevars if name != "__class__")  # that is for `super`
+def _with_inner_code(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
-        elif isinstance(constant, str):
-            yield constant
+            yield from _with_inner_code(constant)
 
 
 def check_methods(job: Any, classes: list[type], used: set[str], missing: list[str]) -> None:
@@ -135,6 +139,11 @@ def check_combined(job: Any, key: Any, given: Any, results: Any, made: Any) -> N
         raise Error(
             f"{name} must yield only values, since the key stays the same. "
             "Write `yield total`, not `yield key, total`."
+        )
+    if job.combine == job.reduce and not isinstance(given, Mapping) and isinstance(made, Mapping):
+        raise Error(
+            f"{name} cannot be the reducer, which yields records. Write a `combine` that yields "
+            "values like the mapper's, as in `yield sum(values)`."
         )
     if _is_one_value(results, given):
         raise Error(f"{name} must yield its values, not return one. It returned {results!r:.100}.")

@@ -100,6 +100,20 @@ class TaskPlan:
     def reduces(self) -> bool:
         return any(isinstance(part, Fetch) and part.exchange for part in self.parts)
 
+    @property
+    def only_copies(self) -> bool:
+        """Whether the task just moves stored records to an output, and so is no mapper."""
+        loads = all(isinstance(part, Fetch) and not part.exchange for part in self.parts)
+        return loads and not any(output.exchange for _, output, _ in self.writes)
+
+    @property
+    def output_counter(self) -> str | None:
+        """The counter for the records that the task writes, if its steps do not count them."""
+        exchanges = [p.exchange for p in self.parts if isinstance(p, Fetch) and p.exchange]
+        if self.only_copies or any(exchange.weight for exchange in exchanges):
+            return None
+        return "REDUCE_OUTPUT_RECORDS" if exchanges else "MAP_OUTPUT_RECORDS"
+
     def locate_inputs(self) -> dict[Fetch, tuple[list[Segment], pa.Schema]]:
         """Where the files that the task fetches are now. A remade file has a new name."""
         return {

@@ -21,7 +21,7 @@ from mrcore.arrays.python import to_batches, with_fields
 from mrcore.arrays.sizes import variable_bytes, width
 from mrcore.arrays.types import as_schema, keeping_dictionaries
 from mrcore.arrays.values.casts import cast_batch
-from mrcore.engine.attempt import Attempt, current
+from mrcore.engine.attempt import Attempt, counted, current
 from mrcore.engine.plan.fields import Seen
 from mrcore.engine.plan.nodes import only
 from mrcore.engine.plan.outputs import Output
@@ -107,7 +107,7 @@ class _Pipeline:
         batches = self.batches(part)
         if output.exchange:
             if not output.exchange.weight:  # with a weight, the mapper has counted the records
-                batches = self._counted("MAP_OUTPUT_RECORDS", batches)
+                batches = counted("MAP_OUTPUT_RECORDS", batches)
             file = output.exchange.send(batches, output.folder / f"shuffle-{secrets.token_hex(8)}")
             self.attempt.built_in["SHUFFLED_BYTES"] += file.offsets[-1]
             return file, 0
@@ -126,8 +126,9 @@ class _Pipeline:
             first = next(batches)
             schema = first.schema
             result = output.sink.write(itertools.chain([first], batches), schema, partition)
-        counts, phase = self.attempt.built_in, "REDUCE" if self.task.reduces else "MAP"
-        counts[f"{phase}_OUTPUT_RECORDS"] += written["records"]
+        counts = self.attempt.built_in
+        if counter := self.task.output_counter:
+            counts[counter] += written["records"]
         counts["RECORDS_WRITTEN"] += written["records"]
         size = written["records"] * width(schema) + written["variable bytes"]
         counts["BYTES_WRITTEN"] += size
@@ -154,7 +155,7 @@ class _Pipeline:
 
     def _compute(self, part: Part) -> Batches:
         if isinstance(part, Read):
-            batches = self._counted("MAP_INPUT_RECORDS", self._tidy(self._read(part), part))
+            batches = counted("MAP_INPUT_RECORDS", self._tidy(self._read(part), part))
         elif isinstance(part, Fetch):
             batches = self._fetch(part)
             if part.output.known is None:
@@ -192,7 +193,12 @@ class _Pipeline:
             stored = (conform(batch, schema) for batch in stored)
         elif part.fields is not None:
             stored = (batch.select(only(batch.schema, part.fields).names) for batch in stored)
-        yield from self._counted("MAP_INPUT_RECORDS", stored)
+        if not self.task.only_copies:
+            yield from counted("MAP_INPUT_RECORDS", stored)
+            return
+        for batch in stored:
+            self.attempt.meter(part).tick(len(batch))
+            yield batch
 
     def _apply(self, part: Apply) -> Batches:
         """The mapper or the reducer."""
@@ -251,12 +257,6 @@ class _Pipeline:
                 names.update(dict.fromkeys(name for name in last.names if name != OWN_FIELDS))
             if len(batch):
                 self.with_records.add((node, partition))
-            yield batch
-
-    def _counted(self, counter: str, batches: Iterable[Batch]) -> Batches:
-        self.attempt.built_in[counter] += 0
-        for batch in batches:
-            self.attempt.built_in[counter] += len(batch)
             yield batch
 
 

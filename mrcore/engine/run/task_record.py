@@ -104,7 +104,11 @@ class TaskRecord:
 
     def _count(self, outcome: Outcome, sign: int) -> None:
         report, counts = self.report, outcome.built_in
-        report.loads[self.index] = counts["MAP_INPUT_RECORDS"] + counts["REDUCE_INPUT_RECORDS"]
+        report.loads[self.index] = (
+            counts["REDUCE_INPUT_RECORDS"]
+            or counts["MAP_INPUT_RECORDS"]
+            or counts["RECORDS_WRITTEN"]  # by a task that only copies
+        )
         report.tasks_done += sign
         report.records_in += sign * report.loads[self.index]
         report.bytes_in += sign * counts["BYTES_READ"]
