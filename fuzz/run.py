@@ -1,6 +1,6 @@
 """Fuzz the C code under AddressSanitizer and UBSan, and compare each answer with its twin's.
 
-Needs Linux and gcc. Half of the time goes to the kernels' loops, and half to the XML scanner.
+Needs Linux and gcc. The XML scanner, the kernels' loops and a job's pairs share the time evenly.
 Each has two builds: one with GCC's built-ins and SSE2, and one in standard C.
 """
 
@@ -17,7 +17,11 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCES = {"scan": "mrcore/formats/rowxml/_scan.c", "loops": "mrcore/arrays/loops/_loops.c"}
+SOURCES = {
+    "scan": "mrcore/formats/rowxml/_scan.c",
+    "loops": "mrcore/arrays/loops/_loops.c",
+    "pairs": "mrcore/arrays/pairs/_pairs.c",
+}
 BUILDS = {"vector": [], "portable": ["-DPORTABLE"]}
 FLAGS = "-shared -fPIC -g -O1 -DGROWTH=1 -fsanitize=address,undefined -fno-sanitize-recover=all"
 
@@ -119,6 +123,17 @@ def fuzz_loops(folder, seconds, seed):
     print(f"Loops: {count:,} inputs in {seconds:g} s: no fault, and no difference from the twins")
 
 
+def fuzz_pairs(folder, seconds, seed):
+    from tests.core.jobs.pair_checks import CHECKS
+
+    modules = [load(f"{folder}/pairs-{name}.so", "mrcore.arrays.pairs._pairs") for name in BUILDS]
+    rng, count, deadline = random.Random(seed), 0, time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        rng.choice(CHECKS)(rng.choice(modules), rng)
+        count += 1
+    print(f"Pairs: {count:,} inputs in {seconds:g} s: no fault, and no difference from the twin")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=600)
@@ -126,8 +141,8 @@ if __name__ == "__main__":
     parser.add_argument("--built", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.built:
-        for fuzz in fuzz_scanner, fuzz_loops:
-            fuzz(arguments.built, arguments.seconds / 2, arguments.seed)
+        for fuzz in fuzz_scanner, fuzz_loops, fuzz_pairs:
+            fuzz(arguments.built, arguments.seconds / 3, arguments.seed)
     else:
         print(f"To repeat this run, pass --seed {arguments.seed}", flush=True)
         sys.exit(build_and_run(arguments.seconds, arguments.seed))

@@ -117,7 +117,7 @@ def test_order_inversion(text, label):
 
 def test_in_mapper_combining(text):
     class InMapper(Add):
-        counts = Counter()
+        counts = Counter()  # noqa: RUF012
 
         def map(self, record):
             self.counts.update(record["line"].split())

@@ -135,7 +135,7 @@ def note(word):
 
 
 class ThroughSelf(Words):
-    counts = Counter()
+    counts = Counter()  # noqa: RUF012
 
     def map(self, record):
         for word in record["line"].split() * record.get("count", 1):
