@@ -119,6 +119,11 @@ def in_row_xml(value, kind, folder):
     return mr.read(folder / "a.xml", format="rows", types={"a": kind})
 
 
+def in_xml(value, kind, folder):
+    (folder / "a.xml").write_text(f"<all><one><a>{value}</a><b>x</b></one></all>")
+    return mr.read(folder / "a.xml", format="xml", row="one", types={"a": kind})
+
+
 def in_folder(value, kind, folder):
     (place := folder / "all" / f"a={value}".replace(":", "%3A")).mkdir(parents=True)
     pq.write_table(pa.table({"b": [1]}), place / "part.parquet")
@@ -143,7 +148,8 @@ def in_source(value, kind, folder):
 
 
 @pytest.mark.parametrize(
-    "place", [in_parquet, in_delta, in_csv, in_json, in_row_xml, in_folder, in_map, in_source]
+    "place",
+    [in_parquet, in_delta, in_csv, in_json, in_xml, in_row_xml, in_folder, in_map, in_source],
 )
 def test_types_gives_the_exact_value_or_refuses_in_every_format(place, tmp_path_factory):
     refused = [
@@ -155,6 +161,9 @@ def test_types_gives_the_exact_value_or_refuses_in_every_format(place, tmp_path_
         (2.5, int),
         (300, pa.int8()),
         ("0x10", int),
+        ("0xFFFFFFFFFFFFFFFF", int),
+        ("1e999", float),
+        ("2024-05-06T07:08:09.5", "timestamp[s]"),
         (1717200000, "timestamp"),
     ]
     for value, kind in refused:
@@ -163,6 +172,10 @@ def test_types_gives_the_exact_value_or_refuses_in_every_format(place, tmp_path_
     kept = [
         (Decimal("19.99"), float, 19.99),
         (19.99, pa.decimal128(38, 18), Decimal("19.99")),
+        ("+22", int, 22),
+        ("2024-05-06T07:08:09Z", "timestamp", dt.datetime(2024, 5, 6, 7, 8, 9)),
+        ("2024-05-06T07:08:09+02:00", "timestamp[s]", dt.datetime(2024, 5, 6, 5, 8, 9)),
+        (2**53 + 1, float, 2.0**53),
         (7, pa.decimal128(3, 2), Decimal(7)),
         (1717200000, "timestamp[s]", dt.datetime(2024, 6, 1)),
     ]
