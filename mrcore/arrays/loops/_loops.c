@@ -11,6 +11,7 @@
 #include "hashes.h"
 #include "rows.h"
 #include "scans.h"
+#include "cells.h"
 #include "tables.h"
 #include "texts.h"
 
@@ -33,7 +34,8 @@ static Loop loops[] = {
     LOOP(keep_least, "wwW"),     LOOP(order_by_group, "wWW"),  LOOP(match_sorted, "wwWW"),
     LOOP(take_words, "wwW"),     LOOP(place_texts, "iwII"),    LOOP(copy_texts, "biiB"),
     LOOP(same_texts, "ibibwB"),  LOOP(text_prefixes, "ibW"),   LOOP(find_literal, "ibbB"),
-    LOOP(split_words, "ibWIB"),  LOOP(add_hashes, "wW"),       LOOP(find_cells, "bbiI"),
+    LOOP(split_words, "ibWIB"),  LOOP(add_hashes, "wW"),       LOOP(find_cells, "biiIW"),
+    LOOP(find_cell_ends, "bbI"), LOOP(read_numbers, "ibbWW"),
     LOOP(copy_spans, "biIBB"),   LOOP(find_members, "ibibbI"), LOOP(find_byte, "bW"),
     LOOP(number_indices, "iWW"), LOOP(cut_texts, "ibbIB"),
 };

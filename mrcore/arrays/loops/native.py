@@ -9,7 +9,16 @@ import numpy as np
 import pyarrow as pa
 
 import mrcore.arrays.loops._loops as _loops
-from mrcore.arrays.batches import Flags, Indices, Numbers, Words, array, binary, text_buffers
+from mrcore.arrays.batches import (
+    Flags,
+    Indices,
+    Numbers,
+    Words,
+    array,
+    binary,
+    numbers,
+    text_buffers,
+)
 
 _LARGEST_COLUMN = _NOT_PLAIN = 2**31 - 1
 
@@ -166,12 +175,25 @@ def find_byte(data: bytes, byte: int) -> Indices:
 def csv_columns(
     data: bytes, delimiter: bytes, quote: bytes, width: int, wanted: Sequence[int]
 ) -> list[pa.Array] | None:
-    fields = np.full(width, -1, np.int32)
-    fields[wanted] = np.arange(len(wanted))
-    room = len(data) // width + 2
-    spans = _new(2 * room * len(wanted), np.int32).reshape(len(wanted), room, 2)
-    rows = _loops.find_cells(data, delimiter + quote, fields, spans, room)
-    return None if rows == _NOT_PLAIN else [_copied(data, each[:rows], quote) for each in spans]
+    ends = _new(len(data) + 128, np.int32)
+    if (rows := _loops.find_cell_ends(data, delimiter + quote, ends, width)) == _NOT_PLAIN:
+        return None
+    spans, sizes = _new(2 * rows * len(wanted), np.int32), _new(len(wanted))
+    _loops.find_cells(data, ends[: rows * width], np.array(wanted, np.int32), spans, sizes, width)
+    columns = zip(spans.reshape(len(wanted), rows, 2), sizes.tolist(), strict=True)
+    return [_copied(data, each, size, quote) for each, size in columns]
+
+
+def plain_numbers(texts: pa.Array) -> tuple[pa.Array, int, int, int] | None:
+    values, digits = _new(len(texts)), _new(2)
+    valid = texts.is_valid() if texts.null_count else None
+    present = b"" if valid is None else numbers(valid)
+    if (sure := _loops.read_numbers(*text_buffers(texts), present, values, digits)) == _NOT_PLAIN:
+        return None
+    whole, scale = digits.tolist()
+    buffers = [None if valid is None else valid.buffers()[1], pa.py_buffer(values)]
+    kind = pa.float64() if scale else pa.int64()
+    return pa.Array.from_buffers(kind, len(texts), buffers), whole, scale, sure
 
 
 def json_columns(records: pa.Array, keys: Sequence[str], kinds: str) -> list[pa.Array] | None:
@@ -187,12 +209,15 @@ def json_columns(records: pa.Array, keys: Sequence[str], kinds: str) -> list[pa.
     names = binary([key.encode() for key in keys])
     spans = _new(2 * len(records) * len(keys), np.int32).reshape(len(keys), len(records), 2)
     rows = _loops.find_members(offsets, data, *text_buffers(names), kinds.encode(), spans)
-    return None if rows == _NOT_PLAIN else [_copied(data, each[:rows], b'"') for each in spans]
+    if rows == _NOT_PLAIN:
+        return None
+    sizes = (spans[:, :rows, 1] - spans[:, :rows, 0]).sum(axis=1).tolist()
+    return [_copied(data, spans[at, :rows], size, b'"') for at, size in enumerate(sizes)]
 
 
-def _copied(data: Any, spans: Numbers, quote: bytes) -> pa.Array:
-    """The text in these spans of the data, as a column."""
-    text = pa.allocate_buffer(int((spans[:, 1] - spans[:, 0]).sum()))
+def _copied(data: Any, spans: Numbers, size: int, quote: bytes) -> pa.Array:
+    """The text in these spans of the data, which hold `size` bytes, as a column."""
+    text = pa.allocate_buffer(size)
     offsets, present = _new(len(spans) + 1, np.int32), _new(len(spans), np.bool_)
     _loops.copy_spans(data, spans, offsets, text, present, ord(quote) if quote else -1)
     validity = None if present.all() else array(present).buffers()[1]

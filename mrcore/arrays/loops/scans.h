@@ -1,7 +1,7 @@
-/* Scanning CSV and JSON for the few fields that a job uses.
+/* Scanning text for the few fields that a job uses.
  *
- * Both scanners note the span of each wanted value, with its quotes. An empty span is null. The
- * spans of one field are together, with room for `rows` of them. Where the text is anything but
+ * The scanners of JSON and of CSV (in cells.h) note the span of each wanted value, with its quotes.
+ * An empty span is null. The spans of one field are together. Where the text is anything but
  * plain, they give up and return NOT_PLAIN, and a slower reader says what is wrong. */
 
 enum { NOT_PLAIN = INT32_MAX, DEEPEST = 16 };
@@ -10,12 +10,16 @@ typedef struct { int32_t start, stop; } Span;
 
 /* data -> the places of a byte, as far as there is room. Returns how many there are in all. */
 static int64_t find_byte(const Array *arrays, int64_t byte) {
-    const uint8_t *data = arrays[0].data, *end = data + arrays[0].length;
-    int64_t *places = arrays[1].data, count = 0;
-    for (const uint8_t *at = data; at < end; at++, count++) {
-        if (!(at = memchr(at, (int)byte, (size_t)(end - at)))) break;
-        if (count < arrays[1].length) places[count] = at - data;
+    const uint8_t *data = arrays[0].data;
+    int64_t *places = arrays[1].data, room = arrays[1].length, count = 0, at = 0;
+    for (; arrays[0].length - at >= 64; at += 64) {
+        uint64_t found = where_byte(data + at, (uint8_t)byte);
+        for (; count < room && found; found &= found - 1)
+            places[count++] = at + trailing_zeros(found);
+        if (count >= room) count += count_ones(found);
     }
+    for (; at < arrays[0].length; at++)
+        if (data[at] == byte && count++ < room) places[count - 1] = at;
     return count;
 }
 
@@ -23,18 +27,6 @@ static int64_t find_byte(const Array *arrays, int64_t byte) {
 static inline uint64_t bytes_equal(uint64_t word, uint8_t byte) {
     const uint64_t ones = 0x0101010101010101, same = word ^ ones * byte;
     return (same - ones) & ~same & ones << 7;
-}
-
-/* The first delimiter or line end from `at`, or else the end. */
-static inline const uint8_t *end_of_cell(const uint8_t *at, const uint8_t *end, uint8_t delimiter) {
-    for (uint64_t word; end - at >= 8; at += 8) {
-        memcpy(&word, at, 8);
-        uint64_t found = bytes_equal(word, '\n') | bytes_equal(word, '\r');
-        found |= bytes_equal(word, delimiter);
-        if (found) return at + trailing_zeros(found) / 8;
-    }
-    while (at < end && *at != delimiter && *at != '\n' && *at != '\r') at++;
-    return at;
 }
 
 /* Copies bytes up to a delimiter or `stop`, and says how many. `copy` has 8 bytes to spare. */
@@ -76,40 +68,6 @@ static int64_t cut_texts(const Array *arrays, int64_t count) {
         }
     }
     return 0;
-}
-
-/* CSV, the delimiter and perhaps a quote, each column's field or -1 -> spans. Returns the rows. */
-static int64_t find_cells(const Array *arrays, int64_t rows) {
-    const uint8_t *data = arrays[0].data, *at = data, *end = data + arrays[0].length;
-    const uint8_t *marks = arrays[1].data;
-    const int32_t *fields = arrays[2].data;
-    Span *spans = arrays[3].data;
-    int64_t width = arrays[2].length, row = 0;
-    REQUIRE(arrays[0].length < INT32_MAX && arrays[1].length > 0 && width > 0 && rows > 0);
-    for (int64_t column = 0; column < width; column++)
-        REQUIRE(fields[column] < arrays[3].length / 2 / rows);
-    int quote = arrays[1].length > 1 ? marks[1] : -1;
-
-    for (; at < end; at += at[0] == '\r' && end - at > 1 && at[1] == '\n' ? 2 : 1) {
-        if (width > 1 && (*at == '\n' || *at == '\r')) continue;
-        REQUIRE(row < rows);
-        for (int64_t column = 0; column < width; column++) {
-            const uint8_t *start = at;
-            while (at < end && *at == quote) { /* a doubled quote closes it and opens it again */
-                if (!(at = memchr(at + 1, quote, (size_t)(end - at - 1)))) return NOT_PLAIN;
-                at++;
-            }
-            at = end_of_cell(at, end, marks[0]);
-            Span span = {(int32_t)(start - data), (int32_t)(at - data)};
-            if (fields[column] >= 0) spans[fields[column] * rows + row] = span;
-            int more = at < end && *at == marks[0];
-            if (more != (column + 1 < width)) return NOT_PLAIN;
-            at += more;
-        }
-        row++;
-        if (at == end) break;
-    }
-    return row;
 }
 
 /* data, the spans of one field -> offsets and text, without quotes, and which values are there */

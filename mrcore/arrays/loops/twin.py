@@ -221,6 +221,26 @@ def csv_columns(
     return list(map(whole, table.columns))
 
 
+def plain_numbers(texts: pa.Array) -> tuple[pa.Array, int, int, int] | None:
+    """None unless each text is null, or is like `-12` or `0.25` in at most 15 characters.
+
+    Gives the integers or floats, the most characters before a point and after one, and the first
+    row whose point cannot separate thousands. If there is none, that is the number of rows.
+    """
+    plain = pc.match_substring_regex(texts, r"^(0|-?[1-9]\d*|-?(0|[1-9]\d*)?\.\d+)$")
+    lengths = pc.binary_length(texts)
+    if plain.false_count or (pc.max(lengths).as_py() or 0) > 15:
+        return None
+    points = pc.find_substring(texts, ".")
+    before = pc.if_else(pc.less(points, 0), lengths, points)
+    after = pc.subtract(pc.subtract(lengths, before), 1)
+    most_whole, scale = (max(pc.max(each).as_py() or 0, 0) for each in (before, after))
+    unsure = pc.match_substring_regex(texts, r"^-?(\d+|[1-9]\d{0,2}\.\d{3})$")
+    sure = pc.index(unsure, False).as_py()
+    values = texts.cast(pa.float64() if scale else pa.int64())
+    return values, most_whole, scale, len(texts) if sure < 0 else sure
+
+
 def _avalanche(bits: Words) -> Words:
     bits = (bits ^ bits >> 33) * 0xFF51AFD7ED558CCD
     bits = (bits ^ bits >> 33) * 0xC4CEB9FE1A85EC53

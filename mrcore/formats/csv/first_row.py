@@ -49,8 +49,13 @@ def _are_labels(values: dict[int, str], below: Sequence[Sequence[str]]) -> bool:
     """Whether these cells are periods or a series, as in a pivot table, and those below are not."""
     names = list(values.values())
     rows = [[row[at] for at in values if at < len(row) and row[at]] for row in below]
+    cells = [cell for row in rows for cell in row]
+    # pandas numbers the columns that have no names. Above integers, that may be a record.
+    numbered = len(names) > 1 and names == list(map(str, range(len(names))))
+    if numbered and cells and all("." in cell for cell in cells):
+        return True
     if all(map(_PERIOD.fullmatch, names)):
-        if not all(_PERIOD.fullmatch(cell) for row in rows for cell in row):
+        if not all(map(_PERIOD.fullmatch, cells)):
             return True
     elif 0 in values or len(names) < 3:
         return False

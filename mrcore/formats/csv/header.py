@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from mrcore.errors import InputError
 from mrcore.formats.csv.dialect import Dialect
@@ -81,7 +81,8 @@ def read_header(
     """
     if (top := _top(blocks, skip_rows, given.comment, header is True)) is None:
         return None
-    found = _read_top(top, given, header, encoding, titles=not skip_rows)
+    read_top = _read_top if len(top.data) > 2 * SAMPLE_BYTES else _remembered_top
+    found = read_top(top, given, header, encoding, titles=not skip_rows)
     if found and named_tsv and b"\t" not in top.data[:SAMPLE_BYTES]:
         found = _without_tabs(top, given, header, encoding) or found
     if found and skip_rows:
@@ -161,6 +162,10 @@ def _read_top(
         rivals=tuple(mark for mark in marks if mark != dialect.delimiter),
     )
     return found, top.cut(first.end) if header is True else top
+
+
+_remembered_top = lru_cache(4)(_read_top)
+"""Every split of a file reads the same top."""
 
 
 def sample_of(body: Block, dialect: Dialect) -> list[list[str]]:
@@ -243,11 +248,16 @@ def _top(
 def _sample(top: Block, dialect: Dialect, blank: bool = False) -> list[_Row]:
     """The first rows, with those that are `blank` only if asked."""
     rows: list[_Row] = []
-    for row in dialect.rows(top.data):
-        if len(rows) == SAMPLE_ROWS or (rows and row.end() > SAMPLE_BYTES):
+    # A row that passes the sample's end is parsed only if it is the first.
+    for data in top.data[: SAMPLE_BYTES + 1], top.data:
+        for row in dialect.rows(data):
+            beyond = row.end() > SAMPLE_BYTES
+            if len(rows) == SAMPLE_ROWS or (beyond and (rows or len(data) < len(top.data))):
+                break
+            if row[1] is not None and (blank or row[1].strip(b" " + dialect.delimiter)):
+                rows.append(_Row(row.start(), row.end(), dialect.cells(row[1])))
+        if rows:
             break
-        if row[1] is not None and (blank or row[1].strip(b" " + dialect.delimiter)):
-            rows.append(_Row(row.start(), row.end(), dialect.cells(row[1])))
     return rows
 
 

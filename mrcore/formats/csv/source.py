@@ -26,10 +26,10 @@ from mrcore.formats.csv.header import Header, read_header, sample_of
 from mrcore.formats.csv.rows import Rows
 from mrcore.formats.csv.splits import own_lines, whole_rows
 from mrcore.formats.csv.totals import RowBlocks, before_totals, is_blank
-from mrcore.formats.files.splits import File, Split, pieces_of
+from mrcore.formats.files.splits import BATCH_BYTES, File, Split, batch_bytes, pieces_of
 from mrcore.formats.text.cell_types import Shapes
 from mrcore.formats.text.inferred import InferredSource, Keep, as_texts
-from mrcore.formats.text.lines import LINE_END, Block, JoinedBlock, line_blocks, text_of
+from mrcore.formats.text.lines import Block, JoinedBlock, enlarged, line_blocks, line_end, text_of
 from mrcore.formats.text.locations import Fault
 
 SMALL_FILE = 256 << 10
@@ -215,6 +215,9 @@ class CsvSource(InferredSource):
         else:
             lines = own_lines(own, body.offset, header.dialect)
         beyond = () if in_one_pass or piece.stop is None else self._lines_from(file, piece.stop)
+        # As columns, cells may take four times the room of their text.
+        if (wide := batch_bytes(len(header.names)) // 4) > BATCH_BYTES:
+            lines = enlarged(lines, wide)
         blocks = whole_rows(lines, beyond, header.dialect, self.reject)
         for block, regular in self._before_totals(blocks, header, piece):
             yield Rows(block, header, regular, self)
@@ -294,12 +297,12 @@ class CsvSource(InferredSource):
             return None
         with file.open() as stream:
             data = stream.read(file.size + 1 if file.compression is None else SMALL_FILE)
-            if stream.read(1) or not (line_end := LINE_END.search(data)):
+            if stream.read(1) or not (first_line := line_end(data)):
                 return None
         start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
-        if not header.fits(data[start : line_end.start()]):
+        if not header.fits(data[start : first_line[0]]):
             return None
-        start, line = (line_end.end(), 2) if header.text else (start, 1)
+        start, line = (first_line[1], 2) if header.text else (start, 1)
         if dialect.quote and dialect.quote in data and data.count(dialect.quote, start) % 2:
             return None
         return Block(file, data[start:] + (b"" if data.endswith(b"\n") else b"\n"), start, line)

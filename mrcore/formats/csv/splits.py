@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from mrcore.engine.attempt import current
 from mrcore.formats.csv.dialect import Dialect
 from mrcore.formats.files.splits import BATCH_BYTES, MAX_RECORD, File
-from mrcore.formats.text.lines import LINE_END, Block, too_long
+from mrcore.formats.text.lines import Block, line_end, too_long
 from mrcore.formats.text.locations import Reject
 
 FIRST_LOOK = 16 << 10
@@ -27,22 +27,25 @@ def starts_inside_quotes(file: File, line_start: int, body_start: int, dialect: 
     if dialect.quote is None:
         return False
     answer = {False: False, True: True}  # by whether a cell is open at `stop`
-    stop, size, partial_line, longest_cell = line_start, FIRST_LOOK, b"", 0
+    stop, size, longest_cell = line_start, FIRST_LOOK, 0
+    partial_line: list[bytes] = []  # from `stop` to the end of its line, the last part first
     with file.open(until=0) as stream:
         while stop > body_start and answer[False] != answer[True] and longest_cell <= MAX_RECORD:
             current().tick()
             start = max(stop - size, body_start)
             stream.seek(start)
-            data = stream.read(stop - start) + partial_line
-            first_end = LINE_END.search(data)
-            cut = 0
+            data = stream.read(stop - start)
+            stop, size, cut = start, min(size * 4, BATCH_BYTES), 0
             if start > body_start:  # the window begins inside a line, which the next one completes
-                cut = first_end.end() if first_end else len(data)
-            stop, size, partial_line = start, min(size * 4, BATCH_BYTES), data[:cut]
-            if data.find(dialect.quote, cut) < 0:
-                longest_cell += len(data) - cut
+                if not (first := line_end(data)):
+                    partial_line.append(data)
+                    continue
+                cut = first[1]
+            parts, partial_line = [data[cut:], *reversed(partial_line)], [data[:cut]]
+            if not any(dialect.quote in part for part in parts):
+                longest_cell += sum(map(len, parts))
                 continue
-            lines = data[cut:]
+            lines = b"".join(parts)
             outside, inside = (dialect.whole_end(d)[0] for d in (lines, dialect.quote + lines))
             answer = {False: answer[outside < len(lines)], True: answer[inside <= len(lines)]}
             longest_cell = 0 if inside else longest_cell + len(lines)

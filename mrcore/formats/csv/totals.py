@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 
@@ -10,9 +11,15 @@ import pyarrow as pa
 from mrcore.arrays.values.parsing import Spelling, parse
 from mrcore.formats.csv.dialect import Dialect
 from mrcore.formats.csv.header import sample_of
-from mrcore.formats.text.lines import Block
+from mrcore.formats.text.cell_types import is_value
+from mrcore.formats.text.lines import Block, last_line_end
 
 _LABEL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
+_LOOSE_LABEL = re.compile(r"(.* )?(totals?|sum)\b.*", re.IGNORECASE)
+"""A record may be named so too, as "Total Recall" is. Only its numbers can tell."""
+
+_CURRENCY = "$€£¥ "
+_TAIL = 4096
 
 RowBlocks = Iterable[tuple[Block, bool]]
 """Blocks of whole rows, each with whether it is regular."""
@@ -29,24 +36,26 @@ def before_totals(
 
     `is_last` says whether nothing follows the split's last block.
     """
-    held: list[tuple[Block, bool]] = []  # a block that ends in a label, and blank ones after it
+    held: list[tuple[Block, bool]] = []  # a block that may end in totals, and blank ones after it
     start = 0
     for block, regular in blocks:
         if not held or not is_blank(block.data, dialect):
             yield from held
-            held = []
-            if (found := _labelled_row(block.data, dialect)) is None:
+            held, start = [], _last_line(block.data, dialect)
+            line = block.data[start : start + _TAIL].lower()
+            if not (drop or b"total" in line or b"sum" in line):
                 yield block, regular
                 continue
-            start = found
         held.append((block, regular))
     if held and is_last(held[-1][0]):
         block, regular = held[0]
-        if drop:
+        in_a_cell = dialect.whole_end(block.data[:start])[0] < start
+        last = [] if in_a_cell else sample_of(block.cut(start), dialect)
+        if last and _is_totals(last[0], first_rows(), expected=drop):
+            if not drop:
+                advice = 'Pass totals="drop" to leave it out, or totals="keep" if it is a record.'
+                raise block.place(start).error("the last row looks like totals", advice)
             held = [(block.cut(0, start), regular)] if start else []
-        elif _adds_up(sample_of(block.cut(start), dialect)[0], first_rows()):
-            advice = 'Pass totals="drop" to leave it out, or totals="keep" if it is a record.'
-            raise block.place(start).error("the last row looks like totals", advice)
     yield from held
 
 
@@ -54,39 +63,52 @@ def is_blank(data: bytes, dialect: Dialect) -> bool:
     return not data.strip(b"\r\n " + dialect.delimiter)
 
 
-def _labelled_row(data: bytes, dialect: Dialect) -> int | None:
-    """Where the last row begins, if its first value is a word for totals."""
-    rows = data.rstrip(b"\r\n " + dialect.delimiter)
-    start = rows.rfind(b"\n") + 1
-    start = max(start, rows.rfind(b"\r", start) + 1)
-    line = rows[start : start + 4096]
-    if b"total" not in line.lower():
-        return None
-    label = next(filter(None, map(dialect.unquoted, dialect.cells(line))), b"")
-    if not _LABEL.fullmatch(label.decode(errors="replace").strip()):
-        return None
-    in_a_cell = dialect.whole_end(data[:start])[0] < start
-    return None if in_a_cell else start
+def _last_line(data: bytes, dialect: Dialect) -> int:
+    """Where the last line that is not blank begins."""
+    blank, tail = b"\r\n " + dialect.delimiter, data[-_TAIL:]
+    filled = len(tail.rstrip(blank))
+    return last_line_end(
+        data, len(data) - len(tail) + filled if filled else len(data.rstrip(blank))
+    )
 
 
-def _adds_up(last: Sequence[str], first_rows: Sequence[Sequence[str]]) -> bool:
+def _is_totals(last: Sequence[str], first_rows: Sequence[Sequence[str]], expected: bool) -> bool:
     """False for a record that is only named Total: it is whole, and too small to be a sum.
 
+    Totals that are `expected` need no label.
+
     >>> firms = [["Shell", "380"], ["BP", "240"]]
-    >>> _adds_up(["Total", "620"], firms), _adds_up(["Total", "200"], firms)
+    >>> _is_totals(["Total", "620"], firms, False), _is_totals(["Total", "200"], firms, False)
     (True, False)
     """
+    label = next(filter(None, last), "")
     above = [row for row in first_rows if row != last]
-    if next(filter(None, last)).lower() != "total":
-        return bool(above)
-    for at, cell in enumerate(last):
-        column = [row[at] for row in above if at < len(row) and row[at]]
-        if column and not cell and len(column) == len(above):
+    columns = [[row[at] for row in above if at < len(row) and row[at]] for at in range(len(last))]
+    if _LABEL.fullmatch(label) and expected:
+        return True
+    if _LABEL.fullmatch(label):
+        pairs = list(zip(last, columns, strict=True))
+        gaps = any(not cell and len(column) == len(above) for cell, column in pairs)
+        sums = any(_may_be_sum(cell, column, exactly=False) for cell, column in pairs)
+        # Below negative numbers, a sum may be of any size.
+        sums |= any(is_value(c) and any(t[0] in "-−" for t in column) for c, column in pairs)
+        return bool(above) and (label.lower() != "total" or gaps or sums)
+    if len(above) < 2 or is_value(last[0]) or not (expected or _LOOSE_LABEL.fullmatch(label)):
+        return False
+    all_seen = len(above) < len(first_rows)
+    numbers = [at for at, cell in enumerate(last) if is_value(cell.strip(_CURRENCY))]
+    return bool(numbers) and all(_may_be_sum(last[at], columns[at], all_seen) for at in numbers)
+
+
+def _may_be_sum(cell: str, column: Sequence[str], exactly: bool) -> bool:
+    """Whether it is the sum of these cells or, unless `exactly`, of these and more."""
+    texts = pa.array([text.strip(_CURRENCY) for text in (cell, *column)], pa.string())
+    for mark in ".,":
+        total, *parts = parse(texts, pa.float64(), Spelling(decimal=mark)).to_pylist()
+        if total is None or not (parts := [part for part in parts if part is not None]):
+            continue
+        if exactly and total and math.isclose(total, sum(parts), rel_tol=1e-3):
             return True
-        for mark in ".,":
-            texts = pa.array([text.strip("$€£¥ ") for text in (cell, *column)])
-            total, *parts = parse(texts, pa.float64(), Spelling(decimal=mark)).to_pylist()
-            parts = [part for part in parts if part is not None]
-            if total is not None and parts and (min(parts) < 0 or total >= 0.99 * sum(parts)):
-                return True
+        if not exactly and total >= 0.99 * sum(parts):
+            return True
     return False

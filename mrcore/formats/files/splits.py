@@ -155,9 +155,9 @@ class Split:
         return f"{self.file}" if self.is_whole else f"{self.file}:{self.start}-{self.stop or 'end'}"
 
 
-def batch_bytes(columns: int, least: int = BATCH_BYTES) -> int:
+def batch_bytes(columns: int) -> int:
     """The size of a batch, which grows with a wide table as far as the memory budget allows."""
-    return max(least, min(columns * _COLUMN_BYTES, current().memory // 4))
+    return max(BATCH_BYTES, min(columns * _COLUMN_BYTES, current().memory // 4))
 
 
 def pieces_of(split: Split | Combined) -> Sequence[Split]:

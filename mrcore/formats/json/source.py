@@ -6,6 +6,7 @@ import contextlib
 import functools
 import itertools
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -112,6 +113,8 @@ class JsonLinesSource(InferredSource):
             except Error as error:
                 cause = str(error).removesuffix(". Give it one type.").replace("Field", "field", 1)
                 advice = f"Pass types={{{name!r}: str}} to keep each value as text."
+                if "string" in cause and re.search("int64|double", cause):
+                    advice += ' With float in place of str, "12" is a number and "NA" is null.'
                 raise place().error(cause, advice) from None
             check_width(known.fields, place)
         found.kind = known.kind()

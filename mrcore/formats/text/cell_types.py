@@ -13,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import array, numbers, unpacked
+from mrcore.arrays.batches import Numbers, array, numbers, present, unpacked
+from mrcore.arrays.loops import loops
 from mrcore.arrays.values.parsing import SPACES, Spelling, by_formats, is_filled, matches, parse
 from mrcore.errors import InputError
 from mrcore.formats.files.names import NULL_WORDS, stray_message
@@ -87,12 +88,13 @@ _ZONED = {"zoned", "fine zoned"}
 SERIAL = r"[1-5]\d{4}([.,]\d+)?"
 """A time from 1927 to 2064 as a spreadsheet holds it: the days since 1899-12-30."""
 RESAVE = "Format the column as dates in the spreadsheet and save it again"
-_FIRST_VALUES = 100
 _DATE_WORDS = {"date", "datetime", "timestamp", "dob", "birthday", "birthdate", "datum", "fecha"}
 _DATE_NAMES = r"day|when|(creat|updat|modifi)ed( at| on)?"
 
 _MAY_START_A_VALUE = np.zeros(256, bool)
 _MAY_START_A_VALUE[list(b"0123456789+-.,tTfFnNiIJMASOD#\\" + "−".encode()[:1])] = True
+_STARTS_A_WORD = ~_MAY_START_A_VALUE
+_STARTS_A_WORD[[space.encode()[0] for space in SPACES]] = False
 
 
 @dataclass(frozen=True)
@@ -125,25 +127,39 @@ class Shapes:
 
     def add(self, column: pa.Array, formats: tuple[str, ...], place: Locate) -> pa.Array:
         """Take in more values. Returns them as numbers if they plainly are, or else as text."""
-        self.present |= column.null_count < len(column)
-        plain = None if formats else _plain_numbers(column)
-        shape = "point" if plain is not None and plain.type == pa.float64() else "integer"
-        # Plain numbers are sorted by shape only until their shape has an example.
-        done = len(column)
-        if plain is not None:
-            done = 0 if shape in self.first else _FIRST_VALUES
-        self._sort_by_shape(column[:done], formats, place)
-        rest = column[done:]
-        if plain is not None and shape in self.first and not self.serial:
-            # Beside a sure decimal point, integers and the likes of 1.234 change nothing.
-            self.counts[shape] += len(rest) - rest.null_count
-            self.digits.add(rest)
-        else:
-            self._sort_by_shape(rest, formats, lambda row: place(done + row))
-        return column if plain is None else plain
+        if column.null_count == len(column):
+            return column
+        self.present = True
+        if not formats and (plain := loops.plain_numbers(column)):
+            values, whole, scale, sure_point = plain
+            if scale and sure_point == len(column):
+                self._sort_by_shape(column, formats, place)
+            else:  # beside a sure decimal point, integers and the likes of 1.234 change nothing
+                self._count_plain(column, values, sure_point if scale else None, place)
+                self.digits.merge(Digits(whole, scale))
+            return values
+        self._sort_by_shape(column, formats, place)
+        return column
+
+    def _count_plain(
+        self, texts: pa.Array, values: pa.Array, point: int | None, place: Locate
+    ) -> None:
+        """`point` is a row with a decimal point, if they are not all integers."""
+        shape = "integer" if point is None else "point"
+        if shape not in self.first or self.serial:
+            row = int(present(texts).argmax()) if texts.null_count else 0
+            first = texts[row].as_py()
+            if (own := _shape_of(first)) not in self.first:
+                self.first[own] = first, place(row)
+            if point is not None and shape not in self.first:
+                self.first[shape] = texts[point].as_py(), place(point)
+            self.serial &= bool(re.fullmatch(SERIAL, first)) and _are_serial(values)
+        self.counts[shape] += len(texts) - texts.null_count
 
     def _sort_by_shape(self, column: pa.Array, formats: tuple[str, ...], place: Locate) -> None:
-        if not len(column):
+        data, bounds = unpacked(column)
+        if "text" in self.first and _are_words(data, bounds, column.null_count):
+            self.counts["text"] += len(column) - column.null_count
             return
         trimmed = pc.utf8_trim(column, SPACES)
         filled = is_filled(trimmed)
@@ -347,30 +363,15 @@ def _alike(texts: pa.Array, shape: str) -> pa.Array:
     return array(~may_be_value)
 
 
-def _plain_numbers(texts: pa.Array) -> pa.Array | None:
-    """The integers or floats, if each text is null or written as plainly as `-12` or `0.25`.
+def _are_words(data: Numbers, bounds: Numbers, nulls: int) -> bool:
+    """Whether its first byte shows of each text that it is neither a value nor blank."""
+    empty = np.count_nonzero(bounds[1:] == bounds[:-1])
+    return bool(empty == nulls and _STARTS_A_WORD.take(data.take(bounds[:-1], mode="clip")).all())
 
-    Arrow's cast proves most of that. It would also take `007`, `1.`, `-0` and more digits than a
-    float holds, so those are looked for here.
-    """
-    data, bounds = unpacked(texts.drop_null())
-    lengths = np.diff(bounds)
-    if not len(data) or data.max() > ord("9") or data.min() < ord("-"):
-        return None
-    if lengths.min() == 0 or lengths.max() > 15:
-        return None
-    has_points = bool((data == ord(".")).any())
-    try:
-        values = texts.cast(pa.float64() if has_points else pa.int64())
-    except pa.ArrowInvalid:
-        return None
-    first_digits = bounds[:-1] + (data.take(bounds[:-1]) == ord("-"))
-    zeros = np.flatnonzero(data.take(first_digits) == ord("0"))
-    after_zero = first_digits[zeros] + 1
-    fraction = (after_zero < bounds[zeros + 1]) & (data.take(after_zero, mode="clip") == ord("."))
-    if not (fraction | (lengths[zeros] == 1)).all():
-        return None
-    return None if has_points and (data.take(bounds[1:] - 1) == ord(".")).any() else values
+
+def _are_serial(values: pa.Array) -> bool:
+    ends = pc.min_max(values)
+    return bool(ends["min"].as_py() >= 10_000 and ends["max"].as_py() < 60_000)
 
 
 def _stamp(formats: tuple[str, ...]) -> pa.DataType:

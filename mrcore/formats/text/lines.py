@@ -6,7 +6,6 @@ import bisect
 import codecs
 import io
 import itertools
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,7 +24,6 @@ from mrcore.formats.text.locations import SKIP, Fault, Place, Reject, count_line
 from mrcore.units import format_size
 
 ENCODING = 'Name the encoding of the file, such as encoding="cp1252" or encoding="utf-16".'
-LINE_END = re.compile(rb"\r\n?|\n")
 
 UNDECODABLE = "\udcff".encode("utf-8", "surrogatepass")
 """Stands for damage in another encoding. It is invalid UTF-8, so it is reported with its record."""
@@ -180,43 +178,66 @@ def line_blocks(
 
 
 def cut_lines(
-    read: Callable[[int], bytes], held: Block, stop: int | None, size: int, reject: Reject
+    read: Callable[[int], bytes], start: Block, stop: int | None, size: int, reject: Reject
 ) -> Iterator[Block]:
-    """Blocks of the lines that begin before `stop`. `held` is empty, and says where `read` is."""
-    passing = held.line is None  # over the rest of a line that is not ours, or is too long
+    """Blocks of the lines that begin before `stop`. `start` is empty, and says where `read` is."""
+    file, offset, line = start.file, start.offset, start.line
+    passing = line is None  # over the rest of a line that is not ours, or is too long
     stop = 1 << 63 if stop is None else stop
-    while held.offset < stop:
-        chunk = read(max(min(size, stop - held.offset + 1024), min(len(held.data), BATCH_BYTES)))
-        held = held.plus(chunk)
-        data = held.data
-        # A final CR may be half of a CRLF.
-        sure = len(data) - 1 if chunk and data.endswith(b"\r") else len(data)
-        if not passing and sure > MAX_RECORD and not _has_line_end(data, MAX_RECORD + 1):
-            reject(too_long(held, 0, SKIP))
+    held: list[bytes | memoryview] = []  # the bytes from `offset` on, which have no line end
+    length, last_return, more = 0, b"", True
+    while more and offset < stop:
+        chunk = read(max(min(size, stop - offset + 1024), min(length, BATCH_BYTES)))
+        chunk, last_return, more = last_return + chunk, b"", bool(chunk)
+        if more and chunk.endswith(b"\r"):  # it may be half of a CRLF
+            chunk, last_return = chunk[:-1], b"\r"
+        first_stop, first_end = line_end(chunk) or (len(chunk), 0)
+        if not passing and length + first_stop > MAX_RECORD:
+            reject(too_long(Block(file, b"", offset, line), 0, SKIP))
             passing = True
         if passing:
-            first = LINE_END.search(data, 0, sure)
-            held, passing = held.cut(first.end() if first else sure), not first
-            sure -= len(data) - len(held.data)
-            data = held.data
-        if held.offset >= stop:
+            offset += length + (first_end or len(chunk))
+            held, length, chunk = [], 0, chunk[first_end or len(chunk) :]
+            passing, line = not first_end, line and line + bool(first_end)
+        if offset >= stop:
             return
-        if last := LINE_END.search(data, min(stop - 1 - held.offset, sure), sure):
-            end = last.end()
-        elif chunk:
-            end = data.rfind(b"\n", 0, sure) + 1
-            end = max(end, data.rfind(b"\r", end, sure) + 1)
-        else:
-            end = len(data)
-        if end:
-            yield held.cut(0, end)
-            held = held.cut(end)
-        if not chunk:
-            return
+        _, end = line_end(chunk, max(stop - 1 - offset - length, 0)) or (0, last_line_end(chunk))
+        if end or not more:
+            if data := b"".join([*held, memoryview(chunk)[: end if more else None]]):
+                yield Block(file, data, offset, line)
+            offset, line = offset + len(data), line and line + count_lines(data)
+            held, length, chunk = [], 0, chunk[end:]
+        held.append(chunk)
+        length += len(chunk)
 
 
-def _has_line_end(data: bytes, stop: int) -> bool:
-    return data.find(b"\n", 0, stop) >= 0 or data.find(b"\r", 0, stop) >= 0
+def enlarged(blocks: Iterator[Block], size: int) -> Iterator[Block]:
+    """Consecutive blocks joined until each holds about `size` bytes."""
+    for first in blocks:
+        more, length = [], len(first.data)
+        while length < size and (block := next(blocks, None)):
+            more.append(block.data)
+            length += len(block.data)
+        yield first.plus(b"".join(more))
+
+
+def line_end(data: bytes, start: int = 0) -> tuple[int, int] | None:
+    r"""Where the first line end from `start` begins and ends.
+
+    >>> line_end(b"ab\r\nc"), line_end(b"ab\r\nc", 4)
+    ((2, 4), None)
+    """
+    start = min(start, len(data))
+    feed = data.find(b"\n", start)
+    if (at := data.find(b"\r", start, feed if feed >= 0 else None)) >= 0:
+        return at, feed + 1 if feed == at + 1 else at + 1
+    return (feed, feed + 1) if feed >= 0 else None
+
+
+def last_line_end(data: bytes, stop: int | None = None) -> int:
+    """Just past the last line end before `stop`, or 0."""
+    end = data.rfind(b"\n", 0, stop) + 1
+    return max(end, data.rfind(b"\r", end, stop) + 1)
 
 
 def _lone_returns(data: bytes) -> Indices:

@@ -139,13 +139,34 @@ def test_a_tsv_file_of_commas_and_no_header_asks_for_its_delimiter(tmp_path):
 
 @any_size
 @pytest.mark.parametrize("end", ["", "\n", "\n,,\n\n"])
-@pytest.mark.parametrize("row", ["Total,x,30", "TOTAL,,7", ",Grand total,30", '"Totals:",x,30'])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Total,x,30",
+        "TOTAL,,7",
+        ",Grand total,30",
+        '"Totals:",x,30',
+        "Sum,,30",
+        "Total (2 rows),,30",
+    ],
+)
 def test_a_last_row_of_totals_stops_the_job(path, row, end, size):
     content = f"who,what,n\nAnn,x,10\nBo,y,20\n{row}{end}"
     with pytest.raises(InputError, match=r'line 4: .*totals="drop"'):
         read(path, content, split=size, block=size)
     assert read(path, split=size, block=size, totals="drop").column("n") == [10, 20]
     assert len(read(path, split=size, block=size, totals="keep").records) == 3
+
+
+@pytest.mark.parametrize(("row", "kept"), [("Gesamt,30", []), (",30", []), ("Cy,31", [31])])
+def test_totals_that_are_to_be_dropped_need_no_label(path, row, kept):
+    path.write_text(f"who,n\nAnn,10\nBo,20\n{row}\n")
+    assert read(path, totals="drop").column("n") == [10, 20, *kept]
+
+
+def test_the_numbers_that_pandas_gives_to_columns_are_names_above_fractions(path):
+    path.write_text("0,1\n0.5,1.5\n2.5,0.25\n")
+    assert read(path).column("1") == [1.5, 0.25]
 
 
 def test_each_small_file_may_end_in_totals(tmp_path):

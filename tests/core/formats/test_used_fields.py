@@ -39,11 +39,10 @@ def outcome(compute):
 
 def assert_as_if_all_were_inferred(path, size):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cell_types, "_plain_numbers", lambda texts: None)
+        patch.setattr(cell_types.loops, "plain_numbers", lambda texts: None)
         expected = outcome(lambda: mr.read(path).to_arrow().select(["v"]))
     with pytest.MonkeyPatch.context() as patch, mr.Engine(backend="inline", split_size=size):
         patch.setattr(EncodedSource, "block_size", 8)
-        patch.setattr(cell_types, "_FIRST_VALUES", 1)
         assert outcome(mr.read(path).select("v").to_arrow) == expected
 
 

@@ -90,6 +90,24 @@ def csv_block(rng):
     return data.encode(), b",", quote.encode(), width, wanted
 
 
+def number_texts(rng):
+    """Numbers of every length, of which now and then one is not plain."""
+    fractions = rng.random() < 0.7
+
+    def number():
+        digits = str(rng.integers(0, 10 ** int(rng.integers(1, 14))))
+        if fractions and rng.random() < 0.7:
+            at = int(rng.integers(0, len(digits)))
+            digits = f"{digits[:at] or pick(rng, ['', '0'])}.{digits[at:]}"
+        text = pick(rng, ["", "", "-"]) + digits
+        if rng.random() < 0.08:
+            at = int(rng.integers(0, len(text) + 1))
+            text = text[:at] + pick(rng, [*".-0/: e\0é", "00"]) + text[at:]
+        return pick(rng, [text] * 60 + [None] * 5 + ["", "-", ".", "-0", "-0.0", "1.234", "0"])
+
+    return (pa.array([number() for _ in range(rng.integers(1, 8))], pa.string())[1:],)
+
+
 JSON_VALUES = {
     "s": ['""', '"ale"', '"é, and a longer text }"', "null"],
     "i": ["0", "-12", "9" * 25, "null"],
@@ -121,6 +139,7 @@ ARGUMENTS = {
     "find_byte": lambda rng: (rng.bytes(length(rng)) + b"\n" * length(rng), 10),
     "csv_columns": csv_block,
     "json_columns": json_block,
+    "plain_numbers": number_texts,
     "hash_words": lambda rng: (words(rng, length(rng)), *hashing(rng)),
     "hash_texts": lambda rng: (texts(rng, length(rng)), *hashing(rng)),
     "add_hashes": lambda rng: words(rng, 4 * length(rng)).reshape(2, 2, -1),
