@@ -9,13 +9,14 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import driver, jobs, overwrites, pig, planning, reading, suites, tables
+from benchmarks import driver, jobs, overwrites, pig, planning, reading, suites, tables, tpch
 from benchmarks.data import Data
 
 SUITES = {
     "peers": suites.peers,
     "tables": tables.tables,
     "shapes": tables.shapes,
+    "tpch": tpch.tpch,
     "python": jobs.jobs,
     "windows": tables.windows,
     "iterate": planning.iterate,
@@ -44,6 +45,7 @@ def main() -> None:
     parser.add_argument("--chart", type=Path, help="draw the peers' times in this file")
     parser.add_argument("--stores", action="store_true", help="also start HDFS and SeaweedFS")
     tables.add_options(parser)
+    tpch.add_options(parser)
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"there is no suite {unknown.pop()!r}")

@@ -117,12 +117,12 @@ def _report(
 class Runner:
     """One engine's process, which runs one job again and again."""
 
-    def __init__(self, engine: str, job: str, out: Path) -> None:
+    def __init__(self, engine: str, job: str, out: Path, suite: str = "tables") -> None:
         self.engine, self.job, self.out = engine, job, out
         self.times: list[float] = []
         self.cpu_times: list[float] = []
         self.process = subprocess.Popen(
-            [sys.executable, "-m", f"benchmarks.programs.tables.{engine}"],
+            [sys.executable, "-m", f"benchmarks.programs.{suite}.{engine}"],
             env=os.environ | {"PYTHONPATH": str(ROOT)},
             cwd=ROOT,
             stdin=subprocess.PIPE,
@@ -133,6 +133,9 @@ class Runner:
     @property
     def seconds(self) -> float:
         return statistics.median(self.times)
+
+    def turn_to(self, job: str) -> None:
+        self.job, self.times, self.cpu_times = job, [], []
 
     def summary(self) -> str:
         return f"{self.seconds:.2f} ({statistics.median(self.cpu_times):.2f})"
