@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from mrcore.engine.plan.nodes import Map, Node, Scan, Shuffle, Stored, Union, walk
+from mrcore.engine.plan.origins import origins_of
 from mrcore.engine.plan.pending import Defer, Pending, with_stand_in
 from mrcore.engine.plan.steps import Function
 from mrcore.engine.sink import Origins, Sink
@@ -27,7 +28,8 @@ Swaps = dict[Hashable, Node]
 
 def without_files_left_out(origins: Origins) -> Swaps | None:
     """What to read so that no new file is added in part. None if other splits were left out."""
-    left_out = {location for location, _ in pieces_by_file(origins.left_out)}
+    splits = [getattr(read, "split", None) for read in origins.left_out]
+    left_out = {location for location, _ in pieces_by_file(splits)}
     swaps, dropped = Swaps(), set()
     for each, token in origins.sources.items():
         if each.new_for and (files := left_out & {file.location for file in each.files}):
@@ -39,10 +41,11 @@ def without_files_left_out(origins: Origins) -> Swaps | None:
 def inputs_digest(roots: Sequence[Node], steps: bool = False) -> str:
     """Text that changes with a plan's inputs, but with no code, library or time zone.
 
-    With `steps`, it also changes with the names of the steps, which show their expressions.
+    With `steps`, it also changes with the expressions, which the names of built-in steps show.
     """
     nodes = walk(roots, with_stand_in)
-    names = [node.step.name for node in nodes if steps and isinstance(node, Map)]
+    maps = [node.step for node in nodes if steps and isinstance(node, Map)]
+    names = [step.name for step in maps if not step.python]
     stored = [str(node.output.files()) for node in nodes if isinstance(node, Stored)]
     scans = sorted(_identity(node) for node in nodes if isinstance(node, Scan))
     return _digest(*scans, *stored, *names)
@@ -214,11 +217,23 @@ def planned(records: Node, sink: Sink, load: Load | None) -> Node:
         return records
     if load is not None:
         sink.marks, sink.looked_up = load.marks, load.looked_up
+    elif idle := _without_new_files(records, sink):
+        return idle
     if sink.mode != "upsert":
         return records
     from mrcore.formats.upsert import upserted
 
     return upserted(records, sink)
+
+
+def _without_new_files(records: Node, sink: PartsSink) -> Node | None:
+    """An empty plan, if `new_for` found no file. With no fields to go by, the real one may fail."""
+    inputs = origins_of(records, {}, ()).sources
+    feeds = [each for each in inputs if each.is_for(sink.target)]
+    rewrites = sink.mode == "overwrite" and any(each.seen_of(sink.target) for each in inputs)
+    if not feeds or any(each.files for each in feeds) or rewrites:
+        return None
+    return Scan(replace(feeds[0], open=lambda _: NoParts(pa.schema([]))).source())
 
 
 def is_by_record(root: Node) -> bool:

@@ -150,8 +150,8 @@ def _add(listing: Listing, path: str, output: Location | None, memory: Memory) -
         listing.add(path)
         return
     place = Location.of(path, listing.storage_options)
-    # On an object store, an empty folder is not there at all.
-    if not place.store.renames and any(f.path.startswith(f"{place}/") for f in memory.files):
+    was_read = any(file.path.startswith(str(place / "")) for file in memory.files)
+    if was_read and not place.store.has_empty_folders:
         listing.add_if_present(path)
     else:
         with contextlib.suppress(NoFiles):
@@ -240,9 +240,8 @@ def _as_list(paths: Path | Iterable[Path]) -> list[str]:
 
 def _named(entry: Entry) -> tuple[str | None, str | None]:
     name = entry.location.name
-    plain = name.partition("?")[0] if entry.location.store.distant else name
-    format, compression = from_name(plain)
-    stem, _, extension = plain.lower().rpartition(".")
+    format, compression = from_name(name)
+    stem, _, extension = name.lower().rpartition(".")
     if stem and extension in HADOOP_CODECS:
         format, compression = from_name(stem)[0], extension
     if entry.manifest:

@@ -6,6 +6,7 @@ driver keeps those as a bit for each row. Parts whose ranges rule the keys out a
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -34,7 +35,6 @@ from mrcore.formats.files.manifest import Part
 from mrcore.formats.files.parts import PartsSink
 from mrcore.formats.files.splits import File
 from mrcore.formats.reading import list_output
-from mrcore.stores.publish import guarded
 
 _WHOLE = 1 << 50
 """A split size that cuts no file."""
@@ -77,11 +77,9 @@ class _Upsert:
     def _look(self, in_commit: bool = False) -> tuple[Input | None, dict[File, Part]]:
         """The output as it is now, and the part that each of its files is."""
         target = self.sink.target
-        if in_commit or not target.exists():  # a commit holds the lock already
+        # A commit holds the lock already.
+        with contextlib.nullcontext() if in_commit else self.sink.turn():
             output = list_output(target)
-        else:
-            with guarded(target):
-                output = list_output(target)
         if output is None:
             return None, {}
         parts = {(target / part.path).path: part for part in output.outputs[0].parts()}

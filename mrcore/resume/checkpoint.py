@@ -46,33 +46,37 @@ class Claim:
 def claim(checkpoint: str | os.PathLike[str], plan: Any, inputs: str) -> Claim:
     """Take the folder for a run of this plan. One that another plan left is started afresh.
 
-    The run's id stays while the `inputs` do, so that no new code or library repeats an append.
+    The run's id stays while the `inputs` and the plan's arguments do, so that no new code or
+    library repeats an append.
     """
     folder = Location.of(checkpoint)
-    if not folder.store.renames:
-        raise ValueError(f"A checkpoint needs a folder on a disk or on HDFS, not {folder}.")
+    folder.store.check_can_resume(folder.path, "A checkpoint")
     fingerprint = Fingerprint(plan)
     with explained(folder):
         folder.make_folder(private=True)
         _check_private(folder)
-        run_id = _run_id(folder, fingerprint.digest, inputs)
+        run_id = _run_id(folder, fingerprint, inputs)
     return Claim(run_id, folder / "journal" if fingerprint.doubts else None)
 
 
-def _run_id(folder: Location, digest: str, inputs: str) -> str:
+def _run_id(folder: Location, fingerprint: Fingerprint, inputs: str) -> str:
     owner, draft = folder / "run.json", folder / "run.json.new"
-    run_id = secrets.token_hex(16)
+    run_id, arguments = secrets.token_hex(16), fingerprint.arguments
     with contextlib.suppress(FileNotFoundError, ValueError, KeyError):
         found = json.loads(owner.read())
-        if (found["version"], found["plan"]) == (VERSION, digest):
+        if (found["version"], found["plan"]) == (VERSION, fingerprint.digest):
             return str(found["run"])
-        if found["inputs"] == inputs:
+        # A name that only one of the plans has comes from a change of code.
+        changed = (
+            set(arguments.get(name, old)) != set(old) for name, old in found["arguments"].items()
+        )
+        if found["inputs"] == inputs and not any(changed):
             run_id = str(found["run"])
     if owner.exists() or (folder / "journal").exists():
         log.warning("%s was left by another plan, input or release. The run starts afresh.", folder)
         (folder / "journal").remove()
-    content = {"version": VERSION, "plan": digest, "inputs": inputs, "run": run_id}
-    draft.write(json.dumps(content).encode())
+    content = {"version": VERSION, "plan": fingerprint.digest, "run": run_id}
+    draft.write(json.dumps(content | {"inputs": inputs, "arguments": arguments}).encode())
     publish(draft, owner)
     return run_id
 

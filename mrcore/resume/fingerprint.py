@@ -10,6 +10,7 @@ import builtins
 import contextlib
 import copyreg
 import dataclasses
+import datetime
 import dis
 import functools
 import hashlib
@@ -21,7 +22,7 @@ import sys
 import sysconfig
 import time
 import types
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,8 @@ class Fingerprint:
         self.vouched, self._inside = vouched, inside
         self.doubts: list[str] = []
         self.has_stored_results = False  # whose digest is new each time that they are computed
+        self.arguments: dict[str, list[str]] = {}
+        """By name, the digests of the plain values that the plan's functions and objects hold."""
         # Digests by id. Holding each value keeps its id from going to another.
         self._known = {id(owner): (owner, b"") for owner in inside}
         self._attributes: set[str] = set()  # all that the user's code looks up, on any object
@@ -85,9 +88,17 @@ class Fingerprint:
         if not self.vouched:
             self.doubts.append(reason)
 
+    def _note_arguments(self, owner: str, values: Mapping[str, Any]) -> None:
+        for name, value in values.items():
+            if not name.startswith("__") and _is_plain(value):
+                self.arguments.setdefault(f"{owner}.{name}", []).append(self._digest(value).hex())
+
     def _undoubted(self, owner: Any, value: Any) -> str:
         """A digest without its doubts, for an owner that has a version or a `__fingerprint__`."""
-        return Fingerprint(value, self.vouched, (*self._inside, owner)).digest
+        inner = Fingerprint(value, self.vouched, (*self._inside, owner))
+        for name, digests in inner.arguments.items():
+            self.arguments.setdefault(name, []).extend(digests)
+        return inner.digest
 
     def _member(self, library: str, attribute: str) -> bytes:
         """A module counts only by the members that the code may use."""
@@ -179,6 +190,11 @@ class Fingerprint:
 
     def _state(self, value: Any) -> list[Any]:
         """What pickle would keep of an object."""
+        if not type(value).__module__.startswith("mrcore"):
+            attributes = getattr(value, "__dict__", {})
+            if isinstance(value, functools.partial):
+                attributes = {"args": value.args, **value.keywords}
+            self._note_arguments(type(value).__qualname__, attributes)
         try:
             reduce = copyreg.dispatch_table.get(type(value))
             reduced = reduce(value) if reduce else value.__reduce_ex__(4)
@@ -211,12 +227,16 @@ class Fingerprint:
     def _function(self, function: types.FunctionType) -> list[Any]:
         code, module = function.__code__, function.__globals__.get("__name__", "")
         held = [function.__defaults__, function.__kwdefaults__]
-        for cell in function.__closure__ or ():
+        variables = {}
+        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             with contextlib.suppress(ValueError):  # a variable that has no value yet
-                held.append(cell.cell_contents)
+                variables[name] = cell.cell_contents
+        held += variables.values()
         if _is_library(module) and code.co_filename != "<string>":
             return [*self._library(module, code.co_qualname, function), code, held]
         held += self._referred_to(code, function.__globals__)
+        variables |= {name: function.__globals__.get(name) for name in _names_in(code)}
+        self._note_arguments(function.__qualname__, variables | {"defaults": held[:2]})
         if self.vouched:
             followed = [each for each in held if isinstance(each, types.FunctionType)]
             datasets = [each for each in held if hasattr(type(each), "__fingerprint__")]
@@ -243,6 +263,19 @@ class Fingerprint:
                 yield from self._referred_to(constant, names)
             elif isinstance(constant, str):
                 self._texts.add(constant)
+
+
+def _names_in(code: types.CodeType) -> list[str]:
+    inner = (each for each in code.co_consts if isinstance(each, types.CodeType))
+    return [*code.co_names, *itertools.chain.from_iterable(map(_names_in, inner))]
+
+
+def _is_plain(value: Any, depth: int = 3) -> bool:
+    """Whether a value is only data, such as a day or a list of ids."""
+    if type(value) in (list, tuple, set, frozenset, dict):
+        items = value.items() if type(value) is dict else value
+        return depth > 0 and all(_is_plain(item, depth - 1) for item in items)
+    return type(value) in (*_SCALARS, bytes, datetime.date, datetime.datetime, type(Path()))
 
 
 def _annotations(owner: Any) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import IO, Any, TypeVar
 
+from mrcore.errors import Error
 from mrcore.stores import remote
 from mrcore.stores.store import Stat, Store
 from mrcore.stores.url_secrets import shown_url
@@ -39,6 +40,13 @@ class DistantStore(Store):
         """What the store says of this path now, whatever it said before."""
         self.fs.invalidate_cache(path)
         return remote.request(self.fs, lambda: question(path, **options))
+
+    def is_failure(self, error: BaseException) -> bool:
+        """Each store's client has errors of its own."""
+        return isinstance(error, Exception) and not isinstance(error, Error)
+
+    def may_yet_succeed(self, error: BaseException) -> bool:
+        return not isinstance(error, PermissionError | Error)
 
     def url(self, path: str) -> str:
         return str(self.fs.unstrip_protocol(path))

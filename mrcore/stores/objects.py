@@ -15,6 +15,7 @@ from mrcore.stores import remote
 from mrcore.stores.distant import DistantStore, stat_of
 from mrcore.stores.lease import Lease
 from mrcore.stores.store import Stat, is_hidden
+from mrcore.stores.url_secrets import shown_url
 
 T = TypeVar("T")
 
@@ -27,6 +28,7 @@ _checks_conditions: dict[tuple[Any, str], bool] = {}
 
 class ObjectStore(DistantStore):
     renames = False
+    has_empty_folders = False
 
     @property
     def splittable(self) -> bool:  # type: ignore[override]
@@ -39,10 +41,13 @@ class ObjectStore(DistantStore):
         return f"{min(remote.protocols(self.fs))} {next(filter(None, names), '')}".rstrip("/")
 
     def name(self, path: str) -> str:
-        """Without a web address's query, which may be its signature."""
-        return posixpath.basename(
-            path if self.has_folders(path) else re.split(r"[?#]|;\w+=", path)[0]
-        )
+        """Without a query, which may be an object's version or a web address's signature."""
+        query = r"\?\w+=[^/]*$" if self.has_folders(path) else r"[?#]|;\w+="
+        return posixpath.basename(re.split(query, path)[0])
+
+    def check_can_resume(self, folder: str, user: str) -> None:
+        shown = shown_url(self.url(folder))
+        raise ValueError(f"{user} needs a folder on a disk or on HDFS, not {shown}.")
 
     def has_folders(self, path: str) -> bool:
         return not path.startswith(("http://", "https://"))
@@ -109,7 +114,9 @@ class ObjectStore(DistantStore):
         with Lease(self, posixpath.dirname(path)):
             yield
 
-    def write_if(self, path: str, content: bytes, expected: bytes | None, draft: str) -> bool:
+    def write_if(
+        self, path: str, content: bytes, expected: bytes | None, draft: str, like: str | None = None
+    ) -> bool:
         """By the store's own conditional write where it has one, and else under a lease."""
         if hasattr(self.fs, "call_s3") and self._s3_checks_conditions(draft):
             return self._write_to_s3_if(path, content, expected)

@@ -87,12 +87,17 @@ def make_lasting_folder(folder: Location) -> None:
 
 
 @contextlib.contextmanager
-def guarded(target: Location) -> Iterator[None]:
+def guarded(target: Location, listed: bool = True) -> Iterator[None]:
     """Keep other writers from a folder, after undoing what a killed one left half done.
 
-    On an object store, writers are kept apart by `write_if` alone.
+    On an object store, the writers of a folder whose parts are `listed` in one file need no lock:
+    `write_if` keeps them apart.
     """
-    with _taking_over(_swap_folder(target)) if target.store.renames else contextlib.nullcontext():
+    with contextlib.ExitStack() as held:
+        if not target.store.renames and not listed:
+            held.enter_context(locked(target / "lock"))
+        elif target.store.renames and target.parent.is_folder():
+            held.enter_context(_taking_over(_swap_folder(target)))
         yield
 
 

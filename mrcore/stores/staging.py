@@ -18,6 +18,8 @@ class Staging:
     """A private folder on the target's store, there from `begin` until the job has ended."""
 
     def __init__(self, near: Location) -> None:
+        self.moves = near.store.renames
+        """Whether a draft can be moved out of it. If not, parts are written in their output."""
         # A failed job makes no folders. A drive that is not there has no parent to go on to.
         while near.store.renames and not near.exists() and near.parent != near:
             near = near.parent
@@ -27,12 +29,17 @@ class Staging:
             self.folder.make_folder(private=True)
             self.flag.write(b"")
 
+    @classmethod
+    def of_parts(cls, output: Location, inside: bool = False) -> Staging:
+        """Beside the output, so that it can take the output's name, or else `inside` it."""
+        return cls(output if inside or not output.store.renames else output.parent)
+
     @contextlib.contextmanager
     def attempt(self) -> Iterator[list[Location]]:
         """Collects an attempt's files, and removes them if it fails or outlives the job."""
         files: list[Location] = []
         try:
-            if self.folder.store.renames:  # or making a file would fail with a worse message
+            if self.moves:  # or making a file would fail with a worse message
                 self._check_open()
             yield files
             self._check_open()
@@ -77,8 +84,8 @@ def explained(target: Location, outcome: str = "") -> Iterator[None]:
     """Turn a failure of the store into an error that names the target."""
     try:
         yield
-    except Exception as error:  # each store's client has errors of its own
-        if isinstance(error, Error) or not (target.store.distant or isinstance(error, OSError)):
+    except Exception as error:
+        if isinstance(error, Error) or not target.store.is_failure(error):
             raise
         cause = getattr(error, "strerror", None) or redact(str(error)) or type(error).__name__
         what = f"{target} {outcome}" if outcome else f"Cannot write to {target}"

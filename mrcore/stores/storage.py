@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any
 
@@ -13,8 +13,8 @@ from mrcore.errors import InputError
 from mrcore.stores.disk import Disk
 from mrcore.stores.remote import web_options
 from mrcore.stores.store import Block as Block
+from mrcore.stores.store import R, Store, T
 from mrcore.stores.store import Stat as Stat
-from mrcore.stores.store import Store
 from mrcore.stores.url_secrets import redact as redact
 from mrcore.stores.url_secrets import shown_url
 
@@ -151,6 +151,14 @@ class Location:
     def sync(self) -> None:
         """Wait until the closed file, or the names in the folder, would outlast a power cut."""
         self.store.sync([self.path])
+
+
+def side_by_side(
+    request: Callable[[T], R], items: Sequence[T], places: Iterable[Location]
+) -> list[R]:
+    """The result of a request for each item, made side by side if any place is distant."""
+    stores = (location.store for location in places)
+    return next((store for store in stores if store.distant), Disk()).each(request, items)
 
 
 Place = str | os.PathLike[str] | Location

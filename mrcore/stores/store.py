@@ -59,7 +59,13 @@ class Store(ABC):
     """Whether requests cross a network. Then they are slow, and every host sees the same files."""
 
     renames: ClassVar[bool]
-    """Whether a rename is atomic and copies nothing, and a lock lasts as long as its holder."""
+    """Whether a rename is atomic and copies nothing, and a lock lasts as long as its holder.
+
+    Only this package asks. Others use `Staging` and `publish`.
+    """
+
+    has_empty_folders: ClassVar[bool] = True
+    """False where a folder is there only while it holds a file."""
 
     splittable: bool = True
     """Whether several tasks can read parts of one file at the same time."""
@@ -95,6 +101,19 @@ class Store(ABC):
     def options(self) -> dict[str, Any] | None:
         """The `storage_options` that reach this store."""
         return None
+
+    # Failures
+
+    def is_failure(self, error: BaseException) -> bool:
+        """Whether a request to the store can end in this error."""
+        return isinstance(error, OSError)
+
+    def may_yet_succeed(self, error: BaseException) -> bool:
+        """Whether a request that ended in this error may still be on its way to the store."""
+        return False
+
+    def check_can_resume(self, folder: str, user: str) -> None:  # noqa: B027
+        """Refuse a folder for a journal, which needs appends, renames and lasting locks."""
 
     # Reading
 
@@ -190,20 +209,25 @@ class Store(ABC):
         """Give a file a second name. Only a store that can `exchange` is asked."""
         raise NotImplementedError
 
-    def write_if(self, path: str, content: bytes, expected: bytes | None, draft: str) -> bool:
+    def write_if(
+        self, path: str, content: bytes, expected: bytes | None, draft: str, like: str | None = None
+    ) -> bool:
         """Write a small file in one step, unless it no longer holds what is `expected`.
 
-        None expects no file. `draft` is a free path out of sight. This default is for a store that
-        renames, where whoever replaces a file holds the lock on its folder.
+        None expects no file. `draft` is a free path out of sight. The file gets the access of the
+        one at `like`. This default is for a store that renames, where whoever replaces a file
+        holds the lock on its folder.
         """
         with self.open(draft, "wb") as file:
             file.write(content)
+        if like is not None:
+            with contextlib.suppress(FileNotFoundError):
+                self.copy_access(like, draft)
         self.sync([draft])
         if expected is None:
             if not self._rename_if_free(draft, path):
                 return False
         elif self._read_if_present(path) == expected:
-            self.copy_access(path, draft)
             self.rename(draft, path)
         else:
             return False

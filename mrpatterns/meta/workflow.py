@@ -59,8 +59,7 @@ class Workflow:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self._folder = plan.Location.of(folder)
-        if not self._folder.store.renames:
-            raise ValueError("A workflow needs a folder on a disk or on HDFS, not another URL.")
+        self._folder.store.check_can_resume(self._folder.path, "A workflow")
         self._folder = self._folder.as_target()
         if self._folder.exists() and not self._folder.is_folder():
             raise ValueError(f"A workflow needs a folder, and {self._folder} is a file.")

@@ -8,18 +8,17 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from mrcore.engine.source import InputFile, Source
 from mrcore.errors import InputError
-from mrcore.stores.storage import Location, Stat
+from mrcore.stores.storage import Location, Stat, side_by_side
 
 
 class InputWatch:
     """What the input files of one run were like when it first needed them."""
 
     def __init__(self) -> None:
-        self._first: dict[Location, Stat | None] = {}
+        self._first: dict[Location, Stat, side_by_side | None] = {}
 
     @contextlib.contextmanager
     def over(self, sources: Iterable[Source]) -> Iterator[None]:
@@ -48,11 +47,7 @@ class InputWatch:
 
 
 def stats_of(files: Sequence[InputFile]) -> list[Stat | None]:
-    """Requests to a store are made side by side."""
-    if not any(file.location.store.distant for file in files[1:]):
-        return [file.current_stat() for file in files]
-    with ThreadPoolExecutor(32) as threads:
-        return list(threads.map(lambda file: file.current_stat(), files))
+    return side_by_side(lambda file: file.current_stat(), files, (file.location for file in files))
 
 
 def _same(found: Stat, listed: Stat) -> bool:

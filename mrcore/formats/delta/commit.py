@@ -33,6 +33,7 @@ MEMORIES = "_mrcore"
 _MEMORY_VERSION = 1
 _POINTER = "mrcore-memory"
 """The transaction whose version is the number in the name of the memory's file."""
+_EXPIRY = "delta.setTransactionRetentionDuration"
 
 _IMPLIED = [
     ["appendOnly", "invariants"],
@@ -80,7 +81,17 @@ def _version(folder: Location, table: DeltaTable, memory: Memory) -> Version:
 
 def memory_file(folder: Location, table: DeltaTable) -> Location | None:
     pointer = table.transaction_version(_POINTER)
-    return None if pointer is None else folder / MEMORIES / f"{pointer}.json"
+    if pointer is not None:
+        return folder / MEMORIES / f"{pointer}.json"
+    if _EXPIRY in table.metadata().configuration and (folder / MEMORIES).is_folder():
+        names = (folder / MEMORIES).names()  # the pointer has expired
+        if len(names) > 1:
+            raise Error(
+                f"{_EXPIRY} has made {folder} forget which file in {MEMORIES} says what has been "
+                "added to it. Delete all but that of the last job which committed."
+            )
+        return folder / MEMORIES / names[0] if names else None
+    return None
 
 
 def _read_memory(file: Location) -> Memory:

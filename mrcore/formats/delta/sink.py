@@ -27,13 +27,13 @@ from mrcore.formats.delta.rules import (
     table_schema,
 )
 from mrcore.formats.delta.statistics import Statistics
-from mrcore.formats.delta.table import LOG, can_write_as_we_do, cause
+from mrcore.formats.delta.table import LOG, cause, commit_file
 from mrcore.formats.files.commit import Change, Draft, Request, Version
 from mrcore.formats.files.manifest import SUCCESS
 from mrcore.formats.files.parts import PartsSink, Receipt
 from mrcore.formats.parquet.writer import Parquet
+from mrcore.stores.delta_address import can_write_as_we_do
 from mrcore.stores.lease import MARKERS
-from mrcore.stores.publish import make_lasting_folder
 from mrcore.stores.storage import Location
 
 _CHECKPOINT_INTERVAL = 10
@@ -42,6 +42,8 @@ _CHECKPOINT_INTERVAL = 10
 
 class DeltaSink(PartsSink):
     """A table keeps its fields and partitions in every mode, and its replaced files."""
+
+    keeps_folder = True
 
     def __init__(self, target: Location, format: Parquet, request: Request) -> None:
         super().__init__(target, request)
@@ -108,16 +110,20 @@ class DeltaSink(PartsSink):
     def _store(self, latest: Version | None, change: Change, drafts: Sequence[Draft]) -> bool:
         self._drop_memory()  # that of a try which lost
         self._before = latest
+        self._superseded = memory_file(self.target, latest.stored) if latest else None
         added = list(zip(self._move_in(latest, change, drafts), drafts, strict=True))
         pointer = secrets.randbits(52)
         entry = log_entry(latest, change, self.mode, self.keys, added, pointer)
         self._memory: Location | None = self.target / MEMORIES / f"{pointer}.json"
         for folder in MEMORIES, LOG:
-            make_lasting_folder(self.target / folder)
-        self._memory.write(encode_memory(change.memory))
-        self.target.store.sync([self._memory.path, self._memory.parent.path])
+            self._make_inner_folder(folder)
         number = latest.number + 1 if latest else 0
-        return self._write_list(self.target / LOG / f"{number:020}.json", entry, None)
+        previous = commit_file(self.target, number - 1)
+        self._memory.write(encode_memory(change.memory))
+        with contextlib.suppress(FileNotFoundError):
+            self.target.store.copy_access(previous.path, self._memory.path)
+        self.target.store.sync([self._memory.path, self._memory.parent.path, self.target.path])
+        return self._write_list(commit_file(self.target, number), entry, None, like=previous)
 
     def _drop_memory(self) -> None:
         if memory := getattr(self, "_memory", None):
@@ -129,16 +135,22 @@ class DeltaSink(PartsSink):
             return
         table = self._before.stored
         try:
-            if superseded := memory_file(self.target, table):
-                superseded.remove()
+            if self._superseded:
+                self._superseded.remove()
             settings = table.metadata().configuration
             interval = int(settings.get("delta.checkpointInterval", _CHECKPOINT_INTERVAL))
             if (self._before.number + 1) % interval == 0 and can_write_as_we_do(self.target):
                 table.update_incremental()
                 table.create_checkpoint()
+                self._keep_access_of_checkpoint(table.version())
         except Exception as error:
             message = "%s was published, but its log could not be tidied: %s"
             logging.getLogger("mrcore").warning(message, self.target, cause(error))
+
+    def _keep_access_of_checkpoint(self, number: int) -> None:
+        model = commit_file(self.target, number)
+        for name in f"{number:020}.checkpoint.parquet", "_last_checkpoint":
+            model.store.copy_access(model.path, (model.parent / name).path)
 
     def abort(self) -> None:
         super().abort()

@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 
 from mrcore.errors import InputError
-from mrcore.formats.delta.table import LOG, cause, load_table, log_errors
+from mrcore.formats.delta.table import LOG, cause, commit_file, load_table, log_errors
 from mrcore.formats.files.splits import File
 from mrcore.stores.storage import Location
 
@@ -83,18 +83,14 @@ def _go_to_time(folder: Location, table: DeltaTable, moment: datetime.datetime) 
     else:
         _go_back(folder, table, moment)
     # For a time before the first version, `deltalake` gives that version.
-    committed = folder.store.fs.modified(_commit_file(folder, table.version()).path)
+    committed = folder.store.fs.modified(commit_file(folder, table.version()).path)
     if committed - moment >= datetime.timedelta(milliseconds=1):  # the precision of the log
         raise _too_early(folder, committed, moment)
 
 
-def _commit_file(folder: Location, version: int) -> Location:
-    return folder / LOG / f"{version:020}.json"
-
-
 def _committed(folder: Location, version: int) -> datetime.datetime:
     """The in-commit timestamp, which is in a commit's first action."""
-    with _commit_file(folder, version).open(until=0) as stream:
+    with commit_file(folder, version).open(until=0) as stream:
         milliseconds = json.loads(stream.readline())["commitInfo"]["inCommitTimestamp"]
     return datetime.datetime.fromtimestamp(milliseconds / 1000, datetime.UTC)
 
@@ -108,7 +104,7 @@ def _go_back(folder: Location, table: DeltaTable, to: int | datetime.datetime) -
     try:
         table.load_as_version(to)
     except Exception as error:
-        if _commit_file(folder, 0).exists():
+        if commit_file(folder, 0).exists():
             raise  # nothing has been cleaned from the log
         wanted = f"version {to}" if isinstance(to, int) else f"version as of {to.isoformat()}"
         problem = f"its {wanted} cannot be read ({cause(error)})"

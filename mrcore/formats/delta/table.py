@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import pathlib
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mrcore.errors import Error, InputError
 from mrcore.formats.files.managed import has_delta_log
 from mrcore.formats.files.names import from_name
+from mrcore.stores.delta_address import address
 from mrcore.stores.storage import Location, redact
 
 if TYPE_CHECKING:
@@ -18,33 +18,12 @@ if TYPE_CHECKING:
 
 LOG = "_delta_log"
 
-_STORES = ("s3", "s3a", "gs", "gcs", "abfs", "abfss", "az", "hdfs")
-_OPTION_NAMES = {
-    "key": "aws_access_key_id",
-    "secret": "aws_secret_access_key",
-    "endpoint_url": "aws_endpoint_url",
-    "region_name": "aws_region",
-    "username": "aws_access_key_id",
-    "password": "aws_secret_access_key",
-    "anon": "skip_signature",
-    "requester_pays": "aws_request_payer",
-}
-"""What `deltalake` calls the options of fsspec. Those for Azure have the same names in both."""
-
-
-_ENCRYPTION_NAMES = {
-    "ServerSideEncryption": "aws_server_side_encryption",
-    "SSEKMSKeyId": "aws_sse_kms_key_id",
-    "BucketKeyEnabled": "aws_sse_bucket_key_enabled",
-}
-"""And those of s3fs's `s3_additional_kwargs` that it has."""
-
 
 def is_delta(place: Location, format: str | None) -> bool:
     """Whether the format asks for a Delta table, or leaves room for one and it is there."""
-    spelt = str(format).lower().lstrip(".")
-    if format is not None and spelt != "parquet":
-        return spelt == "delta"
+    asked = str(format).lower().lstrip(".")
+    if format is not None and asked != "parquet":
+        return asked == "delta"
     if not place.store.has_folders(place.path) or (
         place.store.distant and any(from_name(place.name))
     ):
@@ -66,54 +45,8 @@ def load_table(folder: Location, version: int | None = None) -> DeltaTable | Non
     return None
 
 
-def address(folder: Location) -> tuple[str, dict[str, str]]:
-    """The URI and the storage options by which `deltalake` reaches the folder that fsspec does."""
-    if re.search("%[0-9A-Fa-f]{2}", folder.path):
-        raise Error(f"deltalake would decode the % in {folder}. Give the table another path.")
-    if found := re.search(
-        r"[\\\x00-\x1f]" if folder.local_path else r"[\\\x00-\x1f#]", folder.path
-    ):
-        raise Error(f"deltalake would misread the {found[0]!r} in {folder}. Give another path.")
-    if folder.local_path:
-        return pathlib.Path(folder.local_path).as_uri(), {}
-    scheme, _, path = folder.store.url(folder.path).partition("://")
-    if scheme not in _STORES:
-        raise Error(f"A Delta table is on a disk, S3, Google Cloud, Azure or HDFS, not {scheme}.")
-    given: dict[str, Any] = folder.store.options() or {}
-    given |= given.pop("client_kwargs", None) or {}
-    if token := given.pop("token", None):
-        given["aws_session_token" if scheme.startswith("s3") else "google_service_account"] = token
-    if scheme.startswith("s3"):
-        given |= _as_s3fs_has_them(folder.store.fs, given.pop("profile", None), given)
-    options = {
-        _OPTION_NAMES.get(name, name): str(value).lower() if isinstance(value, bool) else value
-        for name, value in given.items()
-        if isinstance(value, str | bool)
-    }
-    return f"{'gs' if scheme == 'gcs' else scheme}://{path}", options
-
-
-def _as_s3fs_has_them(system: Any, profile: str | None, given: dict[str, Any]) -> dict[str, Any]:
-    """The endpoint, keys and encryption, which s3fs may have got from elsewhere."""
-    client = system.s3.meta
-    found = {_ENCRYPTION_NAMES.get(name): v for name, v in system.s3_additional_kwargs.items()}
-    options = {name: value for name, value in found.items() if name}
-    if not re.search(r"\.amazonaws\.com(\.cn)?/?$", client.endpoint_url):
-        options["endpoint_url"] = client.endpoint_url
-        options["allow_http"] = client.endpoint_url.startswith("http://")
-    if profile and not given.keys() & {"key", "username", "aws_access_key_id"}:
-        import botocore.session  # type: ignore[import-untyped]
-
-        keys = botocore.session.Session(profile=profile).get_credentials().get_frozen_credentials()
-        options |= {"key": keys.access_key, "secret": keys.secret_key}
-        options |= {"aws_session_token": keys.token, "region_name": client.region_name}
-    return options
-
-
-def can_write_as_we_do(folder: Location) -> bool:
-    """False if a file that `deltalake` writes would lack some of what the user asked of S3."""
-    asked = (folder.store.options() or {}).get("s3_additional_kwargs") or {}
-    return asked.keys() <= _ENCRYPTION_NAMES.keys()
+def commit_file(folder: Location, version: int) -> Location:
+    return folder / LOG / f"{version:020}.json"
 
 
 @contextlib.contextmanager

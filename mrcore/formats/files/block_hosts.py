@@ -5,10 +5,9 @@ from __future__ import annotations
 import bisect
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from mrcore.stores.storage import Block, Location
+from mrcore.stores.storage import Block, Location, side_by_side
 
 
 class ByteRange(NamedTuple):
@@ -19,11 +18,8 @@ class ByteRange(NamedTuple):
 
 def hosts_holding(splits: Sequence[Sequence[ByteRange]]) -> list[list[str]]:
     """For each split, the hosts that hold at least half of its bytes, the fullest first."""
-    files = {
-        piece.location for pieces in splits for piece in pieces if piece.location.store.distant
-    }
-    with ThreadPoolExecutor(32) as pool:
-        blocks = dict(zip(files, pool.map(_blocks_of, files), strict=True))
+    files = list({piece.location for pieces in splits for piece in pieces})
+    blocks = dict(zip(files, side_by_side(_blocks_of, files, files), strict=True))
     return [_fullest_hosts(pieces, blocks) for pieces in splits]
 
 

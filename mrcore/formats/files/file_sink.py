@@ -77,8 +77,8 @@ class FileSink(CheckedSink):
         try:
             publish(draft, self.target)
             self.published = True
-        except BaseException:
-            if not draft.store.distant:  # there, a request may still be on its way
+        except BaseException as error:
+            if not draft.store.may_yet_succeed(error):
                 self.published = not draft.exists()
             raise
 

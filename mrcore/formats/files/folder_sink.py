@@ -27,7 +27,7 @@ from mrcore.formats.files.names import extension_of
 from mrcore.formats.files.partitions import folded
 from mrcore.formats.files.parts import PartsSink, Receipt, by_partition
 from mrcore.stores.lease import MARKERS
-from mrcore.stores.publish import folders_of, guarded, locked, replace_folder
+from mrcore.stores.publish import folders_of, guarded, replace_folder
 from mrcore.stores.staging import STAGED, move_all
 from mrcore.stores.storage import Location
 
@@ -57,7 +57,7 @@ class FolderSink(PartsSink):
     ) -> None:
         super().__init__(target, request)
         self.format, self.compression, self.hadoop = format, compression, hadoop
-        self.in_place = self.in_place and not hadoop
+        self.lists_parts = not hadoop
         self.suffix = ("" if hadoop else f".{format.extension}") + extension_of(compression)
 
     def begin(
@@ -69,10 +69,8 @@ class FolderSink(PartsSink):
         exact = self.format.extension == "parquet" and not recut
         self.layout = json.loads(json.dumps(dict(layout))) if layout and exact else None
 
-    def _turn(self) -> contextlib.AbstractContextManager[None]:
-        if not self.target.store.renames:  # with no list of parts, no one write is the commit
-            return locked(self.target / SUCCESS) if self.hadoop else contextlib.nullcontext()
-        return guarded(self.target) if self.target.parent.is_folder() else contextlib.nullcontext()
+    def turn(self) -> contextlib.AbstractContextManager[None]:
+        return guarded(self.target, self.lists_parts)
 
     def load(self) -> Version | None:
         """Raises unless we may delete every file that is at the target."""
@@ -169,13 +167,13 @@ class FolderSink(PartsSink):
     def _store(self, latest: Version | None, change: Change, drafts: Sequence[Draft]) -> bool:
         self._unlisted: set[str] = set()
         adds_to_folder = latest is not None and self.keeps_layout
-        if self.target.store.renames and (not adds_to_folder or self.staging.can_exchange()):
+        if self.staging.moves and (not adds_to_folder or self.staging.can_exchange()):
             self._replace_folder(latest, change, drafts)
             return True
         # Where drafts are in place, an unlisted part may be that of a job under way.
         sweeps = not self.in_place or not self.keeps_layout
         unlisted = self._found.files if sweeps else {part.path for part in change.removed}
-        if not self.target.store.renames and sweeps:
+        if not self.staging.moves and sweeps:
             self._stop_other_jobs()
         if self.hadoop:
             paths = self._lasting_paths(change, drafts)
@@ -188,9 +186,10 @@ class FolderSink(PartsSink):
             paths = self._move_in(latest, change, drafts)
         needed = {SUCCESS, *paths, *(part.path for part in change.kept)}
         self._unlisted = {name for name in unlisted - needed if not STAGED.search(name)}
-        return self.hadoop or self._write_list(
-            self.target / SUCCESS, self._manifest(latest, change, drafts, paths), self._found.marker
-        )
+        if self.hadoop:
+            return True
+        manifest, marker = self._manifest(latest, change, drafts, paths), self.target / SUCCESS
+        return self._write_list(marker, manifest, self._found.marker, like=marker)
 
     def _stop_other_jobs(self) -> None:
         """Jobs under way lose their staging folders, and so cannot commit the parts that go."""

@@ -87,8 +87,8 @@ class Listing:
         except OSError as error:
             at = location.at(error.filename) if error.filename and location.local_path else location
             raise unreadable(at, error) from None
-        except Exception as error:  # each store's client has errors of its own
-            if isinstance(error, InputError) or not location.store.distant:
+        except Exception as error:
+            if not location.store.is_failure(error):
                 raise
             raise InputError(str(location), redact(str(error))) from None
         if len(self.entries) + len(self.manifests) == before:

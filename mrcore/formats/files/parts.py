@@ -54,6 +54,10 @@ class PartsSink(CheckedSink):
     """
 
     python = False
+    lists_parts = True
+    """Whether a part counts only once it is listed, and so may be in the output before that."""
+    keeps_folder = False
+    """Whether every commit leaves the output's folder in place, so that drafts can wait inside."""
     staging: Staging
     pending: Commit
     """On the driver, from `begin` on."""
@@ -64,7 +68,6 @@ class PartsSink(CheckedSink):
     def __init__(self, target: Location, request: Request) -> None:
         self.target, self.request, self.mode = target, request, request.mode
         self.keys = list(request.partition_by)
-        self.in_place = not target.store.renames
         self.keeps_layout = self.mode not in ("create", "overwrite")
         """Whether the records must fit the fields and partitions that the output has."""
         self._repeatable = self.mode != "append"
@@ -89,7 +92,7 @@ class PartsSink(CheckedSink):
     def _check_layout(self, latest: Version, schema: pa.Schema) -> None:
         """Refuse parts that do not fit what another job has made of the output meanwhile."""
 
-    def _turn(self) -> contextlib.AbstractContextManager[None]:
+    def turn(self) -> contextlib.AbstractContextManager[None]:
         """Keeps other writers out, if the commit takes more than one conditional write."""
         return contextlib.nullcontext()
 
@@ -98,7 +101,7 @@ class PartsSink(CheckedSink):
     def begin(
         self, schema: pa.Schema | None, layout: Mapping[str, Any] | None, run_id: str | None = None
     ) -> None:
-        with explained(self.target), self._turn():
+        with explained(self.target), self.turn():
             base = self.load()
         self.pending = Commit(self.target, self.mode, token(), run_id or token(), base)
         self.pending.marks, self.pending.touched = self.marks, list(self.looked_up)
@@ -111,7 +114,8 @@ class PartsSink(CheckedSink):
         if self.mode == "partitions" and not self.keys:
             raise Error(f'overwrite="partitions" needs partition_by=, and {self.target} has none.')
         self._check_start(base, schema)
-        self.staging = Staging(self.target.parent if self.target.store.renames else self.target)
+        self.staging = Staging.of_parts(self.target, self.keeps_folder and self.target.is_folder())
+        self.in_place = self.lists_parts and not self.staging.moves
 
     @abstractmethod
     def _check_start(self, base: Version | None, schema: pa.Schema | None) -> None:
@@ -192,7 +196,7 @@ class PartsSink(CheckedSink):
             pending.touched += [file for each in feeds for file in each.touched]
 
     def rehearse(self, receipts: Sequence[Receipt]) -> None:
-        with explained(self.target), self._turn():
+        with explained(self.target), self.turn():
             self._decide(self.load(), receipts)
 
     def commit(self, receipts: Sequence[Receipt], schema: pa.Schema | None = None) -> None:
@@ -207,7 +211,7 @@ class PartsSink(CheckedSink):
         # By value first, so that the records' order does not depend on the splits.
         drafts = sorted((d for each in receipts for d in each.drafts), key=by_partition)
         make_lasting_folder(self.target.parent)
-        with self._turn():
+        with self.turn():
             latest = self.load()
             for tried in range(TRIES):
                 if (change := self._decide(latest, receipts)) is None:
@@ -248,13 +252,13 @@ class PartsSink(CheckedSink):
         except BaseException as error:
             if self.published is not None:  # it ended before the step that commits
                 raise
-            distant = self.target.store.distant
+            unanswered = self.target.store.may_yet_succeed(error)
             with contextlib.suppress(Exception):
                 if self._has_landed(self.load()):
                     self.published = True
-                elif not distant or isinstance(error, PermissionError | Error):
-                    self.published = False  # else the request may still be on its way
-            if self.published and distant and isinstance(error, Exception):
+                elif not unanswered:
+                    self.published = False
+            if self.published and unanswered and isinstance(error, Exception):
                 return True  # only the answer was lost
             if self.published and isinstance(error, OSError):
                 raise Error(f"{self} was published, but may not be on the disk: {error}") from None
@@ -265,10 +269,14 @@ class PartsSink(CheckedSink):
             self.published = True
         return self.published is True
 
-    def _write_list(self, file: Location, content: bytes, expected: bytes | None) -> bool:
-        """The conditional write that commits."""
+    def _write_list(
+        self, file: Location, content: bytes, expected: bytes | None, like: Location
+    ) -> bool:
+        """The conditional write that commits. The file gets the access of `like`."""
         self.published = None
-        return file.store.write_if(file.path, content, expected, self._spare("list").path)
+        return file.store.write_if(
+            file.path, content, expected, self._spare("list").path, like.path
+        )
 
     def _spare(self, name: str) -> Location:
         return self.staging.folder / f"{name}-{token()}"
@@ -292,10 +300,18 @@ class PartsSink(CheckedSink):
             self._listed = set(self._moved)
             self._keep_access(latest, drafts)
             make_lasting_folder(self.target)
+            for folder in folders_of(self._moved)[1:]:
+                self._make_inner_folder(folder)
             pairs = zip(drafts, self._moved, strict=True)
             move_all([(self._draft(draft.name), self.target / path) for draft, path in pairs])
             self.target.store.sync([(self.target / name).path for name in folders_of(self._moved)])
         return self._moved
+
+    def _make_inner_folder(self, name: str) -> None:
+        """A new folder in the output gets the access of the whole."""
+        if not (folder := self.target / name.rstrip("/")).exists():
+            folder.make_folder()
+            folder.store.copy_access(self.target.path, folder.path)
 
     def _keep_access(self, latest: Version | None, drafts: Sequence[Draft]) -> None:
         """Give each draft the modes and group of an old part, from its own partition if any."""

@@ -229,8 +229,8 @@ def test_a_commit_whose_answer_is_lost_is_not_made_twice(tmp_path, monkeypatch):
     write(tmp_path, A)
     commit = DeltaSink._write_list
 
-    def lost(*arguments):
-        commit(*arguments)
+    def lost(*arguments, like):
+        commit(*arguments, like)
         raise OSError("The connection was reset")
 
     monkeypatch.setattr(DeltaSink, "_write_list", lost)
@@ -259,7 +259,9 @@ def test_another_writers_commit_is_passed_only_where_that_is_safe(
     write(path := tmp_path / "t", A, partition_by="k")
     finish, commit = written(path, B, **mode), DeltaSink._write_list
     if at_the_last_moment:
-        monkeypatch.setattr(DeltaSink, "_write_list", lambda *given: interfere() or commit(*given))
+        monkeypatch.setattr(
+            DeltaSink, "_write_list", lambda *given, like: interfere() or commit(*given, like)
+        )
     else:
         interfere()
     if result is None:
