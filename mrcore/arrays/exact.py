@@ -26,19 +26,21 @@ from mrcore.arrays.objects import (
     PICKLE,
     PICKLED,
     TYPED,
+    dict_keys,
+    dict_members,
     holds_objects,
     is_tuple,
     lacks_type,
     structs_are_dicts,
     tuple_members,
 )
-from mrcore.arrays.pickling import pickled
+from mrcore.arrays.pickling import all_pickled
 from mrcore.arrays.to_python import MapDict, to_values
 from mrcore.arrays.types import is_list, is_mixed_tuple
 from mrcore.errors import Error
 
 _ALWAYS_EXACT = {bool, int, float, str, bytes, datetime.date, datetime.timedelta}
-_MOST_NESTED, _MOST_KEYS = 8, 1000
+_MOST_NESTED, _MOST_KEYS, _MOST_MEMBERS = 8, 1000, 64
 
 
 class _Inexact(Exception):
@@ -59,7 +61,7 @@ def exact_column(values: list[Any], name: str) -> pa.Array:
 
 def pickled_column(values: list[Any], name: str) -> pa.Array:
     """A column of the type `PICKLED`, for values that are not all None."""
-    pickles = around_nulls(values, lambda present: binary([pickled(v, name) for v in present]))
+    pickles = around_nulls(values, lambda present: binary(all_pickled(present, name)))
     return pa.StructArray.from_arrays([pickles], [PICKLE], mask=pickles.is_null())
 
 
@@ -100,7 +102,19 @@ def _unpickled(values: list[Any], depth: int) -> pa.Array:
     if kind is tuple and (places := transposed(values)):
         members = [_unpickled(items, depth - 1) for items in places]
         return pa.StructArray.from_arrays(members, tuple_members(len(members)))
+    if kind is dict and (keys := _common_keys(values)):
+        items = (list(map(operator.itemgetter(key), values)) for key in keys)
+        members = [_unpickled(each, depth - 1) for each in items]
+        return pa.StructArray.from_arrays(members, dict_members(keys))
     raise _Inexact
+
+
+def _common_keys(dicts: list[dict[Any, Any]]) -> tuple[str, ...]:
+    """The keys, if they are a few names that every dict has in one order."""
+    keys = tuple(dicts[0])
+    if len(keys) > _MOST_MEMBERS or not all(map(keys.__eq__, map(tuple, dicts))):
+        return ()
+    return keys if set(map(type, itertools.chain.from_iterable(dicts))) == {str} else ()
 
 
 def _are_exact(values: list[Any], kind: type) -> bool:
@@ -128,13 +142,16 @@ def typed_column(column: pa.Array, name: str) -> pa.Array:
 
 
 def _typed_in_place(column: pa.Array) -> pa.Array | None:
-    """What `to_column` would make of flat tuples and of lists of them, without Python objects."""
+    """What `to_column` would make of flat tuples and dicts, and of lists of them, but faster."""
     kind = column.type
     if column.null_count or not len(column):
         return None
     if is_list(kind):
         items = _typed_in_place(column.flatten())
         return None if items is None else pa.ListArray.from_arrays(column.offsets, items)
+    if _is_flat_dict(kind):
+        members = [pa.nulls(len(m)) if m.null_count == len(m) else m for m in column.flatten()]
+        return pa.StructArray.from_arrays(members, dict_keys(kind))
     members = column.flatten() if is_tuple(kind) else []
     if not members or any(member.null_count or member.type.num_fields for member in members):
         return None
@@ -146,6 +163,12 @@ def _typed_in_place(column: pa.Array) -> pa.Array | None:
     if all(pa.types.is_decimal(member.type) for member in members):
         return None
     return pa.StructArray.from_arrays(members, list(map(str, range(len(members)))))
+
+
+def _is_flat_dict(kind: pa.DataType) -> bool:
+    """Whether each key has one type, which does not follow the values as a decimal's does."""
+    members = [member.type for member in kind] if dict_keys(kind) else []
+    return bool(members) and not any(t.num_fields or pa.types.is_decimal(t) for t in members)
 
 
 def as_lists(column: pa.Array, name: str) -> pa.Array:
@@ -167,19 +190,31 @@ def evaluate_by_type(
     In one column, a value's neighbours would decide its type: 1 becomes 1.0 beside 0.5, and a time
     takes the zone of the first. The answer would then depend on where the batch ends.
     """
-    mixed = [to_values(batch[read], MapDict) for read in reads if lacks_type(batch[read].type)]
-    if not mixed or not len(batch):
+    columns = [batch[read] for read in reads if lacks_type(batch[read].type)]
+    if not columns or not len(batch):
         return evaluate(batch)
-    rows_by_type: dict[object, list[int]] = {}
-    for row, types in enumerate(zip(*(map(_type_of, values) for values in mixed), strict=True)):
-        rows_by_type.setdefault(types, []).append(row)
-    groups = [np.array(rows) for rows in rows_by_type.values()]
+    labels = np.zeros(len(batch), np.int64)
+    for column in columns:
+        labels = np.unique(labels * len(batch) + _type_labels(column), return_inverse=True)[1]
+    order = np.argsort(labels, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+    groups.sort(key=operator.itemgetter(0))
     before = structs_are_dicts.set(True)
     try:
         joined = _joined([evaluate(batch.take(array(rows))) for rows in groups], name)
     finally:
         structs_are_dicts.reset(before)
     return joined.take(array(np.argsort(np.concatenate(groups))))
+
+
+def _type_labels(column: pa.Array) -> Any:
+    """For each value, the number of the first row whose value has the same type."""
+    if _is_flat_dict(column.type) and not any(member.null_count for member in column.flatten()):
+        return 0
+    values, first_rows = to_values(column, MapDict), dict[object, int]()
+    are_plain = _ALWAYS_EXACT.issuperset(map(type, values))
+    types = map(type if are_plain else _type_of, values)
+    return np.fromiter(map(first_rows.setdefault, types, itertools.count()), np.int64, len(values))
 
 
 def _joined(columns: Sequence[pa.Array], name: str) -> pa.Array:

@@ -16,6 +16,7 @@ from mrcore.arrays.types import is_list, unify_types
 
 _MARK = "#python"
 PICKLE, TYPED = "pickle" + _MARK, "typed" + _MARK
+_KEY = f"key{_MARK} "
 
 PICKLED = pa.struct({PICKLE: pa.binary()})
 """Any values, pickled one by one. `from_records` adds the member `TYPED`, with their typed form."""
@@ -34,6 +35,17 @@ def tuple_members(length: int) -> list[str]:
 
 def is_tuple(kind: pa.DataType) -> bool:
     return _first_member(kind) == f"0{_MARK}"
+
+
+def dict_members(keys: Iterable[str]) -> list[str]:
+    """The names in a struct that stands for dicts, which all have these keys in this order."""
+    return [_KEY + key for key in keys]
+
+
+def dict_keys(kind: pa.DataType) -> list[str]:
+    """The keys of the dicts that a struct stands for. Empty for any other type."""
+    is_dict = (_first_member(kind) or "").startswith(_KEY)
+    return [name.removeprefix(_KEY) for name in kind.names] if is_dict else []
 
 
 def is_pickled(kind: pa.DataType) -> bool:

@@ -33,10 +33,10 @@ def snapshot(value: Any, name: str) -> Any:
     if kind in ATOMS:
         return value
     if kind is list or kind is tuple:
-        kinds = set(map(type, value))
-        if kinds == {tuple}:
-            kinds = set(map(type, itertools.chain.from_iterable(value)))
-        if only_atoms(kinds):
+        if only_atoms(map(type, value)):
+            return value[:]
+        are_tuples = set(map(type, value)) == {tuple}
+        if are_tuples and only_atoms(map(type, itertools.chain.from_iterable(value))):
             return value[:]
     is_dict = kind in (dict, Counter, defaultdict)
     if is_dict and only_atoms(map(type, value)) and only_atoms(map(type, value.values())):
@@ -58,6 +58,13 @@ def pickled(value: Any, name: str) -> bytes:
             f"Field {name!r} holds a {type(value).__name__}, which cannot be pickled: {error}. "
             "Give the field plain data instead, such as a list or text."
         ) from None
+
+
+def all_pickled(values: list[Any], name: str) -> list[bytes]:
+    """`pickled` for each value. Numbers and text need none of its checks."""
+    if set(map(type, values)) <= {bool, int, float, str}:
+        return list(map(pickle.dumps, values))
+    return [pickled(value, name) for value in values]
 
 
 def dumps(value: Any) -> bytes:

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from mrcore.arrays.batches import array, numbers
-from mrcore.arrays.objects import is_pickled, is_tuple
+from mrcore.arrays.objects import dict_keys, is_pickled, is_tuple
 from mrcore.arrays.types import is_list
 
 
@@ -90,7 +90,8 @@ def to_values(column: pa.Array, maps: type = list) -> list[Any]:
         rows = zip(*(to_values(member, maps) for member in column.flatten()), strict=True)
         if is_tuple(kind):
             return list(rows)
-        return [dict(zip(kind.names, row, strict=True)) for row in rows]
+        keys = dict_keys(kind) or kind.names
+        return list(map(dict, map(zip, itertools.repeat(keys), rows)))
     if is_list(kind):
         return _cut(to_values(column.flatten(), maps), column)
     if pa.types.is_map(kind):
@@ -115,7 +116,7 @@ def _is_ordinary(kind: pa.DataType) -> bool:
     """Whether `to_pylist` is right and fast for the type."""
     if is_list(kind):
         return _is_ordinary(kind.value_type)
-    if is_pickled(kind) or is_tuple(kind):
+    if is_pickled(kind) or is_tuple(kind) or dict_keys(kind):
         return False
     if pa.types.is_struct(kind):
         return all(_is_ordinary(field.type) for field in kind)

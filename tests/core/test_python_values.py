@@ -64,6 +64,9 @@ LIKE_VALUES = st.sampled_from(
         st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3) | st.just(0.5)), max_size=2),
         st.dictionaries(st.sampled_from("ab"), st.tuples(st.just(1), st.sampled_from([1, 0.5]))),
         st.sampled_from(list(map(Decimal, ["1.5", "1.25", "100.5"]))),
+        st.none() | st.fixed_dictionaries({"a": st.sampled_from([None, 1, 0.5]), "0": st.just("")}),
+        st.lists(st.fixed_dictionaries({"a": st.none() | st.just(1)}), max_size=2),
+        st.fixed_dictionaries({"a": st.lists(st.just(1), max_size=1), "b": st.just({"c": 1})}),
     ]
 )
 ENGINES = st.builds(
