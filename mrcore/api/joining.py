@@ -12,7 +12,7 @@ import numpy as np
 from mrcore.api.building import map_partitions
 from mrcore.api.dataset import Dataset
 from mrcore.api.phases import output_size
-from mrcore.arrays.batches import Batch, Batches, Flags, Indices, concat, with_columns
+from mrcore.arrays.batches import Batch, Batches, Flags, concat, with_columns
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.matching import Index, Matches, match_sorted
 from mrcore.arrays.kernels.pairs import ABSENT, Pairs, Side
@@ -165,25 +165,51 @@ class Matcher:
             yield take(left, np.flatnonzero(pairs.counts))
             return
         right = right if isinstance(right, Side) else Side(right)
-        shared = [name for name, other in zip(*self.on, strict=True) if name == other]
         for lefts, rights, rows in pairs.records(Side(left), right, output_size()):
-            if shared and self.unmatched[RIGHT]:
-                lefts = _with_right_keys(lefts, rights, shared, rows)
-            yield _side_by_side(lefts, rights, self.suffix, shared)
+            yield self._joined(lefts, rights, rows == ABSENT)
 
     def merge(self, left: Batches, right: Batches) -> Batches:
         """The join of two sorted partitions, by key, then as nested loops would give it."""
         for lefts, rights in self.lists(left, right):
             yield from self._merged(lefts, rights)
 
-    def look_up(self, left: Batch, right: Index) -> Batches:
-        """The join of a batch with an index, in the batch's order."""
-        return self.records(left, right, self._left_pairs(right.find(left, self.on[LEFT])))
+    def look_up(self, batch: Batch, index: Index, side: int = LEFT) -> Batches:
+        """The join of a batch of one side with an index of the other, in the batch's order."""
+        if side == RIGHT:
+            return self._looked_up_on_the_left(batch, index)
+        if index.unique and self.right_fields and _HOW[self.how].matched:  # no record is repeated
+            halves = index.beside(batch, self.on[LEFT], self.unmatched[LEFT], output_size())
+            return (_side_by_side(*pair, self.suffix, self._shared) for pair in halves)
+        return self.records(batch, index, self._left_pairs(index.find(batch, self.on[LEFT])))
 
     def cross(self, left: Batch, right: Batch) -> Batches:
         """Every left record with every right one."""
         every = Matches(np.zeros(len(left), np.int64), np.full(len(left), len(right)))
         return self.records(left, right, self._left_pairs(every))
+
+    @property
+    def _shared(self) -> list[str]:
+        """The key fields that are named alike on both sides, and so come once."""
+        return [name for name, other in zip(*self.on, strict=True) if name == other]
+
+    def _joined(self, left: Batch, right: Batch, no_left: Flags) -> Batch:
+        if self._shared and self.unmatched[RIGHT]:
+            left = _with_right_keys(left, right, self._shared, no_left)
+        return _side_by_side(left, right, self.suffix, self._shared)
+
+    def _looked_up_on_the_left(self, right: Batch, left: Index) -> Batches:
+        """The pairs are made the other way round, with the batch in the place of the left side."""
+        size, key = output_size(), self.on[RIGHT]
+        if left.unique:
+            halves = left.beside(right, key, self.unmatched[RIGHT], size)
+        else:
+            partners = left.find(right, key)
+            pairs = self.pairs(partners)
+            if self.unmatched[RIGHT]:
+                pairs = pairs.with_lefts_alone(partners.counts == 0)
+            halves = (pair[:2] for pair in pairs.records(Side(right), left, size))
+        for rights, lefts in halves:
+            yield self._joined(lefts, rights, ~self.can_match(LEFT, lefts))
 
     def _each_pair(
         self, reduce: Callable[[Batch, Batch], Batches], task: Task, left: Batches, right: Batches
@@ -231,11 +257,11 @@ def _no_records(task: Task, batches: Batches) -> Batches:
     yield next(batches)[:0]
 
 
-def _with_right_keys(left: Batch, right: Batch, shared: list[str], rows: Indices) -> Batch:
+def _with_right_keys(left: Batch, right: Batch, shared: list[str], no_left: Flags) -> Batch:
     """A key named alike on both sides comes once: from the right, where there is no left record."""
     both = concat([left.select(shared), right.select(shared)])
     places = np.arange(len(left))
-    keys = take(both, np.where(rows == ABSENT, places + len(left), places))
+    keys = take(both, np.where(no_left, places + len(left), places))
     return with_columns(left, {name: keys[name] for name in shared})
 
 

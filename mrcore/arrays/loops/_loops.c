@@ -9,6 +9,7 @@
 #include "arrays.h"
 #include "folds.h"
 #include "hashes.h"
+#include "indexes.h"
 #include "rows.h"
 #include "scans.h"
 #include "cells.h"
@@ -29,7 +30,9 @@ typedef struct {
 
 static Loop loops[] = {
     LOOP(hash_words, "wW"),      LOOP(hash_texts, "ibW"),      LOOP(number_codes, "wWW"),
-    LOOP(number_words, "wWW"),   LOOP(fill_table, "wW"),       LOOP(find_words, "wwW"),
+    LOOP(number_words, "wWW"),   LOOP(set_bits, "wB"),         LOOP(get_bits, "bwB"),
+    LOOP(fill_range, "wII"),     LOOP(find_in_range, "iwW"),
+    LOOP(fill_hashed, "wIWI"),   LOOP(find_hashed, "iwwW"),
     LOOP(add_integers, "wwW"),   LOOP(add_floats, "wwW"),      LOOP(least, "wwW"),
     LOOP(keep_least, "wwW"),     LOOP(order_by_group, "wWW"),  LOOP(match_sorted, "wwWW"),
     LOOP(take_words, "wwW"),     LOOP(place_texts, "iwII"),    LOOP(copy_texts, "biiB"),

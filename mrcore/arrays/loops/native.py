@@ -50,17 +50,36 @@ def number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
     return ids, firsts[: number(np.require(codes, requirements=["C", "A"]), ids, firsts, width)]
 
 
-def fill_table(words: Words) -> Any:
-    slots = 2 << len(words).bit_length()
-    table = _new(2 * slots)
-    _loops.fill_table(_flat(words), table)
-    return table
+def index_words(words: Indices) -> tuple[Any, Numbers, int]:
+    ids = _new(len(words), np.int32)
+    low, high = (int(words.min()), int(words.max())) if len(words) else (0, 0)
+    if high - low < 4 * len(words) + (1 << 18):  # a slot for each takes little more room
+        slots = _new(high - low + 1, np.int32)
+        return (slots, low), ids, _loops.fill_range(_flat(words), slots, ids, low)
+    # An index that the cache holds is kept nearly empty, since a collision costs more than room.
+    size = max(min(8 * len(words), 1 << 20), 3 * len(words) // 2)
+    slots, distinct = _new(1 << size.bit_length(), np.int32), _new(len(words))
+    count = _loops.fill_hashed(_flat(words), slots, distinct, ids)
+    return (slots, distinct[:count]), ids, count
 
 
-def find_words(table: Any, words: Words) -> Indices:
-    rows = _new(len(words))
-    _loops.find_words(table, _flat(words), rows)
-    return rows
+def find_words(index: Any, words: Indices) -> Indices:
+    (slots, low_or_distinct), ids = index, _new(len(words))
+    if isinstance(low_or_distinct, int):
+        _loops.find_in_range(slots, _flat(words), ids, low_or_distinct)
+    else:
+        _loops.find_hashed(slots, low_or_distinct, _flat(words), ids)
+    return ids
+
+
+def set_bits(bits: Numbers, words: Indices, low: int) -> None:
+    _loops.set_bits(_flat(words), bits, low)
+
+
+def get_bits(bits: Numbers, words: Indices, low: int) -> Flags:
+    found = _new(len(words), np.bool_)
+    _loops.get_bits(bits, _flat(words), found, low)
+    return found
 
 
 def add_integers(ids: Indices, values: Indices, groups: int) -> Indices:

@@ -85,34 +85,3 @@ static int64_t number_codes(const Array *arrays, int64_t width) {
 static int64_t number_indices(const Array *arrays, int64_t width) {
     return number_slots(arrays, width, 1);
 }
-
-static inline int is_table(Array array) {
-    return array.length >= 2 && !(array.length & (array.length - 1));
-}
-
-/* distinct words -> a table of their rows, for `find_words` */
-static int64_t fill_table(const Array *arrays, int64_t unused) {
-    const uint64_t *words = arrays[0].data;
-    int64_t count = arrays[0].length;
-    REQUIRE(is_table(arrays[1]) && count < arrays[1].length / 2);
-    Table table = {arrays[1].data, (uint64_t)arrays[1].length / 2};
-    memset(table.slots, 0, table.size * sizeof(Slot));
-    for (int64_t i = 0; i < count; i++) {
-        if (i + AHEAD < count) PREFETCH(table.slots, home(table, words[i + AHEAD]));
-        *slot_of(table, words[i]) = (Slot){words[i], i + 1};
-    }
-    return 0;
-}
-
-/* a filled table, words -> the row of each, or -1 */
-static int64_t find_words(const Array *arrays, int64_t unused) {
-    const uint64_t *words = arrays[1].data;
-    int64_t count = arrays[1].length, *rows = arrays[2].data;
-    REQUIRE(is_table(arrays[0]) && arrays[2].length >= count);
-    Table table = {arrays[0].data, (uint64_t)arrays[0].length / 2};
-    for (int64_t i = 0; i < count; i++) {
-        if (i + AHEAD < count) PREFETCH(table.slots, home(table, words[i + AHEAD]));
-        rows[i] = slot_of(table, words[i])->number - 1;
-    }
-    return 0;
-}

@@ -54,17 +54,32 @@ def number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
     return number_words(codes.astype(np.uint64))
 
 
-def fill_table(words: Words) -> Any:
-    """A table of distinct words, for `find_words`."""
-    rows = np.argsort(words)
-    return words[rows], np.append(rows, -1)
+def index_words(words: Indices) -> tuple[Any, Numbers, int]:
+    """An index for `find_words`, the `ids` of `number_words` in 32 bits, and how many there are."""
+    ids, firsts = number_words(words.view(np.uint64))
+    order = np.argsort(words[firsts])
+    return (words[firsts][order], np.append(order, -1)), ids.astype(np.int32), len(firsts)
 
 
-def find_words(table: Any, words: Words) -> Indices:
-    """The row that each word has in the table, or -1."""
-    known, rows = table
+def find_words(index: Any, words: Indices) -> Indices:
+    """The number that each word has in the index, or -1."""
+    known, ids = index
     places = np.searchsorted(known, words)
-    return np.where(places < np.searchsorted(known, words, "right"), rows[places], -1)
+    return np.where(places < np.searchsorted(known, words, "right"), ids[places], -1)
+
+
+def set_bits(bits: Numbers, words: Indices, low: int) -> None:
+    """Set each word's bit in some bytes. The lowest bit of the first byte is that of `low`."""
+    places = words - low
+    np.bitwise_or.at(bits, places // 8, (1 << places % 8).astype(np.uint8))
+
+
+def get_bits(bits: Numbers, words: Indices, low: int) -> Flags:
+    """Whether each word's bit is set. A word may lie beyond the bits."""
+    places = (words - low).view(np.uint64)
+    found: Flags = places < 8 * len(bits)
+    found[found] = bits[places[found] // 8] >> places[found] % 8 & 1
+    return found
 
 
 def add_integers(ids: Indices, values: Indices, groups: int) -> Indices:

@@ -58,7 +58,15 @@ def compared(rng):
 
 
 def looked_up(loops, known, wanted):
-    return loops.find_words(loops.fill_table(known), wanted)
+    index, ids, count = loops.index_words(known)
+    return ids, count, loops.find_words(index, wanted)
+
+
+def with_bits(loops, known, wanted):
+    low = int(known.min(initial=2**63 - 1))
+    bits = np.zeros(400, np.uint8)
+    loops.set_bits(bits, known[(known - low).view(np.uint64) < 3200], low)
+    return bits, loops.get_bits(bits, wanted, low)
 
 
 def with_more(loops, hashes, more):
@@ -67,8 +75,11 @@ def with_more(loops, hashes, more):
 
 
 def known_and_wanted(rng):
-    known = words(rng, length(rng))
-    return rng.permutation(np.unique(known)), np.append(known, words(rng, length(rng)))
+    """Words that are far apart, or within a short range. Some are known twice."""
+    known = integers(rng, length(rng))
+    if rng.random() < 0.5:
+        known = known % 3000 + pick(rng, [0, -1500, -(2**63), 2**63 - 3000])
+    return known, np.concatenate([known, known ^ 1, integers(rng, length(rng))])
 
 
 def pick(rng, choices):
@@ -146,6 +157,7 @@ ARGUMENTS = {
     "number_words": lambda rng: (words(rng, length(rng)),),
     "number_codes": lambda rng: (rng.integers(0, 50, length(rng), pick(rng, ["i4", "i8"])), 50),
     "find_words": known_and_wanted,
+    "get_bits": known_and_wanted,
     "add_integers": lambda rng: folded(rng, integers(rng, length(rng))),
     "add_floats": lambda rng: folded(
         rng, rng.choice(FLOATS + [np.inf, -np.inf, np.nan] * (rng.random() < 0.2), length(rng))
@@ -170,7 +182,7 @@ ARGUMENTS = {
     ),
     "split_words": lambda rng: (texts(rng, length(rng)),),
 }
-CALLS = {"find_words": looked_up, "add_hashes": with_more}
+CALLS = {"find_words": looked_up, "get_bits": with_bits, "add_hashes": with_more}
 
 
 def answer(loops, name, arguments):

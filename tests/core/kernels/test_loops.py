@@ -19,7 +19,8 @@ def public(module):
 
 def test_the_c_loops_are_the_ones_in_use_and_each_has_a_twin_and_a_test():
     assert loops is native
-    assert public(native) == {*public(twin), "json_columns"} == {*inputs.ARGUMENTS, "fill_table"}
+    tested = {*inputs.ARGUMENTS, "index_words", "set_bits"}
+    assert public(native) == {*public(twin), "json_columns"} == tested
 
 
 @pytest.mark.parametrize("name", inputs.ARGUMENTS)
@@ -32,6 +33,13 @@ def test_a_table_that_grows_many_times_keeps_every_number():
     words = np.random.default_rng(0).integers(0, 400_000, 600_000).astype(np.uint64) << 40
     for ours, theirs in zip(native.number_words(words), twin.number_words(words), strict=True):
         assert np.array_equal(ours, theirs)
+
+
+@pytest.mark.parametrize("shift", [0, 40])
+def test_an_index_beyond_the_cache_finds_every_word(shift):
+    known, wanted = np.random.default_rng(0).integers(0, 90_000, (2, 60_000)) << shift
+    answers = (inputs.looked_up(each, known, wanted) for each in (native, twin))
+    assert all(map(np.array_equal, *answers))
 
 
 @pytest.mark.parametrize("each", [native, twin])
