@@ -28,6 +28,7 @@ EDITS = [
         "from mrcore.plan import texts; cut = texts.cut",
         "Call it as `plan.texts.cut`",
     ),
+    ("# [{'a': 1.0, 'b': None}", "# [{'a': 1, 'b': None}", "`1` as `1.0`"),
 ]
 """The steps that an old example needs: its text, the new text, and the quotation."""
 

@@ -23,12 +23,16 @@ NAMES = {  # from a title such as "0.2.0 reference: mrcore Job 1"
 REFERENCE = [code for code, name in NAMES.items() if not breaks.covers(name)]
 
 
+def upgraded(code):
+    for old, new, _ in breaks.EDITS:
+        code = code.replace(old, new)
+    return code
+
+
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     def run(code):
-        for old, new, _ in breaks.EDITS:
-            code = code.replace(old, new)
-        (tmp_path / "example.py").write_text(code)
+        (tmp_path / "example.py").write_text(upgraded(code))
         with mr.Engine(backend="inline"):
             runpy.run_path("example.py", run_name="__main__")
 
@@ -45,6 +49,6 @@ def test_the_examples_of_a_page_still_run(code, run):
 @pytest.mark.parametrize("code", REFERENCE, ids=TITLES.get)
 def test_an_example_of_the_reference_still_prints_what_it_showed(code, run, capsys):
     run(code)
-    shown = "".join(re.findall(r"(?m)^# (.*\n)", code))
+    shown = "".join(re.findall(r"(?m)^# (.*\n)", upgraded(code)))
     if NAMES[code] not in breaks.OTHER_OUTPUT:
         assert capsys.readouterr().out.split() == shown.split()
