@@ -1,5 +1,6 @@
 """A compact MapReduce engine: lazy datasets of records, one shuffle, and tasks that commit once."""
 
+import importlib
 from typing import TYPE_CHECKING
 
 from mrcore import plan
@@ -18,16 +19,16 @@ from mrcore.engine.source import Source
 from mrcore.errors import Error, InputError, JobError
 
 if TYPE_CHECKING:
+    from mrcore.inspect.faults import Fault
     from mrcore.streaming import Streaming
 else:
 
     def __getattr__(name: str) -> object:
         """What few jobs need is imported when it is first asked for."""
-        if name != "Streaming":
+        modules = {"Fault": "mrcore.inspect.faults", "Streaming": "mrcore.streaming"}
+        if name not in modules:
             raise AttributeError(f"module 'mrcore' has no attribute {name!r}")
-        from mrcore.streaming import Streaming
-
-        return Streaming
+        return getattr(importlib.import_module(modules[name]), name)
 
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "Engine",
     "Error",
     "Expression",
+    "Fault",
     "InputError",
     "Job",
     "JobError",

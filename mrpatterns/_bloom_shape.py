@@ -151,7 +151,7 @@ def _value_forms(value: Any) -> list[Any]:
 
 
 def ranges(bits: bitarray) -> Batches:
-    """The bits as records: the `start` and the `bytes` of each range that has a bit set."""
+    """The bits as records: each range that has a bit set, and the byte at which it starts."""
     octets = _octets(bits)
     yield _range(0, octets[:0])[:0]  # an empty batch, to show the fields even if no bit is set
     for start in range(0, len(octets), RANGE):
@@ -172,7 +172,7 @@ def _merge_ranges(groups: Groups) -> Batch:
 def _range(start: int, piece: npt.NDArray[np.uint8]) -> Batch:
     ends = plan.array(np.array([0, len(piece)], np.int32))
     octets = pa.ListArray.from_arrays(ends, plan.array(piece))
-    return plan.batch_of({"start": np.array([start]), "bytes": octets})
+    return plan.batch_of({"start": np.array([start]), "bits": octets})
 
 
 def _octets(bits: Any) -> npt.NDArray[np.uint8]:
@@ -180,7 +180,7 @@ def _octets(bits: Any) -> npt.NDArray[np.uint8]:
 
 
 def _pieces(batch: Batch) -> list[npt.NDArray[np.uint8]]:
-    return [plan.numbers(piece.values) for piece in batch["bytes"]]
+    return [plan.numbers(piece.values) for piece in batch["bits"]]
 
 
 def _scramble(word: Any) -> Any:

@@ -41,6 +41,20 @@ class Scores(mr.Job):
 
 (mr.from_records([{"Id": 1, "Score": 5}]) | Scores()).collect()"""
 
+SKEWED = """\
+import mrcore as mr
+
+class Votes(mr.Job):
+    def map(self, vote):
+        yield vote["user"], 1
+    def reduce(self, user, ones):
+        yield {"user": user, "votes": sum(ones)}
+
+votes = mr.from_records([{"user": "<b>bob</b>" if n % 4 else f"u{n}"} for n in range(400)])
+with mr.Engine(2, partitions=3, faults=[mr.Fault("kill", stage=2, task=1)]) as engine:
+    run = engine.run(votes | Votes())
+run"""
+
 LINES_ON_SCREEN = """\
 output => {
     const text = new Range();
@@ -92,9 +106,11 @@ def saved_views():
     data = lines("to be", "or not to be")
     wide = mr.from_records([{"key": "long " * 9, "x": n, "y": n} for n in range(4)])
     summary = Summarize({name: Variance(name) for name in "xy"}, by="key")
-    with mr.Engine(backend="inline", partitions=2) as engine:
+    with mr.Engine(backend="inline", partitions=2):
         plan = ReduceSideJoin("line")(data, data.limit(1)).explain()
-        views = [mr.trace(Words(), data), mr.trace(summary, wide), plan, engine.run(data | Words())]
+        views = [mr.trace(Words(), data), mr.trace(summary, wide), plan]
+    faults = [mr.Fault("raise"), mr.Fault("lose", task=1)]
+    views.append(mr.Engine(backend="inline", partitions=40, faults=faults).run(data | Words()))
     return [view._repr_html_() for view in views]
 
 
@@ -110,9 +126,9 @@ def views():
 
 @pytest.fixture(scope="module")
 def page(folder, views, tmp_path_factory):
-    """An untrusted notebook: two cells to run, then one with saved views."""
+    """An untrusted notebook: three cells to run, then one with saved views."""
     outputs = [nbformat.v4.new_output("display_data", {"text/html": view}) for view in views]
-    cells = [*map(nbformat.v4.new_code_cell, [SLOW, BROKEN, ""])]
+    cells = [*map(nbformat.v4.new_code_cell, [SLOW, BROKEN, SKEWED, ""])]
     cells[-1].outputs = outputs
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "a.ipynb")
@@ -164,3 +180,15 @@ def test_a_slow_job_shows_a_moving_bar_and_a_failing_one_its_line(page, folder):
     assert 'Cell In[2], line 3, in Scores.map\n    yield post["Id"], post["Scroe"]' in message
     assert "Record: {'Id': 1, 'Score': 5}" in message
     assert ".py" not in before + message
+
+
+def test_a_runs_history_shows_the_failed_attempt_and_the_hot_key(page):
+    output = run_cell(page, 2)
+    failure = r"Attempt 1 at task 1 of stage 2 failed after .*worker died.*Attempt 2 won\."
+    expect(output.locator(".mr-mishap")).to_have_text(re.compile(failure), timeout=120_000)
+    assert 'The hot key "<b>bob</b>" has 75% of its stage\'s records' in output.inner_text()
+    bars = output.locator(".mr-bar")
+    assert {"2.1#1 failed", "2.1#2"} <= {text.strip() for text in bars.all_inner_texts()}
+    assert bars.evaluate_all("bars => bars.every(bar => bar.scrollWidth <= bar.clientWidth)")
+    boxes = output.locator(".mr-view, .mr-wide")
+    assert boxes.evaluate_all("boxes => boxes.every(box => box.scrollWidth <= box.clientWidth)")

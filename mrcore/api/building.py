@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -141,6 +142,13 @@ def shuffle(
     if combine and reads is None:  # a summary is far smaller than its source
         size //= 4
     return Dataset(Shuffle(exchange, known, partitions_for(size), inputs=(node,)))
+
+
+def naming_keys(shuffled: Dataset, key_of: Callable[[Batch], object]) -> Dataset:
+    """The same shuffle of encoded keys. `key_of` decodes one row's, for the run's history."""
+    node = shuffled._node
+    assert isinstance(node, Shuffle)
+    return Dataset(replace(node, exchange=replace(node.exchange, key_of=key_of)))
 
 
 def reducers_for(*datasets: Dataset) -> int:

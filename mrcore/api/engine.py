@@ -23,7 +23,7 @@ from mrcore.engine.plan.pending import stand_ins
 from mrcore.engine.plan.schemas import infer_schemas
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.run.backend import Backend
-from mrcore.engine.run.collaborators import Collaborators, Journal
+from mrcore.engine.run.collaborators import Collaborators, Faults, Journal
 from mrcore.engine.run.driver import Driver
 from mrcore.engine.run.history import StageReport
 from mrcore.engine.run.inference import infer
@@ -39,6 +39,8 @@ from mrcore.units import check_counts, parse_size
 
 if TYPE_CHECKING:
     from mrcore.api.dataset import Dataset, Write
+    from mrcore.inspect.faults import Fault
+    from mrcore.inspect.report import Report
 
 _entered: ContextVar[tuple[Engine, ...]] = ContextVar("engines", default=())
 _default: list[Engine] = []
@@ -56,7 +58,7 @@ class _Groups(dict[str, dict[str, int]]):
 
 @dataclass(repr=False)
 class Run:
-    """What `Engine.run` made and measured."""
+    """What `Engine.run` made and measured. Printed, or shown in Jupyter, it is the history."""
 
     outputs: list[Dataset]
     """One for each argument, readable for as long as it is held."""
@@ -66,15 +68,20 @@ class Run:
     missing: list[str] = field(default_factory=list)
     """The splits that were left out under `max_failed_maps`."""
 
-    def __repr__(self) -> str:
-        from mrcore.inspect.report import run_text
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the run's history as one HTML page, which needs no network."""
+        self._report().save(path)
 
-        return run_text(self.stages, self.counters, self.missing)
+    def __repr__(self) -> str:
+        return self._report().text()
 
     def _repr_html_(self) -> str:
-        from mrcore.inspect.report import run_html
+        return self._report().html()
 
-        return run_html(self.stages, self.counters, self.missing)
+    def _report(self) -> Report:
+        from mrcore.inspect.report import Report
+
+        return Report(self.stages, self.counters, self.missing)
 
 
 class Engine:
@@ -97,6 +104,7 @@ class Engine:
         max_counters: The most counters that a run may make.
         rewrite: Whether filters and projections move toward the sources.
         storage_options: fsspec's options for `work_dir`.
+        faults: Failures to stage in each run, to watch the engine recover.
     """
 
     def __init__(
@@ -116,6 +124,7 @@ class Engine:
         max_counters: int = 120,
         rewrite: bool = True,
         storage_options: Mapping[str, Any] | None = None,
+        faults: Sequence[Fault] = (),
     ) -> None:
         check_counts(workers=workers, partitions=partitions, optional=True)
         check_counts(attempts=attempts, max_counters=max_counters)
@@ -139,6 +148,11 @@ class Engine:
         # Inline attempts run in their caller's thread, so runs have no workers to share.
         self._slots = None if backend == "inline" else Slots()
         self._progress = progress
+        self._faults = faults
+        if faults:
+            from mrcore.inspect.faults import checked
+
+            self._faults = checked(faults)
 
     @classmethod
     def current(cls) -> Engine:
@@ -193,6 +207,8 @@ class Engine:
                 missing += map(str, refusal.origins.left_out)
                 goals, journal = [output._goal() for output in outputs], Journal()
         missing += map(str, driver.history.missing)
+        if driver.history.stages and not driver.history.parent:
+            driver.collaborators.faults.finish()
         if not missing:  # or the next run tries just the splits left out
             finish()
         counters = _Groups()
@@ -233,7 +249,9 @@ class Engine:
     ) -> tuple[Driver, list[Output]]:
         """One run, in which this is the current engine. It reads `swaps` in place of some nodes."""
         progress = ProgressBars(self._progress)
-        collaborators = Collaborators(journal or Journal(), progress, DetailedErrors(), _digest)
+        collaborators = Collaborators(
+            journal or Journal(), progress, DetailedErrors(), _digest, self._staged_faults()
+        )
         entered = _entered.set((*_entered.get(), self))
         try:
             slots = self._slots or Slots()
@@ -252,6 +270,13 @@ class Engine:
             progress.close()
             _entered.reset(entered)
 
+    def _staged_faults(self) -> Faults:
+        if not self._faults:
+            return Faults()
+        from mrcore.inspect.faults import StagedFaults
+
+        return StagedFaults(self._faults, self._backend, self._settings.speculation)
+
     def _infer_schema(self, node: Node) -> pa.Schema | None:
         """A plan's fields, after reading any source that could add to them. No step is run."""
         if node.schema is not None and not node.open:
@@ -264,8 +289,10 @@ class Engine:
         return self._inline(backend, self._settings.partitions)._drive([Goal(node)])[1][0]
 
     @staticmethod
-    def _inline(backend: Backend, partitions: int | None) -> Engine:
-        engine = Engine(backend="inline", partitions=partitions, attempts=1, progress=False)
+    def _inline(backend: Backend, partitions: int | None, memory: int | None = None) -> Engine:
+        engine = Engine(
+            backend="inline", partitions=partitions, memory=memory, attempts=1, progress=False
+        )
         engine._backend = backend
         return engine
 

@@ -8,9 +8,10 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
-from mrcore.api.building import shuffle
+from mrcore.api.building import naming_keys, shuffle
 from mrcore.api.dataset import Dataset, apply
 from mrcore.api.pattern import Pattern
+from mrcore.arrays.pairs import rows
 from mrcore.arrays.python import Record
 from mrcore.arrays.types import Types, as_schema
 from mrcore.arrays.values.hashing import hash_key
@@ -108,9 +109,12 @@ class Job(Pattern):
             partitions=self.partitions,
             weight="count",
         )
-        return apply(
-            step(functools.partial(reduce_task, template), name=f"{name}.reduce"), shuffled
-        )
+        reducer = step(functools.partial(reduce_task, template), name=f"{name}.reduce")
+        return apply(reducer, naming_keys(shuffled, functools.partial(_key_of, template)))
+
+
+def _key_of(template: Template, row: pa.RecordBatch) -> object:
+    return rows.unpacked(row["key"], template.pickling)[0]
 
 
 def _declared(job: Job) -> pa.Schema | None:

@@ -27,7 +27,8 @@ def trace(
     """Run a pattern in this process, and show its records: a picture in Jupyter, else text.
 
     Each dataset is computed first, and cut to 200 records, with a note if it has more. One that
-    needs a whole run over more than 8 MB of input is refused.
+    needs a whole run over more than 8 MB of input is refused. The budget is the current engine's,
+    so under `Engine(memory=200)` a few records spill, and are merged.
 
     Args:
         pattern: A pattern, or any function from datasets to a dataset.
@@ -86,11 +87,11 @@ def trace(
         inputs.append(Dataset(small))
         notes += noted
     recorder = Recorder(rows)
-    with Engine._inline(recorder, partitions) as engine:
+    with Engine._inline(recorder, partitions, Engine.current()._settings.memory) as engine:
         if not isinstance(result := pattern(*inputs), Dataset):
             raise TypeError(f"The pattern must give a Dataset, not a {type(result).__name__}.")
-        driver, (output,) = engine._drive([Goal(result._node)])
-    return trace_of(driver.planner.stages, output, recorder, notes)
+        _, (output,) = engine._drive([Goal(result._node)])
+    return trace_of(output, recorder, notes)
 
 
 def _check_count(name: str, count: int, most: int) -> None:

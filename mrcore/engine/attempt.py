@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from time import monotonic
 from typing import IO, Any, NamedTuple
 
@@ -32,6 +33,31 @@ Tap = Callable[[object, Iterable[Any]], Iterable[Any]]
 
 def _untapped(place: object, items: Iterable[Any]) -> Iterable[Any]:
     return items
+
+
+def _unshown(owner: object, thing: object) -> None:
+    pass
+
+
+class LargestKey(NamedTuple):
+    """The key with the most records in one reducer's partition of one shuffle."""
+
+    key: object
+    records: int
+    keys: int
+    """How many keys the partition has."""
+
+
+@dataclass
+class Activity:
+    """What an attempt reports for the run's history, besides its counters."""
+
+    seconds: float = 0
+    spills: list[int] = field(default_factory=list)
+    """The records in each spill."""
+    merges: list[int] = field(default_factory=list)
+    """The runs that went into each merge."""
+    largest_keys: list[LargestKey] = field(default_factory=list)
 
 
 class Meter:
@@ -94,12 +120,14 @@ class Attempt:
         self.on_tick: Callable[[Attempt], None] | None = None
         """Lets the scheduler show progress while the attempt holds the scheduler's thread."""
         self.tap: Tap = _untapped
-        """How a trace sees the records."""
+        self.show: Callable[[object, Any], None] = _unshown
+        """Through `tap` a trace sees the records, and through `show` each spill and bound."""
 
         # Gathered as the attempt runs
         self.counters: Counter[tuple[str, str]] = Counter()
         self.built_in: Counter[str] = Counter()
         self.notes: list[str] = []
+        self.activity = Activity()
         self.input_range: InputRange | None = None
         """The part of a file being read, for a streaming program's environment."""
         self.spills: str | None = None

@@ -108,16 +108,16 @@ class _DryRun(Runner):
         if next(room, None) is None:
             return _Flow("…")
         inputs = tuple(self._flow(child, room) for child in part.inputs)
-        if not part.step.name and len(inputs) == 1:
+        if not part.name and len(inputs) == 1:
             return inputs[0]
-        return _Flow(part.step.name or "map", inputs)
+        return _Flow(part.name or "map", inputs)
 
     def _notes(self, stage: Stage) -> list[str]:
         parts = stage.tasks[0].parts
         steps = [part.step for part in parts if isinstance(part, Apply)]
         notes = [self._fields_read(part) for part in parts if isinstance(part, Read)]
         notes += [step.note for step in steps if step.note]
-        if (named := sum(bool(step.name) for step in steps)) > 1:
+        if (named := sum(isinstance(part, Apply) and bool(part.name) for part in parts)) > 1:
             notes.append(f"{named} steps are folded into each task")
         if len(stage.writes) > 1:
             notes.append(f"{len(stage.writes)} outputs are merged: their input is read once")
@@ -150,7 +150,8 @@ def side_by_side(
     """Lay out stages' cards in columns, earlier stages to the left. Shuffles lead to `reducers`."""
     from_end = {number: 0 for number, _, _ in cards}
     for number, after, _ in reversed(cards):
-        for earlier in after:
+        for waited_for in after:  # the card before stands in for one that is not shown
+            earlier = max(shown for shown in from_end if shown <= waited_for)
             from_end[earlier] = max(from_end[earlier], from_end[number] + 1)
     levels: list[Markup] = []
     for column in sorted(set(from_end.values()), reverse=True):

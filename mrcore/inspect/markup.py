@@ -55,12 +55,16 @@ LOOKS = {
     "remark": "width:0px;min-width:100%;margin-top:4px;overflow-wrap:break-word",
     # Charts.
     "band": "position:relative",
-    "bar": "position:absolute;box-sizing:border-box;border-radius:2px",
-    "sign": "color:#000000;font-size:10px;line-height:13px;text-align:center;overflow:hidden",
-    "swatch": "display:inline-block;box-sizing:border-box;width:20px;height:13px;"
-    "border-radius:2px;vertical-align:middle",
-    "copy": "border:2px dashed #666666",
-    "legend": "margin-right:10px;font-size:12px;white-space:nowrap",
+    "bar": "position:absolute;top:0px;box-sizing:border-box;border-radius:3px;padding:0px 3px;"
+    "border:1px solid transparent;font-size:11px;line-height:18px",
+    "copy": "border:1px dashed",
+    "tick": "position:absolute;top:0px;border-left:1px solid;padding-left:3px",
+    "load": "display:inline-block;height:13px;border-radius:2px;vertical-align:middle;"
+    "background-color:#2fb586",
+    # Sentences about a run.
+    "mishap": "border-left:3px solid #e5484d;padding:1px 8px;margin:3px 0px",
+    "finding": "border-left:3px solid #3b8fe0;padding:1px 8px;margin:3px 0px",
+    "panels": "margin-top:10px",
 }
 
 
@@ -86,6 +90,18 @@ def tag(name: str, kind: str = "", /, *children: str, **attributes: object) -> M
 def view(*children: str) -> str:
     """A whole view. The classes keep MathJax from reading dollar signs in records as formulas."""
     return f'<div class="tex2jax_ignore mathjax_ignore">{tag("div", "view", *children)}</div>'
+
+
+def page(title: str, view: str) -> str:
+    """A view as a file for a browser, light or dark as the reader likes. It may fetch nothing."""
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width"><meta name="color-scheme" '
+        'content="light dark"><meta http-equiv="Content-Security-Policy" '
+        """content="default-src 'none'; style-src 'unsafe-inline'">"""
+        f'{tag("title", "", title)}</head><body style="font-family:sans-serif;margin:16px">'
+        f"{view}</body></html>\n"
+    )
 
 
 def _escaped(text: str) -> str:

@@ -172,9 +172,10 @@ class _Cautious(Inline):
     def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
         if any(output.exchange and output.exchange.python for output in task.outputs):
             raise NotCheap(_PYTHON)
+        attempt.tap = self._tap
         return super().submit(task, attempt, error_text)
 
-    def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
+    def _tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
         if isinstance(place, Apply) and place.step.python:
             raise NotCheap(_PYTHON)
         for item in items:

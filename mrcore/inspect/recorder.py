@@ -2,172 +2,179 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
-import operator
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
-from mrcore.arrays.batches import (
-    TEMPORARY,
-    Batch,
-    batch_of,
-    columns_of,
-    concat,
-    conform,
-    empty,
-    with_columns,
-    without,
-)
-from mrcore.arrays.kernels import totals
+from mrcore.arrays.batches import TEMPORARY, Batch, batch_of, concat, conform, empty
 from mrcore.arrays.kernels.gather import take
-from mrcore.arrays.pairs.pickling import Pickling
-from mrcore.arrays.pairs.rows import each_row
-from mrcore.arrays.python import concat_exactly, conform_exactly
-from mrcore.arrays.values.keys import encode_key
+from mrcore.arrays.python import concat_exactly, conform_exactly, to_records
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.job.mapper import Mapper
 from mrcore.engine.plan.nodes import only
 from mrcore.engine.plan.tasks import Apply, Fetch, Part, Read, TaskPlan
 from mrcore.engine.run.backend import Inline
-from mrcore.engine.run.collaborators import ErrorText
-from mrcore.engine.run.task_record import Outcome
+from mrcore.engine.run.collaborators import ErrorText, Placement
+from mrcore.engine.run.task_record import Outcome, TaskRecord
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.shuffle.files import Written
 from mrcore.engine.shuffle.merge import sort
-from mrcore.errors import Error
+from mrcore.engine.shuffle.partitioners import RangePartitioner
 from mrcore.inspect.table import Table
-from mrcore.inspect.text import short
+from mrcore.inspect.text import plural, short
 from mrcore.inspect.trace import Phase
+from mrcore.inspect.trace_tables import JOB_KEY, Keys, Tables, has_own_order
 
-FIELDS, WIDTH = 5, 28
-"""The most fields of a record, and characters of a value, that are shown."""
+MOST_SPILLS = 3
+"""The most spills that are shown of one shuffle in one task."""
 
-Keys = Sequence[Sequence[str]]
-"""The key fields of each shuffle that a task writes or reads."""
 
-_ANY = "\0"
-"""Stands for the key fields of a job, whose keys are not fields."""
+class OneRun(Placement):
+    """Notes the tasks of each pass of one run. A trace may hold many runs, as a loop's rounds."""
+
+    def __init__(self, passes: list[tuple[OneRun, Sequence[TaskRecord]]]) -> None:
+        self._passes = passes
+
+    def add(self, tasks: Sequence[TaskRecord]) -> None:
+        self._passes.append((self, tasks))
 
 
 class Recorder(Inline):
     def __init__(self, rows: int) -> None:
-        self.rows = rows
-        self._batches: dict[Part, list[Batch]] = {}
-        self._pairs: dict[int, Table] = {}
-        self._mappers: dict[int, Mapper] = {}
-        """By the id of their `Task`, as are the pairs."""
-        self._jobs: dict[int, Pickling] = {}
-        """For each shuffle that carries a job's pairs, by identity: how to unpack them."""
-        self._phases: dict[TaskPlan, list[Phase]] = {}
-        self._colours: dict[object, int] = {}
+        self.passes: list[tuple[OneRun, Sequence[TaskRecord]]] = []
+        self.phases: dict[TaskPlan, list[Phase]] = defaultdict(list)
+        """What each task did. One that a `limit` had no need of did nothing."""
+        self.notes: dict[TaskPlan, list[str]] = defaultdict(list)
+        self._tables = Tables(rows)
+        self._jobs: dict[int, Mapper] = {}
+        """For each shuffle that carries a job's pairs, by its id: one of the job's mappers."""
         self._keys: Keys = []
-        self._used: list[str] = []
-        """The fields that the task sorts by or looks at."""
+
+    def placement(self) -> Placement:
+        return OneRun(self.passes)
 
     def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
-        self._batches, self._pairs, self._mappers = {}, {}, {}
+        self._batches: dict[Part, list[Batch]] = defaultdict(list)
+        self._mappers: dict[int, tuple[Mapper, Table]] = {}
+        """By the id of its `Task`, each job's mapper and the pairs that it yielded."""
+        self._spills: dict[int, list[Batch]] = defaultdict(list)
+        """By the id of the exchange or the order that they are for."""
+        self._notes = self.notes[task]
+        attempt.tap, attempt.show = self._tap, self._show
         future = super().submit(task, attempt, error_text)
         if isinstance(outcome := future.result(), Outcome):
-            self._phases[task] = list(self._task(task, attempt, outcome))
+            self.phases[task] = list(self._task(task, attempt, outcome))
         return future
 
-    def tap(self, place: Any, items: Iterable[Any]) -> Iterable[Any]:
-        if isinstance(place, Part):
-            return self._tap_batches(place, items)
-        self._mappers[id(place.task)] = place
-        return self._tap_pairs(place, items)
-
-    def phases(self, task: TaskPlan) -> list[Phase]:
-        """What a task did. One that a `limit` had no need of did nothing."""
-        return self._phases.get(task, [])
-
     def output(self, batch: Batch) -> Table:
-        return self._records(batch, self._keys, self.rows * 2)
+        return self._tables.records(batch, self._keys, self._tables.rows * 2)
 
-    def _tap_batches(self, part: Part, batches: Iterable[Batch]) -> Iterator[Batch]:
-        for batch in batches:
-            self._batches.setdefault(part, []).append(batch)
-            yield batch
+    # While the task runs
 
-    def _tap_pairs(self, mapper: Mapper, pairs: Iterable[Any]) -> Iterator[Any]:
-        table = self._pairs[id(mapper.task)] = Table(["key", "value"], [], keys=[0])
-        for key, value in pairs:
-            if len(table.rows) < self.rows:
-                with Attempt().running():  # so that this call adds to no counter
-                    self._add(table, key, value, mapper.job.group_key(key))
-            else:
-                table.more += 1
+    def _tap(self, place: Any, items: Iterable[Any]) -> Iterator[Any]:
+        if isinstance(place, Part):
+            for batch in items:
+                self._batches[place].append(batch)
+                yield batch
+            return
+        table = self._tables.no_pairs(place)
+        self._mappers[id(place.task)] = place, table
+        for key, value in items:
+            self._tables.add_pair(table, place, key, value)
             yield key, value
 
+    def _show(self, owner: object, thing: Any) -> None:
+        if isinstance(owner, RangePartitioner):
+            self._notes += [note for note in _bounds(owner) if note not in self._notes]
+        elif owner is not None:
+            self._spills[id(owner)].append(concat([empty(thing.schema), *thing.segment().read()]))
+
+    # When it has finished
+
     def _task(self, task: TaskPlan, attempt: Attempt, outcome: Outcome) -> Iterator[Phase]:
-        parts, writes = task.parts, task.writes
-        exchanges = [output.exchange for _, output, _ in writes if output.exchange]
-        for part, output, _ in writes:
-            if output.exchange and (mapper := self._mapper_before(part)):
-                self._jobs[id(output.exchange)] = mapper.pickling
+        parts = task.parts
+        sent = [
+            (part, output.exchange, file)
+            for (part, output, _), file in zip(task.writes, outcome.results, strict=True)
+            if output.exchange
+        ]
+        for part, exchange, _ in sent:
+            if mapper := self._mapper_before(part):
+                self._jobs[id(exchange)] = mapper
+        exchanges = [exchange for _, exchange, _ in sent]
         exchanges += [p.exchange for p in parts if isinstance(p, Fetch) and p.exchange]
+        steps = [part for part in parts if isinstance(part, Apply)]
         self._keys = [self._key_fields(exchange) for exchange in exchanges]
-        reads = [names for p in parts if isinstance(p, Apply) for names in p.step.reads if names]
-        self._used = list(itertools.chain(*reads, *(e.order.fields for e in exchanges)))
-        sides = {
-            side for p in parts if isinstance(p, Apply) for side in p.inputs[::-1][: p.step.sides]
-        }
+        self._tables.sorted_by = [name for e in exchanges for name in e.order.fields]
+        reads = (names for part in steps for names in part.step.reads if names)
+        self._tables.used = list(itertools.chain(*reads, self._tables.sorted_by))
+        sides = {side for part in steps for side in part.inputs[::-1][: part.step.sides]}
         depths: dict[Part, int] = {}
         for part in parts:
             depths[part] = max((depths[child] for child in part.inputs), default=0)
             if isinstance(part, Fetch):
-                phases = self._fetched(part, attempt, part in sides)
+                columns = self._fetched(part, attempt, part in sides)
             else:
-                phases = self._computed(part)
-            for phase in phases:
-                yield replace(phase, depth=depths[part])
+                columns = ([phase] for phase in self._computed(part))
+            for column in filter(None, columns):
+                yield from (replace(phase, depth=depths[part]) for phase in column)
                 depths[part] += 1
-        for (part, output, _), file in zip(writes, outcome.results, strict=True):
-            if output.exchange:
-                yield from self._sent(output.exchange, file, part, depths[part])
+            for exchange, file in (each[1:] for each in sent if each[0] is part):
+                columns = filter(None, self._sent(exchange, file, part))
+                # A task that feeds several shuffles shows which step each one takes.
+                of = [f"of {name}"] if len(sent) > 1 and (name := getattr(part, "name", "")) else []
+                for depth, column in enumerate(columns, depths[part]):
+                    yield from (replace(p, depth=depth, remarks=[*of, *p.remarks]) for p in column)
 
     def _computed(self, part: Part) -> Iterator[Phase]:
         if isinstance(part, Read):
-            yield Phase("split", self._records(self._seen(part), self._keys))
-        elif isinstance(part, Apply) and id(part.task) in self._pairs:
-            pairs = self._pairs[id(part.task)]
+            yield Phase("split", self._tables.records(self._seen(part), self._keys))
+        elif isinstance(part, Apply) and id(part.task) in self._mappers:
+            mapper, pairs = self._mappers[id(part.task)]
             yield Phase(part.step.name, pairs, noun="pair")
-            template = self._mappers[id(part.task)].template
-            if template.has_reducers and template.defines("combine"):
-                fewer = self._unpacked(self._seen(part), template.pickling)
+            if mapper.template.has_reducers and mapper.template.defines("combine"):
+                fewer = self._tables.pairs(self._seen(part), mapper)
                 yield Phase("combine", fewer, noun="pair", combined_from=pairs.count)
-        elif isinstance(part, Apply) and part.step.name and not self._is_bookkeeping(part):
-            yield Phase(part.step.name, self._records(self._seen(part), self._keys))
+        elif isinstance(part, Apply) and part.name and not self._is_bookkeeping(part):
+            yield Phase(part.name, self._tables.records(self._seen(part), self._keys))
 
     def _is_bookkeeping(self, part: Apply) -> bool:
-        """Whether a step changes only working fields, which are not shown."""
-        if TEMPORARY in part.step.name:
-            return True
+        """Whether a step changes only hidden working fields, and is no method of a pattern."""
         before, after = self._seen(part.inputs[0]), self._seen(part)
         changed = set(before.schema.names) ^ set(after.schema.names)
-        return bool(changed) and len(before) == len(after) and all(TEMPORARY in n for n in changed)
+        all_hidden = bool(changed) and all(map(self._tables.is_hidden, changed))
+        return all_hidden and len(before) == len(after) and "." not in part.name
 
-    def _fetched(self, part: Fetch, attempt: Attempt, side: bool) -> Iterator[Phase]:
+    def _fetched(self, part: Fetch, attempt: Attempt, side: bool) -> Iterator[list[Phase]]:
         """From the files, since a side is loaded only once, and a merge is combined as it goes."""
         segments, schema = attempt.inputs[part]
         if not (exchange := part.exchange):
             schema = only(schema, part.fields)
             batches = [conform_exactly(b, schema) for segment in segments for b in segment.read()]
-            records = self._records(concat([empty(schema), *batches]), self._keys)
-            yield Phase("side input" if side else "load", records)
+            records = self._tables.records(concat_exactly([empty(schema), *batches]), self._keys)
+            yield [Phase("side input" if side else "load", records)]
             return
+        yield self._spilled(exchange, exchange.order, "sorted spill")
         fetched = (conform(batch, schema) for segment in segments for batch in segment.read())
         merged = concat([empty(schema), *sort(fetched, exchange.order)])
-        name = "sorted input" if exchange.order.fields else "input"
-        noun = "key" if id(exchange) in self._jobs else "record"
-        yield Phase(name, self._shuffled(exchange, merged, grouped=True), noun=noun)
+        remarks = self._merged_from(exchange.order)
+        if (mapper := self._jobs.get(id(exchange))) is None:
+            name = "sorted input" if exchange.order.fields else "input"
+            yield [
+                Phase(name, self._shuffled(exchange, merged), remarks=_order(exchange) + remarks)
+            ]
+        elif has_own_order(mapper):
+            yield [Phase("sorted input", self._tables.pairs(merged, mapper), 0, "pair", remarks)]
+            yield [Phase("grouped", self._tables.groups(merged, mapper), noun="key")]
+        else:
+            yield [Phase("sorted input", self._tables.groups(merged, mapper), 0, "key", remarks)]
         if exchange.combiner:
-            yield Phase("combine", self._shuffled(exchange, self._seen(part)))
+            yield [Phase("combine", self._shuffled(exchange, self._seen(part)))]
 
-    def _sent(self, exchange: Exchange, file: Written, part: Part, depth: int) -> Iterator[Phase]:
+    def _sent(self, exchange: Exchange, file: Written, part: Part) -> Iterator[list[Phase]]:
         partitions = [
             concat([empty(file.schema), *file.segment(at).read()])
             for at in range(exchange.partitions)
@@ -176,96 +183,71 @@ class Recorder(Inline):
             combined = concat(partitions)
             combined = take(combined, exchange.order.sort(combined)) if len(combined) else combined
             table = self._shuffled(exchange, combined)
-            yield Phase("combine", table, depth, combined_from=len(self._seen(part)))
-            depth += 1
-        noun = "pair" if id(exchange) in self._jobs else "record"
-        for at, batch in enumerate(partitions):
-            yield Phase(f"to reducer {at}", self._shuffled(exchange, batch), depth, noun)
+            yield [Phase("combine", table, combined_from=len(self._seen(part)))]
+        yield self._spilled(exchange, exchange, "spill")
+        noun, remarks = self._noun(exchange), self._merged_from(exchange)
+        yield [
+            Phase(f"to reducer {at}", self._shuffled(exchange, batch), 0, noun, remarks)
+            for at, batch in enumerate(partitions)
+        ]
+
+    def _spilled(self, exchange: Exchange, owner: object, name: str) -> list[Phase]:
+        spills, noun = self._spills[id(owner)], self._noun(exchange)
+        return [
+            Phase(f"{name} {number} of {len(spills)}", self._shuffled(exchange, batch), noun=noun)
+            for number, batch in enumerate(spills[:MOST_SPILLS], 1)
+        ]
+
+    def _merged_from(self, owner: object) -> list[str]:
+        count = len(self._spills[id(owner)])
+        return [f"merged from {plural(count, 'spill')} and the buffer"] if count else []
 
     def _mapper_before(self, part: Part) -> Mapper | None:
         """The job's mapper whose rows for its reducers a part holds, if it does."""
         if not isinstance(part, Apply):
             return None
-        if mapper := self._mappers.get(id(part.task)):
+        if id(part.task) in self._mappers:
+            mapper, _ = self._mappers[id(part.task)]
             return mapper if mapper.template.has_reducers else None
         return None if part.step.name else self._mapper_before(part.inputs[0])
 
     def _key_fields(self, exchange: Exchange) -> Sequence[str]:
         if id(exchange) in self._jobs:
-            return [_ANY]
+            return [JOB_KEY]
         return getattr(exchange.partitioner, "fields", exchange.by)
+
+    def _noun(self, exchange: Exchange) -> str:
+        return "pair" if id(exchange) in self._jobs else "record"
 
     def _seen(self, part: Part) -> Batch:
         return concat_exactly(self._batches.get(part) or [batch_of({})])
 
-    def _shuffled(self, exchange: Exchange, batch: Batch, grouped: bool = False) -> Table:
-        if id(exchange) in self._jobs:
-            return self._unpacked(batch, self._jobs[id(exchange)], grouped)
-        return self._records(batch, [self._key_fields(exchange)])
-
-    def _unpacked(self, batch: Batch, pickling: Pickling, grouped: bool = False) -> Table:
-        """A job's rows as its own pairs or, if `grouped`, as each key with its values."""
-        table = Table(["key", "values" if grouped else "value"], [], keys=[0])
-        if not len(batch):
-            return table
-        rows = zip(batch["group"].to_pylist(), each_row(batch, pickling), strict=True)
-        for _, group in itertools.groupby(rows, operator.itemgetter(0)):
-            keys, runs = zip(*(run for _, run in group), strict=True)
-            values = list(itertools.chain(*runs))
-            for value in [values] if grouped else values:
-                self._add(table, keys[0], value, keys[0])
-        return table
-
-    def _add(self, table: Table, key: object, value: object, group: object) -> None:
-        if len(table.rows) < self.rows:
-            table.rows.append([short(key, WIDTH), short(value, WIDTH + 12)])
-            table.colours.append(self._colour(group))
-        else:
-            table.more += 1
-
-    def _records(self, batch: Batch, candidates: Keys, rows: int = 0) -> Table:
-        working = [name for name in batch.schema.names if TEMPORARY in name]
-        batch = _with_plain_totals(without(batch, working))
-        head = batch[: rows or self.rows]
-        keys = next(filter(None, (self._find(head, fields) for fields in candidates)), [])
-        # A single further field is shown, since to say that there is one takes as much room.
-        fields = FIELDS + 1 if batch.num_columns == FIELDS + 1 else FIELDS
-        table = Table.of(batch, len(head), fields, WIDTH, keys, self._used)
-        # An aggregator's keys travel under other names, which only its own code needs.
-        for at in table.keys:
-            table.names[at] = table.names[at].removeprefix("key ")
-        values = zip(*(head[name].to_pylist() for name in keys), strict=True)
-        table.colours = [self._colour(key if len(key) > 1 else key[0]) for key in values]
-        return table
-
-    def _find(self, batch: Batch, fields: Sequence[str]) -> Sequence[str]:
-        """The fields of a batch that hold a shuffle's key, if it has them."""
-        names = batch.schema.names
-        if _ANY in fields:  # a job's reducer puts its key in a field of its choice, or in none
-            holds = (
-                n for n in names if all(_code(v) in self._colours for v in batch[n].to_pylist())
-            )
-            return list(itertools.islice(holds, 1))
-        found = [name if name in names else name.removeprefix("key ") for name in fields]
-        return found if set(found) <= set(names) else []
-
-    def _colour(self, key: object) -> int:
-        return self._colours.setdefault(_code(key), len(self._colours))
+    def _shuffled(self, exchange: Exchange, batch: Batch) -> Table:
+        if mapper := self._jobs.get(id(exchange)):
+            return self._tables.pairs(batch, mapper)
+        return self._tables.records(batch, [self._key_fields(exchange)])
 
 
-def _with_plain_totals(batch: Batch) -> Batch:
-    """A total travels in two halves, so that it cannot wrap. It is shown as the number it is."""
-    values = {}
-    for name, column in columns_of(batch).items():
-        if totals.is_total(column):
-            with contextlib.suppress(Error):  # it may be too large for one number
-                values[name] = totals.value(column, name)
-    return with_columns(batch, values) if values else batch
+def _order(exchange: Exchange) -> list[str]:
+    """The sort key in words, if it is more than the shuffle's key, rising."""
+    fields, descending = exchange.order.fields, exchange.order.descending
+    key = getattr(exchange.partitioner, "fields", exchange.by)
+    if len(fields) <= len(key) and not any(descending):
+        return []
+    words = [
+        short(name.replace(TEMPORARY, "").removeprefix("key ")) + (" descending" if down else "")
+        for name, down in itertools.zip_longest(fields, descending[: len(fields)])
+    ]
+    return [f"by {', then '.join(words)}"]
 
 
-def _code(key: object) -> object:
-    """Equal for keys that the engine takes as equal."""
-    try:
-        return encode_key(key)
-    except (Error, TypeError):
-        return repr(key)
+def _bounds(partitioner: RangePartitioner) -> list[str]:
+    """A sentence for each bound. A working field among a bound's only breaks ties."""
+    shown = [name for name in partitioner.bounds.schema.names if TEMPORARY not in name]
+    sentences = []
+    for reducer, bound in enumerate(to_records(partitioner.bounds.select(shown)), 1):
+        key = ", ".join(f"{short(name)} = {short(value)}" for name, value in bound.items())
+        sentences.append(f"chosen bound: reducer {reducer} begins at {key}")
+    if sentences and len(shown) < partitioner.bounds.num_columns:
+        sentences.append("records that equal a bound are divided by their place in the input")
+    return sentences

@@ -22,6 +22,7 @@ class Phase:
     """How many of the task's phases come before this one."""
     noun: str = "record"
     """What a row is. A job's mapper makes pairs, and its reducer gets keys."""
+    remarks: Sequence[str] = ()
     combined_from: int | None = None
     """For a mapper's combiner, how many rows went in."""
 
@@ -33,8 +34,18 @@ class TracedStage:
     role: str
     """What the stage's tasks are: "mapper" or "reducer"."""
     tasks: list[list[Phase]]
+    round: int | None = None
+    notes: Sequence[str] = ()
 
-    def saving(self) -> list[str]:
+    @property
+    def heading(self) -> str:
+        in_round = "" if self.round is None else f"round {self.round}, "
+        return in_round + heading(self.number, len(self.tasks), self.role, self.after)
+
+    def remarks(self) -> list[str]:
+        return [*self.notes, *self._saving()]
+
+    def _saving(self) -> list[str]:
         """What the combiners in these tasks saved, if there are any."""
         combines = [p for phases in self.tasks for p in phases if p.combined_from is not None]
         if not combines:
@@ -55,13 +66,12 @@ class Trace:
     def __repr__(self) -> str:
         lines = list(map(printable, self._notes))
         for stage in self._stages:
-            lines += [heading(stage.number, len(stage.tasks), stage.role, stage.after)]
-            lines += [f"  {line}" for line in stage.saving()]
+            lines += [stage.heading, *(f"  {line}" for line in stage.remarks())]
             rows = []
             for index, phases in enumerate(stage.tasks):
                 rows.append([f"  {stage.role} {index}", ""])
                 for phase in phases:
-                    first, *rest = phase.table.lines()
+                    first, *rest = [*(f"({r})" for r in phase.remarks), *phase.table.lines()]
                     rows += [[f"    {short(phase.name)}", f"┌ {first}" if rest else first]]
                     rows += [["", f"│ {line}"] for line in rest]
             lines += aligned(rows)
@@ -93,9 +103,8 @@ def _card(stage: TracedStage) -> Markup:
             columns.append(tag("div", "column", *arrow, stack))
         name = tag("div", "faint", f"{stage.role} {index}")
         rows.append(tag("div", "task", name, tag("div", "phases", *columns)))
-    title = tag("b", "", heading(stage.number, len(stage.tasks), stage.role, stage.after))
-    saving = [tag("div", "", line) for line in stage.saving()]
-    return tag("div", "card", tag("div", "title", title, *saving), *rows)
+    remarks = [tag("div", "", line) for line in stage.remarks()]
+    return tag("div", "card", tag("div", "title", tag("b", "", stage.heading), *remarks), *rows)
 
 
 def _box(phase: Phase) -> Markup:
@@ -103,11 +112,14 @@ def _box(phase: Phase) -> Markup:
     if not (phase.table.rows and phase.table.names):  # then the table gives the count itself
         return tag("div", "phase", name, phase.table.html())
     count = tag("div", "faint name", plural(phase.table.count, phase.noun))
-    return tag("div", "phase", name, count, phase.table.html())
+    remarks = [tag("div", "faint name prose", remark) for remark in phase.remarks]
+    return tag("div", "phase", name, count, *remarks, phase.table.html())
 
 
 def _pixels(phase: Phase) -> int:
     """A width that holds the phase's name and its table, in the usual fonts."""
     columns = zip(phase.table.names, *phase.table.rows, strict=True)
     table = sum(12 + 7.3 * max(map(width_of, column)) for column in columns)
-    return round(max(table, 8 + 7.8 * width_of(short(phase.name)), 80)) + 8
+    return (
+        round(max(table, 8 + 7.8 * width_of(short(phase.name)), 130 if phase.remarks else 80)) + 8
+    )

@@ -9,14 +9,17 @@ from mrcore.arrays.batches import Batch, concat, empty
 from mrcore.arrays.python import conform_exactly
 from mrcore.engine.plan.nodes import Node, Scan
 from mrcore.engine.plan.outputs import Output
-from mrcore.engine.plan.stages import Stage
+from mrcore.engine.plan.schemas import Findings
 from mrcore.engine.run.backend import Inline
 from mrcore.errors import Error
 from mrcore.inspect.peek import NotCheap, Pieces, RunOn, first, run_start
-from mrcore.inspect.recorder import Recorder
+from mrcore.inspect.recorder import OneRun, Recorder
 from mrcore.inspect.trace import Trace, TracedStage
 
 MOST_RECORDS, MOST_TASKS = 200, 32
+
+FIRST_ROUNDS = 3
+"""A loop's rounds are shown up to this one, and then only its last."""
 
 
 def small_input(
@@ -35,19 +38,56 @@ def small_input(
     return Scan(Pieces(pieces, node.layout, node.size)), notes
 
 
-def trace_of(
-    stages: Sequence[Stage], output: Output, recorder: Recorder, notes: Sequence[str]
-) -> Trace:
-    traced = [
-        TracedStage(
-            stage.number,
-            stage.after,
-            "reducer" if stage.tasks[0].reduces else "mapper",
-            list(map(recorder.phases, stage.tasks)),
-        )
-        for stage in stages
-    ]
-    return Trace(traced, recorder.output(concat(list(output.read()))), notes)
+def trace_of(output: Output, recorder: Recorder, notes: Sequence[str]) -> Trace:
+    stages, left_out = _without_middle_rounds(_stages_of(recorder))
+    return Trace(stages, recorder.output(concat(list(output.read()))), [*notes, *left_out])
+
+
+def _stages_of(recorder: Recorder) -> list[TracedStage]:
+    """The stages of all the runs that the pattern made, numbered in the order that they ran."""
+    traced: list[TracedStage] = []
+    numbers: dict[tuple[OneRun, int], int] = {}
+    previous = None
+    for run, tasks in recorder.passes:
+        before = len(traced)
+        for stage, report in {task.stage: task.report for task in tasks}.items():
+            if any(isinstance(read.source, Findings) for read in stage.tasks[0].splits):
+                continue  # it only infers a schema
+            after = {numbers[run, n] for n in stage.after if (run, n) in numbers}
+            if before and run is not previous and max(after, default=0) <= before:
+                after = {before}
+            numbers[run, stage.number] = len(traced) + 1
+            notes = dict.fromkeys(note for task in stage.tasks for note in recorder.notes[task])
+            traced.append(
+                TracedStage(
+                    len(traced) + 1,
+                    tuple(sorted(after)),
+                    "reducer" if report.reduces else "mapper",
+                    [recorder.phases[task] for task in stage.tasks],
+                    report.round,
+                    list(notes),
+                )
+            )
+        previous = run
+    return traced
+
+
+def _without_middle_rounds(stages: Sequence[TracedStage]) -> tuple[list[TracedStage], list[str]]:
+    """A long loop's first rounds and its last, and a note for each loop that is cut so."""
+    kept: list[TracedStage] = []
+    notes, left_out = [], []
+    for stage, following in itertools.zip_longest(stages, stages[1:]):
+        if stage.round is None or stage.round <= FIRST_ROUNDS:
+            kept.append(stage)
+            continue
+        left_out.append(stage)
+        if following is None or (following.round or 0) < stage.round:  # the loop ends here
+            kept += [each for each in left_out if each.round == stage.round]
+            first, last, left_out = FIRST_ROUNDS + 1, stage.round - 1, []
+            if first <= last:
+                rounds = f"Round {first} is" if first == last else f"Rounds {first} to {last} are"
+                notes.append(f"{rounds} not shown, of a loop of {stage.round}.")
+    return kept, notes
 
 
 def _pieces(

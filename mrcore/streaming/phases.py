@@ -13,6 +13,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore import plan
+from mrcore.api.building import naming_keys
 from mrcore.api.dataset import Dataset
 from mrcore.arrays.batches import gathered, unpacked
 from mrcore.engine.attempt import current, tally
@@ -88,6 +89,7 @@ class Phases:
             partitions=self.job.reducers,
             python=False,
         )
+        shuffled = naming_keys(shuffled, lambda row: row["key"][0].as_py())
         return plan.map_partitions(phases.reduce, shuffled, name="Streaming.reduce")
 
     def _uses_input_keys(self) -> bool:

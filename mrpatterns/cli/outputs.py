@@ -49,6 +49,7 @@ class Writing:
     rows: int = option(20, "How many records a table shows.")
     explain: bool = option(False, "Show the plan, and run nothing.")
     counters: bool = option(False, "Also report the engine's own counters, and the stages.")
+    history: str | None = option(None, "Save the run's history as an HTML page.", metavar="FILE")
 
     def deliver(self, dataset: mr.Dataset, engine: mr.Engine, work_dir: str | None) -> None:
         dataset = dataset if self.limit is None else dataset.limit(self.limit)
@@ -73,7 +74,7 @@ class Writing:
         else:
             run = _print(dataset, engine, format or "jsonl", options, work_dir)
         sys.stdout.flush()
-        report(run, self.counters)
+        report(run, self.counters, self.history)
 
     def _sink(self, dataset: mr.Dataset, path: str, format: str | None, options: Any) -> Any:
         if self.overwrite + self.append + self.overwrite_partitions + bool(self.upsert) > 1:
@@ -87,8 +88,10 @@ class Writing:
         return dataset.sink(path, format, keys, overwrite, append=self.append, **options)
 
 
-def report(run: mr.Run, everything: bool) -> None:
+def report(run: mr.Run, everything: bool, history: str | None = None) -> None:
     """The job's counters on standard error and, with `everything`, the engine's and the stages."""
+    if history is not None:
+        run.save(history)
     for group, counters in sorted(run.counters.items()):
         if everything or group != "mrcore":
             say(printable(group))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -58,12 +59,19 @@ def add_pig(app: App, tokens: list[str]) -> list[str]:
     """Register the command with the app. Return the tokens that are not Pig's own flags."""
     flags, others = _sort_out(tokens)
 
-    def pig(*script: str, quiet: bool = False, counters: bool = False, **engine: Any) -> None:
+    def pig(
+        *script: str,
+        quiet: bool = False,
+        counters: bool = False,
+        history: str | None = None,
+        **engine: Any,
+    ) -> None:
         """
         Args:
             script: A file of Pig Latin.
             quiet: Do not say which patterns the statements became.
             counters: Also report the counters and the stages of each job.
+            history: Save the first job's history as this HTML page, the next as NAME-2, and so on.
         """
         from mrpatterns.pig.physical.session import Session
 
@@ -76,8 +84,11 @@ def add_pig(app: App, tokens: list[str]) -> list[str]:
         with _saying(logging.WARNING if quiet else logging.INFO), running.engine():
             session.carry_out(planned.actions)
         sys.stdout.flush()
-        if counters:
-            for run in session.runs:
+        for number, run in enumerate(session.runs, 1):
+            if history is not None:
+                name, extension = os.path.splitext(history)
+                run.save(history if number == 1 else f"{name}-{number}{extension}")
+            if counters:
                 report(run, True)
 
     app.command(with_parameters(pig, section(Running, "engine")), help=HELP, usage=USAGE)

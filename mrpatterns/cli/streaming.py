@@ -49,12 +49,13 @@ def add_streaming(app: App, tokens: list[str]) -> list[str]:
     """Register the command with the app. Return the tokens that are not Hadoop's own flags."""
     flags, others = _sort_out(tokens)
 
-    def streaming(*, counters: bool = False, **engine: Any) -> None:
+    def streaming(*, counters: bool = False, history: str | None = None, **engine: Any) -> None:
         """
         Args:
             counters: Also report the engine's own counters, and the stages.
+            history: Save the run's history as an HTML page.
         """
-        report(_run(flags, gather(Running, engine, "engine")), counters)
+        report(_run(flags, gather(Running, engine, "engine")), counters, history)
 
     # Hadoop's flags and properties set these.
     unused = ("engine_partitions", "engine_timeout")

@@ -65,11 +65,15 @@ def with_overrides(pattern, overrides):
     return kind(**{field.name: getattr(pattern, field.name) for field in fields})
 
 
-def result_of(pattern):
+def inputs_of(pattern):
     inputs = [POSTS, USERS][: len(inspect.signature(pattern.expand).parameters)]
     if isinstance(pattern, joins.CompositeJoin):
         inputs = [side | joins.Bucket("user", 2) for side in inputs]
-    return ENGINE.run(pattern(*inputs)).outputs[0].collect()
+    return inputs
+
+
+def result_of(pattern):
+    return ENGINE.run(pattern(*inputs_of(pattern))).outputs[0].collect()
 
 
 def test_every_pattern_with_a_phase_has_an_example():

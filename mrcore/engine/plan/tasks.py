@@ -9,6 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from mrcore.arrays.batches import TEMPORARY
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.steps import Fields, Step, Task
 from mrcore.engine.shuffle.exchange import Exchange
@@ -73,6 +74,11 @@ class Apply(Part):
     schema: pa.Schema | None
     unchecked: tuple[bool, ...] = ()
     """For each input, whether only its records can show that it has the fields the step reads."""
+
+    @property
+    def name(self) -> str:
+        """What views call the step. One that names a pattern's working field is not shown."""
+        return "" if TEMPORARY in self.step.name else self.step.name
 
 
 @dataclass(eq=False)
@@ -157,4 +163,4 @@ def describe(part: Part, room: Iterator[int] | None = None) -> str:
     if next(room, None) is None:
         return "…"
     inputs = " + ".join(dict.fromkeys([describe(child, room) for child in part.inputs]))
-    return f"{inputs} → {part.step.name}" if part.step.name else inputs
+    return f"{inputs} → {part.name}" if part.name else inputs

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import pickle
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
@@ -31,6 +31,9 @@ class Backend(ABC):
 
     shares_fate: bool = False
     """Whether one death can end several attempts, so we cannot tell which killed the worker."""
+
+    owns_workers: bool = False
+    """Whether the backend starts its own processes, and replaces any that die."""
 
     def placement(self) -> Placement:
         """A new placement, for one run."""
@@ -71,13 +74,8 @@ class Inline(Backend):
 
     def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
         future: Future[Any] = Future()
-        attempt.tap = self.tap
         future.set_result(run_task(task, attempt, error_text))
         return future
-
-    def tap(self, place: object, items: Iterable[Any]) -> Iterable[Any]:
-        """Where a subclass can watch the batches of each part, and the pairs of a job's mapper."""
-        return items
 
     def in_process(self, task: TaskPlan) -> bool:
         return True

@@ -1,6 +1,6 @@
 """What plugs into a run. Each class here does nothing, and a folder above the engine overrides it.
 
-`Engine` chooses the journal, the progress and the text of errors. The backend gives the placement.
+The backend gives the placement, and `Engine` chooses the others.
 """
 
 from __future__ import annotations
@@ -105,6 +105,20 @@ class ErrorText:
         """On the driver: say in the error where the task failed."""
 
 
+class Faults:
+    """Stages failures on purpose."""
+
+    def arrange(self, task: TaskRecord, attempt: Attempt) -> None:
+        """An attempt is about to start."""
+
+    def tamper(self, task: TaskRecord, attempt: Attempt, outcome: Outcome) -> Outcome | Error:
+        """An attempt has succeeded. Returns what the scheduler is to hear of it."""
+        return outcome
+
+    def finish(self) -> None:
+        """The run has succeeded."""
+
+
 @dataclass(frozen=True)
 class Collaborators:
     journal: Journal = field(default_factory=Journal)
@@ -112,3 +126,4 @@ class Collaborators:
     error_text: ErrorText = field(default_factory=ErrorText)
     digest: Digest = lambda step: None
     """Lets a loop know a step again in its next round."""
+    faults: Faults = field(default_factory=Faults)

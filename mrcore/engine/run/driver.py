@@ -19,7 +19,7 @@ from mrcore.engine.plan.reuse import Reuse
 from mrcore.engine.plan.stages import Goal, Stage
 from mrcore.engine.run import inference
 from mrcore.engine.run.backend import Backend
-from mrcore.engine.run.collaborators import Collaborators, Journal
+from mrcore.engine.run.collaborators import Collaborators, Faults, Journal
 from mrcore.engine.run.failures import DiskFull, is_disk_full
 from mrcore.engine.run.history import History
 from mrcore.engine.run.input_watch import InputWatch
@@ -69,7 +69,10 @@ class Driver(Runner):
             if outer._offer and same_place and checkpoint is None:
                 reuse, round = outer._offer
                 self.history = History(outer.history, round)
-                collaborators = replace(collaborators, progress=outer.collaborators.progress)
+                progress, faults = outer.collaborators.progress, outer.collaborators.faults
+                collaborators = replace(collaborators, progress=progress, faults=faults)
+            else:  # this run's stages are in no history that a fault could be aimed by
+                collaborators = replace(collaborators, faults=Faults())
         self.collaborators: Collaborators = collaborators
 
         self.planner = settings.planner(reuse)

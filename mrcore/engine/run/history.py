@@ -7,6 +7,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from mrcore.engine.attempt import Activity
+
 
 @dataclass
 class AttemptReport:
@@ -19,6 +21,9 @@ class AttemptReport:
     """Then "committed", "failed", "timed out", "input lost", "stopped" or "declined"."""
     speculative: bool = False
     worker: str = ""
+    error: str = ""
+    """Why the attempt failed or, if it was committed, why the commit was revoked."""
+    activity: Activity = field(default_factory=Activity, repr=False)
 
 
 @dataclass
@@ -43,8 +48,11 @@ class StageReport:
     loads: list[int] = field(default_factory=list, repr=False)
     """The records that each task read."""
     attempts: list[AttemptReport] = field(default_factory=list, repr=False)
+    number: int = 0
+    """The stage's place in the outermost run, from 1."""
+    loop: int | None = None
     round: int | None = None
-    """In a loop, the number of the stage's round, from 1."""
+    """In a loop, the numbers of that loop and of the stage's round, both from 1."""
     records_so_far: int = field(default=0, repr=False, compare=False)
     """While progress is shown: about how many records have passed, in running tasks too."""
 
@@ -56,6 +64,8 @@ class History:
         self.parent, self._round = parent, round
         self._started: float = parent._started if parent else time.monotonic()
         self.stages: list[StageReport] = []
+        self.loops = 0
+        """How many loops have begun."""
         self.missing: list[Any] = []
         """The splits that were given up."""
         self.counters: Counter[tuple[str, str]] = Counter()
@@ -70,8 +80,9 @@ class History:
 
     def add(self, stage: StageReport) -> None:
         self.stages.append(stage)
+        stage.number = len(self.stages)
         if self.parent:
-            stage.round = self._round
+            stage.loop, stage.round = self.parent.loops, self._round
             self.parent.add(stage)
 
     def finish(self) -> None:

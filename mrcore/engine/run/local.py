@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 import signal
 import sys
 import threading
@@ -21,6 +22,8 @@ from mrcore.engine.run.task import run_task
 
 class Local(Backend):
     """Each process is a pool of its own, so that its death costs no other attempt."""
+
+    owns_workers = True
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
@@ -73,7 +76,7 @@ class Local(Backend):
         """Free the process before telling the scheduler, or the next task would start another."""
         process = self._busy.pop(future, None)
         if error := future.exception():
-            relay.set_exception(error)
+            relay.set_exception(_death(error))
             return
         if process:
             self._idle.append(process)
@@ -100,6 +103,13 @@ class _Relay(Future[Any]):
     def __init__(self, inner: Future[Any]) -> None:
         super().__init__()
         self.inner = inner
+
+
+def _death(error: BaseException) -> BaseException:
+    """loky's account of a dead process is a paragraph, in which only the exit code varies."""
+    if not (code := re.search(r"exit codes of the workers are \{(.+?)\}", str(error))):
+        return error
+    return ChildProcessError(f"{code[1]}, as after a crash or a kill for want of memory")
 
 
 def _may_start_processes() -> bool:

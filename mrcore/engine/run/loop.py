@@ -44,6 +44,7 @@ class _Loop:
         self.reuse = self._new_reuse()
 
     def run(self, start: Output) -> Output:
+        self.history.loops += 1
         done = self._resume() or Round(0, start, finished=False)
         while not done.finished:
             number, before = done.number + 1, done.output

@@ -166,6 +166,7 @@ class Scheduler:
             attempt.heartbeat = Heartbeat(self.folder, self.settings.timeout)
         if self.backend.blocks:
             attempt.on_tick = functools.partial(self._show_progress, task)
+        self.collaborators.faults.arrange(task, attempt)
         if not attempt.keeps_in_memory:
             self._make_folders(task.plan.outputs)
         return attempt
@@ -190,6 +191,8 @@ class Scheduler:
             result = self.backend.result(future, attempt)
         except (Exception, futures.CancelledError) as error:
             result = self._worker_died(task, error)
+        if isinstance(result, Outcome):
+            result = self.collaborators.faults.tamper(task, attempt, result)
         if result is None:
             self._end(future, "declined")
             self._queue_again(task)
@@ -202,7 +205,7 @@ class Scheduler:
 
     def _succeeded(self, task: TaskRecord, attempt: Attempt, outcome: Outcome) -> None:
         report = task.attempts[attempt.number]
-        report.worker = outcome.worker
+        report.worker, report.activity = outcome.worker, outcome.activity
         bisect.insort(self._durations.setdefault(task.stage, []), self.history.now() - report.start)
         self._placement.succeeded(task, attempt, outcome)
         self._commit(task, outcome)
@@ -258,9 +261,11 @@ class Scheduler:
 
     def _failed(self, task: TaskRecord, attempt: Attempt, error: Error) -> None:
         """Try the task again, do without it, or end the run. A lost input counts as no failure."""
+        report = task.attempts[attempt.number]
         if isinstance(error, LostFile):
-            self.remake(error)
+            report.error = f"the output of {self.remake(error)} was gone or corrupt"
         else:
+            report.error = str(error)
             task.failures += 1
             self.collaborators.error_text.add_origin(error, str(task))
             if isinstance(error, JobError | HostFault):
@@ -290,11 +295,12 @@ class Scheduler:
 
     # Remake
 
-    def remake(self, lost: LostFile) -> None:
-        """Queue the task that wrote a lost file. Raises if that was no task of this run."""
+    def remake(self, lost: LostFile) -> str:
+        """Queue the task that wrote a lost file, and name it. Raises if this run has no such."""
         for task in self.tasks:
+            name = f"task {task.index} of stage {task.report.number}"
             if lost.name in task.replaced_files:
-                return  # the task has run again, or will, since the reader started
+                return name  # the task has run again, or will, since the reader started
             if any(file.location.name == lost.name for file in task.files()):
                 if task.revocations >= 4 * self.settings.attempts:
                     break
@@ -302,7 +308,7 @@ class Scheduler:
                 task.revoke()
                 self._uncommitted += 1
                 self._queue.add(task)
-                return
+                return name
         raise lost
 
     # Speculate

@@ -9,6 +9,7 @@ import secrets
 import shutil
 import socket
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -49,6 +50,7 @@ MOST_NESTED = 32
 
 def run_task(task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Outcome | Error:
     """Make one attempt. A failure is returned, not raised, so that no backend retries it."""
+    started = time.monotonic()
     try:
         with attempt.running():
             attempt.tick()
@@ -64,6 +66,7 @@ def run_task(task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Outcome
     finally:
         if attempt.spills:
             shutil.rmtree(attempt.spills, ignore_errors=True)
+    attempt.activity.seconds = time.monotonic() - started
     return Outcome(
         results=[result for result, _ in written],
         sizes=[size for _, size in written],
@@ -71,6 +74,7 @@ def run_task(task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Outcome
         built_in=attempt.built_in,
         notes=attempt.notes,
         seen=pipeline.seen(),
+        activity=attempt.activity,
         worker=f"{_host()}:{os.getpid()}:{threading.current_thread().name}",
     )
 

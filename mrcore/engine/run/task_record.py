@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from mrcore.engine.attempt import Activity
 from mrcore.engine.plan.fields import Seen
 from mrcore.engine.plan.outputs import ABSENT, Output
 from mrcore.engine.plan.stages import Stage
@@ -28,6 +29,7 @@ class Outcome:
     seen: Seen = field(default_factory=list)
     """The fields that batches had, where the plan could not know them."""
     worker: str = ""
+    activity: Activity = field(default_factory=Activity)
 
     @classmethod
     def empty(cls, task: TaskPlan) -> Outcome:
@@ -64,7 +66,7 @@ class TaskRecord:
 
     def __str__(self) -> str:
         where = f" ({', '.join(map(str, self.plan.splits))})" if self.plan.splits else ""
-        return f"Task {self.index} of stage {self.stage.number}{where}"
+        return f"Task {self.index} of stage {self.report.number}{where}"
 
     def incomplete_input(self) -> Output | None:
         return next((output for output in self.stage.needs if not output.complete), None)
@@ -92,6 +94,9 @@ class TaskRecord:
         """Forget the commit, since one of its files is lost."""
         assert self.outcome
         self.revocations += 1
+        for attempt in self.attempts:
+            if attempt.outcome == "committed":
+                attempt.error = "its output was lost"
         self.replaced_files.update(file.location.name for file in self.files())
         self._count(self.outcome, -1)
         for _, output, partition in self.plan.writes:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from mrcore.arrays.batches import (
+    TEMPORARY,
     Batch,
     Batches,
     concat,
@@ -38,6 +39,7 @@ from mrcore.engine.shuffle.files import (
 )
 from mrcore.engine.shuffle.merge import Order, sort
 from mrcore.engine.shuffle.partitioners import Partitioner, unpartitioned
+from mrcore.engine.shuffle.skew import noting_largest_key
 from mrcore.errors import Error
 from mrcore.stores.storage import Location
 
@@ -55,6 +57,8 @@ class Exchange:
     weight: str | None = None
     """A field that says how many records each row stands for, in the counters."""
     python: bool = False
+    key_of: Callable[[Batch], object] | None = None
+    """If keys travel encoded: from one row to its key, as the run's history should show it."""
 
     def for_gathering(self) -> Exchange:
         """The same, for mappers whose files another stage will read whole, and partition."""
@@ -78,7 +82,7 @@ class Exchange:
         # Each batch is cut into a piece for each reducer, so small batches are joined first.
         for batch in gathered(stream, min(self.partitions * frame_size(), buffer_size()) // 4):
             if size > buffer_size():
-                spills.append(spill(map(_joined, buffers)))
+                spills.append(spill(map(_joined, buffers), self))
                 buffers, size = [[] for _ in buffers], 0
             for buffer, piece in zip(buffers, self._partition(batch), strict=True):
                 buffer.append(piece)
@@ -86,6 +90,8 @@ class Exchange:
         # `has_room` is a quick first check: `keep_in_memory` measures every piece to be sure.
         if not spills and has_room(size) and (held := keep_in_memory(location, buffers)):
             return held
+        if spills:
+            current().activity.merges.append(len(spills) + 1)
         return write_file(
             location,
             (
@@ -105,6 +111,9 @@ class Exchange:
             yield empty(schema)
             return
         stream = itertools.chain([first], stream)
+        key = getattr(self.partitioner, "fields", self.by)
+        if shown := [name for name in key if name in self.by and TEMPORARY not in name]:
+            stream = noting_largest_key(stream, shown, self.weight, self.key_of)
         if self.combiner:
             stream = combined_last(stream, self.by, self.combiner)
         yield from stream

@@ -256,14 +256,19 @@ def _frames(batch: Batch) -> Iterable[list[bytes | memoryview]]:
         yield [header, memoryview(schema), memoryview(body)]
 
 
-def spill(partitions: Iterable[Iterable[Batch]]) -> Written:
-    """Write a file on this worker's disk. The file is deleted when the last reference goes."""
+def spill(partitions: Iterable[Iterable[Batch]], owner: object = None) -> Written:
+    """Write a file on this worker's disk. The file is deleted when the last reference goes.
+
+    `owner` tells a trace which exchange or order the spill is for.
+    """
     handle, path = tempfile.mkstemp(prefix="spill-", dir=current().spill_folder())
     os.close(handle)
     location = Location(path)
     weakref.finalize(location, Location(path).remove)
     written = write_file(location, partitions, exact=True)  # no reader asks for its schema
     tally("SPILLED_RECORDS", written.records)
+    current().activity.spills.append(written.records)
+    current().show(owner, written)
     return written
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from mrcore.arrays.batches import Batch, Batches, Indices, batch_of, concat
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.sorting import sort_rows
+from mrcore.engine.attempt import current
 from mrcore.engine.shuffle.files import FAN_IN, Segment, buffer_size, frame_size, spill
 
 _STRIDE = 128
@@ -37,7 +38,7 @@ def sort(batches: Iterable[Batch], order: Order) -> Batches:
     size = 0
     for batch in batches:
         if size > buffer_size():
-            runs.append(spill([_sorted(buffer, order)]).segment())
+            runs.append(spill([_sorted(buffer, order)], order).segment())
             size = 0
         buffer.append(batch)
         size += batch.nbytes
@@ -67,6 +68,7 @@ def _in_frames(batch: Batch, rows: Indices) -> Batches:
 
 def _merge(streams: Sequence[Batches], order: Order) -> Batches:
     """Hold a frame or so of each sorted stream, and send on all that no later frame can precede."""
+    current().activity.merges.append(len(streams))
     heads = [_Head(stream, order) for stream in streams]
     while len(heads := [head for head in heads if len(head.records)]) > 1:
         limiting, lengths = _up_to_limit(heads, order)

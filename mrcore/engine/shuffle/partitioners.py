@@ -10,6 +10,7 @@ import numpy as np
 from mrcore.arrays.batches import Batch, Indices
 from mrcore.arrays.kernels.sorting import count_bounds
 from mrcore.arrays.values.hashing import first_hashes
+from mrcore.engine.attempt import current
 
 Partitioner = Callable[[Batch, int], Indices]
 """From a batch and the number of partitions, the partition of each record."""
@@ -47,4 +48,5 @@ class RangePartitioner:
     descending: Sequence[bool] = ()
 
     def __call__(self, batch: Batch, partitions: int) -> Indices:
+        current().show(self, self.bounds)
         return count_bounds(batch, self.bounds, self.fields, self.descending)

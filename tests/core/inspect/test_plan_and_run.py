@@ -3,8 +3,7 @@ from lxml import html
 
 import mrcore as mr
 from mrcore import plan
-from mrcore.engine.run.history import AttemptReport, StageReport
-from mrcore.inspect import report
+from mrcore.engine.run.history import StageReport
 from mrpatterns.joins import Join, ReduceSideJoin
 from mrpatterns.summarization import Count
 from tests.core.inspect.examples import Words, lines
@@ -59,7 +58,8 @@ def test_the_plan_of_a_small_join_reads_its_right_side_once_as_the_run_does():
 
 def test_a_run_reports_its_stages_counters_and_loads():
     run = mr.Engine(backend="inline", partitions=2).run(lines("a bb c d") | Words())
-    title, _, mappers, reducers, _, counter = repr(run).splitlines()
+    title, _, mappers, reducers = repr(run).splitlines()[:4]
+    counter = repr(run).split("\n\n")[-1].splitlines()[1]
     assert f"{plan.format_size(run.stages[0].bytes_shuffled)} shuffled" in title
     assert (mappers.split()[:4], reducers.split()[:3]) == (["1", "1", "1", "4"], ["2", "2", "4"])
     assert counter.split() == ["words", "distinct", "4"]
@@ -75,31 +75,6 @@ def test_the_loads_of_many_reducers_show_the_busiest_of_each_few():
     run = mr.Run([], {}, [StageReport("reduce", 100, reduces=True, loads=loads)])
     rows = html.fromstring(run._repr_html_()).xpath("//table[tr/th = 'reducers']/tr[td]")
     assert len(rows) == 15 and rows[8].xpath("td/text()") == ["56-62", "900"]
-
-
-def test_the_timeline_tells_attempts_apart_and_keeps_those_that_overlap_in_lanes():
-    attempts = [
-        AttemptReport(0, 0, 1, "failed"),
-        AttemptReport(0, 1, 4, "stopped"),
-        AttemptReport(0, 3, 4, "committed", speculative=True),
-    ]
-    run = mr.Run([], {}, [StageReport("map", 1, attempts=attempts)], ["a.csv:0-9"])
-    failed, stopped, copy = map(look, html.fromstring(run._repr_html_()).find_class("mr-bar"))
-    assert len({bar["background-color"] for bar in (failed, stopped, copy)}) == 3
-    assert "dashed" in copy["border"] and "border" not in stopped
-    assert failed["top"] == stopped["top"] != copy["top"]
-    assert "attempts: 1 failed, 1 stopped, 1 speculative" in repr(run)
-    assert "INCOMPLETE, with 1 split left out: a.csv:0-9" in repr(run)
-
-
-def test_a_crowded_timeline_keeps_its_failures():
-    attempts = [AttemptReport(n, n, n + 1, "committed") for n in range(report.MOST_BARS + 1)]
-    attempts[7].outcome = "failed"
-    page = html.fromstring(mr.Run([], {}, [StageReport("map", 1, attempts=attempts)])._repr_html_())
-    assert [title.split(":")[0] for title in page.xpath("//span/@title")] == [
-        "all tasks",
-        "task 7",
-    ]
 
 
 def test_a_run_with_nothing_to_do_has_a_report(engine):

@@ -8,16 +8,25 @@ from mrpatterns.summarization import Count
 
 SCRIPT = '"><script>x=1</script>'
 IMAGE = "<img src=x onerror=x=1>"
-VIEWS = ["trace of a job", "trace", "preview", "fields", "plan", "run"]
+VIEWS = ["trace of a job", "trace", "preview", "fields", "plan", "run", "error and hot key"]
 
 
 def views(text, folder):
-    """Each view, with the text as a value, a key, a field, a step and a counter."""
+    """Each view, with the text as a value, a key, a field, a step, a counter and an error."""
 
     class Echo(mr.Job):
         def map(self, record):
             mr.increment(text, text)
             yield record[text], [record[text]]
+
+    class Hot(mr.Job):
+        def map(self, record):
+            if not failed:
+                failed.append(True)
+                raise ValueError(text)
+            return [(text, n) for n in range(20)]
+
+    failed = []
 
     path = folder / f"{IMAGE}\x1b.jsonl"
     path.write_text(json.dumps({text: text}))
@@ -29,6 +38,7 @@ def views(text, folder):
         mr.from_records([{text: text}]).filter(bool),
         data.explain(),
         mr.Engine.current().run(data | Echo()),
+        mr.Engine.current().run(data | Hot()),
     ]
     return dict(zip(VIEWS, shown, strict=True))
 

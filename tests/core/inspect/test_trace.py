@@ -51,7 +51,83 @@ def test_a_secondary_sort_shows_whole_keys_then_groups():
 
     trace = mr.trace(Latest(), mr.from_records(POSTS[:3]), splits=1, partitions=1)
     assert phases(trace, 0, 0)[1][1] == [["(ann, -3)", "0"], ["(bo, -1)", "1"], ["(ann, -5)", "2"]]
-    assert phases(trace, 1, 0)[0][1] == [["ann", "[2, 0]"], ["bo", "[1]"]]
+    assert phases(trace, 1, 0)[:2] == [
+        ("sorted input", [["(ann, -5)", "2"], ["(ann, -3)", "0"], ["(bo, -1)", "1"]]),
+        ("grouped", [["ann", "[2, 0]"], ["bo", "[1]"]]),
+    ]
+
+
+def test_a_jobs_sort_key_is_shown_beside_each_key():
+    class Best(mr.Job):
+        def map(self, record):
+            yield (record["Owner"], record["Score"]), record["Id"]
+
+        def group_key(self, key):
+            return key[0]
+
+        def sort_key(self, key):
+            return mr.descending(key[1])
+
+    trace = mr.trace(Best(), mr.from_records(POSTS[:3]), partitions=1)
+    assert phases(trace, 0, 0)[1][1] == [["(ann, 3)", "descending(3)", "0"]]
+    assert [row[1] for row in phases(trace, 1, 0)[0][1]] == [f"descending({n})" for n in (5, 3, 1)]
+
+
+def shows(trace, *texts):
+    return all(text in view for text in texts for view in (str(trace), trace._repr_html_()))
+
+
+def test_a_patterns_sort_key_is_shown_even_if_it_is_a_working_field():
+    posts = mr.from_records(POSTS)
+    best = mr.trace(filtering.TopK(1, "Score", by="Owner"), posts)
+    assert shows(best, "by Owner, then Score descending")
+    drawn = mr.trace(filtering.Sample(n=2), posts)._stages[-1].tasks[0][0]
+    assert drawn.remarks[0].startswith("by priority") and "priority" in drawn.table.names
+
+
+def test_a_sort_shows_the_bounds_that_it_chose():
+    numbers = mr.from_records({"n": n * 7 % 12} for n in range(12))
+    trace = mr.trace(organization.TotalOrderSort("n"), numbers, partitions=3)
+    for reducer in 1, 2:
+        (least,), *_ = phases(trace, -1, reducer)[0][1]
+        assert shows(trace, f"reducer {reducer} begins at n = {least}")
+
+
+def filtered_by_bloom(posts, users):
+    return posts | filtering.BloomFiltering("n", filtering.BloomFilter.from_dataset(users, "n"))
+
+
+@pytest.mark.parametrize("pattern", [joins.BloomJoin("n"), filtered_by_bloom])
+def test_a_bloom_filter_is_shown_as_each_mappers_bits_and_then_their_or(pattern):
+    sides = (mr.from_records({"n": n} for n in range(count)) for count in (6, 2))
+    tasks = [task for stage in mr.trace(pattern, *sides)._stages for task in stage.tasks]
+
+    def bits(name):
+        found = (p.table.rows[0][1] for task in tasks for p in task if p.name == name)
+        return [int(text.split()[0], 2) for text in found]
+
+    first, second = bits("BloomFilter.train")
+    assert first != second and bits("combine")[-1] == first | second
+
+
+@pytest.mark.parametrize(("rounds", "shown"), [(2, [1, 2]), (4, [1, 2, 3, 4]), (9, [1, 2, 3, 9])])
+def test_a_loop_shows_its_first_rounds_and_its_last(rounds, shown):
+    loop = meta.Iterate(lambda numbers: numbers.with_fields(n=field("n") + 1), rounds)
+    trace = mr.trace(lambda numbers: numbers | loop | loop, mr.from_records([{"n": 0}]))
+    in_rounds = [(s.round, s.tasks[0][-1].table.rows) for s in trace._stages if s.round]
+    assert in_rounds == [(n, [[str(start + n)]]) for start in (0, rounds) for n in shown]
+    assert shows(trace, "round 2, stage 3")
+    assert shows(trace, "Rounds 4 to 8 are not shown") == (rounds == 9)
+
+
+@pytest.mark.parametrize("pattern", [Words(), organization.TotalOrderSort("line")])
+def test_a_small_budget_shows_spills_and_their_merge(pattern):
+    data = lines(*(f"word{n * 7 % 24}" for n in range(24)))
+    roomy = mr.trace(pattern, data, partitions=1)
+    with mr.Engine(memory=200):
+        tight = mr.trace(pattern, data, partitions=1)
+    assert shows(tight, "spill 1 of", "sorted spill 1 of", "spills and the buffer")
+    assert "spill" not in str(roomy) and tight._output == roomy._output
 
 
 def test_an_aggregator_shows_states_before_and_after_each_combine():

@@ -248,3 +248,18 @@ def test_a_plain_run_imports_only_what_it_needs():
     assert "mrpatterns.summarization" in modules
     slow = {"pandas", "rich", "fsspec", "loky", "lxml", "py7zr", "mrcore.streaming"}
     assert not modules & {*slow, "mrpatterns.joins", "mrpatterns.filtering"}
+
+
+@pytest.mark.parametrize(
+    ("words", "pages"),
+    [
+        (["run", "count", "in.txt"], ["run.html"]),
+        (["streaming", "-input", "in.txt", "-output", "out", "-mapper", "cat"], ["run.html"]),
+        (["pig", "-e", "a = LOAD 'in.txt'; DUMP a; DUMP a;"], ["run-2.html", "run.html"]),
+    ],
+)
+def test_a_runs_history_is_saved_as_a_page(cli, words, pages):
+    Path("in.txt").write_text("ale\n")
+    cli(*words, "--backend", "inline", "--history", "run.html")
+    assert sorted(map(str, Path().glob("*.html"))) == pages
+    assert "The slowest was task 0" in Path("run.html").read_text()
