@@ -7,9 +7,9 @@ from concurrent.futures import Executor
 from typing import Any
 
 from mrcore.engine.run.backend import Backend, Inline
-from mrcore.engine.run.local import Local
 from mrcore.engine.run.settings import cores
 from mrcore.stores.storage import redact
+from mrcore.workers.local import Local
 
 
 def choose_backend(backend: Any, workers: int | None) -> Backend:

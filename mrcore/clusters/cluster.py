@@ -20,13 +20,14 @@ from mrcore.clusters.shared_paths import SharedPath, shared_files, shared_scratc
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.plan.tasks import TaskPlan
-from mrcore.engine.run.backend import Backend, pack, run_packed, unpack
+from mrcore.engine.run.backend import Backend
 from mrcore.engine.run.collaborators import ErrorText, Placement
 from mrcore.engine.run.settings import cores
 from mrcore.engine.run.task_record import Outcome
 from mrcore.errors import Error
 from mrcore.stores.scratch import Scratch
 from mrcore.stores.storage import redact
+from mrcore.workers.packing import pack, run_packed, unpack
 
 Call = Callable[[], Any]
 T = TypeVar("T")

@@ -16,8 +16,8 @@ import psutil
 import pytest
 
 import mrcore as mr
-from mrcore.engine.run import local
 from mrcore.stores.storage import Location
+from mrcore.workers import local
 
 NUMBERS = [{"n": n} for n in range(40)]
 EXPECTED = [{"key": key, "sum": sum(range(key, 40, 8))} for key in range(8)]

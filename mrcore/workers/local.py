@@ -15,9 +15,12 @@ from typing import Any
 
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.tasks import TaskPlan
-from mrcore.engine.run.backend import Backend, pack, run_packed
+from mrcore.engine.run.backend import Backend
 from mrcore.engine.run.collaborators import ErrorText
 from mrcore.engine.run.task import run_task
+from mrcore.engine.run.task_record import Outcome
+from mrcore.errors import Error
+from mrcore.workers.packing import pack, run_packed, unpack
 
 
 class Local(Backend):
@@ -59,6 +62,9 @@ class Local(Backend):
             result: Future[Any] = _Relay(future)
             future.add_done_callback(lambda _: self._finished(future, result))
             return result
+
+    def result(self, future: Future[Any], attempt: Attempt) -> Outcome | Error:
+        return unpack(future.result())
 
     def _start_process(self) -> Any:
         from multiprocessing.util import Finalize
