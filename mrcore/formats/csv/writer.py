@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from mrcore.arrays.batches import Batch
 from mrcore.arrays.kernels.formulas import guard_formulas
 from mrcore.formats.files.format import TextFormat, need_fields
-from mrcore.formats.text.formatting import as_text, content, escaped, is_text, joined, texts
+from mrcore.formats.formatting import as_text, content, escaped, is_text, joined, texts
 
 _WAY_OUT = (
     "Pass write(escape_formulas=True) to put ' before such text, "

@@ -22,7 +22,7 @@ from mrcore.formats.delta.table import load_table, log_errors
 from mrcore.formats.files.commit import Change, Draft, Mode, Version
 from mrcore.formats.files.manifest import Part
 from mrcore.formats.files.memory import Memory
-from mrcore.formats.text.formatting import as_text
+from mrcore.formats.formatting import as_text
 from mrcore.stores.storage import Location
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, Batches
 from mrcore.formats.delta.rules import in_four_digit_years
-from mrcore.formats.text.formatting import as_text
+from mrcore.formats.formatting import as_text
 
 MOST_FIELDS = 32
 LONGEST_TEXT = 64

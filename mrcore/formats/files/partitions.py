@@ -19,7 +19,7 @@ from mrcore.engine.attempt import current
 from mrcore.engine.shuffle.files import Segment, spill
 from mrcore.errors import Error, no_such_field
 from mrcore.formats.files.manifest import NULL_FOLDER
-from mrcore.formats.text.formatting import as_text
+from mrcore.formats.formatting import as_text
 
 Values = tuple[str | None, ...]
 

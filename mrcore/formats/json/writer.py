@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Batches, slices
 from mrcore.formats.files.format import TEXT_BYTES, Format, TextFormat
-from mrcore.formats.text.formatting import content, json_objects
+from mrcore.formats.formatting import content, json_objects
 
 
 class JsonLines(TextFormat):

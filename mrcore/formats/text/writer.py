@@ -10,7 +10,7 @@ import pyarrow as pa
 from mrcore.arrays.batches import Batch
 from mrcore.errors import Error
 from mrcore.formats.files.format import TextFormat, need_fields
-from mrcore.formats.text.formatting import as_text, content, joined
+from mrcore.formats.formatting import as_text, content, joined
 
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _WAY_OUT = "or write JSON Lines, CSV or Parquet."

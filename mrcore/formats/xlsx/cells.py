@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.formats.text.formatting import as_text
+from mrcore.formats.formatting import as_text
 
 _DIGITS = 15
 """Excel keeps so many digits of a number, and shows zeros for the rest."""

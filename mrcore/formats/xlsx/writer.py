@@ -16,7 +16,7 @@ from mrcore.engine.shuffle.files import Spool
 from mrcore.engine.source import Source
 from mrcore.errors import Error
 from mrcore.formats.files.format import Format, need_fields
-from mrcore.formats.text.formatting import as_text, texts
+from mrcore.formats.formatting import as_text, texts
 from mrcore.formats.xlsx.cells import cells_of, number_format
 from mrcore.stores.storage import Location
 

@@ -12,7 +12,7 @@ from mrcore.arrays.batches import Batch
 from mrcore.arrays.types import is_number
 from mrcore.errors import Error
 from mrcore.formats.files.format import TextFormat
-from mrcore.formats.text.formatting import (
+from mrcore.formats.formatting import (
     as_text,
     content,
     entries,
