@@ -49,8 +49,12 @@ def to_records(batch: Batch, maps: type = MapDict) -> Iterator[Record]:
 
 def _records(batch: Batch, maps: type) -> list[Record]:
     """By columns, this is several times as fast as `to_pylist`."""
-    records: list[Record] = [{} for _ in range(len(batch))]
-    for name, column in columns_of(without(batch, [OWN_FIELDS])).items():
+    columns = list(columns_of(without(batch, [OWN_FIELDS])).items())
+    if not columns:
+        return [{} for _ in range(len(batch))]
+    name, column = columns[0]
+    records = [{name: value} for value in to_values(column, maps)]
+    for name, column in columns[1:]:
         for record, value in zip(records, to_values(column, maps), strict=True):
             record[name] = value
     if OWN_FIELDS not in batch.schema.names:

@@ -16,7 +16,11 @@
 /* Classes and names, which are looked up once. */
 static PyObject *counter_class, *datetime_class, *date_class, *generator_class, *descending_class;
 static PyObject *name_lasti, *name_reduce, *name_value, *protocol, *no_arguments;
-static PyObject *calls_class, *values_class;
+static PyObject *calls_class, *values_class, *defaultdict_class, *name_factory;
+
+/* A tuple of the classes that a packed defaultdict may have as its factory. */
+static PyObject *factories;
+enum { FACTORIES = 4 };
 
 #define HAS_CLASS(object, class) ((void *)Py_TYPE(object) == (void *)(class))
 
@@ -134,6 +138,10 @@ PyMODINIT_FUNC PyInit__pairs(void) {
     PyObject *module = PyModule_Create(&definition);
     int ready = module
         && (counter_class = imported("collections", "Counter"))
+        && (defaultdict_class = imported("collections", "defaultdict"))
+        && (factories =
+                PyTuple_Pack(FACTORIES, &PyLong_Type, &PyFloat_Type, &PyList_Type, &PySet_Type))
+        && (name_factory = PyUnicode_InternFromString("default_factory"))
         && (datetime_class = imported("datetime", "datetime"))
         && (date_class = imported("datetime", "date"))
         && (generator_class = imported("types", "GeneratorType"))

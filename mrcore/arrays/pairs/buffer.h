@@ -1,10 +1,14 @@
 /* `Buffer`: a mapper's pairs. A hash table numbers the keys, and the values go into one log.
  *
  * A large table is slow to reach, so keys wait to be looked up a few dozen at a time. The memory
- * that they need is then fetched for all of them at once. */
+ * that they need is then fetched for all of them at once.
+ *
+ * A mapper that counts yields the same small value every time. For as long as that lasts, the rows'
+ * counts say it all, and the log stays empty. */
 
-/* A key and a run of its values. `size` is the bytes of the values. */
-typedef struct { uint32_t code_start, code_size, count, size; } Row;
+/* A key and a run of its values. `size` is the bytes of the values. The first block of the key's
+ * code is repeated here, so that a short key is compared without a further fetch. */
+typedef struct { Block block; uint32_t code_start, code_size, count, size; } Row;
 
 /* `row` counts from 1, so that a slot of zeros is free. */
 typedef struct { uint32_t hash, row; } Slot;
@@ -15,7 +19,7 @@ typedef struct { uint32_t row, size; } Head;
 /* A pair whose value is in the log, and whose key is yet to be looked up. */
 typedef struct { PyObject *key; uint32_t hash, code_start, code_size, log_start, size; } Waiting;
 
-enum { MOST_WAITING = 32, FIRST_SLOTS = 4 * MOST_WAITING, ROW_COST = 40 };
+enum { MOST_WAITING = 32, FIRST_SLOTS = 4 * MOST_WAITING, ROW_COST = 56 };
 
 typedef struct {
     PyObject_HEAD
@@ -27,21 +31,30 @@ typedef struct {
     Waiting waiting[MOST_WAITING];
     Bytes waiting_codes;
     int waiting_count;
+    PyObject *only_value; /* or NULL, once values go into the log */
+    uint8_t only_value_packed;
+    size_t unlogged; /* how many values are not in the log */
 } Buffer;
 
 static inline size_t row_count(const Buffer *buffer) { return buffer->rows.size / sizeof(Row); }
 
 static inline Row *row_at(const Buffer *buffer, size_t row) { return (Row *)buffer->rows.data + row; }
 
-/* Eight bytes of zeros must follow the code. */
+/* The room for a block must follow each code. */
 static inline uint32_t hash_code(const uint8_t *code, size_t size) {
-    uint64_t hash = 0, word;
-    for (size_t at = 0; at < size; at += 8) {
-        memcpy(&word, code + at, 8);
-        hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-        hash ^= hash >> 32;
+    uint64_t hash = 0;
+    for (size_t at = 0; at < size; at += BLOCK) {
+        Block block = block_at(code + at, size - at);
+        hash = mixed(mixed(hash ^ block.low) ^ block.high);
     }
-    return (uint32_t)(hash * UINT64_C(0xD6E8FEB86659FD93) >> 32);
+    return (uint32_t)(hash >> 32);
+}
+
+static inline int has_code(const Buffer *buffer, const Row *row, const uint8_t *code, size_t size) {
+    Block block = block_at(code, size);
+    if ((row->block.low ^ block.low) | (row->block.high ^ block.high) | (row->code_size ^ size))
+        return 0;
+    return size <= BLOCK || !memcmp(buffer->codes.data + row->code_start, code, size);
 }
 
 static int double_slots(Buffer *buffer) {
@@ -63,38 +76,34 @@ static int double_slots(Buffer *buffer) {
     return 0;
 }
 
-/* The slot of a waiting key, or the free slot where it belongs. */
-static inline Slot *find_slot(Buffer *buffer, const Waiting *pair, int compares_codes) {
+/* The slot of a waiting key, or the free slot where the key belongs. */
+static inline Slot *find_slot(Buffer *buffer, const Waiting *pair) {
     const uint8_t *code = buffer->waiting_codes.data + pair->code_start;
     size_t mask = buffer->slot_count - 1;
     for (size_t at = pair->hash & mask;; at = (at + 1) & mask) {
         Slot *slot = &buffer->slots[at];
         if (!slot->row) return slot;
         if (slot->hash != pair->hash) continue;
-        if (!compares_codes) return slot;
-        Row *row = row_at(buffer, slot->row - 1);
-        if (row->code_size == pair->code_size
-            && !memcmp(buffer->codes.data + row->code_start, code, pair->code_size))
-            return slot;
+        if (has_code(buffer, row_at(buffer, slot->row - 1), code, pair->code_size)) return slot;
     }
 }
 
 static int add_row(Buffer *buffer, const Waiting *pair) {
-    Row row = {(uint32_t)buffer->codes.size, pair->code_size, 0, 0};
     const uint8_t *code = buffer->waiting_codes.data + pair->code_start;
+    Row row = {block_at(code, pair->code_size), (uint32_t)buffer->codes.size, pair->code_size, 0, 0};
     return pack(&buffer->keys, pair->key, buffer->dumps)
         || put_offset(&buffer->key_ends, buffer->keys.size)
         || put(&buffer->codes, code, pair->code_size) || put(&buffer->rows, &row, sizeof row);
 }
 
 static inline int place_pair(Buffer *buffer, const Waiting *pair) {
-    Slot *slot = find_slot(buffer, pair, 1);
+    Slot *slot = find_slot(buffer, pair);
     if (!slot->row || row_at(buffer, slot->row - 1)->size >= (size_t)buffer->run_limit) {
         if (add_row(buffer, pair)) return FAILED;
         *slot = (Slot){pair->hash, (uint32_t)row_count(buffer)};
     }
     Head head = {slot->row - 1, pair->size};
-    memcpy(buffer->log.data + pair->log_start, &head, sizeof head);
+    if (!buffer->only_value) memcpy(buffer->log.data + pair->log_start, &head, sizeof head);
     row_at(buffer, head.row)->count++;
     row_at(buffer, head.row)->size += head.size;
     return 0;
@@ -102,14 +111,14 @@ static inline int place_pair(Buffer *buffer, const Waiting *pair) {
 
 static int place_waiting(Buffer *buffer) {
     int count = buffer->waiting_count;
-    const Row *likely[MOST_WAITING];
+    size_t mask = buffer->slot_count - 1;
     for (int i = 0; i < count; i++) {
-        uint32_t row = find_slot(buffer, &buffer->waiting[i], 0)->row;
-        likely[i] = row ? row_at(buffer, row - 1) : NULL;
-        if (row) PREFETCH(likely[i], 0);
+        Waiting *pair = &buffer->waiting[i];
+        pair->hash = hash_code(buffer->waiting_codes.data + pair->code_start, pair->code_size);
+        PREFETCH(buffer->slots, pair->hash & mask);
     }
     for (int i = 0; i < count; i++)
-        if (likely[i]) PREFETCH(buffer->codes.data, likely[i]->code_start);
+        PREFETCH(row_at(buffer, 0), buffer->slots[buffer->waiting[i].hash & mask].row - 1);
     int status = 0;
     for (int i = 0; i < count; i++) {
         if (!status) status = place_pair(buffer, &buffer->waiting[i]);
@@ -120,28 +129,53 @@ static int place_waiting(Buffer *buffer) {
     return status;
 }
 
+/* Another value has come, so write those that the log has been spared. */
+static int catch_up_log(Buffer *buffer) {
+    if (place_waiting(buffer)) return FAILED;
+    for (uint32_t row = 0; row < row_count(buffer); row++) {
+        Head head = {row, 1};
+        for (uint32_t i = 0; i < row_at(buffer, row)->count; i++)
+            if (put(&buffer->log, &head, sizeof head)
+                || put_byte(&buffer->log, buffer->only_value_packed))
+                return FAILED;
+    }
+    Py_CLEAR(buffer->only_value);
+    buffer->unlogged = 0;
+    return 0;
+}
+
 static inline int add_pair(Buffer *buffer, PyObject *key, PyObject *value) {
-    Bytes *codes = &buffer->waiting_codes, *log = &buffer->log;
-    size_t code_start = codes->size, log_start = log->size;
-    Head head = {0};
+    if (buffer->only_value && value != buffer->only_value && catch_up_log(buffer)) return FAILED;
     if (2 * (row_count(buffer) + MOST_WAITING) > buffer->slot_count && double_slots(buffer))
         return FAILED;
-    if (put_code(codes, key, buffer->sort_code) || reserve(codes, 8)) return FAILED;
-    if (put(log, &head, sizeof head) || pack(log, value, buffer->dumps)) return FAILED;
-    memset(codes->data + codes->size, 0, 8);
-    size_t code_size = codes->size - code_start, size = log->size - log_start - sizeof head;
-    uint32_t hash = hash_code(codes->data + code_start, code_size);
-    PREFETCH(buffer->slots, hash & (buffer->slot_count - 1));
+    Bytes *codes = &buffer->waiting_codes, *log = &buffer->log;
+    size_t code_start = codes->size, log_start = log->size, size = 1;
+    if (put_code(codes, key, buffer->sort_code) || reserve(codes, BLOCK)) return FAILED;
+    if (!buffer->only_value) {
+        Head head = {0};
+        if (put(log, &head, sizeof head) || pack(log, value, buffer->dumps)) return FAILED;
+        size = log->size - log_start - sizeof head;
+        if (!log_start && size == 1) { /* None, a flag or a small integer, which cannot change */
+            buffer->only_value = Py_NewRef(value);
+            buffer->only_value_packed = log->data[sizeof head];
+            log->size = 0;
+        }
+    }
+    buffer->unlogged += buffer->only_value != NULL;
     buffer->waiting[buffer->waiting_count++] = (Waiting){
-        Py_NewRef(key),      hash,           (uint32_t)code_start,
-        (uint32_t)code_size, (uint32_t)log_start, (uint32_t)size,
+        .key = Py_NewRef(key),
+        .code_start = (uint32_t)code_start,
+        .code_size = (uint32_t)(codes->size - code_start),
+        .log_start = (uint32_t)log_start,
+        .size = (uint32_t)size,
     };
     return 0;
 }
 
-/* Whether it is full, if each of the keys that wait should turn out to be new. */
+/* Whether the buffer is full, if each of the keys that wait should turn out to be new. */
 static inline int may_be_full(const Buffer *buffer) {
-    size_t size = buffer->codes.size + buffer->keys.size + buffer->log.size;
+    size_t log_size = buffer->log.size + buffer->unlogged * (sizeof(Head) + 1);
+    size_t size = buffer->codes.size + buffer->keys.size + log_size;
     size_t rows = row_count(buffer) + buffer->waiting_count;
     return size + 2 * buffer->waiting_codes.size + ROW_COST * rows >= (size_t)buffer->limit;
 }
@@ -153,7 +187,8 @@ static void clear_buffer(Buffer *buffer) {
     while (buffer->waiting_count) Py_DECREF(buffer->waiting[--buffer->waiting_count].key);
     free(buffer->slots);
     buffer->slots = NULL;
-    buffer->slot_count = 0;
+    buffer->slot_count = buffer->unlogged = 0;
+    Py_CLEAR(buffer->only_value);
 }
 
 /* After an exception the buffer is empty. */
@@ -177,6 +212,7 @@ static PyObject *buffer_fill(Buffer *buffer, PyObject *pairs) {
 /* Copy each value from the log to its row's place. A row's `size` must be where that begins. */
 static void gather_values(Buffer *buffer, uint8_t *values) {
     Head head;
+    if (buffer->unlogged) memset(values, buffer->only_value_packed, buffer->unlogged);
     for (size_t at = 0; at < buffer->log.size; at += sizeof head + head.size) {
         memcpy(&head, buffer->log.data + at, sizeof head);
         Row *row = row_at(buffer, head.row);

@@ -3,7 +3,7 @@
 
 enum { FAILED = -1 };
 
-/* They are kept in a bytearray, so that Arrow can have them without a copy. */
+/* The bytes are kept in a bytearray, so that Arrow can have them without a copy. */
 typedef struct { PyObject *owner; uint8_t *data; size_t size, capacity; } Bytes;
 
 /* Arrow's offsets have 31 bits. */
@@ -33,12 +33,12 @@ static inline void copy_short(uint8_t *to, const void *from, size_t size) {
     const uint8_t *bytes = from;
     if (size > 16) {
         memcpy(to, bytes, size);
-    } else if (size >= 8) {
-        memcpy(to, bytes, 8);
-        memcpy(to + size - 8, bytes + size - 8, 8);
-    } else if (size >= 4) {
+    } else if (size >= 4) { /* four pieces, which overlap as much as they need to */
+        size_t second = size / 8 * 4, last = size - 4;
         memcpy(to, bytes, 4);
-        memcpy(to + size - 4, bytes + size - 4, 4);
+        memcpy(to + second, bytes + second, 4);
+        memcpy(to + last - second, bytes + last - second, 4);
+        memcpy(to + last, bytes + last, 4);
     } else if (size) {
         to[0] = bytes[0];
         to[size / 2] = bytes[size / 2];
@@ -85,6 +85,28 @@ static PyObject *hand_over(Bytes **parts, int count, int failed) {
         release(parts[i]);
     }
     return tuple;
+}
+
+static inline uint64_t word_at(const uint8_t *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, 8);
+    return word;
+}
+
+/* Keys are read in blocks of two words, so that short ones of any length take the same branches. */
+enum { BLOCK = 16 };
+typedef struct { uint64_t low, high; } Block;
+
+/* With zeros in place of all that lies beyond `size` bytes. */
+static inline Block block_at(const uint8_t *bytes, size_t size) {
+    static const uint64_t ones_then_zeros[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    const uint8_t *mask = (const uint8_t *)ones_then_zeros + BLOCK - (size < BLOCK ? size : BLOCK);
+    return (Block){word_at(bytes) & word_at(mask), word_at(bytes + 8) & word_at(mask + 8)};
+}
+
+static inline uint64_t mixed(uint64_t word) {
+    word *= UINT64_C(0x9E3779B97F4A7C15);
+    return word ^ word >> 32;
 }
 
 typedef struct { const char *at, *end; } Reader;

@@ -14,7 +14,11 @@ typedef struct {
 /* The clock is cut into slices of about 2 ms, and the watcher hears at most once in each. */
 static int tick_if_due(Calls *calls) {
     struct timespec now;
+#if defined(CLOCK_MONOTONIC_COARSE) && !defined(PORTABLE)
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now); /* several times as quick to read */
+#else
     timespec_get(&now, TIME_UTC);
+#endif
     int64_t slice = (int64_t)now.tv_sec << 9 | now.tv_nsec >> 21;
     if (slice == calls->last_tick) return 0;
     calls->last_tick = slice;

@@ -8,6 +8,7 @@ typedef struct {
     Reader values; /* those of the current key that are in this piece */
     const char *values_start, *values_end;
     uint64_t key_number;
+    int watches_loops;
 } Groups;
 
 typedef struct {
@@ -103,7 +104,7 @@ static PyObject *values_next(Values *values) {
 }
 
 static PyObject *values_iter(Values *values) {
-    PyFrameObject *frame = PyEval_GetFrame();
+    PyFrameObject *frame = values->groups->watches_loops ? PyEval_GetFrame() : NULL;
     if (!frame) return Py_NewRef((PyObject *)values);
     PyObject *last = PyObject_GetAttr((PyObject *)frame, name_lasti);
     if (!last) return NULL;
@@ -137,9 +138,11 @@ static void values_free(Values *values) {
 
 static PyObject *groups_new(PyTypeObject *class, PyObject *arguments, PyObject *keywords) {
     PyObject *pieces, *loads, *watcher;
-    if (!PyArg_ParseTuple(arguments, "OOO", &pieces, &loads, &watcher)) return NULL;
+    int watches_loops;
+    if (!PyArg_ParseTuple(arguments, "OOOp", &pieces, &loads, &watcher, &watches_loops)) return NULL;
     Groups *groups = (Groups *)PyType_GenericAlloc(class, 0);
     if (!groups) return NULL;
+    groups->watches_loops = watches_loops;
     groups->loads = Py_NewRef(loads);
     groups->watcher = Py_NewRef(watcher);
     if (!(groups->pieces = PyObject_GetIter(pieces))) Py_CLEAR(groups);

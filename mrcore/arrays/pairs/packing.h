@@ -57,6 +57,16 @@ static int pack_item(Bytes *out, PyObject *item, int depth, size_t start) {
     return status;
 }
 
+static inline int pack_sequence(Bytes *out, int tag, PyObject *items, int depth, size_t start) {
+    Py_ssize_t length = Py_SIZE(items);
+    int status = put_head(out, tag, length);
+    for (Py_ssize_t i = 0; !status && i < length; i++) {
+        PyObject *item = tag == '[' ? PyList_GetItem(items, i) : PyTuple_GetItem(items, i);
+        status = pack_item(out, item, depth, start);
+    }
+    return status;
+}
+
 static int pack_dict(Bytes *out, int tag, PyObject *dict, int depth, size_t start) {
     int status = put_head(out, tag, PyDict_Size(dict));
     PyObject *key, *value;
@@ -67,6 +77,16 @@ static int pack_dict(Bytes *out, int tag, PyObject *dict, int depth, size_t star
         Py_DECREF(value);
     }
     return status;
+}
+
+/* Its tag is a digit: the place of its factory among the `factories`. */
+static int pack_defaultdict(Bytes *out, PyObject *dict, int depth, size_t start) {
+    PyObject *factory = PyObject_GetAttr(dict, name_factory);
+    if (!factory) return FAILED;
+    int place = 0;
+    while (place < FACTORIES && PyTuple_GetItem(factories, place) != factory) place++;
+    Py_DECREF(factory);
+    return place < FACTORIES ? pack_dict(out, '0' + place, dict, depth, start) : UNUSUAL;
 }
 
 static int pack_plain(Bytes *out, PyObject *value, int depth, size_t start) {
@@ -87,22 +107,21 @@ static int pack_plain(Bytes *out, PyObject *value, int depth, size_t start) {
         double number = PyFloat_AsDouble(value);
         return put_tagged(out, 'd', &number, 8);
     }
-    int is_tuple = PyTuple_CheckExact(value);
-    if (is_tuple || PyList_CheckExact(value)) {
-        Py_ssize_t length = Py_SIZE(value);
-        int status = put_head(out, is_tuple ? '(' : '[', length);
-        for (Py_ssize_t i = 0; !status && i < length; i++) {
-            PyObject *item = is_tuple ? PyTuple_GetItem(value, i) : PyList_GetItem(value, i);
-            status = pack_item(out, item, depth, start);
-        }
-        return status;
-    }
+    if (PyTuple_CheckExact(value)) return pack_sequence(out, '(', value, depth, start);
+    if (PyList_CheckExact(value)) return pack_sequence(out, '[', value, depth, start);
     if (value == Py_None) return put_byte(out, 'N');
     if (PyBool_Check(value)) return put_byte(out, value == Py_True ? 'T' : 'F');
     if (PyBytes_CheckExact(value)) return put_bytes(out, 'b', value);
     if (PyDict_CheckExact(value)) return pack_dict(out, '{', value, depth, start);
     /* Pickle too keeps only a Counter's counts. */
     if (HAS_CLASS(value, counter_class)) return pack_dict(out, 'C', value, depth, start);
+    if (HAS_CLASS(value, defaultdict_class)) return pack_defaultdict(out, value, depth, start);
+    if (HAS_CLASS(value, &PySet_Type)) {
+        PyObject *items = PySequence_Tuple(value);
+        int status = items ? pack_sequence(out, 'S', items, depth, start) : FAILED;
+        Py_XDECREF(items);
+        return status;
+    }
     int is_date = HAS_CLASS(value, date_class);
     if (is_date || HAS_CLASS(value, datetime_class)) {
         PyObject *state = NULL;
@@ -138,11 +157,33 @@ static PyObject *unpack_sequence(Reader *reader, int is_tuple, uint32_t length, 
     return sequence;
 }
 
+/* Dicts mostly repeat each other's keys. So short ones are kept, and then need be neither made nor
+ * hashed again. Each has one place in this table, where it replaces whatever was there. */
+enum { KEPT_BITS = 12, LONGEST_KEPT = 14 };
+static struct { Block bytes; PyObject *text; } kept_keys[1 << KEPT_BITS];
+
+static inline PyObject *unpack_dict_key(Reader *reader, PyObject *loads, int depth) {
+    const uint8_t *at = (const uint8_t *)reader->at;
+    if (reader->end - reader->at < BLOCK || at[0] != 's' || at[1] > LONGEST_KEPT)
+        return unpack(reader, loads, depth);
+    Block bytes = block_at(at, 2 + at[1]);
+    size_t place = mixed(mixed(bytes.low) ^ bytes.high) >> (64 - KEPT_BITS);
+    if (kept_keys[place].bytes.low == bytes.low && kept_keys[place].bytes.high == bytes.high) {
+        reader->at += 2 + at[1];
+        return Py_NewRef(kept_keys[place].text);
+    }
+    PyObject *text = unpack(reader, loads, depth);
+    if (!text) return NULL;
+    kept_keys[place].bytes = bytes;
+    replace(&kept_keys[place].text, Py_NewRef(text));
+    return text;
+}
+
 /* Fills an empty dict, whose reference it takes over. */
 static PyObject *unpack_dict(Reader *reader, PyObject *dict, uint32_t length, PyObject *loads,
                              int depth) {
     for (uint32_t i = 0; dict && i < length; i++) {
-        PyObject *key = unpack(reader, loads, depth + 1);
+        PyObject *key = unpack_dict_key(reader, loads, depth + 1);
         PyObject *value = key ? unpack(reader, loads, depth + 1) : NULL;
         if (!value || PyDict_SetItem(dict, key, value)) Py_CLEAR(dict);
         Py_XDECREF(key);
@@ -155,6 +196,13 @@ static PyObject *unpack_dict(Reader *reader, PyObject *dict, uint32_t length, Py
 static PyObject *new_counter(void) {
     newfunc make = (newfunc)PyType_GetSlot((PyTypeObject *)counter_class, Py_tp_new);
     return make((PyTypeObject *)counter_class, no_arguments, NULL);
+}
+
+/* Takes over the reference to the items. */
+static PyObject *as_set(PyObject *items) {
+    PyObject *set = items ? PySet_New(items) : NULL;
+    Py_XDECREF(items);
+    return set;
 }
 
 static PyObject *made_from_bytes(PyObject *maker, const char *data, uint32_t size) {
@@ -189,6 +237,12 @@ static PyObject *unpack(Reader *reader, PyObject *loads, int depth) {
     case '(': case '[': return unpack_sequence(reader, tag == '(', length, loads, depth);
     case '{': return unpack_dict(reader, PyDict_New(), length, loads, depth);
     case 'C': return unpack_dict(reader, new_counter(), length, loads, depth);
+    case 'S': return as_set(unpack_sequence(reader, 1, length, loads, depth));
+    }
+    if ('0' <= tag && tag < '0' + FACTORIES) {
+        PyObject *factory = PyTuple_GetItem(factories, tag - '0');
+        PyObject *dict = PyObject_CallFunctionObjArgs(defaultdict_class, factory, NULL);
+        return unpack_dict(reader, dict, length, loads, depth);
     }
 
     const char *data = skip(reader, length);

@@ -24,22 +24,28 @@ class Pickling:
 
     def __init__(self, owner: object) -> None:
         self._owner = owner
-        self._not_importable: set[type] = set()
+        self._first_way: dict[type, int] = {}
 
     def dumps(self, value: Any) -> bytes:
-        if type(value) not in self._not_importable:
-            with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
-                data = pickle.dumps(value, 5)
+        """Tries the three picklers from the quickest on, and remembers which one a class needs."""
+        for way in range(self._first_way.get(type(value), 0), 2):
+            try:
+                data = self._by_name(self._pickler, value) if way else pickle.dumps(value, 5)
                 if b"__main__" not in data:  # another process has another main module
                     return data
-            self._not_importable.add(type(value))
-        file = io.BytesIO()
-        file.write(_BY_NAME)
+            except (pickle.PicklingError, AttributeError, TypeError):
+                pass
+            self._first_way[type(value)] = way + 1
         try:
-            self._pickler(file, 5).dump(value)
+            return self._by_name(self._cloud_pickler, value)
         except (pickle.PicklingError, TypeError) as error:
             raise Error(f"A value must be one that can be pickled: {error}.") from None
-        return file.getvalue()
+
+    @staticmethod
+    def _by_name(pickler: type[pickle.Pickler], value: Any) -> bytes:
+        file = io.BytesIO()
+        pickler(file, 5).dump(value)
+        return _BY_NAME + file.getvalue()
 
     def loads(self, data: bytes) -> Any:
         if not data.startswith(_BY_NAME):
@@ -56,7 +62,8 @@ class Pickling:
         class Finder(cloudpickle.Pickler):  # type: ignore[misc]
             def reducer_override(self, item: Any) -> Any:
                 if isinstance(item, type):
-                    found[f"{item.__module__}.{item.__qualname__}"].add(item)
+                    module = item.__module__.replace("__main__", "")
+                    found[f"{module}.{item.__qualname__}"].add(item)
                 return super().reducer_override(item)
 
         # An owner that cannot be pickled is only ever used in one process.
@@ -66,11 +73,19 @@ class Pickling:
 
     @cached_property
     def _pickler(self) -> type[pickle.Pickler]:
+        return self._naming_classes(pickle.Pickler)
+
+    @cached_property
+    def _cloud_pickler(self) -> type[pickle.Pickler]:
+        """For a value that holds code, such as a lambda."""
         import cloudpickle
 
+        return self._naming_classes(cloudpickle.Pickler)
+
+    def _naming_classes(self, base: Any) -> type[pickle.Pickler]:
         names = {id(kind): name for name, kind in self._classes.items()}
 
-        class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        class Pickler(base):  # type: ignore[misc]
             def persistent_id(self, item: Any) -> str | None:
                 return names.get(id(item))
 

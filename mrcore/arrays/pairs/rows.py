@@ -16,7 +16,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Batch, Indices, Numbers, array, batch_of, numbers, with_columns
+from mrcore.arrays.batches import (
+    Batch,
+    Indices,
+    Numbers,
+    array,
+    batch_of,
+    columns_of,
+    numbers,
+    with_columns,
+)
+from mrcore.arrays.kernels.gather import take
+from mrcore.arrays.kernels.numbering import number_texts
 from mrcore.arrays.pairs import loops
 from mrcore.arrays.pairs.pickling import Pickling
 from mrcore.arrays.values.python_keys import sort_code
@@ -33,11 +44,26 @@ def take_rows(buffer: Buffer) -> Batch:
     return batch_of({"group": group, "key": key, "values": values, "count": count})
 
 
-def with_values(rows: Batch, calls: Calls, pickling: Pickling) -> Batch:
-    """The rows, each with what one of the calls yields for its values. One left with none goes."""
+def distinct_runs(rows: Batch) -> tuple[Batch, Indices | None]:
+    """The first row with each distinct run of values, and for every row which of those it is like.
+
+    A pickled value may bring code of its own, so if there may be one, all rows count as distinct.
+    """
+    if not len(rows) or b"P" in _data(rows["values"]):
+        return rows, None
+    places, firsts = number_texts(rows["values"])
+    return take(rows, firsts), places
+
+
+def with_values(rows: Batch, calls: Calls, places: Indices | None, pickling: Pickling) -> Batch:
+    """The rows, each with what a call yields for its values. A row that is left with none goes.
+
+    `places` says which call is each row's, unless each row has its own.
+    """
     offsets, data, counts = loops.pack_runs(calls, pickling.dumps)
-    count = np.frombuffer(counts, np.int32)
-    rows = with_columns(rows, {"values": _binary(offsets, data), "count": count})
+    runs = batch_of({"values": _binary(offsets, data), "count": np.frombuffer(counts, np.int32)})
+    rows = with_columns(rows, columns_of(runs if places is None else take(runs, places)))
+    count = numbers(rows["count"])
     return rows if count.all() else rows.filter(array(count > 0))
 
 
@@ -96,7 +122,8 @@ def each_row(rows: Batch, pickling: Pickling) -> Iterator[tuple[Any, list[Any]]]
 
 def last_pair(rows: Batch, pickling: Pickling) -> tuple[Any, Any]:
     """The last row's key, and its first value."""
-    key, values = next(loops.Groups([by_row(rows[-1:])], pickling.loads, None))  # type: ignore[arg-type]
+    groups = loops.Groups([by_row(rows[-1:])], pickling.loads, None, False)  # type: ignore[arg-type]
+    key, values = next(groups)
     return key, next(values)
 
 

@@ -8,7 +8,8 @@ A packed value is a tag of one byte, then its contents:
 | `N`, `T`, `F` | None, True, False | None |
 | `i`, `q`, `d` | An integer of 4 or 8 bytes, a float | Its bytes |
 | `s`, `b`, `D`, `W` | Text, bytes, a date, a datetime with no zone | A length, and so many bytes |
-| `(`, `[`, `{`, `C` | A tuple, a list, a dict, a Counter | A length, and so many items |
+| `(`, `[`, `S`, `{`, `C` | A tuple, a list, a set, a dict, a Counter | A length, and the items |
+| `0` to `3` | A defaultdict of int, float, list or set | A length, and the items |
 | `P` | Any other value, or one with another inside | A length, and its pickle |
 
 A length is one byte, or 255 and then four bytes. Offsets and counts are arrays of int32.
@@ -22,7 +23,7 @@ import itertools
 import struct
 import sys
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, FrameType, GeneratorType
 from typing import Any, Protocol, Self
@@ -37,11 +38,12 @@ values before it belong to the last key of an earlier piece."""
 _SMALL, _LONG_LENGTH = 128, 255
 _DEEPEST, _LARGEST = 16, 1 << 20
 """Past these, a value may hold itself, or one list many times over. Pickle copes with both."""
-_HEAD_COST, _ROW_COST = 8, 40
+_HEAD_COST, _ROW_COST = 8, 56
 """What a value, and a row, take in the C's buffer besides their own bytes."""
 
 _CONSTANTS = {b"N": None, b"T": True, b"F": False}
-_CONTAINERS: dict[type, bytes] = {tuple: b"(", list: b"[", dict: b"{", Counter: b"C"}
+_CONTAINERS: dict[type, bytes] = {tuple: b"(", list: b"[", set: b"S", dict: b"{", Counter: b"C"}
+_FACTORIES = [int, float, list, set]
 
 
 class Watcher(Protocol):
@@ -180,9 +182,12 @@ class Buffer:
 
 
 class Groups:
-    """Each key of some pieces, with its `Values`."""
+    """Each key of some pieces, with its `Values`. It takes time to tell the watcher of loops."""
 
-    def __init__(self, pieces: Iterable[Piece], loads: Loads, watcher: Watcher) -> None:
+    def __init__(
+        self, pieces: Iterable[Piece], loads: Loads, watcher: Watcher, watches_loops: bool
+    ) -> None:
+        self._watches_loops = watches_loops
         self._pieces, self._loads, self._watcher = iter(pieces), loads, watcher
         self._keys = self._values = io.BytesIO()
         self._bounds: Iterator[int] = iter(())
@@ -227,6 +232,8 @@ class Values:
         self._ran_out = self._read_in_loop = False
 
     def __iter__(self) -> Self:
+        if not self._groups._watches_loops:
+            return self
         frame = sys._getframe(1)
         loop = frame.f_code, frame.f_lasti
         # Some built-in functions ask for the iterator twice before they read.
@@ -317,8 +324,9 @@ def _pack_plain(out: bytearray, value: Any, depth: int) -> None:
     elif kind is datetime.date or (kind is datetime.datetime and value.tzinfo is None):
         _, (state,) = value.__reduce_ex__(4)
         out += _sized(b"D" if kind is datetime.date else b"W", state)
-    elif kind in _CONTAINERS:
-        out += _head(_CONTAINERS[kind], len(value))
+    elif kind in _CONTAINERS or (kind is defaultdict and value.default_factory in _FACTORIES):
+        tag = _CONTAINERS.get(kind) or b"%d" % _FACTORIES.index(value.default_factory)
+        out += _head(tag, len(value))
         for item in itertools.chain(*value.items()) if isinstance(value, dict) else value:
             _pack_plain(out, item, depth + 1)
     else:
@@ -346,11 +354,13 @@ def _unpack(reader: io.BytesIO, loads: Loads) -> Any:
     (length,) = reader.read(1)
     if length == _LONG_LENGTH:
         (length,) = struct.unpack("i", reader.read(4))
-    if tag in b"([":
+    if tag in b"([S":
         items = [_unpack(reader, loads) for _ in range(length)]
-        return tuple(items) if tag == b"(" else items
-    if tag in b"{C":
+        return tuple(items) if tag == b"(" else set(items) if tag == b"S" else items
+    if tag in b"{C0123":
         pairs = {_unpack(reader, loads): _unpack(reader, loads) for _ in range(length)}
+        if tag.isdigit():
+            return defaultdict(_FACTORIES[int(tag)], pairs)
         return pairs if tag == b"{" else Counter(pairs)
     makers: dict[bytes, Callable[..., Any]] = {
         b"s": bytes.decode,

@@ -19,6 +19,7 @@ from mrcore.arrays.python import to_records
 from mrcore.engine.attempt import counted, current, tally
 from mrcore.engine.job.functions import batch_bytes
 from mrcore.engine.job.methods import Combine, Map, Pair, Teardown, each_key
+from mrcore.engine.job.purity import follows_values_alone
 from mrcore.engine.job.template import Template
 from mrcore.engine.plan.steps import Task
 
@@ -71,11 +72,12 @@ class Mapper:
 
     def combine(self, batches: Batches) -> Batches:
         """Replace each row's values with those that the combiner yields for them."""
-        combiner = Combine(self.job)
+        combiner, is_pure = Combine(self.job), follows_values_alone(self.job.combine)
         for batch in batches:
-            groups = loops.Groups([rows.by_row(batch)], self.pickling.loads, combiner)
+            asked, answers = rows.distinct_runs(batch) if is_pure else (batch, None)
+            groups = combiner.groups([rows.by_row(asked)], self.pickling)
             with combiner.calls(groups) as combined:
-                fewer = rows.with_values(batch, combined, self.pickling)
+                fewer = rows.with_values(batch, combined, answers, self.pickling)
             if len(fewer) == len(batch) > 0:
                 combiner.check(*(rows.last_pair(each, self.pickling) for each in (batch, fewer)))
             tally("COMBINE_INPUT_RECORDS", rows.count_pairs(batch))

@@ -8,20 +8,22 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from functools import cached_property
 from types import CodeType, FrameType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from mrcore.arrays.pairs import loops
+from mrcore.arrays.pairs.pickling import Pickling
 from mrcore.arrays.values.python_keys import sort_code
 from mrcore.engine.attempt import current
 from mrcore.engine.job import slips
-from mrcore.engine.job.second_loops import Loops
+from mrcore.engine.job.second_loops import Loops, loops_just_once
 from mrcore.engine.plan.steps import Task
 from mrcore.errors import Error, blame
 from mrcore.tracebacks import point_at
 
 if TYPE_CHECKING:
-    from mrcore.arrays.pairs.twin import Calls
+    from mrcore.arrays.pairs.twin import Calls, Groups, Piece
 
 Pair = tuple[Any, Any]
 
@@ -140,6 +142,14 @@ class Teardown(Method):
 
 class _OfValues(Method):
     """A method that is given a key and its values."""
+
+    @cached_property
+    def _may_loop_twice(self) -> bool:
+        return not loops_just_once(self.function)
+
+    def groups(self, pieces: Iterable[Piece], pickling: Pickling) -> Groups:
+        """The keys and values to call the method with."""
+        return loops.Groups(pieces, pickling.loads, self, self._may_loop_twice)
 
     def explain(self, error: Exception, calls: Calls) -> None:
         if calls.running:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from mrcore.arrays.batches import Batches
-from mrcore.arrays.pairs import loops, rows
+from mrcore.arrays.pairs import rows
 from mrcore.arrays.pairs.records import to_batches_quickly
 from mrcore.engine.attempt import counted, current, tally
 from mrcore.engine.job.functions import batch_bytes
@@ -27,7 +27,7 @@ def reduce_task(template: Template, task: Task, batches: Batches) -> Batches:
     def work(job: Any, batches: Batches) -> Batches:
         reducer = Reduce(job, task, template.defines("combine"))
         teardown = Teardown(job, "reduce")
-        groups = loops.Groups(_pieces(task, batches), template.pickling.loads, reducer)
+        groups = reducer.groups(_pieces(task, batches), template.pickling)
         with reducer.calls(groups) as reduced, teardown.calls([()]) as last:
             records = itertools.chain(reduced, last)
             yield from to_batches_quickly(records, batch_bytes(task), template.types, job.reduce)

@@ -7,17 +7,41 @@ loop with a `break` means to leave the rest for later, while `sum` or a plain lo
 from __future__ import annotations
 
 import dis
+import inspect
 from types import CodeType, FrameType
 from typing import Any
 
+from mrcore.engine.job.purity import mentions
 from mrcore.tracebacks import Frame
 
 _READ_A_PART = {"islice", "takewhile", "batched", "zip", "zip_longest", "next", "iter", "__iter__"}
+_READ_ALL = {"sum", "list", "tuple", "set", "dict", "sorted", "min", "max"}
 _PASS_ON = {"enumerate", "map", "filter", "chain", "dropwhile", "groupby", ""}
 """These read only what their own reader asks for. A generator expression has no name."""
 
 Place = tuple[CodeType, int]
 """A function's code, and the offset of an instruction in it."""
+
+
+def loops_just_once(method: Any) -> bool:
+    """Whether a method plainly gives its values to one loop, and to nothing else."""
+    if not (inspect.ismethod(method) and inspect.isfunction(function := method.__func__)):
+        return False
+    code = function.__code__
+    if code.co_argcount != 3 or code.co_varnames[2] in code.co_cellvars:
+        return False
+    steps = list(dis.get_instructions(code))
+    uses = [at for at, step in enumerate(steps) if mentions(step, code.co_varnames[2])]
+    if len(uses) != 1:
+        return False
+    before, use, after = steps[uses[0] - 1 : uses[0] + 2]
+    later = steps[uses[0] :]
+    if any(step.opcode in dis.hasjrel and step.argval <= use.offset for step in later):
+        return False  # inside another loop
+    reads_all = before.opname == "LOAD_GLOBAL" and before.argval in _READ_ALL
+    is_built_in = reads_all and before.argval not in function.__globals__
+    is_called = after.opname in ("PRECALL", "CALL") and after.arg == 1
+    return after.opname == "GET_ITER" or (is_built_in and is_called)
 
 
 class Loops:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import difflib
-import dis
 import inspect
-from collections.abc import Iterable, Iterator, Mapping
-from types import CodeType
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from mrcore.engine.job.purity import uses_argument, with_inner_code
 from mrcore.errors import Error
 from mrcore.tracebacks import point_at
 
@@ -37,19 +36,12 @@ def names_and_texts(classes: list[type]) -> tuple[set[str], set[str]]:
             continue
         seen.add(function)
         waiting.append(inspect.unwrap(function))
-        for code in _with_inner_code(function.__code__):
+        for code in with_inner_code(function.__code__):
             names.update(code.co_names, set(code.co_freevars) - {"__class__"})  # that is `super`'s
             texts.update(constant for constant in code.co_consts if isinstance(constant, str))
             called = filter(inspect.isfunction, map(function.__globals__.get, code.co_names))
             waiting += [each for each in called if each.__module__ == function.__module__]
     return names, texts
-
-
-def _with_inner_code(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _with_inner_code(constant)
 
 
 def check_methods(job: Any, classes: list[type], used: set[str], missing: list[str]) -> None:
@@ -165,11 +157,7 @@ def _is_key_and_value(job: Any, key: Any, given: Any, made: Any) -> bool:
     if not (_nested_pairs(made) > _nested_pairs(given) and _is_same_key(made[0], key)):
         return False
     code = getattr(job.combine, "__code__", None)
-    if code is None or code.co_argcount < 3:
-        return False
-    loads = (step.argval for step in dis.get_instructions(code) if "LOAD_FAST" in step.opname)
-    name = code.co_varnames[1]
-    return any(name in names if isinstance(names, tuple) else name == names for names in loads)
+    return code is not None and code.co_argcount >= 3 and uses_argument(code, 1)
 
 
 def _is_same_key(one: Any, other: Any) -> bool:

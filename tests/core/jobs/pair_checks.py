@@ -86,7 +86,7 @@ def value(rng, depth=3):
             defaultdict(rng.choice([int, float, list, set, None]), entries),
             OrderedDict(entries),
             Posting(items, len(items)),
-            {len(items)},
+            set(range(len(items))),
             list(range(rng.choice([254, 255, 256]))),
             deep,
         ]
@@ -151,6 +151,8 @@ def check_buffer(native, rng):
         0
     ]
     pairs = [(rng.choice(keys), value(rng, 1)) for _ in range(rng.choice([0, 1, 33, 300]))]
+    same = rng.choice([0, 0, 1, 40, 300])
+    pairs[:same] = [(each, 1) for each, _ in pairs[:same]]
     limits = rng.choice([1, 2000, 1 << 20]), rng.choice([1, 50, 1 << 20])
 
     def contents(loops):
@@ -210,10 +212,11 @@ def check_groups(native, rng):
     pieces = pieces_of(rng, groups)
     wanted = [rng.choice([0, 1, None]) for _ in groups]
     expected = [(key, values[:count]) for (key, values), count in zip(groups, wanted, strict=True)]
-    heard = []
+    heard, watches_loops = [], flag(rng)
     for loops in native, twin:
         watcher, read = Watcher(), []
-        for at, (group_key, values) in enumerate(loops.Groups(pieces, PICKLING.loads, watcher)):
+        found = loops.Groups(pieces, PICKLING.loads, watcher, watches_loops)
+        for at, (group_key, values) in enumerate(found):
             read.append((group_key, list(itertools.islice(values, wanted[at]))))
             iter(values)
         assert repr(read) == repr(expected)

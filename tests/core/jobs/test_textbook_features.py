@@ -238,3 +238,48 @@ def test_a_counter_that_was_never_raised_is_zero(engine):
     counters = engine.run(mr.from_records(LINES) | Words()).counters
     assert counters["search"]["changed"] == counters["mrcore"]["SPILLED_RECORDS"] == 0
     assert list(counters) == ["mrcore"]
+
+
+def adds(self, word, counts):
+    total = 0
+    for count in counts:
+        total += count
+    yield total
+
+
+def drops_singles(self, word, counts):
+    return [total for total in [sum(counts)] if total > 1]
+
+
+def uses_the_key(self, word, counts):
+    yield sum(counts) * len(word)
+
+
+def uses_the_key_inside(self, word, counts):
+    yield sum(count * len(word) for count in counts)
+
+
+def uses_the_job(self, word, counts):
+    self.calls = getattr(self, "calls", 0) + 1
+    yield self.calls
+
+
+@pytest.mark.parametrize(
+    "combine", [adds, drops_singles, uses_the_key, uses_the_key_inside, uses_the_job]
+)
+def test_keys_with_equal_values_each_get_what_the_combiner_gives_them(combine):
+    job = type("Combined", (Words,), {"combine": combine})
+    line, plain = "a bb ccc bb dddd ccc", job()
+    combined = {w: list(plain.combine(w, [1] * n)) for w, n in Counter(line.split()).items()}
+    got = {r["line"]: r["count"] for r in mr.from_records([{"line": line}]) | job()}
+    assert got == {word: sum(counts) for word, counts in combined.items() if counts}
+
+
+def test_one_sum_inside_a_loop_is_a_second_reading():
+    class Twice(Words):
+        def reduce(self, word, counts):
+            for share in 1, 2:
+                yield {"count": sum(counts) / share}
+
+    with pytest.raises(mr.Error, match="values twice"):
+        (mr.from_records(LINES) | Twice()).collect()
