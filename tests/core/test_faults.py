@@ -1,4 +1,7 @@
-"""Faults in real worker processes. Each must leave the records and counters of a run with none."""
+"""Faults in real worker processes. Each must leave the records and counters of a run with none.
+
+These are the ones that a `Fault` cannot stage: they repeat, hang, corrupt, or strike the driver.
+"""
 
 import errno
 import logging
@@ -10,7 +13,6 @@ import textwrap
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import psutil
 import pytest
@@ -130,14 +132,6 @@ def test_a_slow_task_that_makes_progress_is_left_alone(marks, phase):
     assert len(run.stages[PHASES[phase][0]].attempts) == 4
 
 
-@pytest.mark.parametrize("phase", PHASES)
-def test_a_straggler_is_overtaken_by_its_copy(engine, marks, phase):
-    run = run_sums(engine, marks, phase, lambda: time.sleep(600))
-    stage, task = PHASES[phase]
-    attempts = [(a.speculative, a.outcome) for a in run.stages[stage].attempts if a.task == task]
-    assert attempts == [(False, "stopped"), (True, "committed")]
-
-
 def test_a_worker_that_is_slow_to_start_is_no_straggler(marks, monkeypatch):
     start, started = local.Local._start_process, []
 
@@ -154,14 +148,6 @@ def test_a_worker_that_is_slow_to_start_is_no_straggler(marks, monkeypatch):
     assert len(started) == 2
 
 
-def test_speculation_can_be_switched_off(marks, monkeypatch):
-    monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_FACTOR", 0)
-    monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_SECONDS", 0)
-    with mr.Engine(2, speculation=False) as engine:
-        run = run_sums(engine, marks, "reduce", lambda: time.sleep(1))
-    assert [len(stage.attempts) for stage in run.stages] == [4, 4]
-
-
 def flip_a_bit(path):
     content = bytearray(path.read_bytes())
     content[-9] ^= 1
@@ -169,8 +155,8 @@ def flip_a_bit(path):
 
 
 @pytest.mark.parametrize("phase", PHASES)
-@pytest.mark.parametrize("damage", [Path.unlink, flip_a_bit, lambda path: path.write_bytes(b"x")])
-def test_a_lost_or_corrupt_shuffle_file_reruns_its_mapper(tmp_path, marks, phase, damage):
+@pytest.mark.parametrize("damage", [flip_a_bit, lambda path: path.write_bytes(b"x")])
+def test_a_corrupt_shuffle_file_reruns_its_mapper(tmp_path, marks, phase, damage):
     def fault():
         for path in tmp_path.rglob("shuffle-*"):
             damage(path)
@@ -194,11 +180,10 @@ def test_a_share_of_map_tasks_may_fail_and_the_result_says_which(tmp_path, caplo
     assert "INCOMPLETE" in caplog.text and "c.txt" in caplog.text
 
 
-def test_a_failed_reduce_task_is_never_left_out(marks):
+def test_a_failed_reduce_task_is_never_left_out():
+    faults = [mr.Fault("raise", stage=2)]
     with pytest.raises(mr.JobError):
-        run_sums(
-            mr.Engine(backend="inline", max_failed_maps=1), marks, "reduce", FAULTS["raises"], 9
-        )
+        run_sums(mr.Engine(backend="inline", attempts=1, max_failed_maps=1, faults=faults))
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

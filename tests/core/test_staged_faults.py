@@ -66,7 +66,7 @@ def test_a_failure_a_death_and_a_lost_output_are_all_recovered_from(backend, in_
     assert len(list((tmp_path / "out").glob("part-*"))) == 2
 
 
-@pytest.mark.parametrize(("in_python", "stage"), [(False, 1), (True, 2)])
+@pytest.mark.parametrize(("in_python", "stage"), [(False, 1), (True, 1), (True, 2)])
 def test_a_slow_task_is_overtaken_by_its_copy(in_python, stage, monkeypatch):
     monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_SECONDS", 0.5)
     run = run_sums([mr.Fault("slow", stage=stage, task=1)], in_python)
@@ -78,6 +78,8 @@ def test_a_slow_task_is_overtaken_by_its_copy(in_python, stage, monkeypatch):
     ("slow", "settings"), [(1, {"backend": "inline"}), (1, {"speculation": False}), (2, {})]
 )
 def test_a_slow_task_that_nothing_can_overtake_ends_soon(slow, settings, monkeypatch):
+    monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_FACTOR", 0 if slow == 1 else 1e9)
+    monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_SECONDS", 0)
     monkeypatch.setattr("mrcore.inspect.faults.SLOW_SECONDS", 0.3)
     monkeypatch.setattr("mrcore.inspect.faults.LONGEST_WAIT", 3600)
     run = run_sums([mr.Fault("slow", task=task) for task in range(slow)], **settings)
