@@ -197,7 +197,7 @@ class Engine:
             run_id = hashlib.sha256(str(run_id).encode()).hexdigest()[:32]
         missing: list[str] = []
         while True:
-            goals = [replace(g, sink=g.sink and SinkOfRun(g.sink, run_id)) for g in goals]
+            goals = [_in_run(goal, run_id) for goal in goals]
             try:
                 with cleaning_up_on_sigterm():
                     driver, results = self._drive(goals, priority, journal, cancel, swaps)
@@ -295,6 +295,10 @@ class Engine:
         )
         engine._backend = backend
         return engine
+
+
+def _in_run(goal: Goal, run_id: str) -> Goal:
+    return goal if goal.sink is None else replace(goal, sink=SinkOfRun(goal.sink, run_id))
 
 
 def _resume_from(

@@ -115,7 +115,8 @@ class Driver(Runner):
         with contextlib.ExitStack() as undo:
             for goal in goals:
                 if goal.sink is not None:
-                    goal.sink.begin(None if goal.node.open else goal.node.schema, goal.node.layout)
+                    schema = None if goal.node.open else goal.node.schema
+                    goal.sink.begin(schema, goal.node.layout, "")  # a `SinkOfRun` knows the id
                     undo.callback(goal.sink.abort)
             self.backend.preflight(self.scratch, goals, self.scheduler.check)
             outputs = self.planner.compute(goals, self)

@@ -18,7 +18,7 @@ class InputWatch:
     """What the input files of one run were like when it first needed them."""
 
     def __init__(self) -> None:
-        self._first: dict[Location, Stat, side_by_side | None] = {}
+        self._first: dict[Location, Stat | None] = {}
 
     @contextlib.contextmanager
     def over(self, sources: Iterable[Source]) -> Iterator[None]:
