@@ -67,10 +67,10 @@ class _Leaf(NamedTuple):
 
     scan: Scan
     looked_up: bool = False
-    """Whether it is a later input of a step that has several, such as the right side of a join."""
+    """Whether this is a later input of a step that has several, such as a join's right side."""
     shuffled: bool = False
     mixed: bool = False
-    """Whether it is in a union that is then shuffled, which may be a join as well."""
+    """Whether the leaf is in a union that is then shuffled, which may be a join as well."""
     steps: tuple[Defer, ...] = ()
     """The earlier steps of the workflow whose stored output it is read through."""
 
@@ -164,7 +164,7 @@ class Load:
         return True
 
     def _check_lookup(self, scan: Scan, feed_has_grown: bool) -> None:
-        """It is read whole. Raises if it may be the input that brings the new records."""
+        """A lookup is read whole. Raises if this one may be what brings the new records."""
         listed: Input | None = scan.source._listed_input
         if listed is None:
             if _identity(scan) != "None" and self._note(scan) and not self.has_news:

@@ -89,7 +89,7 @@ def is_list(kind: pa.DataType) -> bool:
 
 
 def is_mixed_tuple(kind: pa.DataType) -> bool:
-    """Whether it is a struct with the members "0", "1" and so on, as a mixed tuple becomes."""
+    """Whether the type is a struct of the members "0", "1" and so on, as a mixed tuple becomes."""
     members = kind.names if pa.types.is_struct(kind) else []
     return bool(members) and members == list(map(str, range(len(members))))
 
@@ -99,7 +99,7 @@ def is_number(kind: pa.DataType) -> bool:
 
 
 def is_exact(kind: pa.DataType) -> bool:
-    """Whether it is a type of numbers that are never rounded: integers or decimals."""
+    """Whether the type holds numbers that are never rounded: integers or decimals."""
     return bool(pa.types.is_integer(kind) or pa.types.is_decimal(kind))
 
 

@@ -14,8 +14,8 @@ FEWEST_RECORDS, TIMES_OTHER_KEYS = 10, 3
 """A hot key has at least so many records, and so many times the mean of the other keys."""
 
 LEAST_SHARE, LEAST_OVERLOAD = 0.1, 1.2
-"""It has this share of its stage's records, or half of one reducer's due. If there are several
-reducers, the key's own reads this many times their mean."""
+"""A hot key has this share of its stage's records, or half of one reducer's due. If there are
+several reducers, the key's own reads this many times their mean."""
 
 
 def mishaps(attempts: Sequence[Numbered]) -> list[str]:

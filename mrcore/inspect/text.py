@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 
 def printable(text: str) -> str:
-    r"""The text on one line, with whatever is not a visible character spelt out.
+    r"""The text on one line, with whatever is not a visible character escaped.
 
     >>> print(printable("\x1b[2Jcafé\n"))
     \x1b[2Jcafé\n
@@ -22,19 +22,19 @@ def short(value: object, most: int = 40) -> str:
     >>> short(None), short(2 / 3), short(["ale", None]), short("stout" * 9, 8)
     ('null', '0.6666667', '[ale, null]', 'stoutst…')
     """
-    text = printable(_spelt(value, most)[: most + 1])
+    text = printable(_as_text(value, most)[: most + 1])
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def _spelt(value: object, room: int) -> str:
+def _as_text(value: object, room: int) -> str:
     if room < 0:  # also the end of a list that holds itself
         return "…"
     if isinstance(value, list | tuple):
-        items = ", ".join(_spelt(item, room - 8) for item in value[:room])
+        items = ", ".join(_as_text(item, room - 8) for item in value[:room])
         return f"[{items}]" if isinstance(value, list) else f"({items})"
     if isinstance(value, dict):
         pairs = list(value.items())[:room]
-        return "{" + ", ".join(f"{name}: {_spelt(item, room - 8)}" for name, item in pairs) + "}"
+        return "{" + ", ".join(f"{name}: {_as_text(item, room - 8)}" for name, item in pairs) + "}"
     if isinstance(value, datetime.datetime) and value.microsecond % 1000 == 0:
         return value.isoformat(" ", "milliseconds" if value.microsecond else "seconds")
     if isinstance(value, float):

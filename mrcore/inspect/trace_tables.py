@@ -48,7 +48,7 @@ class Tables:
         """A pattern's working field is shown only if the current task sorts by it."""
         self._colours: dict[object, int] = {}
         self._whole_keys: dict[tuple[bytes, ...], tuple[object, ...]] = {}
-        """For a job with an order of its own: by a row's sort codes, its key and its sort key."""
+        """For a job with its own order: each row's key and sort key, by the row's sort codes."""
 
     def is_hidden(self, field: str) -> bool:
         return TEMPORARY in field and field not in self.sorted_by

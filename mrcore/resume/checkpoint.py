@@ -32,7 +32,7 @@ log = logging.getLogger("mrcore")
 @dataclass(frozen=True)
 class Claim:
     run_id: str
-    """It stays the same when the run is resumed."""
+    """The id stays the same when the run is resumed."""
     unsure_journal: Location | None
     """The journal, if the plan's code may read something that its fingerprint does not show."""
 

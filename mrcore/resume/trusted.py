@@ -73,7 +73,7 @@ def is_trusted(name: str, value: Any) -> bool:
 
 
 def is_on_arrays(value: Any) -> bool:
-    """Whether it is one of NumPy's functions whose first argument is an array."""
+    """Whether the value is one of NumPy's functions whose first argument is an array."""
     return isinstance(value, np.ufunc | type(np.sum))
 
 

@@ -230,7 +230,7 @@ class Hdfs(fsspec.AbstractFileSystem):  # type: ignore[misc]
                 return None
 
         def free() -> None:
-            # Closed where it is, it could be another's lock by the time that it was deleted.
+            # If the file were closed first, another could take the lock before the deletion.
             with contextlib.closing(file):
                 self.mv(path, freed := f"{path}-{secrets.token_hex(8)}")
             self.rm(freed)

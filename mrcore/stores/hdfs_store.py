@@ -12,7 +12,7 @@ from mrcore.stores.webhdfs import block_locations
 
 
 class HdfsStore(DistantStore):
-    """Its `fs` is our `Hdfs`. A closed file is already on several hosts, so nothing is synced."""
+    """`fs` is our `Hdfs`. A closed file is already on several hosts, so nothing is synced."""
 
     renames = True
 

@@ -32,7 +32,7 @@ class Scratch:
             checkpoint or parent / f"mrcore-{_this_host()}-{os.getpid()}-{secrets.token_hex(6)}"
         )
         self.keeps = False
-        """Whether it holds records that are of use even if the run fails, such as a cache."""
+        """Whether the folder holds records, such as a cache, that outlast a failed run."""
         self._numbers: dict[str, Iterator[int]] = {}
         if self.temporary:
             _sweep(parent)

@@ -21,7 +21,7 @@ from mrcore.stores.url_secrets import shown_url
 
 @dataclass(frozen=True)
 class Location:
-    """It prints without credentials, which stay in the store."""
+    """A path on a store. A location prints without credentials, which stay in the store."""
 
     path: str
     store: Store = field(default_factory=Disk)

@@ -126,7 +126,7 @@ def _reachable(met: list[Any], of_pass: Pass) -> tuple[list[Attribute], list[Any
                 met += more
                 value = _own(owner, name)
                 if attribute is None and _is_plain_object(value, owners.values()):
-                    # It holds a lock or the like, so its other attributes go one by one.
+                    # The object holds a lock or the like, so its other attributes go one by one.
                     owners[Place(place.module, f"{place.path}.{name}")] = value
                     met.append(type(value))
     return list(filter(None, found.values())), list(code.values())

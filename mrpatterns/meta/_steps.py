@@ -226,7 +226,7 @@ class StoredStep(Step):
 
     def _store(self, records: mr.Dataset, state: dict[str, Any], cancel: Event) -> None:
         if self._holds_other_data(state):
-            # It may be this step's own, with the mark not yet written. So it is kept, not refused.
+            # The data may be this step's own, not yet marked. So keep the data, and go on.
             kept = self.folder / ".replaced" / secrets.token_hex(4) / self.name
             kept.parent.make_folder()
             plan.publish(self._output, kept)

@@ -71,7 +71,7 @@ class _Choice(Compound):
 
 
 def _is_typed(value: Expression) -> bool:
-    """Whether it is a constant that says what the other constants mean."""
+    """Whether the value is a constant that says what the other constants mean."""
     return isinstance(value, Constant) and isinstance(value.value, Decimal | date)
 
 

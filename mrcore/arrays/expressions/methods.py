@@ -95,7 +95,7 @@ class Methods:
         return self._method("fill_null", operand=(value,))
 
     def isin(self, values: Iterable[Any]) -> Expression:
-        """Whether it equals one of these constants. Null matches only if None is among them."""
+        """Whether the value equals one of these constants. Null matches only if None is one."""
         if isinstance(values, str | bytes) or not isinstance(values, Iterable):
             raise TypeError(f"isin takes a list of constants, not {values!r}.")
         if isinstance(values, pa.Array | pa.ChunkedArray):

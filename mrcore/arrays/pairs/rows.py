@@ -24,6 +24,7 @@ from mrcore.arrays.batches import (
     batch_of,
     columns_of,
     numbers,
+    text_buffers,
     with_columns,
 )
 from mrcore.arrays.kernels.gather import take
@@ -133,12 +134,10 @@ def _binary(offsets: bytes, data: bytes) -> pa.Array:
 
 
 def _offsets(column: pa.Array) -> Numbers:
-    if not len(column):
-        return np.zeros(1, np.int32)
-    return np.frombuffer(column.buffers()[1], np.int32, len(column) + 1, 4 * column.offset)
+    return text_buffers(column)[0]
 
 
 def _data(column: pa.Array) -> bytes:
     """The bytes of all the rows, one after another."""
-    offsets = _offsets(column)
-    return bytes(memoryview(column.buffers()[2])[offsets[0] : offsets[-1]]) if len(column) else b""
+    offsets, data = text_buffers(column)
+    return bytes(memoryview(data)[offsets[0] : offsets[-1]])

@@ -98,7 +98,7 @@ class _Hasher(NamedTuple):
         if is_fixed(kind):
             words = _words(column)
             if self.nanoseconds and getattr(kind, "unit", "") == "ns":
-                # Its microseconds take about 54 bits, which leaves the top ones for the rest.
+                # Microseconds take about 54 bits, which leaves the top bits for nanoseconds.
                 words = words + ((numbers(column) % 1000).view(np.uint64) << np.uint64(54))
             return loops.hash_words(words, self.seed, self.halves)
         if is_bytes(kind):

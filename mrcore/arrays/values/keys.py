@@ -88,7 +88,7 @@ def _encode_number(number: Any, terms: int = TERMS) -> bytes:
     except OverflowError:
         raise Error("A number over 1e308 cannot be a key.") from None
     (bits,) = struct.unpack(">Q", struct.pack(">d", math.nan if math.isnan(nearest) else nearest))
-    # A float's bits sort as it does once its sign is flipped, or all bits if it is negative.
+    # To make a float's bits sort as numbers do, flip the sign bit, or every bit of a negative.
     flipped = 2**64 - 1 if bits >> 63 else 2**63
     head = int(bits ^ flipped).to_bytes(8, "big")
     if nearest == number or not math.isfinite(nearest) or not terms:

@@ -28,7 +28,7 @@ def doubts_after(step: Step, doubts: Doubts) -> Doubts:
     for name in [*step.compares, *(name for each in expressions for name in _compared(each))]:
         if name in doubts:
             raise doubts[name]
-    kept = {}
+    kept: dict[str, InputError] = {}
     for name, error in doubts.items():
         top, dot, inner = name.partition(".")
         if not dot or step.copies([name], [name]) not in ([], [name]):
@@ -57,7 +57,7 @@ def _names_after(step: Step, name: str) -> list[str]:
 
 
 def _compared(expression: Expression) -> Iterator[str]:
-    """The fields that it orders, or adds to each other: text allows both, with another meaning."""
+    """The fields that are ordered, or added together: text allows both, with another meaning."""
     if not isinstance(expression, Compound):
         return
     operands = expression.operands
@@ -70,7 +70,7 @@ def _compared(expression: Expression) -> Iterator[str]:
 
 
 def _path(expression: Expression) -> str | None:
-    """The dotted name of the field that it is a copy of, if it is one."""
+    """The dotted name of the field that the expression copies, or None if it is no copy."""
     if isinstance(expression, Field):
         return expression.name
     if not isinstance(expression, Call) or expression.operator not in ("[]", "fill_null"):

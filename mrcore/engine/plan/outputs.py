@@ -58,18 +58,18 @@ class Output:
     known: pa.Schema | None
     """The fields, if the plan knows them."""
     node: int = 0
-    """The number of the node whose records it gets."""
+    """The number of the node whose records go here."""
     layout: Mapping[str, Any] | None = None
     exchange: Exchange | None = None
     sink: Sink | None = None
     enough: Enough | None = None
-    """It is complete once its first partitions hold this much."""
+    """The output is complete once its first partitions hold this much."""
     from_python: bool = False
-    """Its batches may hold values that Python gave, so each keeps its own types."""
+    """Whether batches may hold values that Python gave, so that each keeps its own types."""
     declared: frozenset[str] = frozenset()
     """As `Node.declared`."""
     durable: bool = False
-    """Its files must outlast the driver, for a later one to resume from."""
+    """Whether the files must outlast the driver, for a later driver to resume from."""
     doubts: Mapping[str, InputError] = field(default_factory=dict)
     """The fields whose type a source may have inferred wrongly."""
     folder: Location = field(init=False)
@@ -99,7 +99,7 @@ class Output:
 
     @property
     def whole(self) -> bool:
-        """Whether it is sure to hold all the records of its plan, and not just the first."""
+        """Whether the output surely has all of its plan's records, and not just the first."""
         return self.enough is None or (self.complete and not self.has_enough())
 
     def has_enough(self) -> bool:
@@ -153,7 +153,7 @@ class Output:
 
     @property
     def irregular(self) -> bool:
-        """Whether its batches have no one schema that would keep Python's values unpickled."""
+        """Whether no one schema fits all the batches without pickling Python's values."""
         return self.from_python and is_irregular(self.schema)
 
     def segments(self, files: range, partition: int | None) -> list[Segment]:

@@ -46,17 +46,17 @@ class Stage:
 
     tasks: list[TaskPlan]
     needs: list[Output]
-    """What must be complete before its tasks can start."""
+    """The outputs that must be complete before these tasks can start."""
     fields: SeenFields
     number: int = 0
     after: tuple[int, ...] = ()
-    """The numbers of the stages that it waits for."""
+    """The numbers of the stages that this one waits for."""
     notes: list[str] = field(default_factory=list)
-    """What `explain` has to say of it."""
+    """What `explain` has to say of the stage."""
 
     @property
     def writes(self) -> dict[Output, Part]:
-        """Its outputs, each with what one of the tasks writes there."""
+        """The stage's outputs, each with what one of the tasks writes there."""
         return {output: part for task in self.tasks for part, output, _ in task.writes}
 
     @property

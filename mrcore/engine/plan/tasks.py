@@ -57,11 +57,11 @@ class Fetch(Part):
     partition: int | None = None
     fields: Fields = None
     mappers: int = 0
-    """For a shuffle, how many tasks sent records into it. It may have merged their files since."""
+    """For a shuffle, how many tasks sent records. A stage may have gathered their files since."""
 
     @property
     def exchange(self) -> Exchange | None:
-        """The shuffle that it is the reduce side of, if any."""
+        """The shuffle, if this part is the reduce side of one."""
         return None if self.partition is None else self.output.exchange
 
 
@@ -88,7 +88,7 @@ class TaskPlan:
     parts: list[Part]
     """Each after its inputs. Pickle meets them in this order, and so never recurses far."""
     writes: list[tuple[Part, Output, int]]
-    """The parts that it writes, and which partition of which output each becomes."""
+    """The parts that the task writes, and which partition of which output each becomes."""
 
     @classmethod
     def of(cls, writes: list[tuple[Part, Output, int]]) -> TaskPlan:

@@ -66,7 +66,7 @@ class Rows:
             return False
         if not loops.find_literal(pieces(data, np.array([0, len(data)])), text)[0]:
             return False
-        # It may follow a byte order mark, whose last byte is BF.
+        # The line may follow a byte order mark, whose last byte is BF.
         line = rb"%b(?<![^\r\n\xbf]%b)(?![^\r\n])" % (re.escape(text), re.escape(text))
         return bool(re.search(line, data))
 

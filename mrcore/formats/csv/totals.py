@@ -101,7 +101,7 @@ def _is_totals(last: Sequence[str], first_rows: Sequence[Sequence[str]], expecte
 
 
 def _may_be_sum(cell: str, column: Sequence[str], exactly: bool) -> bool:
-    """Whether it is the sum of these cells or, unless `exactly`, of these and more."""
+    """Whether the cell is the sum of the column or, unless `exactly`, of that and more."""
     texts = pa.array([text.strip(_CURRENCY) for text in (cell, *column)], pa.string())
     for mark in ".,":
         total, *parts = parse(texts, pa.float64(), Spelling(decimal=mark)).to_pylist()

@@ -40,7 +40,7 @@ _HONOURED = {
 class DataFile:
     file: File
     row: int
-    """Its place among the log's `add` actions, which have its statistics."""
+    """The file's place among the log's `add` actions, which hold the statistics."""
     kept: bytes | None
     """A bit for each row, set unless a deletion vector deletes it. Later rows are all kept."""
 

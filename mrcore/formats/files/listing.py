@@ -43,7 +43,7 @@ class NoFiles(InputError):
 
 @dataclass(frozen=True)
 class Entry:
-    """A file to read, the fields that its folders give it, and the output that it is a part of."""
+    """A file to read, the fields in its folders' names, and the output that the file is in."""
 
     location: Location
     stat: Stat
@@ -177,7 +177,7 @@ class Listing:
         outputs: list[str] = []
         formats: set[str] = set()
         for folder in sorted(set(marked), key=str):
-            # An output inside another is no part of it, unless it is one of its partitions.
+            # An inner output is no part of the outer one, unless it is a partition folder.
             nested = whole and folder.path.startswith(tuple(outputs)) and "=" not in folder.name
             if nested or (manifest := Manifest.load(folder)) is None:
                 continue

@@ -28,7 +28,7 @@ class Taken:
 
 @dataclass(frozen=True)
 class Memory:
-    """It is committed with the records. Each entry has the version of the output that made it."""
+    """Committed with the records. Each entry has the version of the output that added it."""
 
     commits: list[str] = field(default_factory=list)
     """The ids of the latest commits."""

@@ -87,7 +87,7 @@ def format_named(name: str, known: Collection[str]) -> str:
 
 
 def compression_named(name: str | None, hadoop: bool) -> str | None:
-    """A compression by its name or by one of its extensions. With `hadoop`, its codecs too."""
+    """The compression with this name or extension. With `hadoop`, Hadoop's codecs count too."""
     if name is None or (lowered := str(name).lower()) == "none":
         return None
     if lowered in HADOOP_CODECS:

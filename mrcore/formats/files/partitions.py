@@ -123,7 +123,7 @@ def folder_for(
 def folders_for(
     keys: Sequence[str], values: Sequence[Values], folding_disk: bool, present: Mapping[Values, str]
 ) -> list[str]:
-    """The folder of each. Values that macOS or Windows would take for one name are spelt apart.
+    """The folder of each. Values that macOS or Windows would take for one name are escaped.
 
     Beyond ASCII, that garbles them for Spark, so it is done only on such a `folding_disk`. The
     values that are `present` keep the folders that they have.

@@ -26,7 +26,7 @@ _VALUES, _ENCODING_V1, _ENCODING_V2 = 1, 2, 4
 _BY_DICTIONARY = (2, 8)
 
 Page = tuple[int, float]
-"""Its rows, and about how many bytes they decode to."""
+"""A page's rows, and about how many bytes they decode to."""
 
 
 class Spread:

@@ -75,7 +75,7 @@ def encoding_of(top: bytes, path: str) -> str | None:
         if top.startswith(tuple(first.encode(name) for first in "\ufeff< \t\r\n")):
             return name
     declared = re.match(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)["']""", top)
-    # Having read it as ASCII, we know that it is not UTF-16, whatever it says.
+    # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
     if not declared or re.match(rb"(?i)utf-?\d", declared[1]):
         return None
     encoding = declared[1].decode()

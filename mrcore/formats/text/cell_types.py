@@ -364,7 +364,7 @@ def _alike(texts: pa.Array, shape: str) -> pa.Array:
 
 
 def _are_words(data: Numbers, bounds: Numbers, nulls: int) -> bool:
-    """Whether its first byte shows of each text that it is neither a value nor blank."""
+    """Whether each text's first byte shows the text to be neither a value nor blank."""
     empty = np.count_nonzero(bounds[1:] == bounds[:-1])
     return bool(empty == nulls and _STARTS_A_WORD.take(data.take(bounds[:-1], mode="clip")).all())
 

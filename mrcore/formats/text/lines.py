@@ -26,7 +26,7 @@ from mrcore.units import format_size
 ENCODING = 'Name the encoding of the file, such as encoding="cp1252" or encoding="utf-16".'
 
 UNDECODABLE = "\udcff".encode("utf-8", "surrogatepass")
-"""Stands for damage in another encoding. It is invalid UTF-8, so it is reported with its record."""
+"""Stands for damage in another encoding. As invalid UTF-8, this gets its record reported."""
 
 INVALID = "mrcore.invalid"
 codecs.register_error(INVALID, lambda error: ("\udcff", error.end))

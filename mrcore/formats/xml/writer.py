@@ -115,7 +115,7 @@ class Xml(TextFormat):
 
 
 def _in_dumps(kind: pa.DataType) -> bool:
-    """Whether the fast reader of `<row/>` elements knows how this type is spelt."""
+    """Whether the fast reader of `<row/>` elements knows how this type is formatted."""
     if pa.types.is_timestamp(kind):
         return not kind.tz
     return is_number(kind) or kind in (pa.string(), pa.bool_(), pa.date32())
