@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,6 +32,7 @@ from mrcore.engine.source import Source
 from mrcore.errors import Error
 from mrcore.formats.files.commit import Matches
 from mrcore.formats.files.inputs import Input, pieces_by_file
+from mrcore.formats.files.key_ranges import as_column, has_ranges
 from mrcore.formats.files.manifest import Part
 from mrcore.formats.files.parts import PartsSink
 from mrcore.formats.files.splits import File
@@ -60,7 +62,7 @@ class _Upsert:
         new = _map("cast", functools.partial(_typed, schema), records)
         key = pa.schema([schema.field(name) for name in sink.request.upsert])
         output, parts = self._look()
-        replaced = _replaced_rows(records, key, output, list(parts))
+        replaced = _replaced_rows(records, key, output, _within_listed_range(records, key, parts))
 
         def may_hold(added: Sequence[Part]) -> bool:
             later, parts = self._look(in_commit=True)
@@ -160,6 +162,19 @@ def _match(names: Sequence[str], by: Sequence[str], task: object, batches: Batch
                 )
             replaced = ~is_new & (news[piece.ids] > 0)
             yield piece.records.select(["part", "row"]).filter(array(replaced))
+
+
+def _within_listed_range(records: Stored, key: pa.Schema, parts: Mapping[File, Part]) -> list[File]:
+    """The files that the manifest does not rule out. None is opened."""
+    files = list(parts)
+    for field in key:
+        known = [file for file in files if field.name in parts[file].ranges]
+        if known and has_ranges(field.type):
+            ends = as_column((parts[file].ranges[field.name] for file in known), field.type)
+            found = _any_between(records.output.read(), field, batch_of({field.name: ends}))
+            ruled_out = set(itertools.compress(known, ~found))
+            files = [file for file in files if file not in ruled_out]
+    return files
 
 
 def _within_range(records: Stored, key: pa.Schema, output: Input, files: list[File]) -> list[File]:

@@ -76,6 +76,10 @@ class DistantStore(Store):
     def is_folder(self, path: str) -> bool:
         return self.has_folders(path) and bool(self.ask(self.fs.isdir, path))
 
+    def is_file(self, path: str) -> bool:
+        """In one request, since another job's files may make and unmake a folder at any moment."""
+        return bool(self.ask(self.fs.isfile, path))
+
     def stat(self, path: str) -> Stat:
         return stat_of(self.ask(self.fs.info, path))
 

@@ -129,6 +129,10 @@ class Store(ABC):
     @abstractmethod
     def is_folder(self, path: str) -> bool: ...
 
+    def is_file(self, path: str) -> bool:
+        """Whether anything but a folder is there."""
+        return self.exists(path) and not self.is_folder(path)
+
     @abstractmethod
     def stat(self, path: str) -> Stat: ...
 

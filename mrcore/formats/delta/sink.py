@@ -60,7 +60,7 @@ class DeltaSink(PartsSink):
                 raise Error(f"{target} is a plain output, not a Delta table. Write elsewhere.")
             for name in names:
                 self._check_is_leftover(name)
-        elif target.exists() and not target.is_folder():
+        elif target.store.is_file(target.path):
             raise Error(f"{target} is a file, and a Delta table is a folder.")
         self._check_is_no_partition(has_unlisted_parts=latest is None and target.exists())
         return latest

@@ -61,7 +61,7 @@ class Draft(NamedTuple):
     size: int
     values: Values
     summary: Any
-    """A bucket's checksum, or the statistics for a Delta log."""
+    """The checksum and ranges for a manifest, or the statistics for a Delta log."""
 
 
 class Matches(NamedTuple):

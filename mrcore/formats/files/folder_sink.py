@@ -15,6 +15,7 @@ from mrcore.engine.sink import Origins
 from mrcore.errors import Error
 from mrcore.formats.files.commit import Change, Draft, Request, Version, already_exists
 from mrcore.formats.files.format import Format
+from mrcore.formats.files.key_ranges import KeyRanges
 from mrcore.formats.files.manifest import (
     ATTEMPT_PART,
     HADOOP_PART,
@@ -77,8 +78,7 @@ class FolderSink(PartsSink):
         target = self.target
         self._found = _Found(None, set())
         if not target.is_folder():
-            # On an object store, another job's first file may make the folder at any moment.
-            if target.exists() and not target.is_folder():
+            if target.store.is_file(target.path):
                 raise Error(f"{target} is a file, and a name with no known extension is a folder.")
             self._check_is_no_partition(has_unlisted_parts=False)
             return None
@@ -147,8 +147,9 @@ class FolderSink(PartsSink):
         return self._write_parts(batches, schema, partition, self.suffix, empty)
 
     def _save(self, batches: Iterable[Batch], schema: pa.Schema, file: Location) -> tuple[int, Any]:
-        size = self.format.save(batches, schema, file, self.compression)
-        return size, checksum(file) if self.layout else None
+        ranges = KeyRanges(schema, self.request.upsert)
+        size = self.format.save(ranges.watch(batches), schema, file, self.compression)
+        return size, (checksum(file) if self.layout else None, ranges.as_text())
 
     def prepare(self, origins: Origins) -> None:
         if self.hadoop and any(each.is_for(self.target) for each in origins.sources):
@@ -241,7 +242,8 @@ class FolderSink(PartsSink):
         parts = list(change.kept)
         for draft, path in zip(drafts, paths, strict=True):
             values = dict(zip(self.keys, draft.values, strict=True))
-            parts.append(Part(path, draft.size, values, draft.summary, self.pending.id))
+            crc32, ranges = draft.summary
+            parts.append(Part(path, draft.size, values, crc32, self.pending.id, ranges))
         parts.sort(key=by_partition)
         format, options = self._reader(change.schema)
         number = latest.number + 1 if latest else 0

@@ -64,7 +64,8 @@ class Input:
         """
         taken, new, touched = TakenFiles(memory, step), [], list(self.touched)
         for file in dict.fromkeys(self.files):
-            earlier = taken.find(*names_of(file.location, output))
+            # Following links costs more than the rest, and most files are known without it.
+            earlier = taken.find(str(file), None) or taken.find(*names_of(file.location, output))
             if earlier and (earlier.size, earlier.stamp) == (file.size, file.stamp):
                 continue
             if earlier and _has_same_content(file, earlier):

@@ -41,6 +41,8 @@ class Part:
     """Of the whole file. Only buckets have one: a join that trusts them must know them intact."""
     commit: str = ""
     """What tells it from another part that had the same path."""
+    ranges: dict[str, list[str]] = field(default_factory=dict, compare=False)
+    """The least and greatest value of an upsert's key fields, so that the next need not open it."""
 
     @property
     def partition(self) -> tuple[str | None, ...]:
@@ -67,7 +69,8 @@ class Manifest:
         content["schema"] = base64.b64encode(self.schema.serialize()).decode()
         content["parts"] = [vars(part) for part in self.parts]
         content["memory"] = self.memory.encode()
-        return json.dumps(content, indent=1).encode() + b"\n"
+        lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in content.items())
+        return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
     @classmethod
     def load(cls, folder: Location) -> Manifest | None:

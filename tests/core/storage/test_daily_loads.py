@@ -190,6 +190,17 @@ def test_an_upsert_rewrites_only_the_parts_that_hold_its_keys(format):
     assert (len(before), len(before - parts()), numbers()) == (3, 1, [0, 0, 0, 0, 0, 1, 2])
 
 
+@pytest.mark.parametrize("ids", [range(-20, 200, 20), ["", "A", "a", "a\0", "z", "é", "😀"]])
+def test_an_upsert_does_not_open_a_part_whose_range_lacks_its_keys(ids):
+    write([{"id": id, "n": 0} for id in ids], "jsonl", upsert="id", rows_per_file=2)
+    first = Path(min(parts()))
+    content = first.read_bytes()
+    first.write_bytes(b"?" * len(content))
+    write([{"id": id, "n": 1} for id in ids[2:]], "jsonl", upsert="id")
+    first.write_bytes(content)
+    assert numbers() == [0, 0] + [1] * len(ids[2:])
+
+
 @formats
 @pytest.mark.parametrize("exists", [True, False])
 def test_two_new_records_with_one_key_are_refused(format, exists):
@@ -229,6 +240,19 @@ def test_an_upsert_of_new_files_with_late_and_repeated_rows(format):
             arrive(f"{day}.csv", *ids)
         load(format, lambda new: new | Distinct(), upsert="n")
     assert numbers() == [1, 2, 3]
+
+
+@formats
+def test_an_upsert_can_keep_the_later_of_a_stored_record_and_a_new_one(format):
+    def latest(new):
+        stored = Join("id", how="semi")(mr.read("out"), new)
+        return stored.union(new) | TopK(1, "n", by="id")
+
+    write([{"id": 1, "n": 5}, {"id": 2, "n": 6}], format)
+    Path("inbox/a.csv").write_text("id,n\n1,4\n2,7\n")
+    for _ in range(2):
+        load(format, latest, upsert="id")
+    assert numbers() == [5, 7]
 
 
 # new_fields and rows_per_file

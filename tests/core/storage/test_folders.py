@@ -54,9 +54,9 @@ def test_an_altered_part_is_an_error(root, how):
 
 def test_a_file_that_the_manifest_omits_is_skipped_with_a_warning(tmp_path, caplog):
     write(tmp_path / "out", *BUCKETS)
-    write(tmp_path / "out" / "extra.parquet", {"n": [3]})
+    write(tmp_path / "out" / "extra.csv", {"n": [3]})
     assert len(read(tmp_path / "out")) == 2
-    assert "extra.parquet" in caplog.text
+    assert "extra.csv" in caplog.text
 
 
 def test_split_i_is_bucket_i_at_any_split_size(root):
@@ -96,7 +96,7 @@ def test_version_1_stays_readable():
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [(lambda text: text.replace(": 1,", ": 2,", 1), "version 2"), (lambda t: t[:-9], "damaged")],
+    [(lambda text: text.replace(": 2,", ": 3,", 1), "version 3"), (lambda t: t[:-9], "damaged")],
 )
 def test_a_manifest_that_we_cannot_follow_is_an_error(tmp_path, change, message):
     write(tmp_path / "out", *BUCKETS)
@@ -216,8 +216,9 @@ def test_unfit_keys_are_refused(tmp_path, monkeypatch, keys, message):
 
 def test_a_disk_that_folds_names_gets_folders_that_differ_beyond_ascii_too():
     values = [("É",), ("é",), ("e\u0301",), ("Zoë",)]
-    assert partitions.folders_for(["k"], values, False) == [f"k={value}/" for (value,) in values]
-    folders = partitions.folders_for(["k"], values, True)
+    folders = partitions.folders_for(["k"], values, False, {})
+    assert folders == [f"k={value}/" for (value,) in values]
+    folders = partitions.folders_for(["k"], values, True, {})
     assert folders == ["k=%C3%89/", "k=%C3%A9/", "k=e%CC%81/", "k=Zoë/"]
 
 
