@@ -7,6 +7,7 @@ import pytest
 import mrcore as mr
 from tests.clusters.servers import KEY, SECRET, s3_server
 from tests.core.storage import kills
+from tests.core.storage.commit_machine import check_commits
 
 pytestmark = [
     pytest.mark.xdist_group("s3"),
@@ -40,6 +41,10 @@ def test_appends_at_once_all_land_and_partitions_are_replaced(remote, format):
     assert numbers() == [0, 1, 2, 3]
     write({"k": "c# é", "n": 7}, overwrite="partitions")
     assert numbers() == [2, 3, 7]
+
+
+def test_jobs_that_overlap_or_fail_leave_what_the_model_does(remote, format, tmp_path):
+    check_commits("s3://data/machine", format, tmp_path, share=1 / 10, **remote)
 
 
 def test_a_killed_driver_leaves_the_old_records_or_the_new(remote, format, tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ import inspect
 import json
 import re
 import runpy
+import shutil
 import sys
 from pathlib import Path
 
@@ -84,6 +85,7 @@ def programs():
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]).absolute()
+    shutil.rmtree(folder / "stored", ignore_errors=True)  # from before the release
     (folder / "stored").mkdir(parents=True)
     (folder / "names.json").write_text(names_json())
     sections = [f"## {title}\n\n```python\n{code}```\n" for title, code in programs()]

@@ -52,6 +52,29 @@ def append(records, path, run_id, **options):
     mr.Engine.current().run(sink, run_id=run_id)
 
 
+def arrive(number):
+    Path("loads/inbox").mkdir(parents=True, exist_ok=True)
+    Path(f"loads/inbox/{number}.csv").write_text(f"n\n{number}\n")
+
+
+def load(format):
+    flow = Workflow("loads/flow")
+    flow.step(format, mr.read("loads/inbox").sink(f"loads/{format}", format, append=True))
+    return flow.run().ran
+
+
+def write_loads():
+    arrive(1)
+    for format in "parquet", "delta":
+        load(format)
+
+
+def forget_this_folder():
+    """Outputs note where they and their inputs were."""
+    for path in [*Path().rglob("*.json"), *Path().rglob("_SUCCESS")]:
+        path.write_text(path.read_text().replace(Path.cwd().as_posix(), ""))
+
+
 def write_all(version):
     with mr.Engine(backend="inline"):
         mr.from_records(SALES).write("partitioned", partition_by=["day", "tag"])
@@ -71,5 +94,5 @@ def write_all(version):
             for path, format in ("appended", "parquet"), ("delta", "delta"):
                 append(SALES, path, "first", format=format, partition_by="day")
                 append(LATE_SALES, path, "second", format=format)
-            first = Path("delta/_delta_log", f"{0:020}.json")  # it notes where the table was made
-            first.write_text(first.read_text().replace(Path.cwd().as_uri(), "file://"))
+            write_loads()
+    forget_this_folder()

@@ -8,6 +8,7 @@ import pytest
 import mrcore as mr
 from mrcore.stores.hdfs import Hdfs
 from mrpatterns.filtering import BloomFilter
+from tests.core.storage.commit_machine import check_commits
 from tests.hadoop.daemons import write_settings
 from tests.hadoop.hdfs.files import (
     client_and_path,
@@ -88,6 +89,11 @@ def test_jobs_that_append_at_once_take_turns(hdfs_dir):
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(append, range(0, 20, 5)))
     assert numbers_in(f"{hdfs_dir}/out") == list(range(20))
+
+
+@pytest.mark.parametrize("format", ["parquet", "delta"])
+def test_jobs_that_overlap_or_fail_leave_what_the_model_does(hdfs_dir, format, tmp_path):
+    check_commits(hdfs_dir, format, tmp_path, share=1 / 10, steps=10)
 
 
 def cut_off_at_rename(monkeypatch, ending):
