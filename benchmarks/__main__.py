@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import driver, jobs, overwrites, pig, planning, reading, suites, tables, tpch
+from benchmarks import driver, jobs, loads, pig, planning, reading, suites, syncing, tables, tpch
 from benchmarks.data import Data
 
 SUITES = {
@@ -29,7 +29,8 @@ SUITES = {
     "memory": suites.memory,
     "large": suites.large,
     "driver": driver.driver,
-    "overwrites": overwrites.overwrites,
+    "syncing": syncing.syncing,
+    "loads": loads.loads,
 }
 PACKAGES = ["pyarrow", "numpy", "duckdb", "polars", "dask", "pyspark", "mrjob", "lxml"]
 

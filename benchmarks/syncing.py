@@ -1,10 +1,11 @@
-"""What it costs to sync an output to the disk before it replaces another."""
+"""What it costs to sync an output to the disk."""
 
 import os
 import statistics
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pyarrow as pa
@@ -19,22 +20,23 @@ CASES = [
 ]
 
 
-def overwrites(data, options):
-    print("\n| Output | New | Overwrite |\n|---|---|---|")
+def syncing(data, options):
+    print("\n| Output | Not synced, s | Synced, s |\n|---|---|---|")
     for label, rows, name, keys in CASES:
         noise = np.random.default_rng(0).integers(1 << 62, size=(2, rows))
         table = pa.table({"key": np.arange(rows) * 200 // rows, "a": noise[0], "b": noise[1]})
-        dataset, times = mr.from_arrow(table), {False: [], True: []}
+        dataset, times = mr.from_arrow(table), {(lambda descriptor: None): [], os.fsync: []}
         with tempfile.TemporaryDirectory(prefix="mrpatterns-bench-") as folder:
             out = Path(folder, name)
             for _ in range(options.runs):
-                remove(out)
-                for overwrite in times:
+                for fsync in times:
+                    remove(out)
                     os.sync()
                     start = time.perf_counter()
-                    dataset.write(out, partition_by=keys, overwrite=overwrite)
-                    times[overwrite].append(time.perf_counter() - start)
+                    with mock.patch("os.fsync", fsync):  # the tasks run on threads
+                        dataset.write(out, partition_by=keys)
+                    times[fsync].append(time.perf_counter() - start)
             if not mr.read(out).to_arrow().sort_by("a").equals(table.sort_by("a")):
                 raise SystemExit(f"{label}: the output is not what was written.")
-        new, replacing = map(statistics.median, times.values())
-        print(f"| {label} | {new:.3f} s | {replacing:.3f} s |")
+        without, synced = map(statistics.median, times.values())
+        print(f"| {label} | {without:.3f} | {synced:.3f} |")
