@@ -47,13 +47,28 @@ class Dialect:
     def _padding(self) -> bytes:
         return b" *+" if self.padded else b""
 
-    @cached_property
-    def _row(self) -> re.Pattern[bytes]:
-        cell = self._padding + self._cell
-        row = rb"(%b(?:%b%b)*+)" % (cell, re.escape(self.delimiter), cell)
+    def _row_of(self, cell: bytes, group: bytes = b"") -> bytes:
+        cell = self._padding + cell
+        row = rb"(%b%b(?:%b%b)*+)" % (group, cell, re.escape(self.delimiter), cell)
         if self.comment:
             row = rb"(?:%b[^\r\n]*+|%b)" % (re.escape(self.comment), row)
-        return re.compile(row + rb"(?:\r\n?|\n|\Z)")
+        return row + rb"(?:\r\n?|\n|\Z)"
+
+    @cached_property
+    def _row(self) -> re.Pattern[bytes]:
+        return re.compile(self._row_of(self._cell))
+
+    @cached_property
+    def _rows(self) -> re.Pattern[bytes]:
+        return re.compile(rb"(?:%b)*+" % self._row_of(self._cell, group=b"?:"))
+
+    @cached_property
+    def _sound_rows(self) -> re.Pattern[bytes]:
+        """As `_rows`, but only spaces may follow a closing quote."""
+        quote = re.escape(self.quote or b"")
+        spaces = rb"(?:(?!%b) )*+" % re.escape(self.delimiter)
+        cell = rb"(?:%b|(?!%b)%b)" % (quote + self._quoted + quote + spaces, quote, self._cell)
+        return re.compile(rb"(?:%b)*+" % self._row_of(cell, group=b"?:"))
 
     @cached_property
     def _delimiter_and_cell(self) -> re.Pattern[bytes]:
@@ -88,7 +103,11 @@ class Dialect:
         """Where the whole rows in these lines end, and whether the scanner can read them."""
         if (end := self._regular_end(data)) is not None:
             return end, True
-        return max((row.end() for row in self.rows(data)), default=0), False
+        return _end(self._rows, data), False
+
+    def is_malformed(self, data: bytes) -> bool:
+        """Whether text follows a closing quote in one of the whole rows."""
+        return _end(self._sound_rows, data) < _end(self._rows, data)
 
     def quotes_in(self, data: bytes) -> Indices:
         return loops.find_byte(data, ord(self.quote or b"\0"))
@@ -112,3 +131,7 @@ class Dialect:
             return len(data)
         bounds = line_bounds(data)
         return int(bounds[quotes.searchsorted(bounds) % 2 == 0][-1])
+
+
+def _end(rows: re.Pattern[bytes], data: bytes) -> int:
+    return found.end() if (found := rows.match(data)) else 0

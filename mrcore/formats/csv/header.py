@@ -43,7 +43,8 @@ class Header:
     @cached_property
     def needed(self) -> int:
         """How many cells a row must have: a delimiter at the end of the header asks for none."""
-        named = (index for index, name in enumerate(self.names, 1) if name not in self.unnamed)
+        unnamed = set(self.unnamed)
+        named = (index for index, name in enumerate(self.names, 1) if name not in unnamed)
         return max(named, default=len(self.names))
 
     @property
@@ -302,8 +303,9 @@ def _named(top: Block, rows: list[_Row], dialect: Dialect, given: bool, encoding
                 advice += ". If there is one column, pass a delimiter= that it lacks"
         raise _error(top, first.start, cause, advice + ".")
     made = {index: f"column_{index + 1}" for index, name in enumerate(names) if not name}
+    taken = set(names)
     for index in made:
-        while made[index] in names:
+        while made[index] in taken:
             made[index] += "_"
     whole = tuple(name or made[index] for index, name in enumerate(names))
     return Header(dialect, whole, tuple(made.values()), verdict=verdict)

@@ -213,7 +213,7 @@ class CsvSource(InferredSource):
         elif piece.start <= body.offset:
             lines = self._lines(Split(file, body.offset, piece.stop), size, line=body.line)
         else:
-            lines = own_lines(own, body.offset, header.dialect)
+            lines = own_lines(own, body.offset, header.dialect, self.on_error == "raise")
         beyond = () if in_one_pass or piece.stop is None else self._lines_from(file, piece.stop)
         # As columns, cells may take four times the room of their text.
         if (wide := batch_bytes(len(header.names)) // 4) > BATCH_BYTES:

@@ -18,11 +18,15 @@ from mrcore.formats.text.locations import Reject
 FIRST_LOOK = 16 << 10
 
 
-def starts_inside_quotes(file: File, line_start: int, body_start: int, dialect: Dialect) -> bool:
+def starts_inside_quotes(
+    file: File, line_start: int, body_start: int, dialect: Dialect, sound: bool
+) -> bool:
     """Whether a quoted cell is open at the start of a line. None is open at `body_start`.
 
     It goes back a window at a time, and parses each as if it began outside quotes and as if inside.
     One ordinary quoted cell makes both ways agree. Failing that, a record's size limit decides.
+    If the file must be `sound`, or else the job fails, a way that makes a row malformed is ruled
+    out. Without that, cells that all end in a line break would lead back to the top of the file.
     """
     if dialect.quote is None:
         return False
@@ -46,9 +50,14 @@ def starts_inside_quotes(file: File, line_start: int, body_start: int, dialect: 
                 longest_cell += sum(map(len, parts))
                 continue
             lines = b"".join(parts)
-            outside, inside = (dialect.whole_end(d)[0] for d in (lines, dialect.quote + lines))
+            ways = lines, dialect.quote + lines
+            outside, inside = (dialect.whole_end(way)[0] for way in ways)
             answer = {False: answer[outside < len(lines)], True: answer[inside <= len(lines)]}
             longest_cell = 0 if inside else longest_cell + len(lines)
+            if sound and inside and stop > body_start and answer[False] != answer[True]:
+                bad_outside, bad_inside = map(dialect.is_malformed, ways)
+                if bad_outside != bad_inside:
+                    return answer[bad_outside]
     return answer[False]
 
 
@@ -102,11 +111,13 @@ def finish_row(row: Block, blocks: Iterable[Block], dialect: Dialect) -> tuple[B
     return row.plus(b"".join(parts)), after
 
 
-def own_lines(blocks: Iterator[Block], body_start: int, dialect: Dialect) -> Iterator[Block]:
+def own_lines(
+    blocks: Iterator[Block], body_start: int, dialect: Dialect, sound: bool
+) -> Iterator[Block]:
     """The lines of a split from the middle of a file, less those of an earlier split's row."""
     if (first := next(blocks, None)) is None:
         return
-    if starts_inside_quotes(first.file, first.offset, body_start, dialect):
+    if starts_inside_quotes(first.file, first.offset, body_start, dialect, sound):
         _, first = finish_row(first.cut(0, 0), itertools.chain([first], blocks), dialect)
     if first:
         yield first

@@ -160,6 +160,11 @@ def batch_bytes(columns: int) -> int:
     return max(BATCH_BYTES, min(columns * _COLUMN_BYTES, current().memory // 4))
 
 
+def batch_rows(columns: int) -> int:
+    """The most records in a batch. A sparse one has room for every column, whatever its text."""
+    return max(batch_bytes(columns) // (4 * max(columns, 1)), 1)
+
+
 def pieces_of(split: Split | Combined) -> Sequence[Split]:
     return split.members if isinstance(split, Combined) else [split]
 

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from mrcore.arrays.types import count_fields, is_list, unify_types
+from mrcore.formats.text.inferred import MAX_FIELDS
 from mrcore.formats.text.json_values import Float, Integer
 
 Tree = Any
@@ -52,6 +53,8 @@ class RecordType:
         for key, item in value.items():
             if known and key not in known:  # the first key takes the place of the struct itself
                 self.fields += 1
+                if self.fields > MAX_FIELDS:  # the caller refuses the input
+                    break
             known[key] = self._merged(known.get(key, _NULL), item, f"{name}.{key}")
         return known
 

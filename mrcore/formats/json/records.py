@@ -21,15 +21,18 @@ from mrcore.arrays.values.parsing import is_filled, matches
 from mrcore.formats.files.splits import MAX_DEPTH
 from mrcore.formats.text import json_values as trees
 from mrcore.formats.text.digits import first_rounded
-from mrcore.formats.text.inferred import WIDE
+from mrcore.formats.text.inferred import MAX_FIELDS
 from mrcore.formats.text.lines import Block, EncodedSource, is_utf8, pieces, undecodable
-from mrcore.formats.text.locations import SKIP, Fault, Locate, Place
+from mrcore.formats.text.locations import SKIP, Fault, Locate, Place, count_lines
 
 _HEAD = 1 << 15
 """The bytes of the first records, which show what to expect of the rest."""
 
 _CELLS_A_BYTE = 8
 """Arrow gives every record room for every key. Where it would take more, Python parses them."""
+
+_FEW_FIELDS = 200
+"""With no more than these, that room never matters."""
 
 _SCANNED = {pa.string(): "s", pa.int64(): "i", pa.float64(): "f", pa.bool_(): "b"}
 _MOST_SCANNED = 32
@@ -52,6 +55,23 @@ class Records:
         """The first few records."""
         bounds = self.bounds[: self.bounds[:-1].searchsorted(_HEAD) + 1]
         return Records(self.block.cut(0, int(bounds[-1])), bounds)
+
+    def in_runs(self, most: int) -> Iterator[Records]:
+        """The records, `most` at a time."""
+        if len(self.bounds) - 1 <= most:
+            yield self
+            return
+        file, data, line = self.block.file, self.block.data, self.block.line
+        for at in range(0, len(self.bounds) - 1, most):
+            bounds = self.bounds[at : at + most + 1]
+            start, stop = int(bounds[0]), int(bounds[-1])
+            text = data[start:stop]
+            yield Records(Block(file, text, self.block.offset + start, line), bounds - start)
+            line = line and line + count_lines(text)
+
+    def is_sparse_in(self, fields: int) -> bool:
+        """Whether the text is too short to hold more than a few of these fields."""
+        return fields > _FEW_FIELDS and len(self.block.data) < fields * (len(self.bounds) - 1)
 
     def place_of(self, index: int) -> Place:
         """Where the record in a piece begins, which is after any line ends."""
@@ -109,8 +129,10 @@ class Records:
     def _is_sparse(self, options: pyarrow.json.ParseOptions) -> bool:
         """Whether few objects share each key, as when keys are data."""
         data = self.block.data
-        most = max(_CELLS_A_BYTE * len(data) // max(loops.count_byte(data, ord("{")), 1), WIDE)
-        if _count_keys(data) > most:
+        most = max(
+            _CELLS_A_BYTE * len(data) // max(loops.count_byte(data, ord("{")), 1), _FEW_FIELDS
+        )
+        if _count_keys(data) > min(most, MAX_FIELDS):
             return True
         # A few keys can still make many fields, if they are nested in many ways.
         head = self.head().block.data

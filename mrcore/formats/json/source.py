@@ -18,7 +18,7 @@ from mrcore.arrays.batches import Batch, Batches, columns_of
 from mrcore.arrays.types import count_fields, unify_types
 from mrcore.engine.source import Combined
 from mrcore.errors import Error
-from mrcore.formats.files.splits import Split, pieces_of
+from mrcore.formats.files.splits import Split, batch_rows, pieces_of
 from mrcore.formats.json.arrays import array_blocks
 from mrcore.formats.json.kinds import RecordType, numbers_in
 from mrcore.formats.json.records import Records
@@ -175,20 +175,26 @@ class JsonLinesSource(InferredSource):
         return {name: pa.array(each, pa.string()) for name, each in texts.items()}
 
     def batches(self, split: Split | Combined, schema: pa.Schema) -> Batches:
-        wanted = pa.struct(schema)
-        others = "ignore" if self.on_error == "raise" else "infer"
-        for records in self._records(split, self.fitting_size(count_fields(schema))):
-            if (batch := self._parsed(records, schema, others)) is not None:
-                yield self.typed(columns_of(batch), len(batch), schema, records.place())
-                continue
-            indices, fitted = [], []
-            for index, record in records.by_python(self):
-                indices.append(index)
-                misfit = functools.partial(self._misfit, records, index)
-                fitted.append(trees.fit(record, wanted, "", misfit))
-            texts = pa.array(fitted, as_text(wanted)).flatten()
-            columns = dict(zip(schema.names, texts, strict=True))
-            yield self.typed(columns, len(indices), schema, records.place(indices))
+        others, fields = "ignore" if self.on_error == "raise" else "infer", count_fields(schema)
+        for block in self._records(split, self.fitting_size(fields)):
+            for records in block.in_runs(batch_rows(fields)):
+                sparse = records.is_sparse_in(fields)
+                if not sparse and (batch := self._parsed(records, schema, others)) is not None:
+                    yield self.typed(columns_of(batch), len(batch), schema, records.place())
+                else:
+                    yield self._by_python(records, schema)
+
+    def _by_python(self, records: Records, schema: pa.Schema) -> Batch:
+        wanted, indices, fitted = pa.struct(schema), [], []
+        for index, record in records.by_python(self):
+            indices.append(index)
+            misfit = functools.partial(self._misfit, records, index)
+            fitted.append(trees.fit(record, wanted, "", misfit))
+        present = pa.struct([schema.field(name) for name in set().union(*fitted)])
+        columns = dict(
+            zip(present.names, pa.array(fitted, as_text(present)).flatten(), strict=True)
+        )
+        return self.typed(columns, len(indices), schema, records.place(indices))
 
     def _misfit(
         self, records: Records, index: int, name: str, text: str, kind: pa.DataType

@@ -32,7 +32,8 @@ class Parquet(Format):
             raise ValueError(f"Parquet's compression is one of: {', '.join(_CODECS)}.")
 
     def check(self, schema: pa.Schema) -> None:
-        for field in schema:
+        one_of_each_type = {field.type: field for field in schema}
+        for field in one_of_each_type.values():
             try:
                 pq.ParquetWriter(pa.MockOutputStream(), pa.schema([field])).close()
             except pa.ArrowException as error:
@@ -63,7 +64,7 @@ def _row_groups(batches: Batches, size: int) -> Iterator[pa.Table]:
         need_fields(batch, "Parquet")
         for piece in slices(batch, size):
             held.append(piece)
-            total += piece.nbytes
+            total += min(piece.nbytes, piece.get_total_buffer_size())  # columns may share nulls
             if total >= max(size * 0.9, footer):
                 footer += count_fields(piece.schema) * _FOOTER_BYTES
                 yield pa.Table.from_batches(held)

@@ -232,6 +232,10 @@ static PyObject *scanner_take(Scanner *s, PyObject *allocate) {
     return taken;
 }
 
+static PyObject *scanner_held(Scanner *s, PyObject *Py_UNUSED(ignored)) {
+    return PyLong_FromSsize_t(s->rows);
+}
+
 static PyObject *scanner_found(Scanner *s, PyObject *Py_UNUSED(ignored)) {
     PyObject *found = PyList_New(s->count);
     for (int i = 0; found && i < s->count; i++) {
@@ -288,6 +292,7 @@ static void scanner_dealloc(Scanner *s) {
 static PyMethodDef methods[] = {
     {"scan", (PyCFunction)scanner_scan, METH_VARARGS, NULL},
     {"take", (PyCFunction)scanner_take, METH_O, NULL},
+    {"held", (PyCFunction)scanner_held, METH_NOARGS, NULL},
     {"found", (PyCFunction)scanner_found, METH_NOARGS, NULL},
     {0},
 };

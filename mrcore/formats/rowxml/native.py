@@ -34,5 +34,8 @@ class Scanner:
             arrays.append(pa.Array.from_buffers(TYPES[kind], rows, buffers, nulls, 0, children))
         return rows, lone_surrogates, arrays
 
+    def held(self) -> int:
+        return self.scanner.held()
+
     def found(self) -> list[tuple[str, int]]:
         return self.scanner.found()

@@ -8,7 +8,7 @@ import functools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +20,15 @@ from mrcore.arrays.values.parsing import Spelling
 from mrcore.engine.attempt import bad_input, current, tally
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError
-from mrcore.formats.files.splits import BATCH_BYTES, File, FileSource, Split, pieces_of
+from mrcore.formats.files.splits import (
+    BATCH_BYTES,
+    File,
+    FileSource,
+    Split,
+    batch_bytes,
+    batch_rows,
+    pieces_of,
+)
 from mrcore.formats.rowxml import twin
 from mrcore.formats.rowxml.document import MAX_COMMENT, Fail, Head, Scan, Walk, excerpt, read_head
 from mrcore.formats.rowxml.window import BLOCK, Window
@@ -136,9 +144,8 @@ class RowXmlSource(FileSource):
         shapes = {name: Shapes() for name in names}
         columns = [*((name, twin.TEXT) for name in names), ("", twin.PLACE)]
         scanner = self._scanner(columns, twin.DECODE)
-        step = BATCH_BYTES // (1 + len(names) // 32)
-        for _ in self._walk(split, lambda *run: scanner.scan(*run)[0], lambda error: None, step):
-            rows, _, arrays = scanner.take()
+        walk = functools.partial(self._walk, split, lambda *run: scanner.scan(*run)[0], _ignore)
+        for rows, _, arrays in _batches(scanner, columns, walk):
             place = functools.partial(_place, split.file, arrays[-1])
             for name, texts in zip(names if rows else (), arrays, strict=False):
                 shapes[name].add(texts, (), place)
@@ -184,8 +191,9 @@ class RowXmlSource(FileSource):
             yield from self.settle([self.survey(split)]).read(split, None)
             return
         known = {field.name: field.type for field in self.schema or ()}
+        like_cells = set(self.like_cells)
         types = known if fields is None else {name: known.get(name, pa.string()) for name in fields}
-        columns = [(n, twin.TEXT if n in self.like_cells else _kind(t)) for n, t in types.items()]
+        columns = [(n, twin.TEXT if n in like_cells else _kind(t)) for n, t in types.items()]
         if any(twin.TYPES[kind] != types[name] for name, kind in columns):
             columns.append(("", twin.PLACE))
         scanner = self._scanner(columns, twin.DECODE)
@@ -196,12 +204,8 @@ class RowXmlSource(FileSource):
                 self._bad_value(split, place, self._why(data[place - base :], *columns[column]))
             return stopped
 
-        # An absent value takes room in a batch too, so very wide records come in shorter ones.
-        step = BATCH_BYTES // (1 + len(columns) // 32)
-        if len(columns) <= 4 and not any(kind in (twin.TEXT, twin.LIST) for _, kind in columns):
-            step *= 4  # a few numbers from each row make a small batch even so
-        for _ in self._walk(split, scan, lambda error: self._bad_input(split, error), step):
-            rows, lone_surrogates, arrays = scanner.take()
+        walk = functools.partial(self._walk, split, scan, functools.partial(self._bad_input, split))
+        for rows, lone_surrogates, arrays in _batches(scanner, columns, walk):
             if lone_surrogates:
                 tally("LONE_SURROGATES", lone_surrogates)
                 current().note(f"{split.file} has lone surrogates. Each was read as U+FFFD.")
@@ -221,7 +225,7 @@ class RowXmlSource(FileSource):
             return read_head(Window(stream), self.row, str(file))
 
     def _walk(self, split: Split, scan: Scan, fail: Fail, step: int) -> Iterator[None]:
-        """Scan the split, pausing every `step` bytes and at its end."""
+        """Scan the split, pausing every `step` bytes."""
         with split.file.open(split.stop) as stream:
             if isinstance(split, RowSplit) and (head := split.head):
                 window = Window(stream, max(split.start - MAX_COMMENT, head.size))
@@ -229,7 +233,6 @@ class RowXmlSource(FileSource):
                 window = Window(stream)
                 head = read_head(window, self.row, str(split.file))
             yield from Walk(window, head, self.row, split, fail).steps(scan, step)
-        yield
 
     def _why(self, data: memoryview, name: str, kind: int) -> str:
         """Why a scanner could not read this attribute of the row that `data` begins with."""
@@ -281,6 +284,30 @@ class RowXmlSource(FileSource):
             read_head(window, self.row, str(file))  # which finds the encoding
             blocks = (window.peek(at, min(BLOCK, byte - at)) for at in range(0, byte, BLOCK))
             return line_after(map(bytes, blocks))
+
+
+def _batches(
+    scanner: twin.Scanner | native.Scanner,
+    columns: list[tuple[str, int]],
+    walk: Callable[[int], Iterator[None]],
+) -> Iterator[tuple[int, int, list[pa.Array]]]:
+    """What the scanner has gathered, each time that it holds a batch, and at the end."""
+    size = batch_bytes(len(columns))
+    if len(columns) <= 4 and not any(kind in (twin.TEXT, twin.LIST) for _, kind in columns):
+        size *= 4  # a few numbers from each row make a small batch even so
+    # An absent value takes room too, so the scanner pauses more often among wide records.
+    step = size if len(columns) < 32 else BATCH_BYTES // (1 + len(columns) // 32)
+    scanned = 0
+    for _ in walk(step):
+        scanned += step
+        if scanned >= size or scanner.held() >= batch_rows(len(columns)):
+            scanned = 0
+            yield scanner.take()
+    yield scanner.take()
+
+
+def _ignore(error: InputError) -> None:
+    pass
 
 
 def _place(file: File, offsets: pa.Array, row: int) -> Place:

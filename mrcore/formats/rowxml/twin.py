@@ -86,6 +86,10 @@ class Scanner:
         self.rows, self.lone_surrogates, self.values = 0, 0, [[] for _ in arrays]
         return taken
 
+    def held(self) -> int:
+        """How many rows `take` would give."""
+        return self.rows
+
     def found(self) -> list[tuple[str, int]]:
         """The attributes that inference met, in order, and the types that each can be."""
         return list(self.types.items())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -16,7 +17,7 @@ from mrcore.arrays.values.parsing import Spelling
 from mrcore.engine.attempt import Attempt, current
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError
-from mrcore.formats.files.splits import File, Split
+from mrcore.formats.files.splits import BATCH_BYTES, File, Split, batch_bytes
 from mrcore.formats.text.cell_types import RESAVE, SERIAL, Reading
 from mrcore.formats.text.cells import convert
 from mrcore.formats.text.lines import EncodedSource
@@ -25,8 +26,6 @@ from mrcore.formats.text.parsed import ParsedSplits
 
 MAX_FIELDS = 5_000
 """The most fields of one input, nested ones included. Every record has room for each."""
-
-WIDE = 200
 
 Keep = Callable[[Batch | None], None]
 """Given the used fields of each block as inference parsed them, or None if it did not."""
@@ -167,8 +166,8 @@ class InferredSource(EncodedSource):
         return reading.spelling if reading else self.spelling
 
     def fitting_size(self, fields: int) -> int:
-        """The size of a block. Past WIDE fields it shrinks, as sparse records grow when read."""
-        return self.block_size * WIDE // max(fields, WIDE) + 1
+        """The size of a block, which is larger for wide records."""
+        return self.block_size * batch_bytes(fields) // BATCH_BYTES
 
     @abstractmethod
     def batches(self, split: Split | Combined, schema: pa.Schema) -> Batches:
@@ -182,9 +181,9 @@ class InferredSource(EncodedSource):
         def unreadable(row: int, *what: Any) -> None:
             self.unreadable(place(row), *what)
 
-        typed = {}
+        typed, nulls = {}, functools.cache(functools.partial(pa.nulls, length))
         for name, kind in zip(schema.names, schema.types, strict=True):
-            column = columns[name] if name in columns else pa.nulls(length, kind)
+            column = columns[name] if name in columns else nulls(kind)
             typed[name] = convert(column, kind, name, self._spelling, unreadable)
         return batch_of(typed, length)
 

@@ -14,7 +14,7 @@ from mrcore.arrays.batches import Batches
 from mrcore.arrays.types import count_fields
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError
-from mrcore.formats.files.splits import File, Split, pieces_of
+from mrcore.formats.files.splits import File, Split, batch_rows, pieces_of
 from mrcore.formats.text.cell_types import Reading, Shapes
 from mrcore.formats.text.cells import as_text
 from mrcore.formats.text.inferred import InferredSource, Keep, check_width
@@ -191,11 +191,16 @@ class NestedXmlSource(InferredSource):
 
         wanted = pa.struct(schema)
         read = _reader(wanted, "", _Rules(self.repeated, self.full_names, misfit))
-        for file, rows, disguised in self._rows(split, self.fitting_size(count_fields(schema))):
-            records = list(map(read, rows))
-            texts = pa.array(restored(records) if disguised else records, as_text(wanted)).flatten()
-            place = _places(file, [row.sourceline for row in rows])
-            yield self.typed(dict(zip(schema.names, texts, strict=True)), len(rows), schema, place)
+        fields = count_fields(schema)
+        most, texts = batch_rows(fields), as_text(wanted)
+        for file, block, disguised in self._rows(split, self.fitting_size(fields)):
+            for rows in (block[at : at + most] for at in range(0, len(block), most)):
+                records = list(map(read, rows))
+                cells = pa.array(restored(records) if disguised else records, texts).flatten()
+                columns = dict(zip(schema.names, cells, strict=True))
+                yield self.typed(
+                    columns, len(rows), schema, _places(file, [r.sourceline for r in rows])
+                )
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import mrcore as mr
 from mrcore.errors import InputError
 from mrcore.formats.csv import splits
+from mrcore.formats.csv.dialect import Dialect
 from tests.core.formats.reading import read
 
 TEXT = {"a": str, "b": str}
@@ -137,3 +138,20 @@ def test_the_advice_on_short_years_offers_each_order(tmp_path):
 def test_an_empty_last_cell_after_a_quoted_one_is_null_with_no_final_line_end(tmp_path):
     (path := tmp_path / "a.csv").write_text('a,b\nx,y\n"z",')
     assert mr.read(path).collect() == [{"a": "x", "b": "y"}, {"a": "z", "b": None}]
+
+
+@pytest.mark.parametrize("delimiter", [",", " "])
+def test_cells_that_end_in_a_line_break_are_not_followed_back_to_the_top(
+    tmp_path, monkeypatch, delimiter
+):
+    looked_at, whole_end = [], Dialect.whole_end
+    monkeypatch.setattr(splits, "FIRST_LOOK", 64)
+    monkeypatch.setattr(
+        Dialect,
+        "whole_end",
+        lambda self, data: looked_at.append(len(data)) or whole_end(self, data),
+    )
+    content = f"n{delimiter}t\n" + "".join(f'{n}{delimiter}"line\n"\n' for n in range(2000))
+    found = read(tmp_path / "a.csv", content, split=500, delimiter=delimiter)
+    assert found.records == [{"n": n, "t": "line\n"} for n in range(2000)]
+    assert sum(looked_at) < 6 * len(content)
