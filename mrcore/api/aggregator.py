@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, ClassVar, Self
 
 import pyarrow as pa
@@ -19,13 +19,16 @@ from mrcore.arrays.batches import (
     batch_of,
     columns_of,
     decoded,
-    gathered,
+    next_batches,
     with_columns,
 )
-from mrcore.arrays.kernels.groups import Groups, HashedGroups, Members
+from mrcore.arrays.kernels.groups import Groups, Members
+from mrcore.arrays.kernels.hashed_groups import GroupTable
 from mrcore.arrays.types import is_number
+from mrcore.engine.plan.nodes import Shuffle
 from mrcore.engine.plan.steps import Function, Step, Task
-from mrcore.engine.shuffle.grouping import grouped
+from mrcore.engine.shuffle.grouping import grouped, reduced_unsorted
+from mrcore.engine.shuffle.merge import Order
 from mrcore.engine.shuffle.partitioners import HashPartitioner
 from mrcore.errors import Error
 
@@ -63,6 +66,12 @@ class Aggregator(Pattern):
     `combine` then merges the rows that agree on these too, and `reduce` gets them sorted by them.
     """
 
+    sorts_within: ClassVar[bool] = True
+    """False if `reduce` takes a key's rows in any order, and even before they are all merged.
+
+    That spares the sort, unless a reducer's rows outgrow memory. Then they come sorted.
+    """
+
     python: ClassVar[bool] = True
     """False if the three functions only call Arrow and NumPy, so that they can run on threads."""
 
@@ -71,6 +80,8 @@ class Aggregator(Pattern):
         # A parent's `map_groups` would bypass a subclass's own `map` or `combine`.
         if "map_groups" not in vars(cls) and vars(cls).keys() & {"map", "combine"}:
             cls.map_groups = Aggregator.map_groups  # type: ignore[method-assign]
+        if "sorts_within" not in vars(cls) and vars(cls).keys() & {"combine", "reduce"}:
+            cls.sorts_within = True  # the parent's promise was about its own methods
 
     def __post_init__(self) -> None:
         field_names(self.reads())
@@ -142,6 +153,8 @@ class Aggregator(Pattern):
             partitions=None if keys else 1,
             python=python,
         )
+        if not self.sorts_within:
+            shuffled = _without_sort(shuffled)
         return map_partitions(self._reducer, shuffled, name=f"{name}.reduce", python=python)
 
     def _keys(self) -> dict[str, str]:
@@ -156,15 +169,20 @@ class Aggregator(Pattern):
 
     def _by_groups(self, task: Task, batches: Batches) -> Batches:
         """Use `map_groups` until a batch has too many keys, as the later ones then will too."""
-        for batch in gathered(batches, min(task.memory // 32, 16 << 20)):
-            if len(batch) >= LARGE_BATCH:
-                groups = HashedGroups(self._readable(batch), field_names(self.by))
-                few_keys = len(groups) <= len(batch) // 4
+        by, size = field_names(self.by), min(task.memory // 32, 16 << 20)
+        while held := next_batches(batches, size):
+            table = GroupTable(by)
+            if sum(map(len, held)) >= LARGE_BATCH:
+                for batch in held:
+                    table.add(batch)
+                groups = table.groups()
+                few_keys = len(groups) <= table.records // 4
                 if few_keys and (states := self.map_groups(groups.members)) is not None:
                     keys = dict(zip(self._keys(), groups.keys.columns, strict=True))
                     yield self._batch("map_groups", keys, states, len(groups))
                     continue
-            yield from self._states(batch)
+            for batch in held:
+                yield from self._states(batch)
             return
 
     def _states(self, batch: Batch) -> Batches:
@@ -207,21 +225,26 @@ class Aggregator(Pattern):
 
     def _combiner(self, groups: Groups) -> Batch:
         batch = self._batch("combine", columns_of(groups.keys), self.combine(groups), len(groups))
-        names = groups.members.records.schema.names
+        names = groups.fields
         if set(batch.schema.names) != set(names):
             raise Error(f"{type(self).__name__}.combine must return the fields that map does.")
         return batch.select(names)
 
     def _reducer(self, task: Task, batches: Batches) -> Batches:
-        for groups in grouped(batches, list(self._keys())):
-            keys = dict(zip(self._keys().values(), groups.keys.columns, strict=True))
-            results = self.reduce(groups)
-            if clash := keys.keys() & results.keys():
-                raise Error(
-                    f"{type(self).__name__} makes a field {clash.pop()!r}, which is also in `by`. "
-                    "Rename that one first."
-                )
-            yield self._batch("reduce", keys, results, len(groups))
+        keys = list(self._keys())
+        if self.sorts_within:
+            return map(self._results, grouped(batches, keys))
+        return reduced_unsorted(batches, keys, self.within, self._results)
+
+    def _results(self, groups: Groups) -> Batch:
+        keys = dict(zip(self._keys().values(), groups.keys.columns, strict=True))
+        results = self.reduce(groups)
+        if clash := keys.keys() & results.keys():
+            raise Error(
+                f"{type(self).__name__} makes a field {clash.pop()!r}, which is also in `by`. "
+                "Rename that one first."
+            )
+        return self._batch("reduce", keys, results, len(groups))
 
     def _batch(self, phase: str, keys: Columns, columns: Columns, length: int) -> Batch:
         name = f"{type(self).__name__}.{phase}"
@@ -232,6 +255,13 @@ class Aggregator(Pattern):
                 raise Error(f"{name} must return an array of {length} values for {field!r}.")
         arrays = {n: pa.array(c) if isinstance(c, list) else c for n, c in columns.items()}
         return batch_of({**keys, **arrays}, length)
+
+
+def _without_sort(shuffled: Dataset) -> Dataset:
+    node = shuffled._node
+    assert isinstance(node, Shuffle)
+    exchange = replace(node.exchange, order=Order())
+    return Dataset(Shuffle(exchange, node.reads, node.default_partitions, inputs=node.inputs))
 
 
 def _is_narrow(kind: pa.DataType) -> bool:

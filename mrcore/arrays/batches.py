@@ -22,6 +22,8 @@ Indices = npt.NDArray[np.int64]
 Words = npt.NDArray[np.uint64]
 Flags = npt.NDArray[np.bool_]
 Numbers = npt.NDArray[Any]
+Parts: TypeAlias = Sequence[tuple[pa.Array, Indices]]
+"""One column in consecutive parts, each with the numbers of its values' groups."""
 
 TEMPORARY = "#c7e51b"
 
@@ -250,14 +252,20 @@ def of_length(batches: Iterable[Batch], length: int, most_bytes: int) -> Batches
     yield concat(held)
 
 
-def gathered(batches: Iterable[Batch], size: int) -> Batches:
-    """Consecutive small batches joined until each holds about `size` bytes."""
-    held, total = [], 0
+def next_batches(batches: Batches, size: int) -> list[Batch]:
+    """The next batches of a stream, until they hold `size` bytes. Empty only at its end."""
+    held = []
     for batch in batches:
         held.append(batch)
-        total += batch.nbytes
-        if total >= size:
-            joined, held, total = concat(held), [], 0
-            yield joined
-    if held:
-        yield concat(held)
+        if (size := size - batch.nbytes) <= 0:
+            break
+    return held
+
+
+def gathered(batches: Iterable[Batch], size: int) -> Batches:
+    """Consecutive small batches joined until each holds about `size` bytes."""
+    stream = iter(batches)
+    while held := next_batches(stream, size):
+        joined = concat(held)
+        del held  # so that the pieces are freed while the caller works
+        yield joined

@@ -72,9 +72,9 @@ class Covariance(mr.Aggregator):
     def map_groups(self, groups: Members) -> dict[str, Any] | None:
         if self.weight is not None:
             return None
-        count, means = np.bincount(groups.ids), self.method == "chan"
-        x = moments.centered(groups, self.x, count, means=means)
-        y = moments.centered(groups, self.y, count, means=means)
+        count, means = moments.counts(groups, [self.x, self.y]), self.method == "chan"
+        x = moments.centered(groups, self.x, count, means=means, beside=[self.y])
+        y = moments.centered(groups, self.y, count, means=means, beside=[self.x])
         if x is None or y is None:
             return None
         return {

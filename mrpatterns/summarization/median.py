@@ -16,7 +16,8 @@ class Median(mr.Aggregator):
     """The `median` and `count` of numbers or times in each group.
 
     Medians do not merge, but counts of equal values do. So the combiner sends (value, count) runs,
-    and the values below travel as (1, 1) (2, 4) (3, 3) (4, 1) (5, 1).
+    and the values below travel as (1, 1) (2, 4) (3, 3) (4, 1) (5, 1). The reducer finds the middle
+    by selection, as quickselect does, and so sorts nothing.
 
     >>> posts = mr.from_records({"score": n} for n in [2, 3, 3, 3, 2, 4, 5, 2, 1, 2])
     >>> (posts | Median("score")).collect()
@@ -39,6 +40,7 @@ class Median(mr.Aggregator):
     field: str
 
     within = ("value",)
+    sorts_within = False
     python = False
 
     def reads(self) -> list[str]:

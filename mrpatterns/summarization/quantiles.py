@@ -46,6 +46,7 @@ class Quantiles(mr.Aggregator):
     q: Sequence[float]
 
     within = ("value",)
+    sorts_within = False
     python = False
 
     def __post_init__(self) -> None:

@@ -130,14 +130,14 @@ class Summarize(mr.Aggregator):
 
 
 def _state_of(name: str, groups: Groups) -> Groups:
-    return groups.select(_fields_of(name, groups.members.records, keys=groups.by))
+    return groups.select(_fields_of(name, [f for f in groups.fields if f not in groups.by]))
 
 
 def _part_of(name: str, batch: Batch) -> Batch:
-    return batch_of({own: batch[full] for full, own in _fields_of(name, batch).items()})
+    fields = _fields_of(name, batch.schema.names)
+    return batch_of({own: batch[full] for full, own in fields.items()})
 
 
-def _fields_of(name: str, batch: Batch, keys: tuple[str, ...] = ()) -> dict[str, str]:
+def _fields_of(name: str, fields: list[str]) -> dict[str, str]:
     """The fields of one summary, each with the name that the summary knows it by."""
-    fields = [full for full in batch.schema.names if full not in keys]
     return {full: full[len(name) + 1 :] for full in fields if full.startswith(f"{name}.")}

@@ -84,7 +84,7 @@ class Variance(mr.Aggregator):
     def map_groups(self, groups: Members) -> dict[str, Any] | None:
         if self.weight is not None or self.method == "two-pass":
             return None
-        count = np.bincount(groups.ids)
+        count = moments.counts(groups, [self.field])
         x = moments.centered(groups, self.field, count, means=self.method == "chan")
         if x is None:
             return None

@@ -196,7 +196,7 @@ def test_combining_stops_where_it_saves_nothing_and_the_answer_stands():
         return plan.with_columns(groups.keys, {"n": groups.total("n")})
 
     table = pa.table({"key": keys, "n": np.ones(len(keys), int)})
-    run = mr.Engine(backend="inline").run(
+    run = mr.Engine(backend="inline", split_size="1GB").run(
         plan.shuffle(mr.from_arrow(table), "key", combine=total, python=False)
     )
     assert run.stages[0].records_shuffled == len(keys)

@@ -1,7 +1,7 @@
 """Folds: the second step of grouping. Each value updates the state of its group.
 
-Every fold takes the values, the group of each (`ids`) and the number of groups. It skips nulls,
-and gives null for a group with no values.
+Every fold takes a column in parts, and the number of groups. It makes one pass over the values
+where they are, skips nulls, and gives null for a group with no values.
 """
 
 from __future__ import annotations
@@ -9,85 +9,106 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Flags, Indices, Numbers, array, filled, numbers, only, present
+from mrcore.arrays.batches import Flags, Indices, Numbers, Parts, array, only, present
 from mrcore.arrays.kernels.gather import take_values
 from mrcore.arrays.kernels.sorting import ranks_of
 from mrcore.arrays.loops import loops
+from mrcore.arrays.types import MOST_DIGITS
 from mrcore.arrays.values import decimals
+from mrcore.arrays.values.long_integers import from_short, from_words, words_of
 from mrcore.errors import Error
 
 _NO_ROW = np.iinfo(np.int64).max
 
 
-def count(values: pa.Array, ids: Indices, groups: int) -> Indices:
-    return loops.add_integers(ids, present(values).astype(np.int64), groups)
-
-
-def add(values: pa.Array, ids: Indices, groups: int) -> pa.Array:
+def add(parts: Parts, groups: int) -> pa.Array:
     """The sum of numbers, flags or durations. One that does not fit its type is an error."""
-    kind = values.type
+    kind = parts[0][0].type
     if pa.types.is_null(kind):
         return pa.nulls(groups)
+    if pa.types.is_decimal(kind):
+        return add_decimals(parts, groups)
     if pa.types.is_floating(kind):
-        sums = array(loops.add_floats(ids, filled(values).astype(np.float64, copy=False), groups))
-    elif pa.types.is_integer(kind) or pa.types.is_boolean(kind):
-        sums = array(_add_integers(filled(values), ids, groups))
-    elif pa.types.is_duration(kind):
-        sums = array(_add_integers(filled(values), ids, groups)).view(kind)
-    elif pa.types.is_decimal(kind):
-        sums = _add_decimals(values, ids, groups)
+        sums = array(loops.add_floats(cast(parts, pa.float64()), groups))
+    elif pa.types.is_integer(kind) or pa.types.is_boolean(kind) or pa.types.is_duration(kind):
+        words = exact_sums(parts, groups)
+        if words.shape[1] > 1:
+            raise Error("A sum does not fit in a 64-bit integer. Cast the field to float.")
+        sums = array(words[:, 0]).view(kind) if pa.types.is_duration(kind) else array(words[:, 0])
     else:
         raise Error(f"Values of type {kind} have no sum.")
-    return only(has_value(values, ids, groups), sums)
+    return where_any(parts, sums)
+
+
+def exact_sums(parts: Parts, groups: int) -> Numbers:
+    """A row for each group's sum: one word if every sum fits in that, and else four, low first."""
+    words = loops.add_integers([(_in_words(values), ids) for values, ids in parts], groups)
+    is_short = words.shape[1] == 1 or (words[:, 1:] == words[:, :1] >> 63).all()
+    return words[:, :1] if is_short else words
+
+
+def add_decimals(parts: Parts, groups: int, narrow: bool = False) -> pa.Array:
+    """Sums of decimals of one scale, in the widest type or, if `narrow`, their own if they fit."""
+    for values, _ in parts:
+        if values.type.bit_width == 256:  # the top 32 bits are room for the carries
+            tops = (words_of(values)[:, 3] >> 32) * present(values)
+            if ((tops != 0) & (tops != -1)).any():
+                raise Error(
+                    "A decimal of over 67 digits is too large to sum. Cast the field to float."
+                )
+    words, own = exact_sums(parts, groups), parts[-1][0].type
+    widest = pa.decimal256(MOST_DIGITS, own.scale)
+    if words.shape[1] > 1:
+        return from_words(words, widest, _has_value(parts, groups))
+    fits = narrow and decimals.largest(words[:, 0]) < 10**own.precision
+    return from_short(words[:, 0], own if fits else widest, _has_value(parts, groups))
 
 
 def first(values: pa.Array, ids: Indices, groups: int) -> pa.Array:
     return _first_of(values, present(values), ids, groups)
 
 
-def extreme(values: pa.Array, ids: Indices, groups: int, greatest: bool) -> pa.Array:
+def extreme(parts: Parts, groups: int, greatest: bool) -> pa.Array:
     """The least value of each group, or the greatest."""
-    kind = values.type
-    if kind == pa.int64() or pa.types.is_timestamp(kind):  # their bits are already in order
-        # Flipping every bit reverses the order, so the least of the flipped is the greatest.
-        words = ~numbers(values) if greatest else numbers(values)
-        if values.null_count:
-            words = np.where(present(values), words, _NO_ROW)
-        best = loops.least(ids, words, groups)
-        return only(has_value(values, ids, groups), array(~best if greatest else best).view(kind))
+    kind = parts[0][0].type
+    if kind in (pa.int64(), pa.float64()) or pa.types.is_timestamp(kind):
+        return where_any(parts, array(loops.extremes(parts, groups, greatest)).view(kind))
+    values = pa.concat_arrays([values for values, _ in parts]) if parts[1:] else parts[0][0]
+    ids = np.concatenate([ids for _, ids in parts])
     ranks = (next(ranks_of([values], [greatest])).words ^ np.uint64(2**63)).view(np.int64)
-    is_best = loops.take_words(loops.least(ids, ranks, groups), ids) == ranks
-    return _first_of(values, is_best, ids, groups)
+    best = loops.extremes([(array(ranks), ids)], groups, False)
+    return _first_of(values, loops.take_words(best, ids) == ranks, ids, groups)
 
 
-def has_value(values: pa.Array, ids: Indices, groups: int) -> Flags:
-    if values.null_count:
-        return count(values, ids, groups) > 0
-    return np.full(groups, len(values) > 0)
+def where_any(parts: Parts, results: pa.Array) -> pa.Array:
+    """The result of each group that has a value, and null for the others."""
+    has_value = _has_value(parts, len(results))
+    return results if has_value is None else only(has_value, results)
 
 
-def may_wrap(integers: Numbers) -> bool:
-    """Whether some sum of these might not fit in 64 bits."""
-    largest = max(int(integers.max(initial=0)), -int(integers.min(initial=0)))
-    return largest * len(integers) >= 2**63
+def _has_value(parts: Parts, groups: int) -> Flags | None:
+    """Which groups have a value. None if all have."""
+    if len(parts[0][0]) and not any(values.null_count for values, _ in parts):
+        return None
+    return loops.count_values(parts, groups) > 0
 
 
 def _first_of(values: pa.Array, eligible: Flags, ids: Indices, groups: int) -> pa.Array:
     rows = np.flatnonzero(eligible)
-    chosen = loops.least(ids if len(rows) == len(ids) else ids[rows], rows, groups)
+    chosen = loops.extremes([(array(rows), ids[rows])], groups, False)
     found = chosen != _NO_ROW
     return take_values(values, chosen) if found.all() else values.take(only(found, chosen))
 
 
-def _add_integers(values: Numbers, ids: Indices, groups: int) -> Indices:
-    sums = loops.add_integers(ids, values.astype(np.int64, copy=False), groups)
-    if may_wrap(values):
-        # A sum that wrapped is off by a multiple of 2**64, which even floats can see.
-        roughly = loops.add_floats(ids, values.astype(np.float64), groups)
-        if (abs(roughly - sums) > 2.0**63).any():
-            raise Error("A sum does not fit in a 64-bit integer. Cast the field to float.")
-    return sums
+def cast(parts: Parts, kind: pa.DataType) -> Parts:
+    return [(values if values.type == kind else values.cast(kind), ids) for values, ids in parts]
 
 
-def _add_decimals(values: pa.Array, ids: Indices, groups: int) -> pa.Array:
-    return decimals.sums(values, lambda integers: loops.add_integers(ids, integers, groups))
+def _in_words(values: pa.Array) -> pa.Array:
+    """Whole numbers, times or decimals in a type of one or more signed 64-bit words."""
+    kind = values.type
+    if pa.types.is_uint64(kind):
+        return values.cast(pa.decimal128(20, 0))
+    if kind.bit_width >= 64:
+        return values
+    return values.cast(pa.decimal128(18, kind.scale) if pa.types.is_decimal(kind) else pa.int64())

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import copy
-import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
@@ -11,12 +9,10 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Flags, Indices, Numbers, array, batch_of, decoded, filled
+from mrcore.arrays.batches import Batch, Flags, Indices, Numbers, Parts, array, batch_of, filled
 from mrcore.arrays.kernels import folds, totals
 from mrcore.arrays.kernels.gather import take, take_values
-from mrcore.arrays.kernels.numbering import number_keys
 from mrcore.arrays.kernels.runs import run_starts
-from mrcore.arrays.kernels.sorting import Ranks, ranks_of, sort_ranks
 from mrcore.arrays.loops import loops
 
 Column: TypeAlias = str | pa.Array | Numbers
@@ -30,22 +26,21 @@ class Members:
     group with no values.
     """
 
-    def __init__(self, records: Batch, ids: Indices, firsts: Indices) -> None:
-        self.records, self.ids, self._firsts = records, ids, firsts
+    records: Batch
+    ids: Indices
+
+    @property
+    def fields(self) -> list[str]:
+        """The names of the records' fields. Asking moves no record."""
+        return list(self.records.schema.names)
 
     def __len__(self) -> int:
-        return len(self._firsts)
+        raise NotImplementedError
 
     def __getitem__(self, column: Column) -> pa.Array:
-        if isinstance(column, np.ndarray):
-            return array(column)
-        if not isinstance(column, str):
-            return column
-        # With no records at all, there may have been no telling what their fields would be.
-        if not len(self.records) and column not in self.records.schema.names:
-            return pa.nulls(0)
-        values = self.records[column]
-        return values.dictionary_decode() if pa.types.is_dictionary(values.type) else values
+        if isinstance(column, str):
+            return self._field(column)
+        return array(column) if isinstance(column, np.ndarray) else column
 
     def of_each(self, per_group: pa.Array | Numbers) -> pa.Array:
         """For each record, the value of its group."""
@@ -53,7 +48,7 @@ class Members:
 
     def count(self, column: Column) -> pa.Array:
         """The number of values that are not null."""
-        return array(folds.count(*self._to_fold(column)))
+        return array(loops.count_values(self._parts(column), len(self)))
 
     def first(self, column: Column) -> pa.Array:
         values = self[column]
@@ -62,29 +57,38 @@ class Members:
         return folds.first(values, self.ids, len(self))
 
     def min(self, column: Column) -> pa.Array:
-        return folds.extreme(*self._to_fold(column), greatest=False)
+        return folds.extreme(self._parts(column), len(self), greatest=False)
 
     def max(self, column: Column) -> pa.Array:
-        return folds.extreme(*self._to_fold(column), greatest=True)
+        return folds.extreme(self._parts(column), len(self), greatest=True)
 
     def sum(self, column: Column) -> pa.Array:
         """The sum of numbers, flags, durations or `totals`. One that does not fit is an error."""
-        values, ids, groups = self._to_fold(column)
-        add = totals.add if totals.is_total(values) else folds.add
-        return add(values, ids, groups)
+        parts = self._parts(column, any_precision=True)
+        add = totals.add if totals.is_total(parts[0][0]) else folds.add
+        return add(parts, len(self))
 
     def total(self, column: Column) -> pa.Array:
         """The sum of counts: like `sum`, but 0 for a group with no values."""
-        values, ids, groups = self._to_fold(column)
-        sums = folds.add(values if values.type == pa.int64() else values.cast("int64"), ids, groups)
+        sums = folds.add(folds.cast(self._parts(column), pa.int64()), len(self))
         return array(filled(sums)) if sums.null_count else sums
 
-    def _first_rows(self) -> Indices:
-        return self._firsts
+    def _field(self, name: str) -> pa.Array:
+        # With no records at all, there may have been no telling what their fields would be.
+        if not len(self.records) and name not in self.records.schema.names:
+            return pa.nulls(0)
+        values = self.records[name]
+        return values.dictionary_decode() if pa.types.is_dictionary(values.type) else values
 
-    def _to_fold(self, column: Column) -> tuple[pa.Array, Indices, int]:
-        """The arguments of a fold for which the order of the values does not matter."""
-        return self[column], self.ids, len(self)
+    def _first_rows(self) -> Indices:
+        raise NotImplementedError
+
+    def _parts(self, column: Column, any_precision: bool = False) -> Parts:
+        """A column for a fold in which the order of the values does not matter.
+
+        The parts have one type. With `any_precision`, their decimals may differ in all but scale.
+        """
+        return [(self[column], self.ids)]
 
 
 class Groups(Members):
@@ -179,114 +183,6 @@ class Groups(Members):
     @cached_property
     def _begins(self) -> Flags:
         return run_starts(self.records, self.by)
-
-
-class HashedGroups(Groups):
-    """The groups of a batch in any order, numbered by a hash table as their keys first come.
-
-    Summaries of named fields fold the records where they are. The records are moved only
-    for a caller that needs each group's side by side: in the order of `order_by`, or as they came.
-    """
-
-    def __init__(
-        self,
-        batch: Batch,
-        by: Sequence[str],
-        order_by: Sequence[str] = (),
-        descending: Sequence[bool] = (),
-    ) -> None:
-        self.by, self._order_by, self._descending = tuple(by), order_by, descending
-        ids, self._firsts = number_keys(batch, by)
-        self._members = Members(batch, ids, self._firsts)
-        self._columns: dict[str, pa.Array] = {}
-
-    @property
-    def members(self) -> Members:
-        return self._members
-
-    @cached_property
-    def records(self) -> Batch:
-        return self._take(self._rows)
-
-    @cached_property
-    def starts(self) -> Indices:
-        return np.cumsum(self.sizes) - self.sizes
-
-    @cached_property
-    def sizes(self) -> Indices:
-        return np.bincount(self._members.ids, minlength=len(self))
-
-    @property
-    def keys(self) -> Batch:
-        return decoded(take(self._members.records.select(self.by), self._firsts))
-
-    def __len__(self) -> int:
-        return len(self._firsts)
-
-    def __getitem__(self, column: Column) -> pa.Array:
-        if not isinstance(column, str):
-            return super().__getitem__(column)
-        if column not in self._columns:
-            self._columns[column] = take_values(self._members[column], self._rows)
-        return self._columns[column]
-
-    def first(self, column: Column) -> pa.Array:
-        if isinstance(column, str) and not self._order_by:
-            return self._members.first(column)
-        return super().first(column)
-
-    def head(self, count: int) -> Batch:
-        ids = self._members.ids
-        if not self._order_by and count == 1:
-            return self._take(self._firsts)
-        keeps_few = 0 < count * len(self) <= len(ids) // 2
-        if not (self._order_by and keeps_few):
-            places = np.arange(len(ids)) - self.starts[self.ids]
-            return self._take(self._rows[places < count])
-        # A heap for each group finds the few records that can be among the group's first.
-        words = next(ranks_of([self._members[self._order_by[0]]], self._descending)).words
-        limits = loops.kth_least(ids, words, len(self), count)
-        candidates = np.flatnonzero(words <= loops.take_words(limits, ids))
-        rows = candidates[self._sorted(candidates)]
-        sizes = np.bincount(ids[rows], minlength=len(self))
-        places = np.arange(len(rows)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-        return self._take(rows[places < count])
-
-    def select(self, names: Mapping[str, str]) -> Groups:
-        if self._order_by:
-            return super().select(names)
-        selected, members = copy.copy(self), self._members
-        selected._members = Members(
-            _selected(members.records, self.by, names), members.ids, self._firsts
-        )
-        selected._columns = {}
-        vars(selected).pop("records", None)  # the cached property
-        return selected
-
-    @cached_property
-    def ids(self) -> Indices:  # type: ignore[override]
-        return np.repeat(np.arange(len(self)), self.sizes)
-
-    @cached_property
-    def _rows(self) -> Indices:
-        """The rows of the batch, group by group."""
-        if self._order_by:
-            return self._sorted(np.arange(len(self._members.ids)))
-        return loops.order_by_group(self._members.ids, len(self))[0]
-
-    def _sorted(self, rows: Indices) -> Indices:
-        """The order that puts these rows group by group, and each group in its own order."""
-        groups = Ranks(self._members.ids[rows].view(np.uint64), len(self))
-        fields = [take_values(self._members[name], rows) for name in self._order_by]
-        return sort_ranks(itertools.chain([groups], ranks_of(fields, self._descending)), len(rows))
-
-    def _take(self, rows: Indices) -> Batch:
-        return decoded(take(self._members.records, rows))
-
-    def _to_fold(self, column: Column) -> tuple[pa.Array, Indices, int]:
-        if isinstance(column, str):
-            return self._members._to_fold(column)
-        return super()._to_fold(column)
 
 
 def _selected(batch: Batch, by: Sequence[str], names: Mapping[str, str]) -> Batch:

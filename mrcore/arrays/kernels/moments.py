@@ -12,11 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Numbers, array, filled, numbers, present
+from mrcore.arrays.batches import Batch, Numbers, array, batch_of, filled, numbers, only, present
 from mrcore.arrays.kernels import measures, origins
 from mrcore.arrays.kernels.groups import Groups, Members
+from mrcore.arrays.loops import loops
+from mrcore.arrays.types import TICKS_A_SECOND, is_number
+from mrcore.arrays.values import decimals
+from mrcore.arrays.values.long_integers import from_short
 
-__all__ = ["Parts", "Runs", "centered", "ratio", "weighed"]
+__all__ = ["Parts", "Runs", "centered", "counts", "ratio", "weighed"]
 
 
 def weighed(batch: Batch, fields: Sequence[str], weight: str | None) -> dict[str, Any]:
@@ -35,23 +39,48 @@ class Centered(NamedTuple):
     deviations: Numbers
 
 
-def centered(groups: Members, field: str, counts: Numbers, *, means: bool) -> Centered | None:
+def counts(groups: Members, fields: Sequence[str]) -> Numbers:
+    """How many records of each group have a value in all of these fields."""
+    return numbers(groups.count(_where_present(groups[fields[0]], groups, fields[1:])))
+
+
+def centered(
+    groups: Members, field: str, counts: Numbers, *, means: bool, beside: Sequence[str] = ()
+) -> Centered | None:
     """Each group's `origin` and `center`, and the `deviations` of the values from their means.
 
-    The center is the group's sum or, with `means`, its mean. Every record weighs 1. None if a
-    value is null, infinite or NaN.
+    The center is the group's sum or, with `means`, its mean. Every record weighs 1, unless it has a
+    null in the field or in one `beside` it: then its deviation is 0, and `counts` must leave it
+    out. None if the counts do not, or if a value is infinite, NaN or beyond 64 bits.
     """
-    values = measures.exact(groups.records, field)
-    if values.null_count:
+    values = measures.exact(batch_of({field: groups[field]}), field)
+    values = _where_present(values, groups, beside)
+    kind, ticks, unit = values.type, values, 1.0
+    if counts.sum() != len(values) - values.null_count or pa.types.is_null(kind):
         return None
-    origin = groups.first(values)
-    offsets = measures.difference(values, groups.of_each(origin))
-    sums = numbers(groups.sum(offsets))
+    if measures.is_time(values):
+        unit = TICKS_A_SECOND[kind.unit]
+    elif kind not in (pa.int64(), pa.float64()):
+        if (digits := decimals.short_digits(values)) is None:
+            return None
+        ticks, unit = only(present(values), digits), 10.0 ** decimals.scale_of(values)
+    firsts, sums, deviations = loops.center(ticks, groups.ids, len(groups))
     if not np.isfinite(sums).all():
         return None
-    averages = sums / counts
-    offsets -= numbers(groups.of_each(averages))
-    return Centered(origin, averages if means else sums, offsets)
+    if pa.types.is_decimal(kind):
+        origin = from_short(firsts, kind)
+    else:
+        origin = array(firsts).cast(kind) if is_number(kind) else array(firsts).view(kind)
+    if unit != 1:
+        sums, deviations = sums / unit, deviations / unit
+    return Centered(only(counts > 0, origin), ratio(sums, counts) if means else sums, deviations)
+
+
+def _where_present(values: pa.Array, groups: Members, fields: Sequence[str]) -> pa.Array:
+    for field in fields:
+        if groups[field].null_count:
+            values = only(present(groups[field]), values)
+    return values
 
 
 class Parts:
@@ -104,6 +133,7 @@ class Runs:
         return filled(piece.sum(np.where(weights > 0, terms, 0)))
 
 
+@np.errstate(all="ignore")
 def ratio(a: Numbers, b: Numbers) -> Numbers:
     """`a / b`, and 0 where `b` is 0."""
     quotients = np.asarray(a / b)

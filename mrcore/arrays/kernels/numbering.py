@@ -4,8 +4,8 @@
     ids      0     1    0     2     1      the number of each record's key
     firsts   0     1          3            the row where each number first comes
 
-A key of several fields is numbered a field at a time, and the numbers are then put together as
-the digits of one code.
+A key of several fields is numbered a field at a time. Another table numbers the pairs of the first
+two fields' numbers, the next one the pairs of those numbers and the third field's, and so on.
 """
 
 from __future__ import annotations
@@ -15,76 +15,87 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Indices, numbers, present
-from mrcore.arrays.kernels.gather import take_values
+from mrcore.arrays.batches import Batch, Indices, array
 from mrcore.arrays.loops import loops
-from mrcore.arrays.values.keys import as_own_words, as_texts
-
-WIDEST = 1 << 62
-"""The most codes that one integer is made to tell apart."""
+from mrcore.arrays.values.keys import as_texts, as_words
 
 
 def number_keys(batch: Batch, by: Sequence[str]) -> tuple[Indices, Indices]:
     """The `ids` and `firsts` of a batch's keys. A field may be a dictionary, and stays one."""
-    if len(by) == 1 and batch[by[0]].type == pa.string() and not batch[by[0]].null_count:
-        return number_texts(batch[by[0]])
-    codes, width = _codes(batch[by[0]]) if by else (np.zeros(len(batch), np.int64), 1)
-    for name in by[1:]:
-        digits, base = _codes(batch[name])
-        if width * base > WIDEST:
-            codes, width = _narrowed(codes, width)
-        if width * base > WIDEST:
-            digits, base = _narrowed(digits, base)
-        codes = np.multiply(codes, base, dtype=np.int64)
-        codes += digits
-        width *= base
-    return _number_codes(codes, width)
+    return KeyTable(by).number(batch)
 
 
 def number_texts(texts: pa.Array) -> tuple[Indices, Indices]:
-    """The `ids` and `firsts` of texts with no nulls: those of their hashes, once checked."""
-    if (words := loops.short_texts(texts)) is not None:  # these need no hash, and no check
-        return loops.number_words(words)
-    ids, firsts = loops.number_words(loops.hash_texts(texts, 0, 1)[0])
-    if len(firsts) == len(texts) or loops.same_texts(texts, take_values(texts, firsts), ids).all():
+    """The `ids` and `firsts` of a column of text or bytes."""
+    return loops.Numbering().texts(texts)
+
+
+class KeyTable:
+    """Numbers the keys of one batch after another. A key field must keep its type.
+
+    >>> table = KeyTable(["tag"])
+    >>> for tags in ["ale", "hops", "ale"], ["hops", "malt"]:
+    ...     print(*table.number(pa.record_batch({"tag": tags})))
+    [0 1 0] [0 1]
+    [1 2] [1]
+    """
+
+    def __init__(self, by: Sequence[str]) -> None:
+        self._fields = {name: _FieldTable() for name in by or [""]}
+        self._pairs = [loops.Numbering() for _ in range(len(self._fields) - 1)]
+        self._has_fields = bool(by)
+
+    def number(self, batch: Batch) -> tuple[Indices, Indices]:
+        """The `ids` of a batch's keys, and the `firsts` of those that no earlier batch had."""
+        fields = (
+            table.number(batch[name] if self._has_fields else pa.nulls(len(batch)))
+            for name, table in self._fields.items()
+        )
+        ids, firsts = next(fields)
+        for pairs, (next_ids, _) in zip(self._pairs, fields, strict=True):
+            ids, firsts = pairs.pairs(ids, next_ids)
         return ids, firsts
-    # Two texts share a hash. Arrow's table is slower, but compares the texts themselves.
-    return loops.number_words(numbers(texts.dictionary_encode().indices).astype(np.uint64))
+
+    @property
+    def nbytes(self) -> int:
+        fields = sum(table.nbytes for table in self._fields.values())
+        return fields + sum(table.nbytes for table in self._pairs)
 
 
-def _codes(column: pa.Array) -> tuple[Indices, int]:
-    """Integers from 0 that are equal where the values are, and a width that they are all below."""
-    if column.null_count == len(column):
-        return np.zeros(len(column), np.int64), 1
-    if column.null_count:
-        of_values, width = _codes(column.drop_null())
-        codes = np.full(len(column), width)
-        codes[present(column)] = of_values
-        return codes, width + 1
-    if pa.types.is_dictionary(column.type):
-        of_entries, width = _codes(column.dictionary)
-        indices = numbers(column.indices)
-        if indices.dtype == np.int32 and np.array_equal(of_entries, np.arange(len(of_entries))):
-            return indices, width
-        return of_entries[indices], width
-    words = as_own_words(column)
-    if words is None:
-        ids, firsts = number_texts(as_texts(column))
-        return ids, len(firsts)
-    low, high = int(words.min()), int(words.max())
-    if low >= 0 and high < 2 * (high - low + 1) < WIDEST:  # near enough to 0 as they are
-        return words, high + 1
-    if high - low < WIDEST:
-        return words - low, high - low + 1
-    return _narrowed(words, 2**64)
+class _FieldTable:
+    """Numbers one field's values, which may come plain in one batch and as a dictionary in another.
 
+    Only a dictionary's entries are hashed. Some may be in no record, so from the first dictionary
+    on, a second table numbers those values that records do have.
+    """
 
-def _narrowed(codes: Indices, width: int) -> tuple[Indices, int]:
-    ids, firsts = _number_codes(codes, width)
-    return ids, len(firsts)
+    def __init__(self) -> None:
+        self._values, self._count = loops.Numbering(), 0
+        self._in_records: loops.Numbering | None = None
 
+    def number(self, column: pa.Array) -> tuple[Indices, Indices]:
+        if not pa.types.is_dictionary(column.type):
+            ids, firsts = self._number_values(column)
+            return self._in_records.words(ids, array(ids)) if self._in_records else (ids, firsts)
+        if self._in_records is None:
+            self._in_records, known = loops.Numbering(), np.arange(self._count)
+            self._in_records.words(known, array(known))
+        entries, indices = column.dictionary, column.indices
+        if indices.null_count:
+            entries = pa.concat_arrays([entries, pa.nulls(1, entries.type)])
+        return self._in_records.entries(indices, self._number_values(entries)[0])
 
-def _number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
-    if width <= min(4 * len(codes) + 1024, 1 << 24):  # few enough for a slot each
-        return loops.number_codes(codes, width)
-    return loops.number_words(codes.astype(np.int64, copy=False).view(np.uint64))
+    @property
+    def nbytes(self) -> int:
+        return self._values.nbytes + (self._in_records.nbytes if self._in_records else 0)
+
+    def _number_values(self, column: pa.Array) -> tuple[Indices, Indices]:
+        if pa.types.is_null(column.type):
+            ids = np.zeros(len(column), np.int64)
+            firsts = ids[: 1 - self._count]
+        elif (words := as_words(column)) is not None:
+            ids, firsts = self._values.words(words, column)
+        else:
+            ids, firsts = self._values.texts(as_texts(column))
+        self._count += len(firsts)
+        return ids, firsts

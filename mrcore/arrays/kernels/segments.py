@@ -18,7 +18,7 @@ from mrcore.arrays.batches import (
     only,
     present,
 )
-from mrcore.arrays.kernels import folds, measures, totals
+from mrcore.arrays.kernels import measures, totals
 from mrcore.arrays.kernels.gather import take_values
 from mrcore.arrays.kernels.runs import run_starts
 from mrcore.arrays.kernels.sorting import sort_rows
@@ -72,7 +72,7 @@ class Segments:
             sums = self._add_decimals(values, rows)
         elif pa.types.is_floating(values.type):
             sums = array(self._scan(np.add, filled(values).astype(np.float64), rows))
-        elif folds.may_wrap(filled(values)):
+        elif _may_wrap(filled(values)):
             exact = self._add_totals(totals.of(batch_of({"values": values}), "values"), rows)
             return totals.value(exact, "values")
         else:
@@ -103,7 +103,7 @@ class Segments:
         if not (pa.types.is_integer(low.type) or measures.is_time(low)):
             halves = [self.sum(high, rows), self.sum(low, rows)]
             return pa.StructArray.from_arrays(halves, values.type.names)
-        if high.null_count == len(high) and not folds.may_wrap(filled(low)):
+        if high.null_count == len(high) and not _may_wrap(filled(low)):
             highs, lows = measures.halves(self._add_integers(filled(low), rows))
         else:
             tops, lows = measures.halves(filled(low))
@@ -159,3 +159,8 @@ def _accumulate(operation: np.ufunc, values: Numbers, sizes: Indices) -> Numbers
         scanned = operation.accumulate(values.take(places, mode="clip"), axis=1)
         result[places[wanted]] = scanned[wanted]
     return result
+
+
+def _may_wrap(integers: Numbers) -> bool:
+    """Whether some sum of these might not fit in 64 bits."""
+    return decimals.largest(integers) * len(integers) >= 2**63

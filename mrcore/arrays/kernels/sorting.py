@@ -17,9 +17,12 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, Flags, Indices, Words, array, numbers, present
 from mrcore.arrays.kernels.gather import take, take_values
-from mrcore.arrays.kernels.numbering import WIDEST, number_texts
+from mrcore.arrays.kernels.numbering import number_texts
 from mrcore.arrays.loops import loops
 from mrcore.arrays.values.keys import as_own_words, as_texts, in_one_type
+
+WIDEST = 1 << 62
+"""The most codes that one integer is made to tell apart."""
 
 _CACHED = 1 << 16
 """Arithmetic on so many words at a time stays in a core's cache."""

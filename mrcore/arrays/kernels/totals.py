@@ -17,9 +17,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Batch, Indices, Numbers, array, filled, numbers, only, present
+from mrcore.arrays.batches import Batch, Numbers, Parts, array, filled, numbers, only, present
 from mrcore.arrays.kernels import folds, measures
-from mrcore.arrays.loops import loops
 from mrcore.arrays.types import MOST_DIGITS
 from mrcore.arrays.values import decimal_arithmetic, decimals
 from mrcore.errors import Error
@@ -47,20 +46,22 @@ def is_total(values: pa.Array) -> bool:
     return bool(pa.types.is_struct(values.type) and values.type.names == _HALVES)
 
 
-def add(totals: pa.Array, ids: Indices, groups: int) -> pa.Array:
+def add(totals: Parts, groups: int) -> pa.Array:
     """The fold of totals."""
-    high, low = totals.flatten()
-    if not _is_whole(low):
-        return _total(folds.add(high, ids, groups), folds.add(low, ids, groups))
-    highs, lows = np.zeros(groups, np.int64), filled(low)
-    if high.null_count < len(high):
-        highs += loops.add_integers(ids, filled(high), groups)
-    if folds.may_wrap(lows):
-        tops, lows = measures.halves(lows)
-        highs += loops.add_integers(ids, tops, groups)
-    carries, lows = measures.halves(loops.add_integers(ids, lows, groups))
-    found = folds.has_value(low, ids, groups)
-    return _total(array(highs + carries).view(low.type), only(found, array(lows).view(low.type)))
+    halves = [(*values.flatten(), ids) for values, ids in totals]
+    highs, lows = [(high, ids) for high, _, ids in halves], [(low, ids) for _, low, ids in halves]
+    kind = lows[0][0].type
+    if pa.types.is_decimal(kind):
+        return _total(folds.add(highs, groups), folds.add_decimals(lows, groups, narrow=True))
+    if not _is_whole(lows[0][0]):
+        return _total(folds.add(highs, groups), folds.add(lows, groups))
+    words = folds.exact_sums(lows, groups)
+    high, low = measures.halves(words[:, 0])
+    if words.shape[1] > 1:
+        high = (high & 0xFFFFFFFF) | words[:, 1] << 32
+    if used := [(values, ids) for values, ids in highs if values.null_count < len(values)]:
+        high += folds.exact_sums(used, groups)[:, 0]
+    return _total(array(high).view(kind), folds.where_any(lows, array(low).view(kind)))
 
 
 def value(totals: pa.Array, field: str) -> pa.Array:

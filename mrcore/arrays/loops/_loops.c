@@ -13,15 +13,19 @@
 #include "rows.h"
 #include "scans.h"
 #include "cells.h"
+#include "selection.h"
 #include "tables.h"
 #include "texts.h"
+
+#include "numbering.h" /* which builds on hashes.h and tables.h */
 
 enum { MOST_ARRAYS = 6 };
 
 typedef struct {
     const char *name;
     int64_t (*run)(const Array *arrays, int64_t number);
-    /* A letter for each array: b, i and w have items of 1, 4 and 8 bytes. Capitals are written. */
+    /* A letter for each array: b, i and w have items of 1, 4 and 8 bytes. Capitals are written.
+     * T is no array, but a table from `new_table`. */
     const char *arrays;
     PyMethodDef method;
 } Loop;
@@ -29,18 +33,45 @@ typedef struct {
 #define LOOP(name, arrays) {#name, name, arrays, {0}}
 
 static Loop loops[] = {
-    LOOP(hash_words, "wW"),      LOOP(hash_texts, "ibW"),      LOOP(number_codes, "wWW"),
-    LOOP(number_words, "wWW"),   LOOP(set_bits, "wB"),         LOOP(get_bits, "bwB"),
-    LOOP(fill_range, "wII"),     LOOP(find_in_range, "iwW"),
-    LOOP(fill_hashed, "wIWI"),   LOOP(find_hashed, "iwwW"),
-    LOOP(add_integers, "wwW"),   LOOP(add_floats, "wwW"),      LOOP(least, "wwW"),
-    LOOP(keep_least, "wwW"),     LOOP(order_by_group, "wWW"),  LOOP(match_sorted, "wwWW"),
-    LOOP(take_words, "wwW"),     LOOP(place_texts, "iwII"),    LOOP(copy_texts, "biiB"),
-    LOOP(same_texts, "ibibwB"),  LOOP(text_prefixes, "ibW"),   LOOP(find_literal, "ibbB"),
-    LOOP(split_words, "ibWIB"),  LOOP(add_hashes, "wW"),       LOOP(find_cells, "biiIW"),
-    LOOP(find_cell_ends, "bbI"), LOOP(read_numbers, "ibbWW"),
-    LOOP(copy_spans, "biIBB"),   LOOP(find_members, "ibibbI"), LOOP(find_byte, "bW"),
-    LOOP(number_indices, "iWW"), LOOP(cut_texts, "ibbIB"),
+    LOOP(add_floats, "wwbW"),
+    LOOP(add_hashes, "wW"),
+    LOOP(add_integers, "wwbWW"),
+    LOOP(center, "wwbWW"),
+    LOOP(copy_spans, "biIBB"),
+    LOOP(copy_texts, "biiB"),
+    LOOP(count_values, "wwbW"),
+    LOOP(cut_texts, "ibbIB"),
+    LOOP(extreme_floats, "wwbW"),
+    LOOP(extreme_integers, "wwbW"),
+    LOOP(fill_hashed, "wIWI"),
+    LOOP(fill_range, "wII"),
+    LOOP(find_byte, "bW"),
+    LOOP(find_cell_ends, "bbI"),
+    LOOP(find_cells, "biiIW"),
+    LOOP(find_hashed, "iwwW"),
+    LOOP(find_in_range, "iwW"),
+    LOOP(find_literal, "ibbB"),
+    LOOP(find_members, "ibibbI"),
+    LOOP(get_bits, "bwB"),
+    LOOP(hash_texts, "ibW"),
+    LOOP(hash_words, "wW"),
+    LOOP(keep_least, "wwbW"),
+    LOOP(match_sorted, "wwWW"),
+    LOOP(number_entries, "TibwWW"),
+    LOOP(number_pairs, "TwwWW"),
+    LOOP(number_texts, "TibbWW"),
+    LOOP(number_words, "TwbWW"),
+    LOOP(order_by_group, "wWW"),
+    LOOP(place_items, "wwwWW"),
+    LOOP(place_texts, "iwII"),
+    LOOP(read_numbers, "ibbWW"),
+    LOOP(same_texts, "ibibwB"),
+    LOOP(select_ranks, "WwW"),
+    LOOP(set_bits, "wB"),
+    LOOP(split_words, "ibWIB"),
+    LOOP(table_size, "T"),
+    LOOP(take_words, "wwW"),
+    LOOP(text_prefixes, "ibW"),
 };
 
 static int item_size(char letter) {
@@ -49,6 +80,21 @@ static int item_size(char letter) {
     case 'i': case 'I': return 4;
     default: return 8;
     }
+}
+
+static void free_table(PyObject *capsule) {
+    Numbering *table = PyCapsule_GetPointer(capsule, "table");
+    free(table->slots);
+    free(table->bytes);
+    free(table);
+}
+
+static PyObject *new_table(PyObject *module, PyObject *unused) {
+    Numbering *table = calloc(1, sizeof *table);
+    if (!table) return PyErr_NoMemory();
+    PyObject *capsule = PyCapsule_New(table, "table", free_table);
+    if (!capsule) free(table);
+    return capsule;
 }
 
 /* Every loop takes its arrays, then perhaps one number, and returns a number. */
@@ -64,6 +110,12 @@ static PyObject *call(PyObject *index, PyObject *const *arguments, Py_ssize_t gi
     Array arrays[MOST_ARRAYS];
     for (; held < wanted; held++) {
         char letter = loop->arrays[held];
+        if (letter == 'T') {
+            views[held].obj = NULL; /* so that releasing it does nothing */
+            arrays[held] = (Array){PyCapsule_GetPointer(arguments[held], "table"), 1};
+            if (!arrays[held].data) break;
+            continue;
+        }
         int flags = letter < 'a' ? PyBUF_WRITABLE : PyBUF_SIMPLE;
         if (PyObject_GetBuffer(arguments[held], &views[held], flags)) break;
         arrays[held] = (Array){views[held].buf, views[held].len / item_size(letter)};
@@ -83,7 +135,8 @@ static PyObject *call(PyObject *index, PyObject *const *arguments, Py_ssize_t gi
     return PyLong_FromLongLong(result);
 }
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_loops"};
+static PyMethodDef methods[] = {{"new_table", new_table, METH_NOARGS, NULL}, {0}};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_loops", .m_methods = methods};
 
 PyMODINIT_FUNC PyInit__loops(void) {
     PyObject *module = PyModule_Create(&definition);

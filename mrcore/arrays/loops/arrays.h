@@ -19,6 +19,13 @@ enum { CACHED_WORDS = 1 << 15 };
 #define REQUIRE(condition) do { if (!(condition)) return OUT_OF_RANGE; } while (0)
 #define WITHIN(index, length) ((uint64_t)(index) < (uint64_t)(length))
 
+/* Arrow's validity bitmap. An empty array stands for one that has every bit set. */
+typedef const uint8_t *Bits;
+
+static inline Bits bits_of(Array array) { return array.length ? array.data : NULL; }
+static inline int has_bits(Array array, int64_t n) { return !array.length || 8 * array.length >= n; }
+static inline int is_set(Bits bits, int64_t i) { return !bits || (bits[i >> 3] >> (i & 7) & 1); }
+
 /* An Arrow column of text: item i is data[offsets[i]] up to data[offsets[i + 1]]. */
 typedef struct { const int32_t *offsets; const uint8_t *data; int64_t count, size; } Texts;
 

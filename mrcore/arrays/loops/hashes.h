@@ -14,15 +14,35 @@ static inline uint64_t avalanche(uint64_t word) {
     return word ^ word >> 33;
 }
 
-static inline void finish(uint64_t first, uint64_t second, int64_t length, Array out, int64_t i,
-                          int64_t count) {
-    uint64_t *hashes = out.data;
+typedef struct { uint64_t first, second; } Hash;
+
+static inline Hash finish(uint64_t first, uint64_t second, int64_t length) {
     first ^= (uint64_t)length;
     second ^= (uint64_t)length;
     first += second;
     second = avalanche(second + first);
-    hashes[i] = avalanche(first) + second;
-    if (out.length >= 2 * count) hashes[count + i] = hashes[i] + second;
+    first = avalanche(first) + second;
+    return (Hash){first, first + second};
+}
+
+/* It reads nothing at or after `end`. */
+static inline Hash hash_text(const uint8_t *at, int64_t length, const uint8_t *end, uint64_t seed) {
+    uint64_t first = seed, second = seed, block[2];
+    int64_t left = length;
+    for (; left >= 16; at += 16, left -= 16) {
+        memcpy(block, at, 16);
+        first = (rotate(first ^ mix_first(block[0]), 27) + second) * 5 + 0x52DCE729;
+        second = (rotate(second ^ mix_second(block[1]), 31) + first) * 5 + 0x38495AB5;
+    }
+    first ^= mix_first(load(at, left, end));
+    if (left > 8) second ^= mix_second(load(at + 8, left - 8, end));
+    return finish(first, second, length);
+}
+
+static inline void store_hash(Hash hash, Array out, int64_t i, int64_t count) {
+    uint64_t *hashes = out.data;
+    hashes[i] = hash.first;
+    if (out.length >= 2 * count) hashes[count + i] = hash.second;
 }
 
 /* words -> hashes */
@@ -32,7 +52,7 @@ static int64_t hash_words(const Array *arrays, int64_t seed) {
     Array out = arrays[1];
     REQUIRE(out.length >= count);
     for (int64_t i = 0; i < count; i++)
-        finish((uint64_t)seed ^ mix_first(words[i]), (uint64_t)seed, 8, out, i, count);
+        store_hash(finish((uint64_t)seed ^ mix_first(words[i]), (uint64_t)seed, 8), out, i, count);
     return 0;
 }
 
@@ -42,18 +62,10 @@ static int64_t hash_texts(const Array *arrays, int64_t seed) {
     Array out = arrays[2];
     REQUIRE(out.length >= texts.count);
     for (int64_t i = 0; i < texts.count; i++) {
-        int64_t length = text_length(texts, i), left = length;
+        int64_t length = text_length(texts, i);
         REQUIRE(length >= 0);
-        const uint8_t *at = texts.data + texts.offsets[i], *end = texts.data + texts.size;
-        uint64_t first = (uint64_t)seed, second = (uint64_t)seed, block[2];
-        for (; left >= 16; at += 16, left -= 16) {
-            memcpy(block, at, 16);
-            first = (rotate(first ^ mix_first(block[0]), 27) + second) * 5 + 0x52DCE729;
-            second = (rotate(second ^ mix_second(block[1]), 31) + first) * 5 + 0x38495AB5;
-        }
-        first ^= mix_first(load(at, left, end));
-        if (left > 8) second ^= mix_second(load(at + 8, left - 8, end));
-        finish(first, second, length, out, i, texts.count);
+        const uint8_t *text = texts.data + texts.offsets[i], *end = texts.data + texts.size;
+        store_hash(hash_text(text, length, end, (uint64_t)seed), out, i, texts.count);
     }
     return 0;
 }

@@ -13,12 +13,14 @@ from mrcore.arrays.batches import (
     Flags,
     Indices,
     Numbers,
+    Parts,
     Words,
     array,
     binary,
     numbers,
     text_buffers,
 )
+from mrcore.arrays.values.long_integers import KIND, apply, from_short, from_words, words_of
 
 _LARGEST_COLUMN = _NOT_PLAIN = 2**31 - 1
 
@@ -39,15 +41,35 @@ def add_hashes(hashes: Words, more: Words) -> None:
     _loops.add_hashes(_flat(more), hashes)
 
 
+class Numbering:
+    def __init__(self) -> None:
+        self._table = _loops.new_table()
+
+    @property
+    def nbytes(self) -> int:
+        return _loops.table_size(self._table)
+
+    def words(self, words: Indices, column: pa.Array) -> tuple[Indices, Indices]:
+        return self._run(_loops.number_words, len(words), _flat(words), _validity(column))
+
+    def texts(self, texts: pa.Array) -> tuple[Indices, Indices]:
+        return self._run(_loops.number_texts, len(texts), *text_buffers(texts), _validity(texts))
+
+    def entries(self, indices: pa.Array, words: Indices) -> tuple[Indices, Indices]:
+        arrays = np.require(numbers(indices), np.int32, ["A"]), _validity(indices), _flat(words)
+        return self._run(_loops.number_entries, len(indices), *arrays)
+
+    def pairs(self, left: Indices, right: Indices) -> tuple[Indices, Indices]:
+        return self._run(_loops.number_pairs, len(left), _flat(left), _flat(right))
+
+    def _run(self, loop: Any, length: int, *arrays: Any) -> tuple[Indices, Indices]:
+        ids, firsts = _new(length), _new(length)
+        new = loop(self._table, *arrays, ids, firsts)
+        return ids, firsts[:new].copy() if new < length // 2 else firsts[:new]
+
+
 def number_words(words: Words) -> tuple[Indices, Indices]:
-    ids, firsts = _new(len(words)), _new(len(words))
-    return ids, firsts[: _loops.number_words(_flat(words), ids, firsts)]
-
-
-def number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
-    ids, firsts = _new(len(codes)), _new(len(codes))
-    number = _loops.number_indices if codes.dtype == np.int32 else _loops.number_codes
-    return ids, firsts[: number(np.require(codes, requirements=["C", "A"]), ids, firsts, width)]
+    return Numbering()._run(_loops.number_words, len(words), _flat(words), b"")
 
 
 def index_words(words: Indices) -> tuple[Any, Numbers, int]:
@@ -82,30 +104,74 @@ def get_bits(bits: Numbers, words: Indices, low: int) -> Flags:
     return found
 
 
-def add_integers(ids: Indices, values: Indices, groups: int) -> Indices:
-    sums = np.zeros(groups, np.int64)
-    _loops.add_integers(_flat(ids), _flat(values), sums)
-    return sums
+def count_values(parts: Parts, groups: int) -> Indices:
+    counts = np.zeros(groups, np.int64)
+    for values, ids in parts:
+        if values.null_count < len(values):
+            _loops.count_values(_flat(ids), b"", _validity(values), counts)
+    return counts
 
 
-def add_floats(ids: Indices, values: Numbers, groups: int) -> Numbers:
+def add_integers(parts: Parts, groups: int) -> Numbers:
+    def add_all(excess: Any) -> Indices | None:
+        sums = np.zeros(groups, np.int64)
+        for values, ids in parts:
+            width = values.type.byte_width // 8
+            if not _loops.add_integers(*_to_fold(values, ids), sums, excess, width):
+                return None
+        return sums
+
+    if (sums := add_all(bytearray())) is not None:
+        return sums[:, None]
+    long_sums = np.zeros((groups, 4), np.int64)
+    rest = add_all(long_sums)
+    assert rest is not None
+    return words_of(apply("add", from_words(long_sums, KIND), from_short(rest)))
+
+
+def add_floats(parts: Parts, groups: int) -> Numbers:
     states = np.zeros((groups, 2))
-    _loops.add_floats(_flat(ids), _flat(values), states)
+    for values, ids in parts:
+        _loops.add_floats(*_to_fold(values, ids), states)
     sums, lost = states.T
     with np.errstate(all="ignore"):
         return np.where(np.isfinite(lost), sums + lost, sums)
 
 
-def least(ids: Indices, values: Indices, groups: int) -> Indices:
-    found = np.full(groups, np.iinfo(np.int64).max)
-    _loops.least(_flat(ids), _flat(values), found)
+def extremes(parts: Parts, groups: int, greatest: bool) -> Numbers:
+    if pa.types.is_floating(parts[0][0].type):
+        loop, worst = _loops.extreme_floats, -np.inf if greatest else np.nan
+    else:
+        loop, worst = _loops.extreme_integers, -(2**63) if greatest else 2**63 - 1
+    found = np.full(groups, worst)
+    for values, ids in parts:
+        loop(*_to_fold(values, ids), found, greatest)
     return found
+
+
+def center(values: pa.Array, ids: Indices, groups: int) -> tuple[Numbers, Numbers, Numbers]:
+    states, deviations = np.zeros((groups, 4), np.int64), _new(len(ids), np.float64)
+    _loops.center(*_to_fold(values, ids), states, deviations, pa.types.is_floating(values.type))
+    origins = np.where(states[:, 1] > 0, states[:, 0], 0).view(numbers(values).dtype)
+    return origins, states[:, 2].view(np.float64).copy(), deviations
 
 
 def kth_least(ids: Indices, words: Words, groups: int, k: int) -> Words:
     heaps = np.full((groups, k), np.iinfo(np.uint64).max, np.uint64)
-    _loops.keep_least(_flat(ids), _flat(words), heaps, k)
+    _loops.keep_least(_flat(ids), _flat(words), b"", heaps, k)
     return heaps[:, 0].copy()
+
+
+def select_ranks(parts: Parts, counts: Sequence[Indices], ranks: Indices) -> Numbers:
+    sizes, are_floats = np.zeros(len(ranks), np.int64), pa.types.is_floating(parts[0][0].type)
+    for _, ids in parts:
+        _loops.count_values(_flat(ids), b"", b"", sizes)
+    places, items = np.cumsum(sizes) - sizes, _new(2 * int(sizes.sum()))
+    for (values, ids), each in zip(parts, counts, strict=True):
+        arrays = map(_flat, (ids, numbers(values), each))
+        _loops.place_items(*arrays, places, items, are_floats)
+    _loops.select_ranks(items, places, found := ranks.copy(), are_floats)
+    return found.view(np.float64) if are_floats else found
 
 
 def order_by_group(ids: Indices, groups: int) -> tuple[Indices, Indices]:
@@ -147,11 +213,6 @@ def text_prefixes(texts: pa.Array) -> Words:
     prefixes = _new(len(texts), np.uint64)
     _loops.text_prefixes(*text_buffers(texts), prefixes)
     return prefixes
-
-
-def short_texts(texts: pa.Array) -> Words | None:
-    words = _new(len(texts), np.uint64)
-    return words if _loops.text_prefixes(*text_buffers(texts), words, True) else None
 
 
 def find_literal(texts: pa.Array, literal: bytes) -> Flags:
@@ -241,6 +302,19 @@ def _copied(data: Any, spans: Numbers, size: int, quote: bytes) -> pa.Array:
     _loops.copy_spans(data, spans, offsets, text, present, ord(quote) if quote else -1)
     validity = None if present.all() else array(present).buffers()[1]
     return pa.Array.from_buffers(pa.string(), len(spans), [validity, pa.py_buffer(offsets), text])
+
+
+def _to_fold(values: pa.Array, ids: Indices) -> tuple[Any, Any, Any]:
+    """The group numbers, the values' words and their validity."""
+    words = words_of(values) if pa.types.is_decimal(values.type) else numbers(values)
+    return _flat(ids), _flat(words), _validity(values)
+
+
+def _validity(column: pa.Array) -> Any:
+    """A bitmap that starts at the column's first value. Empty if there is no null."""
+    if not column.null_count:
+        return b""
+    return column.is_valid().buffers()[1] if column.offset else column.buffers()[0]
 
 
 def _new(length: int, kind: Any = np.int64) -> Numbers:

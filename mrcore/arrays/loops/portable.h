@@ -84,3 +84,21 @@ static inline const uint8_t *find_bytes(const uint8_t *bytes, size_t size, const
 }
 
 #endif
+
+#if defined(__linux__) && !defined(PORTABLE)
+
+#include <sys/mman.h>
+
+/* As `calloc`. A large table is read at random, which costs far less in large pages. */
+static inline void *zeroed(uint64_t count, size_t size) {
+    void *items = calloc((size_t)count, size);
+    uintptr_t start = ((uintptr_t)items + 4095) & ~(uintptr_t)4095;
+    if (items && count * size >= 4 << 20) madvise((void *)start, count * size - 4096, MADV_HUGEPAGE);
+    return items;
+}
+
+#else
+
+#define zeroed(count, size) calloc((size_t)(count), size)
+
+#endif

@@ -40,29 +40,24 @@ static inline int64_t shared_start(const uint8_t *a, const uint8_t *b, int64_t m
     return most;
 }
 
-/* texts -> the eight bytes after the start that they all share, as words that sort as they do
- *
- * With `only_whole`, it gives up and returns 0 unless those words tell all of every text. */
-static int64_t text_prefixes(const Array *arrays, int64_t only_whole) {
+/* texts -> the eight bytes after the start that they all share, as words that sort as they do */
+static int64_t text_prefixes(const Array *arrays, int64_t unused) {
     Texts texts = texts_of(arrays[0], arrays[1]);
     const uint8_t *end = texts.data + texts.size;
     uint64_t *prefixes = arrays[2].data;
-    int64_t shared = INT64_MAX, longest = 0;
+    int64_t shared = INT64_MAX;
     REQUIRE(arrays[2].length >= texts.count);
     for (int64_t i = 0; i < texts.count; i++) {
         int64_t length = text_length(texts, i);
         REQUIRE(length >= 0);
         const uint8_t *first = texts.data + texts.offsets[0], *text = texts.data + texts.offsets[i];
         shared = shared_start(first, text, length < shared ? length : shared, end);
-        longest = length > longest ? length : longest;
-        /* A zero byte at the end would look like a word's padding. */
-        if (only_whole && (longest - shared > 8 || (length && !text[length - 1]))) return 0;
     }
     for (int64_t i = 0; i < texts.count; i++) {
         const uint8_t *rest = texts.data + texts.offsets[i] + shared;
         prefixes[i] = swap_bytes(load(rest, text_length(texts, i) - shared, end));
     }
-    return 1;
+    return 0;
 }
 
 /* texts, a literal -> whether each holds it */

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import mmh3
@@ -16,7 +16,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Flags, Indices, Numbers, Words, array, binary, numbers, whole
+from mrcore.arrays.batches import (
+    Flags,
+    Indices,
+    Numbers,
+    Parts,
+    Words,
+    array,
+    binary,
+    numbers,
+    only,
+    present,
+    whole,
+)
+from mrcore.arrays.values.long_integers import words_of
 
 _WORD = re.compile(rb"[0-9A-Za-z_\x80-\xff]+")
 
@@ -49,9 +62,40 @@ def number_words(words: Words) -> tuple[Indices, Indices]:
     return np.argsort(by_arrival)[ids], firsts[by_arrival]
 
 
-def number_codes(codes: Indices, width: int) -> tuple[Indices, Indices]:
-    """The same for codes from 0 to `width`, of 32 or 64 bits."""
-    return number_words(codes.astype(np.uint64))
+class Numbering:
+    """`number_words` from call to call: a key keeps its id, and only new keys have a first row.
+
+    One table numbers one kind of key. Null is a key like any other.
+    """
+
+    def __init__(self) -> None:
+        self._ids: dict[int | bytes | None, int] = {}
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory the table takes."""
+        return 150 * len(self._ids)
+
+    def words(self, words: Indices, column: pa.Array) -> tuple[Indices, Indices]:
+        """For words that stand for a column's values. Where the column is null, so is the key."""
+        return self._number(only(present(column), words))
+
+    def texts(self, texts: pa.Array) -> tuple[Indices, Indices]:
+        return self._number(texts.view(pa.binary()))
+
+    def entries(self, indices: pa.Array, words: Indices) -> tuple[Indices, Indices]:
+        """For the words at these indices. A null index stands for the last word."""
+        return self._number(array(words[np.where(present(indices), numbers(indices), -1)]))
+
+    def pairs(self, left: Indices, right: Indices) -> tuple[Indices, Indices]:
+        """For pairs of ids that other tables gave."""
+        return self._number(array(left << 32 | right))
+
+    def _number(self, keys: pa.Array) -> tuple[Indices, Indices]:
+        ids, firsts = number_words(numbers(pc.dictionary_encode(keys, "encode").indices))
+        known, distinct = len(self._ids), keys.take(array(firsts)).to_pylist()
+        lasting = np.array([self._ids.setdefault(k, len(self._ids)) for k in distinct], np.int64)
+        return lasting[ids], firsts[lasting >= known]
 
 
 def index_words(words: Indices) -> tuple[Any, Numbers, int]:
@@ -82,15 +126,33 @@ def get_bits(bits: Numbers, words: Indices, low: int) -> Flags:
     return found
 
 
-def add_integers(ids: Indices, values: Indices, groups: int) -> Indices:
-    """The sum of each group, which may wrap."""
-    sums = np.zeros(groups, np.int64)
-    np.add.at(sums, ids, values)
-    return sums
+def count_values(parts: Parts, groups: int) -> Indices:
+    """How many values of each group are not null. The other folds skip nulls too."""
+    return np.bincount(_without_nulls(parts, present)[1], minlength=groups)
 
 
-def add_floats(ids: Indices, values: Numbers, groups: int) -> Numbers:
+def add_integers(parts: Parts, groups: int) -> Numbers:
+    """Exact sums of 64-bit integers, or of decimals' digits: a row of words for each group.
+
+    A row is four words, the lowest first, or perhaps only one if every sum fits in that.
+    """
+
+    def long_words(values: pa.Array) -> Numbers:
+        words = words_of(values) if pa.types.is_decimal(values.type) else numbers(values)[:, None]
+        return np.hstack([words, *[words[:, -1:] >> 63] * (4 - words.shape[1])])
+
+    words, ids = _without_nulls(parts, long_words)
+    sums, carry = np.zeros((groups, 8), np.uint32), np.zeros(groups, np.int64)
+    for place, pieces in enumerate(words.view(np.uint32).T):  # long addition, 32 bits at a time
+        np.add.at(carry, ids, pieces.astype(np.int64))
+        sums[:, place] = carry & 0xFFFFFFFF
+        carry >>= 32
+    return sums.view(np.int64)
+
+
+def add_floats(parts: Parts, groups: int) -> Numbers:
     """The sum of each group, with an error that hardly grows with the group's size."""
+    values, ids = _without_nulls(parts, numbers)
     rows, ends = order_by_group(ids, groups)
     sizes, sums = np.diff(ends, prepend=0), np.zeros(groups)
     with np.errstate(all="ignore"):
@@ -98,11 +160,44 @@ def add_floats(ids: Indices, values: Numbers, groups: int) -> Numbers:
     return sums + 0.0
 
 
-def least(ids: Indices, values: Indices, groups: int) -> Indices:
-    """The least value of each group, or the greatest integer if it has none."""
-    found = np.full(groups, np.iinfo(np.int64).max)
-    np.minimum.at(found, ids, values)
+def extremes(parts: Parts, groups: int, greatest: bool) -> Numbers:
+    """The least or greatest of 64-bit numbers, with NaN above all. With none, the opposite end."""
+    values, ids = _without_nulls(parts, numbers)
+    lowest, highest = (-np.inf, np.nan) if values.dtype.kind == "f" else (-(2**63), 2**63 - 1)
+    found = np.full(groups, lowest if greatest else highest)
+    with np.errstate(invalid="ignore"):
+        (np.maximum if greatest else np.fmin).at(found, ids, values)
     return found
+
+
+@np.errstate(all="ignore")
+def center(values: pa.Array, ids: Indices, groups: int) -> tuple[Numbers, Numbers, Numbers]:
+    """Each group's first value, the sum of its values less that one, and each value's deviation.
+
+    The values have 64 bits. A deviation is from the group's mean, and is 0 for a null.
+    """
+    kept, kept_ids = _without_nulls([(values, ids)], numbers)
+    origins, deviations = np.zeros(groups, kept.dtype), np.zeros(len(ids))
+    origins[kept_ids[::-1]] = kept[::-1]
+    exact = np.float64 if kept.dtype.kind == "f" else object
+    offsets = (kept.astype(exact) - origins[kept_ids].astype(exact)).astype(np.float64)
+    sums = add_floats([(array(offsets), kept_ids)], groups)
+    means = sums / np.bincount(kept_ids, minlength=groups)
+    deviations[present(values)] = offsets - means[kept_ids]
+    return origins, sums, deviations
+
+
+def select_ranks(parts: Parts, counts: Sequence[Indices], ranks: Indices) -> Numbers:
+    """The values at a row of rising ranks for each group, from 0. With no values, anything.
+
+    The values have 64 bits. Each occurs as often as `counts` says for its part, and a null 0 times.
+    """
+    values = np.concatenate([numbers(values) for values, _ in parts])
+    ids, times = np.concatenate([ids for _, ids in parts]), np.concatenate(counts)
+    order = np.lexsort((values, ids))
+    passed = np.append(0, np.cumsum(times[order]))
+    before = passed[np.searchsorted(ids[order], np.arange(len(ranks))), None]
+    return np.append(values[order], 0)[np.searchsorted(passed, before + ranks, "right") - 1]
 
 
 def kth_least(ids: Indices, words: Words, groups: int, k: int) -> Words:
@@ -156,15 +251,6 @@ def text_prefixes(texts: pa.Array) -> Words:
     shared = _shared_start(values)
     prefixes = b"".join([text[shared : shared + 8].ljust(8, b"\0") for text in values])
     return np.frombuffer(prefixes, ">u8").astype(np.uint64)
-
-
-def short_texts(texts: pa.Array) -> Words | None:
-    """`text_prefixes`, if those tell all of every text, as they do for most codes and ids."""
-    values = _bytes(texts)
-    shared = _shared_start(values)
-    if any(len(text) > shared + 8 or text.endswith(b"\0") for text in values):
-        return None
-    return text_prefixes(texts)
 
 
 def find_literal(texts: pa.Array, literal: bytes) -> Flags:
@@ -254,6 +340,12 @@ def plain_numbers(texts: pa.Array) -> tuple[pa.Array, int, int, int] | None:
     sure = pc.index(unsure, False).as_py()
     values = texts.cast(pa.float64() if scale else pa.int64())
     return values, most_whole, scale, len(texts) if sure < 0 else sure
+
+
+def _without_nulls(parts: Parts, read: Callable[[pa.Array], Numbers]) -> tuple[Numbers, Indices]:
+    """The values that are not null, as `read` gives them, and their groups."""
+    kept = [(read(values)[present(values)], ids[present(values)]) for values, ids in parts]
+    return np.concatenate([values for values, _ in kept]), np.concatenate([ids for _, ids in kept])
 
 
 def _avalanche(bits: Words) -> Words:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from mrcore.arrays.batches import Batch, Batches, concat, decoded, gathered
-from mrcore.arrays.kernels.groups import Groups, HashedGroups
+from mrcore.arrays.batches import Batch, Batches, concat, decoded, next_batches
+from mrcore.arrays.kernels.groups import Groups
+from mrcore.arrays.kernels.hashed_groups import GroupTable
 from mrcore.engine.shuffle.files import Spool, buffer_size
 from mrcore.engine.shuffle.grouping import whole_keys
 from mrcore.engine.shuffle.merge import Order
@@ -13,50 +14,66 @@ from mrcore.engine.shuffle.merge import Order
 Combiner = Callable[[Groups], Batch]
 """From groups to fewer records that stand for them, with the same keys in the same order."""
 
-CHUNK = 1 << 20
-"""The bytes to combine at once while keys are few, which is about what a core's cache holds."""
+CHUNK = 16 << 20
+"""The bytes of records to hold between two calls of the combiner, while keys are few."""
 
 GROWTH = 6
-"""With more keys, a chunk is this many times the last chunk's output, so that keys still repeat."""
+"""With more keys, this many times the combined records are held, as each call passes over those."""
 
-TRIAL_RECORDS, LEAST_SAVING = 50_000, 0.05
-"""Early combining ends once a chunk of so many records shrinks by less than this share."""
+TRIAL_RECORDS, LEAST_SAVING, MOST_KEYS = 50_000, 0.05, 2_000_000
+"""Early combining ends once so many new records shrink by less than this share, and by less than
+they would if they had so many keys in random order."""
 
 
-def combined_early(
-    batches: Batches, by: Sequence[str], order: Order, combiner: Combiner
-) -> Batches:
-    """Fewer records that stand for a stream in any order. A key's earlier ones still come first."""
-    order_by, descending = order.fields[len(by) :], order.descending[len(by) :]
+class EarlyCombining:
+    """Fewer records that stand for a stream in any order. A key's earlier ones still come first.
 
-    def combine(batch: Batch) -> Batch:
-        return combiner(HashedGroups(batch, by, order_by, descending)) if len(batch) else batch
+    One hash table serves the whole stream, unless the combined records outgrow their share of
+    memory. Those are then sent on, and a new table begins.
+    """
 
-    limit = buffer_size() // 2
-    chunk_size = min(CHUNK, limit)
-    states: list[Batch] = []
-    held = 0
-    while (chunk := next(gathered(batches, chunk_size), None)) is not None:
-        if states and not len(chunk):
-            continue
-        states.append(state := combine(chunk))
-        saves_little = len(chunk) >= TRIAL_RECORDS and len(state) > len(chunk) * (1 - LEAST_SAVING)
-        # Records can go on uncombined only if they look like the combiner's own.
-        if saves_little and state.schema == decoded(chunk[:0]).schema:
-            yield from states
-            yield from batches
-            return
-        size = state.nbytes
-        held, chunk_size = held + size, min(max(CHUNK, GROWTH * size), limit)
-        if len(states) > 1 and held > chunk_size:
-            states = [combine(concat(states))]
-            held = states[0].nbytes
-        if len(states) == 1 and held > limit // 2:
-            yield states.pop()
-            held = 0
-    if len(states) > 1:
-        states = [combine(concat(states))]
-    yield from states
+    def __init__(self, by: Sequence[str], order: Order, combiner: Combiner) -> None:
+        self._table = GroupTable(by, order.fields[len(by) :], order.descending[len(by) :])
+        self._combiner = combiner
+        self.is_whole = True
+        """Whether the combiner has had all of each key at once. Known at the end of the stream."""
+
+    def of(self, batches: Batches, trial: int = 0) -> Batches:
+        """`trial` is the fewest bytes of the stream that can show whether combining pays."""
+        table, limit = self._table, buffer_size() // 2
+        combined, chunk, state = 0, min(max(trial, 1 << 20), limit), None
+        while held := next_batches(batches, chunk):
+            if not (new := sum(map(len, held))):
+                state = held[0] if state is None else state
+                continue
+            for batch in filter(len, held):
+                table.add(batch)
+            state = self._combiner(table.groups())
+            saved = combined + new - len(state)
+            # Records can go on uncombined only if they look like the combiner's own.
+            looks_alike = state.schema == decoded(held[-1][:0]).schema
+            del held, batch
+            saves_little = saved < new * min(LEAST_SAVING, new / (2 * MOST_KEYS))
+            if new >= TRIAL_RECORDS and saves_little and looks_alike:
+                table.clear()
+                yield state
+                for batch in batches:
+                    self.is_whole = False
+                    yield batch
+                return
+            size = state.nbytes
+            if size + table.nbytes > limit:
+                table.clear()
+                self.is_whole = False
+                yield state
+                state = state[:0]
+            else:
+                table.keep_only(state)
+            chunk = max(GROWTH * size, 1 << 20 if saves_little else CHUNK)
+            combined, chunk = len(state), min(chunk, limit * 2 // 3)
+        table.clear()
+        if state is not None:
+            yield state
 
 
 def combined_last(batches: Iterable[Batch], by: Sequence[str], combiner: Combiner) -> Batches:

@@ -25,7 +25,7 @@ from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.loops import loops
 from mrcore.arrays.types import is_number
 from mrcore.engine.attempt import current, tally
-from mrcore.engine.shuffle.combining import Combiner, combined_early, combined_last
+from mrcore.engine.shuffle.combining import Combiner, EarlyCombining, combined_last
 from mrcore.engine.shuffle.files import (
     Segment,
     Written,
@@ -69,7 +69,7 @@ class Exchange:
         stream: Batches = (piece for batch in batches for piece in slices(batch, buffer_size()))
         if self.combiner:
             stream = self._counted("COMBINE_INPUT_RECORDS", stream)
-            stream = combined_early(stream, self.by, self.order, self.combiner)
+            stream = EarlyCombining(self.by, self.order, self.combiner).of(stream)
             stream = self._counted("COMBINE_OUTPUT_RECORDS", stream)
         stream = self._counted("SHUFFLED_RECORDS", map(decoded, stream))
 
@@ -104,17 +104,23 @@ class Exchange:
         """The reduce side: one partition from every mapper, sorted and wholly combined."""
         fetched = (batch for segment in fetched_ahead(segments) for batch in segment.read())
         stream = self._counted("REDUCE_INPUT_RECORDS", (_as_planned(b, schema) for b in fetched))
+        early = None
         if self.combiner and len(segments) > 1:
-            stream = combined_early(stream, self.by, self.order, self.combiner)
+            # A mapper sends a key once, so only the next mappers' records show if keys repeat.
+            trial = sum(segment.size for segment in segments[: len(segments) // 4][:3])
+            early = EarlyCombining(self.by, self.order, self.combiner)
+            stream = early.of(stream, trial)
         stream = sort(stream, self.order)
         if (first := next(stream, None)) is None:
             yield empty(schema)
             return
         stream = itertools.chain([first], stream)
+        is_grouped = self.order.fields or not self.by  # unsorted, equal keys are not neighbours
         key = getattr(self.partitioner, "fields", self.by)
-        if shown := [name for name in key if name in self.by and TEMPORARY not in name]:
+        shown = [name for name in key if name in self.by and TEMPORARY not in name]
+        if shown and is_grouped:
             stream = noting_largest_key(stream, shown, self.weight, self.key_of)
-        if self.combiner:
+        if self.combiner and is_grouped and not (early and early.is_whole):
             stream = combined_last(stream, self.by, self.combiner)
         yield from stream
 

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from mrcore.arrays.batches import Batch, concat
+from mrcore.arrays.batches import Batch, Batches, concat, empty, next_batches
+from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.groups import Groups
+from mrcore.arrays.kernels.hashed_groups import GroupTable
 from mrcore.arrays.kernels.runs import first_run
+from mrcore.arrays.kernels.sorting import sort_rows
 from mrcore.engine.attempt import tally
-from mrcore.engine.shuffle.files import Spool
+from mrcore.engine.shuffle.files import Spool, buffer_size
+from mrcore.engine.shuffle.merge import Order, sort
 
 
 def grouped(batches: Iterable[Batch], by: Sequence[str]) -> Iterator[Groups]:
@@ -28,6 +33,36 @@ def grouped(batches: Iterable[Batch], by: Sequence[str]) -> Iterator[Groups]:
             groups = _LargeGroup(keys, by)
         tally("REDUCE_INPUT_GROUPS", len(groups))
         yield groups
+
+
+def reduced_unsorted(
+    batches: Batches, by: Sequence[str], order_by: Sequence[str], reduce: Callable[[Groups], Batch]
+) -> Batches:
+    """What `reduce` gives for the groups of a stream in any order: a record a key, in order.
+
+    If the records fit in memory they are grouped by hashing, and only the results are sorted.
+    Otherwise the records are sorted by their keys and then by `order_by`.
+    """
+    held = next_batches(batches, buffer_size())
+    if not any(map(len, held)) or sum(batch.nbytes for batch in held) >= buffer_size():
+        none = empty(held[0].schema)
+        in_order = sort(_then(held, batches), Order((*by, *order_by)))
+        yield from map(reduce, grouped(itertools.chain([none], in_order), by))
+        return
+    table = GroupTable(by)
+    for batch in filter(len, held):
+        table.add(batch)
+    groups = table.groups()
+    tally("REDUCE_INPUT_GROUPS", len(groups))
+    yield take(reduce(groups), sort_rows(groups.keys, by))
+
+
+def _then(first: list[Batch], rest: Batches) -> Batches:
+    """Empty the list on the way, so that its batches are freed."""
+    first.reverse()
+    while first:
+        yield first.pop()
+    yield from rest
 
 
 def whole_keys(batches: Iterable[Batch], by: Sequence[str]) -> Iterator[Batch | Spool]:

@@ -43,6 +43,87 @@ def folded(rng, values):
     return rng.integers(0, groups, len(values)), values, groups
 
 
+def with_nulls(rng, values):
+    """A slice, with no nulls or with some. The values stay under the nulls."""
+    column = values if isinstance(values, pa.Array) else pa.array(values)
+    if rng.random() < 0.5:
+        valid = pa.array(rng.random(column.offset + len(column)) < rng.random()).buffers()[1]
+        buffers = [valid, *column.buffers()[1:]]
+        column = pa.Array.from_buffers(column.type, len(column), buffers, offset=column.offset)
+    return column[int(rng.integers(0, 2)) :]
+
+
+def in_parts(rng, draw):
+    groups = int(rng.integers(1, 40))
+    columns = [with_nulls(rng, draw(rng, length(rng) + 1)) for _ in range(rng.integers(1, 4))]
+    return [(column, rng.integers(0, groups, len(column))) for column in columns], groups
+
+
+def floats(rng, count):
+    return rng.choice(FLOATS + [np.inf, -np.inf, np.nan] * (rng.random() < 0.2), count)
+
+
+def digits(rng, count):
+    """Integers or decimals of any width. Small ones have sums that fit in a word."""
+    kind = pick(rng, [pa.int64(), pa.decimal64(18), pa.decimal128(38), pa.decimal256(76)])
+    low = integers(rng, count) >> pick(rng, [0, 20, 20])
+    words = [low] + [low >> 63] * (kind.byte_width // 8 - 1)
+    if words[1:] and rng.random() < 0.3:
+        words[1:] = [integers(rng, count) >> 40 for _ in words[1:]]
+    return pa.Array.from_buffers(kind, count, [None, pa.py_buffer(np.stack(words, axis=1))])
+
+
+def to_center(rng):
+    draw = pick(rng, [integers, lambda rng, count: rng.choice(FLOATS, count)])
+    parts, groups = in_parts(rng, draw)
+    return *parts[0], groups
+
+
+def to_select(rng):
+    parts, groups = in_parts(rng, pick(rng, [integers, floats]))
+    most = pick(rng, [2, 5])
+    counts = [rng.integers(0, most, len(ids)) * np.array(part.is_valid()) for part, ids in parts]
+    sizes = sum(
+        np.bincount(ids, each, groups) for (_, ids), each in zip(parts, counts, strict=True)
+    )
+    ranks = np.sort(rng.random((groups, rng.integers(1, 6))) * sizes[:, None]).astype(np.int64)
+    return sizes > 0, parts, counts, ranks
+
+
+def selected(loops, has_values, *arguments):
+    return loops.select_ranks(*arguments)[has_values]
+
+
+def key_batches(rng):
+    """A method of `Numbering`, and the arguments of several calls."""
+
+    def near(count):
+        return rng.choice(EDGES) + rng.integers(-99, 99, count) * pick(rng, [1, 1, 40, 2**40])
+
+    def arguments(method, count):
+        if method == "words":
+            column = with_nulls(rng, pick(rng, [near, lambda n: integers(rng, n)])(count))
+            return np.frombuffer(column.buffers()[1], np.int64)[column.offset :], column
+        if method == "texts":
+            return (with_nulls(rng, texts(rng, count)),)
+        if method == "entries":
+            return with_nulls(rng, rng.integers(0, 9, count, np.int32)), rng.integers(0, 30, 9)
+        return rng.integers(0, pick(rng, [3, 90, 2**31]), (2, count))
+
+    method = pick(rng, ["words", "words", "texts", "entries", "pairs"])
+    return method, [arguments(method, length(rng) + 1) for _ in range(rng.integers(1, 5))]
+
+
+def numbered(loops, method, calls):
+    table = loops.Numbering()
+    return [found for arguments in calls for found in getattr(table, method)(*arguments)]
+
+
+def long_sums(loops, parts, groups):
+    words = loops.add_integers(parts, groups)
+    return np.hstack([words, *[words >> 63] * (4 - words.shape[1])])
+
+
 def hashing(rng):
     return int(rng.choice([0, 7, 2**32 - 1])), int(rng.integers(1, 3))
 
@@ -155,14 +236,15 @@ ARGUMENTS = {
     "hash_texts": lambda rng: (texts(rng, length(rng)), *hashing(rng)),
     "add_hashes": lambda rng: words(rng, 4 * length(rng)).reshape(2, 2, -1),
     "number_words": lambda rng: (words(rng, length(rng)),),
-    "number_codes": lambda rng: (rng.integers(0, 50, length(rng), pick(rng, ["i4", "i8"])), 50),
+    "Numbering": key_batches,
     "find_words": known_and_wanted,
     "get_bits": known_and_wanted,
-    "add_integers": lambda rng: folded(rng, integers(rng, length(rng))),
-    "add_floats": lambda rng: folded(
-        rng, rng.choice(FLOATS + [np.inf, -np.inf, np.nan] * (rng.random() < 0.2), length(rng))
-    ),
-    "least": lambda rng: folded(rng, integers(rng, length(rng))),
+    "count_values": lambda rng: in_parts(rng, integers),
+    "add_integers": lambda rng: in_parts(rng, digits),
+    "add_floats": lambda rng: in_parts(rng, floats),
+    "extremes": lambda rng: (*in_parts(rng, pick(rng, [integers, floats])), rng.random() < 0.5),
+    "center": to_center,
+    "select_ranks": to_select,
     "kth_least": lambda rng: (*folded(rng, words(rng, length(rng))), int(rng.integers(1, 9))),
     "order_by_group": lambda rng: (rng.integers(0, 9, length(rng)), 12),
     "match_sorted": lambda rng: [np.sort(rng.integers(-9, 30, length(rng))) for _ in range(2)],
@@ -170,7 +252,6 @@ ARGUMENTS = {
     "take_texts": lambda rng: rows_of(rng, texts(rng, length(rng) + 1)),
     "same_texts": compared,
     "text_prefixes": lambda rng: (texts(rng, length(rng)),),
-    "short_texts": lambda rng: (texts(rng, length(rng)),),
     "find_literal": lambda rng: (
         texts(rng, length(rng)),
         "".join(PIECES[at] for at in rng.integers(1, len(PIECES), rng.integers(1, 3))).encode(),
@@ -182,7 +263,14 @@ ARGUMENTS = {
     ),
     "split_words": lambda rng: (texts(rng, length(rng)),),
 }
-CALLS = {"find_words": looked_up, "get_bits": with_bits, "add_hashes": with_more}
+CALLS = {
+    "find_words": looked_up,
+    "get_bits": with_bits,
+    "add_hashes": with_more,
+    "Numbering": numbered,
+    "add_integers": long_sums,
+    "select_ranks": selected,
+}
 
 
 def answer(loops, name, arguments):
@@ -203,5 +291,9 @@ def check_against_twin(native, twin, name, seed):
             assert ours.equals(theirs), (name, seed)
         elif name == "add_floats":  # they round differently, and the largest value is 1e9
             assert np.allclose(ours, theirs, rtol=1e-15, atol=1e-5, equal_nan=True), (name, seed)
+        elif name == "center" and ours.dtype.kind == "f":
+            largest = 2.0**64 if arguments[0].type == pa.int64() else 1e9
+            assert np.allclose(ours, theirs, rtol=1e-15, atol=1e-13 * largest), (name, seed)
         else:
-            assert ours.dtype == theirs.dtype and np.array_equal(ours, theirs), (name, seed)
+            assert ours.dtype == theirs.dtype, (name, seed)
+            assert np.array_equal(ours, theirs, equal_nan=ours.dtype.kind == "f"), (name, seed)

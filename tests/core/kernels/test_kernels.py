@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from mrcore import plan
 from mrcore.arrays.kernels import gather, runs, sorting
-from mrcore.arrays.kernels.groups import HashedGroups
+from mrcore.arrays.kernels.hashed_groups import GroupTable
 from mrcore.arrays.kernels.numbering import number_keys
 from mrcore.arrays.loops import loops
 from tests.core.kernels.test_keys import batches
@@ -50,6 +50,23 @@ def test_keys_are_numbered_as_they_first_come(few, seed, length, encoded):
     numbers = {}
     assert ids.tolist() == [numbers.setdefault(key, len(numbers)) for key in keys]
     assert firsts.tolist() == [keys.index(key) for key in numbers]
+
+
+def test_a_key_keeps_its_group_from_batch_to_batch_in_any_form():
+    def encoded(indices, entries):
+        return pa.DictionaryArray.from_arrays(pa.array(indices, pa.int32()), entries)
+
+    for columns, keys, sizes in [
+        ([pa.array(["b", "a"]), encoded([2, None, 0], ["a", "unused", "c"]), pa.array(["c", None])],
+         ["b", "a", "c", None], [1, 2, 2, 2]),
+        ([pa.nulls(1), pa.array([1, 2], pa.int8()), pa.array([2.0, 2.5]), pa.array([1, None])],
+         [None, 1, 2, 2.5], [2, 2, 2, 1]),
+    ]:  # fmt: skip
+        table = GroupTable(["k"])
+        for column in columns:
+            table.add(pa.record_batch({"k": column}))
+        groups = table.groups()
+        assert (groups.keys["k"].to_pylist(), groups.sizes.tolist()) == (keys, sizes)
 
 
 def test_a_dictionary_may_repeat_an_entry():
@@ -133,7 +150,10 @@ def test_hashed_groups_give_what_sorted_ones_do(few, seed, length, count, descen
     for order_by in [], ["v"]:
         directions = [False] * len(by) + [descending]
         in_order = plan.take(batch, sorting.sort_rows(batch, by + order_by, directions))
-        plain, hashed = plan.Groups(in_order, by), HashedGroups(batch, by, order_by, [descending])
+        table = GroupTable(by, order_by, [descending])
+        for start in range(0, len(batch), 70):
+            table.add(batch[start : start + 70])
+        plain, hashed = plan.Groups(in_order, by), table.groups()
         assert summaries(hashed) == summaries(plain)
         heads = (sorted(groups.head(count)["at"].to_pylist()) for groups in (hashed, plain))
         assert next(heads) == next(heads)

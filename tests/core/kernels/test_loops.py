@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mrcore.arrays.loops import loops, native, twin
+from mrcore.arrays.batches import text_buffers
+from mrcore.arrays.loops import _loops, loops, native, twin
 from tests.core.kernels import inputs
 
 
@@ -29,10 +30,28 @@ def test_a_loop_agrees_with_its_twin(name, seed):
     inputs.check_against_twin(native, twin, name, seed)
 
 
-def test_a_table_that_grows_many_times_keeps_every_number():
-    words = np.random.default_rng(0).integers(0, 400_000, 600_000).astype(np.uint64) << 40
-    for ours, theirs in zip(native.number_words(words), twin.number_words(words), strict=True):
-        assert np.array_equal(ours, theirs)
+@pytest.mark.parametrize(
+    "words",
+    [
+        np.random.default_rng(0).integers(0, 400_000, 600_000) << 40,
+        np.arange(600_000) // 2 * 4,
+        np.arange(600_000) * np.repeat([1, -1] * 300, 1000),
+        np.append(np.arange(300_000), 2**62 - np.arange(300_000)),
+    ],
+    ids=["far apart", "rising", "spreading both ways", "close and then far"],
+)
+def test_a_table_that_grows_many_times_keeps_every_number(words):
+    table, parts = native.Numbering(), np.split(words, 200)
+    ids = np.concatenate([table.words(part, pa.array(part))[0] for part in parts])
+    assert np.array_equal(ids, twin.number_words(words)[0])
+    assert table.nbytes < 100 * (ids.max() + 1)
+
+
+def test_long_texts_that_share_a_hash_stay_apart():
+    texts = pa.array([letter * 20 for letter in "babc"])
+    ids, firsts = np.zeros((2, 4), np.int64)
+    _loops.number_texts(_loops.new_table(), *text_buffers(texts), b"", ids, firsts, -1)
+    assert ids.tolist() == [0, 1, 0, 2]
 
 
 @pytest.mark.parametrize("shift", [0, 40])
@@ -45,7 +64,7 @@ def test_an_index_beyond_the_cache_finds_every_word(shift):
 @pytest.mark.parametrize("each", [native, twin])
 def test_a_long_sum_of_floats_loses_next_to_nothing(each):
     values = np.full(1_000_000, 0.1)
-    (total,) = each.add_floats(np.zeros(len(values), np.int64), values, 1)
+    (total,) = each.add_floats([(pa.array(values), np.zeros(len(values), np.int64))], 1)
     assert total == pytest.approx(math.fsum(values), rel=1e-15)
 
 
@@ -56,12 +75,15 @@ def test_a_long_sum_of_floats_loses_next_to_nothing(each):
         lambda rows: native.take_words(np.arange(3), rows),
         lambda rows: native.take_texts(pa.array(list("abc")), rows),
         lambda rows: native.same_texts(pa.array(["a"]), pa.array(list("abc")), rows),
-        lambda rows: native.add_integers(rows, rows, 3),
-        lambda rows: native.add_floats(rows, np.ones(1), 3),
-        lambda rows: native.least(rows, rows, 3),
+        lambda rows: native.count_values([(pa.array([1]), rows)], 3),
+        lambda rows: native.add_integers([(pa.array([1]), rows)], 3),
+        lambda rows: native.add_floats([(pa.array([1.0]), rows)], 3),
+        lambda rows: native.extremes([(pa.array([1]), rows)], 3, True),
+        lambda rows: native.extremes([(pa.array([1.0]), rows)], 3, True),
+        lambda rows: native.center(pa.array([1]), rows, 3),
         lambda rows: native.kth_least(rows, np.ones(1, np.uint64), 3, 2),
         lambda rows: native.order_by_group(rows, 3),
-        lambda rows: native.number_codes(rows, 3),
+        lambda rows: native.Numbering().entries(pa.array(rows % 7 + 3), np.arange(3)),
     ],
 )
 def test_a_place_out_of_range_is_refused(call, row):

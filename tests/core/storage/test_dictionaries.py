@@ -6,7 +6,7 @@ import pytest
 
 import mrcore as mr
 from mrcore import field, plan
-from mrcore.arrays.kernels import groups
+from mrcore.arrays.kernels.hashed_groups import GroupTable
 from mrcore.formats.files.splits import BATCH_BYTES
 from mrpatterns.filtering import Distinct, Grep, TopK
 from mrpatterns.joins import ReduceSideJoin, ReplicatedJoin
@@ -25,10 +25,8 @@ def stored(tmp_path):
 
 
 def test_a_summary_groups_by_the_codes(stored, monkeypatch):
-    kinds, number_keys = [], groups.number_keys
-    monkeypatch.setattr(
-        groups, "number_keys", lambda b, by: kinds.append(b[by[0]].type) or number_keys(b, by)
-    )
+    kinds, add = [], GroupTable.add
+    monkeypatch.setattr(GroupTable, "add", lambda t, b: kinds.append(b[0].type) or add(t, b))
     with mr.Engine(backend="inline"):
         (stored.filter(field("n") > 3).select("style") | Count(by="style")).collect()
     assert pa.types.is_dictionary(kinds[0])

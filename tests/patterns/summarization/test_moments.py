@@ -165,13 +165,37 @@ def test_large_batches_combined_in_the_mapper_give_the_same_figures(method, odd,
     summaries = {"v": Variance("x", method=method), "c": Covariance("y", "x", method=method)}
 
     def run():
-        return mr.Engine(backend="inline").run(mr.from_arrow(table) | Summarize(summaries, by="k"))
+        engine = mr.Engine(backend="inline", split_size="1GB")
+        return engine.run(mr.from_arrow(table) | Summarize(summaries, by="k"))
 
     fast = run()
     monkeypatch.setattr("mrcore.api.aggregator.LARGE_BATCH", 10**9)
     for ours, theirs in zip(fast.outputs[0], run().outputs[0], strict=True):
         assert ours == pytest.approx(theirs, rel=1e-11, nan_ok=True)
-    assert fast.counters["mrcore"]["MAP_OUTPUT_RECORDS"] == (7 if odd == 0.5 else 60_000)
+    assert fast.counters["mrcore"]["MAP_OUTPUT_RECORDS"] == (60_000 if odd == math.inf else 7)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [pa.int16(), pa.uint64(), pa.decimal128(24, 3), pa.timestamp("ns"), pa.duration("s")],
+    ids=str,
+)
+def test_the_mapper_combines_values_of_every_type_with_nulls(kind, monkeypatch):
+    rng = np.random.default_rng(0)
+    keys = rng.integers(0, 7, 60_000)
+    x = pa.array(rng.integers(0, 9999, 60_000), mask=(rng.random(60_000) < 0.2) | (keys == 3))
+    job = mr.from_arrow(pa.table({"k": keys, "x": x.cast(kind)})) | Variance("x", by="k")
+    engine = mr.Engine(backend="inline", split_size="1GB")
+    fast = engine.run(job)
+    monkeypatch.setattr("mrcore.api.aggregator.LARGE_BATCH", 10**9)
+    ours, theirs = (run.outputs[0].to_arrow() for run in (fast, engine.run(job)))
+    assert ours.schema == theirs.schema
+    assert ours["count"] == theirs["count"]
+    for name in "mean", "variance":
+        plain = pa.int64() if pa.types.is_temporal(ours[name].type) else pa.float64()
+        a, b = (table[name].cast(plain).fill_null(-1).to_pylist() for table in (ours, theirs))
+        assert a == pytest.approx(b, rel=1e-11)
+    assert fast.counters["mrcore"]["MAP_OUTPUT_RECORDS"] == 7
 
 
 def test_a_subclass_with_a_map_of_its_own_is_not_bypassed():
@@ -179,6 +203,6 @@ def test_a_subclass_with_a_map_of_its_own_is_not_bypassed():
         def map(self, batch):
             return super().map(pa.record_batch({"x": batch["x"].to_numpy() * 2}))
 
-    with mr.Engine(backend="inline"):
+    with mr.Engine(backend="inline", split_size="1GB"):
         (result,) = mr.from_arrow(pa.table({"x": np.ones(60_000)})) | Doubled("x")
     assert result["mean"] == 2
