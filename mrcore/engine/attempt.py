@@ -40,12 +40,12 @@ def _unshown(owner: object, thing: object) -> None:
 
 
 class LargestKey(NamedTuple):
-    """The key with the most records in one reducer's partition of one shuffle."""
+    """The key with the most records in one reducer's partition, or some key if none is large."""
 
     key: object
     records: int
     keys: int
-    """How many keys the partition has."""
+    """About how many keys the partition has."""
 
 
 @dataclass

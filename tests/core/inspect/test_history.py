@@ -5,6 +5,7 @@ import logging
 import re
 from collections import Counter, namedtuple
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -162,6 +163,14 @@ def test_the_largest_key_is_exact_wherever_batches_end(keys, memory):
     (largest,), counts = attempt.activity.largest_keys, Counter(keys)
     assert largest.records == counts[largest.key] == max(counts.values())
     assert largest.keys == len(counts)
+
+
+@pytest.mark.parametrize("hot", [0, 3, 59_990, 60_000, 70_001, 99_999])
+@pytest.mark.parametrize("memory", ["512MB", "24MB"])
+def test_a_long_key_among_large_batches_is_counted_exactly(hot, memory):
+    table = pa.table({"key": np.append(np.arange(100_000), np.full(20_000, hot))})
+    run = run_on(plan.shuffle(mr.from_arrow(table), "key"), memory=memory)
+    assert f"The hot key {hot} has 17% of its stage's records, 20,001 of 120,000" in str(run)
 
 
 Place = namedtuple("Place", "x y")
