@@ -47,13 +47,16 @@ def to_records(batch: Batch, maps: type = MapDict) -> Iterator[Record]:
     return itertools.chain.from_iterable(_records(piece, maps) for piece in pieces)
 
 
-def _records(batch: Batch, maps: type) -> list[Record]:
+def _records(batch: Batch, maps: type) -> Iterable[Record]:
     """By columns, this is several times as fast as `to_pylist`."""
     columns = list(columns_of(without(batch, [OWN_FIELDS])).items())
     if not columns:
         return [{} for _ in range(len(batch))]
-    name, column = columns[0]
-    records = [{name: value} for value in to_values(column, maps)]
+    first, column = columns[0]
+    started = ({first: value} for value in to_values(column, maps))
+    if batch.num_columns == 1:  # made one by one, each dict reuses the memory of the one before
+        return started
+    records = list(started)
     for name, column in columns[1:]:
         for record, value in zip(records, to_values(column, maps), strict=True):
             record[name] = value

@@ -76,7 +76,11 @@ class Local(Backend):
             # its own children, and never in a process that merely inherited the finalizer.
             Finalize(self, self._end, [self._idle], exitpriority=100)
             self._ends_at_exit = True
-        return loky.ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),))
+        # By default, NumPy's idle threads spin for a tenth of a second while the workers start.
+        spin = {"OPENBLAS_THREAD_TIMEOUT": os.environ.get("OPENBLAS_THREAD_TIMEOUT", "20")}
+        return loky.ProcessPoolExecutor(
+            1, initializer=_become_worker, initargs=(os.getpid(),), env=spin
+        )
 
     def _finished(self, future: Future[Any], relay: Future[Any]) -> None:
         """Free the process before telling the scheduler, or the next task would start another."""

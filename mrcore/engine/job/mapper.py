@@ -23,6 +23,9 @@ from mrcore.engine.job.purity import follows_values_alone
 from mrcore.engine.job.template import Template
 from mrcore.engine.plan.steps import Task
 
+_SMALL_BUFFER = 1 << 20
+"""It fits a core's cache. A larger buffer pays only for a combiner, or once keys repeat."""
+
 
 def map_task(template: Template, task: Task, batches: Batches) -> Batches:
     def work(job: Any, batches: Batches) -> Batches:
@@ -60,15 +63,18 @@ class Mapper:
 
     def gather_by_key(self, pairs: Iterator[Pair], mapper: Map) -> Batches:
         """A row for each key. One with many values gets several, so that no row is too large."""
-        limit = min(self.task.memory // 4, 1 << 29)
-        buffer = loops.Buffer(limit, limit // 64, mapper.sort_code, self.pickling.dumps)
+        largest = min(self.task.memory // 4, 1 << 29)
+        size = largest if self.template.defines("combine") else min(largest, _SMALL_BUFFER)
         is_full = True
         while is_full:
+            buffer = loops.Buffer(size, largest // 64, mapper.sort_code, self.pickling.dumps)
             is_full = buffer.fill(pairs)
-            for batch in slices(rows.take_rows(buffer), batch_bytes(self.task)):
-                tally("MAP_OUTPUT_RECORDS", rows.count_pairs(batch))
-                tally("MAP_OUTPUT_BYTES", rows.bytes_of_pairs(batch))
-                yield batch
+            gathered = rows.take_rows(buffer)
+            if len(gathered) < 0.99 * rows.count_pairs(gathered):
+                size = largest
+            tally("MAP_OUTPUT_RECORDS", rows.count_pairs(gathered))
+            tally("MAP_OUTPUT_BYTES", rows.bytes_of_pairs(gathered))
+            yield from slices(gathered, batch_bytes(self.task))
 
     def combine(self, batches: Batches) -> Batches:
         """Replace each row's values with those that the combiner yields for them."""
