@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterable
 from typing import Any
 
@@ -66,6 +65,8 @@ def blame(error: Exception, value: Any, label: str = "Record") -> None:
 
 def near_miss(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is likely to be a misspelling of, if any."""
+    import difflib
+
     by_case = {field.lower(): field for field in known}
     close = difflib.get_close_matches(name.lower(), by_case, n=1)
     return by_case[close[0]] if close else None

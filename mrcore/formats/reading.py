@@ -81,7 +81,7 @@ def list_input(
     memory = Memory() if output is None else memory_of(output)
     place = Location.of(paths[0], storage_options)
     if (format == "delta" or (len(paths) == 1 and not raw_files)) and _is_delta(place, format):
-        from mrcore.formats.delta import open_table
+        from mrcore.formats.delta.opening import open_table
 
         listed = open_table(paths, given, on_error, storage_options, filename, options)
     else:
@@ -132,7 +132,7 @@ def memory_of(output: Location) -> Memory:
 def list_output(output: Location) -> Input | None:
     """The parts of a folder or a Delta table. None if no commit has made it yet."""
     if _is_delta(output, None):
-        from mrcore.formats.delta import table_input
+        from mrcore.formats.delta.opening import table_input
         from mrcore.formats.delta.table import load_table
 
         return None if load_table(output) is None else table_input(output, {}, None, {})

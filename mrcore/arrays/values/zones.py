@@ -6,7 +6,6 @@ import bisect
 import datetime
 import functools
 import itertools
-import zoneinfo
 
 import numpy as np
 import pyarrow as pa
@@ -81,6 +80,8 @@ def _rules(zone: str) -> datetime.tzinfo | None:
         return datetime.UTC
     if zone[0] in "+-":
         return datetime.datetime.strptime(zone, "%z").tzinfo
+    import zoneinfo
+
     try:
         return zoneinfo.ZoneInfo(zone)
     except zoneinfo.ZoneInfoNotFoundError:

@@ -67,9 +67,7 @@ _SHAPES = {
     "null": NULL_WORDS,
 }
 _ANY_SHAPE = "|".join(_SHAPES.values())
-_NAMED_SHAPES = re.compile(
-    "|".join(f"(?P<s{index}>{shape})" for index, shape in enumerate(_SHAPES.values())), re.ASCII
-)
+_NAMED_SHAPES = "|".join(f"(?P<s{index}>{shape})" for index, shape in enumerate(_SHAPES.values()))
 _NUMBERS = {
     "integer",
     "long",
@@ -338,7 +336,7 @@ def family_of(text: str) -> str:
 
 
 def _shape_of(text: str) -> str:
-    found = _NAMED_SHAPES.fullmatch(text)
+    found = re.fullmatch(_NAMED_SHAPES, text, re.ASCII)  # compiled only if it is ever needed
     return list(_SHAPES)[int(str(found.lastgroup)[1:])] if found else "text"
 
 
