@@ -62,6 +62,7 @@ from mrcore.arrays.kernels.quantiles import quantiles
 from mrcore.arrays.kernels.segments import Segments
 from mrcore.arrays.kernels.sorting import joint_codes, key_codes, sort_order
 from mrcore.arrays.values.hashing import hash_key, hash_keys
+from mrcore.engine.plan.choices import Sizes
 from mrcore.engine.plan.steps import Task
 from mrcore.engine.shuffle.files import Spool
 from mrcore.engine.shuffle.grouping import grouped
@@ -82,6 +83,7 @@ __all__ = [
     "Members",
     "RangePartitioner",
     "Segments",
+    "Sizes",
     "Spool",
     "Task",
     "Write",

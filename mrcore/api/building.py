@@ -160,19 +160,27 @@ def reducers_for(*datasets: Dataset) -> int:
 
 
 def defer(
-    function: Callable[..., Dataset], *datasets: Dataset, like: Dataset | None = None
+    function: Callable[..., Dataset],
+    *datasets: Dataset,
+    like: Dataset | None = None,
+    first: Callable[[int], Dataset | None] | None = None,
 ) -> Dataset:
     """Run the datasets, then plan the rest: the result of `function(*computed)`, on the driver.
 
     `like` is the same plan built on any stand-in values. It gives the result's fields beforehand,
     is what `explain` shows, and tells the engine which costly steps to keep for the real plan.
+    `first(n)` may give a cheaper plan for the first `n` records, which `limit` then uses.
     """
     nodes, stand_in = nodes_of(datasets), None if like is None else nodes_of([like])[0]
 
     def expand(*computed: Node) -> Node:
         return nodes_of([function(*map(Dataset, computed))])[0]
 
-    return Dataset(Defer(expand, stand_in, inputs=nodes))
+    def cheaper(count: int) -> Node | None:
+        plan = first(count) if first else None
+        return None if plan is None else plan._node
+
+    return Dataset(Defer(expand, stand_in, first=cheaper, inputs=nodes))
 
 
 def measure(

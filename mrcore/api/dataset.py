@@ -21,7 +21,7 @@ from mrcore.arrays.types import Types, as_schema
 from mrcore.engine.job import functions
 from mrcore.engine.plan.nodes import Map, Node, Stored, Union, new_token
 from mrcore.engine.plan.outputs import Output
-from mrcore.engine.plan.pending import Cache, Limit, ReadBack, scan_of
+from mrcore.engine.plan.pending import Cache, ReadBack, limited, scan_of
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.plan.steps import (
     Assign,
@@ -144,7 +144,7 @@ class Dataset:
         """The first `n` records. Reading stops once they are found."""
         if not isinstance(n, int) or n < 0:
             raise ValueError(f"limit takes a whole number of at least 0, not {n!r}.")
-        return Dataset(Limit(n, inputs=(self._node,)))
+        return Dataset(limited(self._node, n))
 
     def repartition(self, n: int) -> Dataset:
         """The same records in the same order, in `n` partitions of about as many records each."""

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mrcore.api.building import map_partitions
-from mrcore.api.dataset import Dataset
+from mrcore.api.dataset import Dataset, apply
 from mrcore.api.phases import output_size
 from mrcore.arrays.batches import Batch, Batches, Flags, concat, with_columns
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.matching import Index, Matches, match_sorted
 from mrcore.arrays.kernels.pairs import ABSENT, Pairs, Side
 from mrcore.arrays.values.keys import has_key
-from mrcore.engine.plan.steps import Task
+from mrcore.engine.plan.choices import Sizes
+from mrcore.engine.plan.nodes import Node
+from mrcore.engine.plan.steps import Choice, Function, Task
 from mrcore.engine.shuffle.cogroup import cogrouped
 from mrcore.engine.shuffle.files import Spool
 from mrcore.errors import Error
@@ -91,28 +93,51 @@ class Matcher:
         *,
         name: str,
         prepare: Callable[[Batches], Any] | None = None,
+        whole: int = RIGHT,
     ) -> Dataset:
         """The step that makes the result: `function(task, left, right)` calls a method below.
 
         Partitions are paired by index or, with no key, all with all. With `prepare`, every task
-        gets the whole right side, as that function has left it.
+        gets all of the side `whole`, as that function has left it, after the other side.
         """
-        # Filtering a side first would turn the dropped records' partners into unmatched ones.
-        filters = [side for side in (LEFT, RIGHT) if not self.unmatched[1 - side]]
-        return map_partitions(
+        step = Function(
             function,
-            *([left] if prepare else [left, right]),
             name=f"{name}({self.how})" if self.on[LEFT] else name,
-            sides=[right] if prepare else [],
+            sides=int(prepare is not None),
             prepare=prepare,
             cross=not self.on[LEFT] and not prepare,
-            uniform=True,
-            python=False,
-            reads=self.on,
-            passes=True,
-            suffix=self.suffix,
-            filters=filters,
+            dictionaries=prepare is not None,
+            **self._promises,
         )
+        if whole == RIGHT:
+            return apply(step, left, right)
+        # A filter finds its input by the order of the sides, so none passes these two.
+        return apply(replace(step, reads=step.reads[::-1], filters=()), right, left)
+
+    def planned(
+        self,
+        pick: Callable[[Dataset, Dataset, Sizes], Dataset | None],
+        left: Dataset,
+        right: Dataset,
+    ) -> Dataset:
+        """The join whose plan is `pick(left, right, sizes)`, for the sides as the job uses them.
+
+        Those have only the fields that are needed, and the records that the job's filters and the
+        other side's keys have left. `pick` is called each time a side is measured, and returns None
+        if it needs to know the other too. `sizes` has the bytes of the `left` and the `right`: None
+        before it is measured, and infinite if it is large. If its `order_matters`, the bytes must
+        not decide the order of the result. Nor may `fits`, which says whether the budget has room
+        for the right side.
+        """
+        step = Choice(
+            self._only_merged,
+            name=f"join({self.how})",
+            pick=partial(_picked, pick),
+            drops_unmatched=(not self.unmatched[LEFT], not self.unmatched[RIGHT]),
+            pairs=self.right_fields,
+            **self._promises,
+        )
+        return apply(step, left, right)
 
     def reducer(
         self, reduce: Callable[[Batch, Batch], Batches], left: Dataset, right: Dataset, *, name: str
@@ -188,6 +213,23 @@ class Matcher:
         return self.records(left, right, self._left_pairs(every))
 
     @property
+    def _promises(self) -> dict[str, Any]:
+        """What the planner may know of a step that makes the result."""
+        # Filtering a side first would turn the dropped records' partners into unmatched ones.
+        filters = tuple(side for side in (LEFT, RIGHT) if not self.unmatched[1 - side])
+        reads = tuple(map(tuple, self.on))
+        return {
+            "uniform": True,
+            "passes": True,
+            "reads": reads,
+            "suffix": self.suffix,
+            "filters": filters,
+        }
+
+    def _only_merged(self, task: Task, left: Batches, right: Batches) -> Batches:
+        return self._merged(next(left), next(right))
+
+    @property
     def _shared(self) -> list[str]:
         """The key fields that are named alike on both sides, and so come once."""
         return [name for name, other in zip(*self.on, strict=True) if name == other]
@@ -251,6 +293,13 @@ class Matcher:
             for batch in lefts:
                 for at in range(len(batch)):
                     yield from ((batch[at : at + 1], piece) for piece in rights)
+
+
+def _picked(
+    pick: Callable[..., Dataset | None], left: Node, right: Node, sizes: Sizes
+) -> Node | None:
+    plan = pick(Dataset(left), Dataset(right), sizes)
+    return None if plan is None else plan._node
 
 
 def _no_records(task: Task, batches: Batches) -> Batches:

@@ -140,6 +140,10 @@ class _Memory(Source):
         self.size = sum(batch.nbytes for batch in batches)
 
     @property
+    def _estimated_records(self) -> int:
+        return sum(map(len, self._batches))
+
+    @property
     def _shareable(self) -> bool:
         return self._count is None
 

@@ -77,6 +77,11 @@ class Source(ABC):
         return ()
 
     @property
+    def _estimated_records(self) -> int:
+        """About how many records there are, which tells the planner what to compute first."""
+        return -(-self.size // 64)
+
+    @property
     def _shareable(self) -> bool:
         """Whether several tasks may read one split, to share its records."""
         return self._built_in and self.layout is None

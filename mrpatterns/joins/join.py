@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import math
 from dataclasses import dataclass
 
 import mrcore as mr
@@ -13,9 +13,12 @@ from mrpatterns.joins.bucket import buckets_of
 from mrpatterns.joins.composite import CompositeJoin
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 from mrpatterns.joins.replicated import ReplicatedJoin
+from mrpatterns.organization.total_order_sort import TotalOrderSort
+
+PLACE = plan.temporary("left place")
 
 SMALL = 32 << 20
-"""The most bytes that a right side may decode to, and be replicated."""
+"""The most bytes that a side may decode to, and be replicated whatever the budget."""
 
 LOPSIDED = 16
 """The least ratio of sizes at which a Bloom filter is worth its extra passes."""
@@ -28,10 +31,11 @@ class Join(EquiJoin):
     Left fields come first in the result, and a key that is named alike on both sides comes once. A
     null key matches nothing.
 
-    `explain()` says which strategy is picked, and why. It runs nothing, so it goes by the sizes of
-    the sources. The pick itself follows `how`, the buckets of each side, and what the right side
-    decodes to, in all its fields and after its filters. It never follows the machine or the memory
-    budget, so the order of the result does not either.
+    The pick follows what the job really uses of each side: the fields that it needs, and the
+    records that its filters leave, even those written after the join. The side that seems smaller
+    is computed first, and its keys thin the other side at its source. So write a chain of joins in
+    any order that reads well. The order of the result follows the job and its data, and never the
+    machine or the budget. `explain()` says which strategy it expects, and why.
 
     >>> posts = mr.from_records([{"Id": 7, "Owner": 1}, {"Id": 8, "Owner": 3}])
     >>> users = mr.from_records([{"Id": 1, "Karma": 40}, {"Id": 2, "Karma": 5}])
@@ -49,12 +53,12 @@ class Join(EquiJoin):
         suffix: What is added to the name of a right field that the left side has too.
 
     Cost: that of the first strategy that applies. `CompositeJoin`, if both sides are bucketed
-    alike, or if the larger is bucketed and the right sources are over 32 MB. `ReplicatedJoin`, if
-    it can do `how` and the right side is at most 32 MB: it is then held even if the budget is
-    less. `CompositeJoin`, if the larger side is bucketed. `BloomJoin`, if the larger side is over
-    32 MB and 16 times the other, and its unmatched records are not kept. Otherwise
-    `ReduceSideJoin`. A first pass measures the right side. It stops at 32 MB, but stores all of a
-    side that comes from a shuffle or from your Python, so `select` the fields that you need.
+    alike, or if the larger is bucketed and the right sources are over 32 MB. `ReplicatedJoin` of a
+    left side of up to 32 MB, or of a right side of up to about 200 MB, if `how` drops that side's
+    unmatched records. Over 32 MB and beyond the budget, a `ReduceSideJoin` and a sort give the
+    same result. `BloomJoin`, if one large side has 16 times the sources of the other, and its
+    unmatched records are dropped. Otherwise `ReduceSideJoin`. Measuring a side stores its start,
+    or all of it if it comes from a shuffle or from your Python.
 
     See also: `SkewJoin` is for skewed keys, and `Hierarchy` nests the matches in a list.
 
@@ -66,48 +70,63 @@ class Join(EquiJoin):
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
         right = self._needed(right)
         buckets = [buckets_of(left, self._on[LEFT]), buckets_of(right, self._on[RIGHT])]
-        sizes = [plan.source_size(left), plan.source_size(right)]
-
-        @functools.cache
-        def joined(strategy: type[EquiJoin]) -> mr.Dataset:
-            return strategy(*self._on, how=self.how, suffix=self.suffix)(left, right)
-
-        def picked(strategy: type[EquiJoin], reason: str) -> mr.Dataset:
-            name = strategy.__name__.removeprefix("_Small")
-            return plan.annotate(joined(strategy), note=f"Join picked {name}: {reason}")
-
-        def by_measured(size: int | None) -> mr.Dataset:
-            right_size = max(sizes[RIGHT], SMALL + 1) if size is None else max(size, 1)
-            return picked(*self._pick(buckets, [sizes[LEFT], right_size]))
-
-        # Later steps rely on a composite join's buckets, so that pick cannot be taken back.
-        strategy, reason = self._pick(buckets, sizes)
-        if strategy is CompositeJoin or self._matcher.unmatched[RIGHT]:
-            return picked(strategy, reason)
-        guess = picked(strategy, f"{reason}. It picks again once that side is measured")
-        return plan.measure(by_measured, right, at_most=SMALL, like=guess)
-
-    def _pick(self, buckets: list[int], sizes: list[int]) -> tuple[type[EquiJoin], str]:
-        """The strategy for sides of these sizes, and why. A size of 0 is one that is not known."""
+        sources = [plan.source_size(left), plan.source_size(right)]
+        larger = LEFT if sources[LEFT] >= sources[RIGHT] else RIGHT
         keeps_unmatched = self._matcher.unmatched
-        larger, smaller = (LEFT, RIGHT) if sizes[LEFT] >= sizes[RIGHT] else (RIGHT, LEFT)
-        left_size, right_size = map(plan.format_size, sizes)
-        shown = f"there is {left_size} on the left and {right_size} on the right"
+        # Later steps rely on a composite join's buckets, so that pick cannot wait for any records.
         if buckets[LEFT] == buckets[RIGHT] > 0:
-            return CompositeJoin, f"both sides are in {buckets[LEFT]} buckets on the key"
-        if 0 < sizes[RIGHT] <= SMALL and not keeps_unmatched[RIGHT]:
-            return _SmallReplicatedJoin, f"{shown}, so every worker can hold the right side"
-        if buckets[larger]:
-            return CompositeJoin, f"{shown}, and the larger side is bucketed on the key"
-        lopsided = 0 < sizes[smaller] * LOPSIDED <= sizes[larger]
-        if lopsided and sizes[larger] > SMALL and not keeps_unmatched[larger]:
-            return BloomJoin, f"{shown}, so a filter may keep most of the larger from the shuffle"
-        if keeps_unmatched[RIGHT]:
-            return ReduceSideJoin, f"how={self.how!r} rules out replicating the right side"
-        return ReduceSideJoin, f"{shown}, so the right side may be too large to replicate"
+            reason = f"both sides are in {buckets[LEFT]} buckets on the key"
+            return self._by(CompositeJoin, reason, left, right)
+        if buckets[larger] and (keeps_unmatched[RIGHT] or not 0 < sources[RIGHT] <= SMALL):
+            return self._by(CompositeJoin, "the larger side is bucketed on the key", left, right)
+        if all(keeps_unmatched):
+            reason = f"how={self.how!r} rules out replicating either side"
+            return self._by(ReduceSideJoin, reason, left, right)
+        return self._matcher.planned(self.pick, left, right)
+
+    def pick(self, left: mr.Dataset, right: mr.Dataset, sizes: plan.Sizes) -> mr.Dataset | None:
+        """The plan for the sides as the job uses them, or None until another is measured."""
+        keeps_unmatched = self._matcher.unmatched
+        if sizes.right is not None and sizes.right < math.inf and not keeps_unmatched[RIGHT]:
+            shown = f"the right side is {plan.format_size(int(sizes.right))}"
+            if sizes.right <= SMALL or sizes.fits:
+                return self._by(
+                    _RightReplicatedJoin, f"{shown}, which every worker can hold", left, right
+                )
+            # The budget must not change the order, so the left order is brought back.
+            reason = f"{shown}, which the budget has no room for"
+            joined = self._by(ReduceSideJoin, reason, plan.with_place(left, PLACE), right)
+            return (joined | TotalOrderSort(PLACE)).drop(PLACE)
+
+        may_be_large = sizes.right is not None or plan.source_size(right) > SMALL
+        can_swap = self.how in ("inner", "right") and may_be_large and not sizes.order_matters
+        if can_swap and sizes.left is not None and sizes.left <= SMALL:
+            shown = f"the left side is {plan.format_size(int(sizes.left))}"
+            return self._by(
+                _LeftReplicatedJoin, f"{shown}, which every worker can hold", left, right
+            )
+        if sizes.left is None or sizes.right is None:
+            return None
+
+        sources = [plan.source_size(left), plan.source_size(right)]
+        larger = LEFT if sources[LEFT] >= sources[RIGHT] else RIGHT
+        lopsided = 0 < min(sources) * LOPSIDED <= max(sources)
+        if lopsided and sizes.left == sizes.right == math.inf and not keeps_unmatched[larger]:
+            reason = "a filter may keep most of the larger side from the shuffle"
+            return self._by(BloomJoin, reason, left, right)
+        return self._by(ReduceSideJoin, "no side that could be replicated is small", left, right)
+
+    def _by(self, strategy: type[EquiJoin], reason: str, *sides: mr.Dataset) -> mr.Dataset:
+        joined = strategy(*self._on, how=self.how, suffix=self.suffix)(*sides)
+        name = "ReplicatedJoin" if issubclass(strategy, ReplicatedJoin) else strategy.__name__
+        return plan.annotate(joined, note=f"Join picked {name}: {reason}")
 
 
-class _SmallReplicatedJoin(ReplicatedJoin):
-    """The pick ignores the budget, so a small budget must not make the picked join fail."""
+class _RightReplicatedJoin(ReplicatedJoin):
+    """A small side is replicated whatever the budget, so that must not make the join fail."""
 
     _allowance = 64 * SMALL
+
+
+class _LeftReplicatedJoin(_RightReplicatedJoin):
+    _small = LEFT

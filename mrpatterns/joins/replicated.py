@@ -43,25 +43,28 @@ class ReplicatedJoin(EquiJoin):
 
     _allowance: ClassVar[int] = 0
     """The bytes that a worker may hold even if the budget is less."""
+    _small: ClassVar[int] = RIGHT
+    """The side that is replicated."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self._matcher.unmatched[RIGHT]:
+        if self._matcher.unmatched[self._small]:
             raise ValueError(
                 f"ReplicatedJoin cannot do how={self.how!r}: no mapper sees every left record, so "
                 "none knows which right ones are unmatched. Use ReduceSideJoin."
             )
 
     def expand(self, left: mr.Dataset, right: mr.Dataset) -> mr.Dataset:
+        right, name = self._needed(right), "replicated join"
         return self._matcher.step(
-            self.map, left, self._needed(right), name="replicated join", prepare=self.setup
+            self.map, left, right, name=name, prepare=self.setup, whole=self._small
         )
 
-    def setup(self, right: Batches) -> plan.Index:
-        """Load the right side, once on each worker."""
+    def setup(self, small: Batches) -> plan.Index:
+        """Load the small side, once on each worker."""
         limit = max(Task().memory, self._allowance)
         held, size = [], 0
-        for batch in right:
+        for batch in small:
             held.append(batch)
             size += batch.nbytes
             if size > limit:
@@ -71,8 +74,8 @@ class ReplicatedJoin(EquiJoin):
                     "raise Engine(memory=)."
                 )
         held = [plan.concat(held)]  # frees the pieces before the index makes its copy
-        return plan.Index(held[0], self._on[RIGHT])
+        return plan.Index(held[0], self._on[self._small])
 
-    def map(self, task: Task, left: Batches, right: plan.Index) -> Batches:
-        for batch in left:
-            yield from self._matcher.look_up(batch, right)
+    def map(self, task: Task, large: Batches, small: plan.Index) -> Batches:
+        for batch in large:
+            yield from self._matcher.look_up(batch, small, side=1 - self._small)

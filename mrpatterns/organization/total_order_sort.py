@@ -22,6 +22,9 @@ SAMPLE = 1 << 16
 QUANTILES = 1 << 12
 """The keys that are sent to each mapper, to pick the boundaries from."""
 
+MOST_TOP = 10_000
+"""A mapper holds the records of a top-k in memory, so a larger `limit` takes the whole sort."""
+
 
 @dataclass(frozen=True)
 class TotalOrderSort(mr.Pattern):
@@ -41,9 +44,9 @@ class TotalOrderSort(mr.Pattern):
         descending: Whether the largest come first: one flag, or one for each field.
 
     Cost: a first pass reads only the keys, and then all records are shuffled. Memory follows the
-    budget.
+    budget. Before a `limit` of up to 10,000, it costs only what `TopK` does.
 
-    See also: `TopK` is far cheaper for the first few, and `Window` sorts within groups.
+    See also: `TopK` gives the first few of each group, and `Window` sorts within groups.
 
     SQL: `SELECT * FROM posts ORDER BY Score DESC NULLS LAST`
 
@@ -80,7 +83,23 @@ class TotalOrderSort(mr.Pattern):
             lambda keys: order(_quantiles(keys, key, descending)),
             sample,
             like=order(plan.batch_of({})),
+            first=partial(self.top, dataset),
         )
+
+    def top(self, dataset: mr.Dataset, k: int) -> mr.Dataset | None:
+        """The plan for a `limit` that follows: as in `TopK`, each mapper sends only its first `k`."""
+        if not 0 < k <= MOST_TOP:
+            return None
+        firsts = plan.shuffle(
+            dataset,
+            None,
+            order_by=self.fields,
+            descending=directions(self.descending, plan.field_names(self.fields)),
+            combine=lambda groups: groups.head(k),
+            reads=(),
+            python=False,
+        )
+        return plan.take_first(firsts, None, k, name=f"top({k})")
 
     def analyze(self, task: Task, batches: Batches) -> Batches:
         """A sample of the keys, each with the number of records that it stands for."""

@@ -3,18 +3,21 @@
 Every step keeps all the fields, so that any step can follow any other.
 """
 
+import contextlib
 import random
 from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
 import pyarrow as pa
+import pytest
 from hypothesis import strategies as st
 
 import mrcore as mr
 from mrcore import field, plan
+from mrcore.engine.plan import choices
 from mrpatterns.filtering import Distinct, TopK
-from mrpatterns.joins import BloomJoin, Join, ReduceSideJoin, ReplicatedJoin, SkewJoin
+from mrpatterns.joins import BloomJoin, Join, ReduceSideJoin, ReplicatedJoin, SkewJoin, join
 from mrpatterns.organization import Binning, Hierarchy, TotalOrderSort
 from mrpatterns.summarization import MinMaxCount
 from tests.support import comparable, key_order
@@ -115,11 +118,11 @@ def counting(name):
     return lambda record: mr.increment("calls", name) is None and record.get("a") != 2
 
 
-def joined(join, how, *on):
+def joined(strategy, how, *on):
     """Each record takes `c` from its matches among the first four of the other input."""
 
     def on_datasets(data, other):
-        both = join(list(on), how=how)(data, other.drop("items").limit(4))
+        both = strategy(list(on), how=how)(data, other.drop("items").limit(4))
         return both.select("a", "b", "items", "c_right", *CARRIED).rename({"c_right": "c"})
 
     def match(left, right):
@@ -135,7 +138,56 @@ def joined(join, how, *on):
             made += [dict.fromkeys(TYPES) | {name: r[name] for name in (*on, "c")} for r in alone]
         return made
 
-    return Step(f"{how} {join.__name__} on {on[0]}", on_datasets, on_lists, (1,), unordered)
+    return Step(f"{how} {strategy.__name__} on {on[0]}", on_datasets, on_lists, (1,), unordered)
+
+
+def matched(how, on, name=None, condition=None, keeps=None):
+    """A `Join` with all of the other input, so that filters and keys can reach the sources.
+
+    The result has `c` from the right. A condition, which may read both sides, is tested before.
+    """
+
+    def on_datasets(data, other):
+        both = Join(on, how=how)(data, other)
+        both = both if condition is None else both.filter(condition)
+        return (
+            both if how in ("semi", "anti") else both.with_fields(c=field("c_right")).select(*TYPES)
+        )
+
+    def on_lists(data, other):
+        def match(left, right):
+            return all(left[name] is not None and left[name] == right[name] for name in on)
+
+        if how in ("semi", "anti"):
+            return [a for a in data if any(match(a, b) for b in other) == (how == "semi")]
+        nulls = dict.fromkeys(TYPES)
+        pairs = [(a, b) for a in data for b in other if match(a, b)]
+        if how == "left":
+            pairs += [(a, nulls) for a in data if not any(match(a, b) for b in other)]
+        if how == "right":
+            alone = [b for b in other if not any(match(a, b) for a in data)]
+            pairs += [(nulls | {name: b[name] for name in on}, b) for b in alone]
+        return [a | {"c": b["c"]} for a, b in pairs if keeps is None or keeps(a, b)]
+
+    return Step(f"{how} Join of all on {on[0]}, {name}", on_datasets, on_lists, ordered=unordered)
+
+
+BOTH_SIDES = {
+    "then an and": (
+        (field("b") < 3) & (field("c_right") > 0) & (field("b") + field("c_right") != 2),
+        lambda a, b: a["b"] in (0, 1, 2) and (b["c"] or 0) > 0 and a["b"] + b["c"] != 2,
+    ),
+    "then an or": (
+        (field("b") == 1) & field("c_right").is_null() | (field("c") > 0) & (field("b_right") < 3),
+        lambda a, b: (
+            (a["b"] == 1 and b["c"] is None) or ((a["c"] or 0) > 0 and b["b"] in (0, 1, 2))
+        ),
+    ),
+    "then an or that implies nothing of one side": (
+        (field("b") == 1) & (field("c_right") == 2) | field("c").is_null(),
+        lambda a, b: (a["b"] == 1 and b["c"] == 2) or a["c"] is None,
+    ),
+}
 
 
 def summarized(data, other):
@@ -195,6 +247,11 @@ STEPS = [
     ),
     where("movable filter on c", field("c") == 1, lambda r: r["c"] == 1),
     where("movable filter on b", field("b") >= 2, lambda r: (r["b"] or 0) >= 2),
+    where(
+        "movable filter of parts",
+        (field("a") != 3) & (field("b") + 1 > 1) & field("c").is_not_null(),
+        lambda r: r["a"] not in (None, 3) and (r["b"] or 0) > 0 and r["c"] is not None,
+    ),
     where("filter that may fail", 6 // (field("b") + 1) > 2, lambda r: r["b"] in (0, 1)),
     where("filter in Python", counting("filter"), lambda r: r["a"] != 2),
     each(
@@ -259,6 +316,14 @@ STEPS = [
         lambda data, other: data | TotalOrderSort(["at", "price"], descending=True),
         lambda data, other: descending(data, "price"),
     ),
+    Step(
+        "top of a sort",
+        lambda data, other: (
+            (data | TotalOrderSort("c", descending=True)).with_fields(b=field("a")).limit(4)
+        ),
+        lambda data, other: [record | {"b": record["a"]} for record in descending(data, "c")[:4]],
+        needs_order=(0,),
+    ),
     Step("summary", summarized, summarized_lists, ordered=unordered),
     Step("hierarchy", nested, nested_lists, (1,), unordered),
     Step("bins", binned, binned_lists, ordered=unordered),
@@ -274,8 +339,27 @@ STEPS = [
     joined(ReduceSideJoin, "inner", "price", "at"),
     joined(ReplicatedJoin, "left", "b"),
     joined(Join, "left", "a"),
-    *(joined(join, how, "a") for join in (BloomJoin, SkewJoin) for how in ("inner", "full")),
+    *(matched(how, ["price"]) for how in ("inner", "left", "semi", "anti")),
+    *(matched(how, ["a", "b"]) for how in ("inner", "right", "semi", "anti")),
+    *(
+        matched(how, ["a"], name, *BOTH_SIDES[name])
+        for name, how in zip(
+            [*BOTH_SIDES] * 2, ["inner"] * 3 + ["left", "right", "left"], strict=True
+        )
+    ),
+    *(joined(each, how, "a") for each in (BloomJoin, SkewJoin) for how in ("inner", "full")),
 ]
+
+
+@contextlib.contextmanager
+def join_limits(draw):
+    """Limits so low that these few records get every plan that a `Join` has."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(choices, "FEW_RECORDS", 0)
+        patch.setattr(choices, "MOST_RECORDS", draw.choice([4, 10, 1000]))
+        patch.setattr(choices, "MOST_HELD", draw.choice([500, 2000, 10**6]))
+        patch.setattr(join, "SMALL", draw.choice([50, 400, 10**6]))
+        yield
 
 
 def moves(steps):

@@ -8,7 +8,7 @@ import mrcore as mr
 from mrcore import field
 from mrpatterns.filtering import Sample
 from mrpatterns.meta import Iterate
-from tests.core.random_plans import STEPS, TYPES, Plan, built, moves, random_table
+from tests.core.random_plans import STEPS, TYPES, Plan, built, join_limits, moves, random_table
 from tests.support import comparable
 
 EXAMPLES = settings().max_examples
@@ -52,9 +52,10 @@ def test_a_random_plan_gives_what_plain_python_does(step, draw):
         memory=draw.choice([None, None, 1000]),
         rewrite=draw.random() < 0.9,
     )
-    run = engine.run(
-        *(plan.dataset.select(*kept) for plan, kept in zip(outputs, fields, strict=True))
-    )
+    with join_limits(draw):
+        run = engine.run(
+            *(plan.dataset.select(*kept) for plan, kept in zip(outputs, fields, strict=True))
+        )
 
     for plan, kept, output in zip(outputs, fields, run.outputs, strict=True):
         found = list(map(comparable, output))
@@ -77,6 +78,35 @@ def test_rewrites_and_spills_change_no_order_and_no_counter(seed, size, chosen, 
     spilled = mr.Engine(backend="inline", partitions=2, memory=1000).run(datasets[-1])
     whole = spilled.outputs[0].collect()
     assert [{name: record[name] for name in kept} for record in whole] == on.outputs[0].collect()
+
+
+@given(st.randoms(use_true_random=True))
+def test_a_tree_of_joins_gives_what_plain_python_does_in_one_order_on_any_engine(draw):
+    """No input is shared, so filters and keys go as far as they can."""
+    joins = [step for step in STEPS if "Join of all" in step.name]
+    others = ["movable filter", "summary", "rename", "with_fields", "top", "filter in Python"]
+    between = [step for step in STEPS if step.name.startswith(tuple(others))]
+
+    def tree(depth):
+        if depth and draw.random() < 0.8:
+            made = tree(depth - 1).then(draw.choice(joins), tree(depth - 1))
+        else:
+            source = mr.from_arrow(random_table(draw.random(), draw.choice([3, 8, 16])))
+            made = Plan(source, source.collect())
+        return made.then(draw.choice(between), made) if draw.random() < 0.5 else made
+
+    expected, kept = tree(2), draw.sample(list(TYPES), draw.choice([1, 3, 7]))
+    shapes = [{}, {"split_size": 300, "memory": 1000}, {"rewrite": False}]
+    with join_limits(draw):
+        runs = [
+            mr.Engine(backend="inline", partitions=2, **shape).run(expected.dataset.select(*kept))
+            for shape in shapes
+        ]
+    found = [list(map(comparable, run.outputs[0])) for run in runs]
+    assert found[0] == found[1] == found[2]
+    assert runs[0].counters.get("calls") == runs[2].counters.get("calls")
+    records = ({name: record[name] for name in kept} for record in expected.records)
+    assert Counter(found[0]) == Counter(map(comparable, records))
 
 
 @settings(max_examples=max(EXAMPLES // 6, 2))

@@ -40,7 +40,8 @@ class KeySet:
     """
 
     def __init__(self, columns: Callable[[], Iterable[pa.Array]], count: int) -> None:
-        self._kind, ends = pa.null(), []
+        self._kind = pa.null()
+        ends: list[Any] = []
         for column in columns():
             self._kind = column.type
             ends += _ends(column)
@@ -86,9 +87,6 @@ class KeySet:
         else:
             hashes = loops.hash_words(words.view(np.uint64), 0, 1)[0]
         return hashes.view(np.int64) & (8 * len(self._bits) - 1), 0
-
-    def __repr__(self) -> str:
-        return "the other side's keys"
 
 
 def _ends(column: pa.Array) -> list[Any]:

@@ -108,7 +108,7 @@ class Index(Side):
         keys = batch.select(on)
         if len(on) == 1 and pa.types.is_dictionary(keys[0].type) and not keys[0].null_count:
             entries = batch_of({on[0]: keys[0].dictionary})
-            return self._numbers(entries, on)[numbers(keys[0].indices)]
+            return np.take(self._numbers(entries, on), numbers(keys[0].indices))
         probes = decoded(keys).columns
         for at, names in enumerate(zip(on, self._on, strict=True)):
             if probes[at].type != self._keys[at].type:

@@ -17,7 +17,7 @@ from mrcore.arrays.types import as_schema, unify
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.doubts import Doubts, doubts_after, explained
 from mrcore.engine.plan.outputs import Output
-from mrcore.engine.plan.steps import Fields, Function, Step, Task, Typed
+from mrcore.engine.plan.steps import Choice, Fields, Function, Step, Task, Typed
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.source import Source
 from mrcore.errors import Error
@@ -59,6 +59,8 @@ class Node:
         self.layout: Mapping[str, Any] | None = self._find_layout()
         """How it is bucketed, if it is. The fields that this rests on are under "keys"."""
         self.cost: int = self._find_cost()
+        self.has_choices: bool = self._find_has_choices()
+        """Whether a `Choice` step is among the nodes that it is computed from, or is its own."""
         self.sources = self.sources or self._find_sources()
 
     @property
@@ -112,6 +114,9 @@ class Node:
 
     def _find_layout(self) -> Mapping[str, Any] | None:
         return None
+
+    def _find_has_choices(self) -> bool:
+        return any(node.has_choices for node in self.inputs)
 
     def _find_cost(self) -> int:
         if not self.pure:
@@ -181,6 +186,9 @@ class Map(Node):
 
     def _find_doubts(self) -> Doubts:
         return doubts_after(self.step, super()._find_doubts())
+
+    def _find_has_choices(self) -> bool:
+        return isinstance(self.step, Choice) or super()._find_has_choices()
 
     def undeclared_reads(self) -> Iterator[tuple[Node, str]]:
         """Each field that the step reads and that the schema of its input lacks, with the input."""
@@ -378,3 +386,13 @@ def substitute(roots: Iterable[Node], known: Mapping[Hashable, Node]) -> list[No
     for node, inputs in walk_resolved(roots, known):
         built[node.token] = node.over([built[child.token] for child in inputs])
     return [built[root.token] for root in roots]
+
+
+def with_new_tokens(roots: Sequence[Node]) -> list[Node]:
+    """Copies of rewritten plans, so that no node is taken for the one that it was made from."""
+    new: dict[Hashable, Node] = {}
+    for node in walk(roots):
+        inputs = tuple(new[child.token] for child in node.inputs)
+        unchanged = isinstance(node, Scan | Stored) and node.fields is None
+        new[node.token] = node if unchanged else replace(node, inputs=inputs, token=new_token())
+    return [new[root.token] for root in roots]

@@ -26,7 +26,7 @@ def origins_of(root: Node, known: Mapping[Hashable, Node], left_out: Sequence[An
             if isinstance(node, Scan) and isinstance(new, Scan):
                 continue  # the run was told to read other files
         if isinstance(node, Scan) and node.source._listed_input is not None:
-            scans[node.source._listed_input] = node.token
+            scans.setdefault(node.source._listed_input, node.token)  # copies of it come later
         elif isinstance(node, Stored):
             scans |= node.output.origins.sources
             missing |= {id(split): split for split in node.output.origins.left_out}

@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
@@ -19,7 +19,7 @@ from mrcore.arrays.python import as_if_alone
 from mrcore.engine.plan.doubts import Doubts
 from mrcore.engine.plan.nodes import Map, Node, Scan, Stored, new_token, walk, walk_resolved
 from mrcore.engine.plan.outputs import Enough, Output
-from mrcore.engine.plan.steps import Task, Verb
+from mrcore.engine.plan.steps import Assign, Rename, Select, Task, Verb
 from mrcore.engine.source import Source
 from mrcore.units import format_size
 
@@ -72,6 +72,8 @@ class Defer(Pending):
 
     function: Callable[..., Node]
     like: Node | None
+    first: Callable[[int], Node | None] | None = field(default=None, kw_only=True)
+    """From a number to a cheaper plan for so many of its first records, if there is one."""
 
     def expand(self, results: Sequence[Stored]) -> Node:
         return self.function(*results)
@@ -131,6 +133,21 @@ class Limit(Pending):
 
     def _find_layout(self) -> None:
         return None
+
+
+def limited(node: Node, count: int) -> Node:
+    """The first records of a node. Those of a sort need no sort, even if fields change after it."""
+    steps, start = [], node
+    while (
+        isinstance(start, Map) and isinstance(start.step, Select | Rename | Assign) and start.pure
+    ):
+        steps.append(start.step)
+        (start,) = start.inputs
+    if not (isinstance(start, Defer) and start.first and (first := start.first(count))):
+        return Limit(count, inputs=(node,))
+    for step in reversed(steps):
+        first = Map(step, inputs=(first,))
+    return first
 
 
 @dataclass(frozen=True, eq=False)

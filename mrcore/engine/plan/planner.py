@@ -2,18 +2,20 @@
 
 One pass is a straight line: infer the schemas, rewrite, decide what to store, cut into stages, run.
 A pending node, such as a sort that needs its bounds, sends its inputs down that line first, in a
-pass of their own.
+pass of their own. So does a join that picks its plan by the sizes of its inputs: see `choices`.
 """
 
 from __future__ import annotations
 
 import contextlib
+import copy
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from mrcore.engine.plan.nodes import Node, Scan, Stored, resolve, substitute, walk
+from mrcore.engine.plan.choices import Chooser, with_own_inputs
+from mrcore.engine.plan.nodes import Node, Scan, Stored, resolve, substitute, walk, with_new_tokens
 from mrcore.engine.plan.outputs import Enough, Output
 from mrcore.engine.plan.pending import Pending, pending_layers
 from mrcore.engine.plan.remaining import Remaining
@@ -52,15 +54,19 @@ class Planner:
         split_size: int | None,
         partitions: int | None,
         rewrite: bool,
+        memory: int,
         reuse: Reuse | None = None,
     ) -> None:
         self._split_size, self._partitions, self._rewrite = split_size, partitions, rewrite
+        self.memory = memory
         self._reuse, self._remaining = reuse, Remaining([], {})
+        self._lasts = True
+        """Whether what it learns of a node holds beyond the present pass."""
         self.known: dict[Hashable, Node] = dict(reuse.known) if reuse else {}
         """By token, what has taken the place of a node: its records, or the plan that it chose."""
         self.stages: list[Stage] = []
         self.writers: dict[Output, list[Stage]] = {}
-        self._last: set[int] = set()
+        self._last: list[int] = []
         """The stages that ended the last pass."""
 
     def compute(self, goals: Sequence[Goal], runner: Runner) -> list[Output]:
@@ -73,9 +79,7 @@ class Planner:
 
     def one_pass(self, goals: Sequence[Goal], runner: Runner) -> list[Output]:
         """The line itself, for goals that have no pending node."""
-        roots = [goal.node for goal in goals]
-        with runner.reading([node for node in walk(roots) if isinstance(node, Scan)]):
-            roots = infer_schemas(roots, functools.partial(self._infer, runner), self._rewrite)
+        with self._planned([goal.node for goal in goals], runner) as roots:
             if self._rewrite:
                 roots = rewrite(roots)
             roots, reusable = self._reuse.apply(roots) if self._reuse else (roots, {})
@@ -87,6 +91,34 @@ class Planner:
             if self._reuse:
                 self._reuse.keep({key: cut.stores[node] for node, key in reusable.items()})
         return cut.outputs
+
+    @contextlib.contextmanager
+    def _planned(self, roots: list[Node], runner: Runner) -> Iterator[list[Node]]:
+        """The plans with their schemas, and with no choice left. The block may read the sources."""
+        has_choices = any(root.has_choices for root in roots)
+        with runner.reading([node for node in walk(roots) if isinstance(node, Scan)]):
+            infer = functools.partial(self._infer, runner)
+            roots = infer_schemas(roots, infer, self._rewrite or has_choices)
+            yield self._chosen(roots, runner) if has_choices else roots
+
+    def _chosen(self, roots: list[Node], runner: Runner) -> list[Node]:
+        """A pick can show in the order of the records, so it is always made after the rewrites."""
+        roots = with_own_inputs(rewrite(roots))
+        # A rewritten node has only what these plans use of it, so no later pass may hear of it.
+        planner = copy.copy(self)
+        planner.known, planner._lasts = {}, False
+        planner._remaining = Remaining(roots, planner.known)
+        Chooser(roots, planner, runner).choose_all()
+        return planner.settled(roots, runner)
+
+    def settled(self, roots: Sequence[Node], runner: Runner) -> list[Node]:
+        """The plans as they are once every pending node in them is expanded."""
+        self._expand_layers(pending_layers(roots, self.known), runner)
+        return substitute(roots, self.known)
+
+    def expanded(self, node: Pending, runner: Runner) -> Node:
+        """What a pending node gives that is in no plan, and only looks at its inputs."""
+        return runner.expand(node, self._compute_inputs([node], runner)[0])
 
     def _infer(self, runner: Runner, scans: Sequence[Scan]) -> dict[Hashable, Node]:
         """A schema of all the fields holds for later passes too."""
@@ -119,6 +151,14 @@ class Planner:
         inputs = _inputs_of(layer)
         shared = self._remaining.read_again(inputs)
         current = dict(zip(inputs + shared, substitute(inputs + shared, self.known), strict=True))
+        if any(current[node].has_choices for node in shared):
+            # Every pass must get the same records in the same order, so the choices are made once.
+            nodes = [current[node] for node in shared]
+            nodes = [node for node in dict.fromkeys(nodes) if node.has_choices or node.costly]
+            with self._planned(nodes, runner) as plans:
+                for node, plan in zip(nodes, with_new_tokens(plans), strict=True):
+                    self.replace(node, plan)
+            return self._compute_inputs(layer, runner)
 
         # Without a stand-in the later plan is unknown, so store every step that has side effects.
         no_stand_in = [node for node in layer if not node.stand_in()]
@@ -150,7 +190,7 @@ class Planner:
         self.known[node.token] = new
         if new.token != node.token:
             self._remaining.replace(node, new)
-        if self._reuse:
+        if self._reuse and self._lasts:
             self._reuse.replace(node, new)
 
     def _number(self, stages: Sequence[Stage]) -> None:
@@ -163,11 +203,11 @@ class Planner:
             ends -= after
             ends.add(stage.number)
             if all(number < first for number in after):
-                after |= self._last
+                after.update(self._last)
             stage.after = tuple(sorted(after))
             for output in stage.writes:
                 self.writers.setdefault(output, []).append(stage)
-        self._last = ends or self._last
+        self._last[:] = ends or self._last
 
 
 def _inputs_of(nodes: Iterable[Node]) -> list[Node]:

@@ -64,6 +64,9 @@ def _may_hold(
             return _may_compare(left, symbol, right, ranges)
         if left.fields == frozenset():
             return _may_compare(right, _MIRRORED[symbol], left, ranges)
+    if symbol == "may_match" and isinstance(key := condition.operands[0], Field):
+        keys, ends = condition.settings[0], ranges.get(key.name)
+        return keys is None or ends is None or bool(keys.may_overlap(ends))
     if symbol == "isin":
         values = condition.settings[0].values
         if len(values) <= _MOST_MEMBERS and None not in values:

@@ -24,6 +24,7 @@ from mrcore.arrays.batches import (
 )
 from mrcore.arrays.exact import as_lists, evaluate_by_type
 from mrcore.arrays.expressions import Expression
+from mrcore.arrays.expressions.sieve import Sieve
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.objects import holds_objects
 from mrcore.arrays.python import change_own_fields, narrowest, typed, with_fields
@@ -140,6 +141,8 @@ class Function(Step):
     adds: tuple[str, ...] = ()
     suffix: str = ""
     filters: tuple[int, ...] = ()
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """If it works on each group alone: its fields that hold the key, and the input's that do."""
 
     def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
         return self.function(task, *inputs)
@@ -154,11 +157,28 @@ class Function(Step):
         return super().needs(wanted, index)
 
     def origin(self, name: str, index: int) -> str | None:
+        if name in self.keys:
+            return self.keys[name]
         return name if index in self.filters and name not in self.adds else None
 
     def copies(self, names: list[str], seen: list[str]) -> list[str]:
         dropped = set(self.reads[0] or ()).difference(seen)
         return [name for name in names if name not in dropped] if self.passes else []
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choice(Function):
+    """A step that matches two inputs by the keys that it `reads`, in a way yet to be picked.
+
+    No task runs it. Its function only shows its fields: see `choices`.
+    """
+
+    pick: Callable[..., Any]
+    """From its inputs and their `Sizes` to the plan that takes its place, or None if too soon."""
+    drops_unmatched: tuple[bool, bool]
+    """For each input, whether a record that has no match might as well not be there."""
+    pairs: bool
+    """Whether a left record comes once for each of its matches."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -302,18 +322,35 @@ class Assign(Verb):
 @dataclass(frozen=True, eq=False)
 class Where(Verb):
     condition: Expression
+    parts: tuple[Expression, ...] = ()
+    """If the planner has put it together: conditions that cannot fail, and that must all hold."""
+    kept: Fields = None
+    """Then also the fields that later steps use."""
 
     @classmethod
-    def of(cls, condition: Expression) -> Where:
+    def of(cls, condition: Expression, parts: tuple[Expression, ...] = ()) -> Where:
         name, reads = f"filter({condition!r})", (_read_by([condition]),)
         python, shared = condition.python, not condition._infers
-        return cls(condition, name=name, reads=reads, python=python, shared=shared)
+        return cls(condition, parts, name=name, reads=reads, python=python, shared=shared)
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve(self.parts)
 
     def apply(self, batch: Batch) -> Batch:
+        if self.parts:
+            return self._sieve.kept(batch, self.kept)
         if not self.condition._infers and not len(batch):
             return batch
         reads = self.reads[0] or ()
         return batch.filter(evaluate_by_type(self.condition.mask, batch, reads, self.name))
+
+    def narrowed(self, wanted: frozenset[str]) -> Step:
+        only_tested = not wanted.issuperset(self.reads[0] or ())
+        return replace(self, kept=wanted) if self.parts and only_tested else self
+
+    def origin(self, name: str, index: int) -> str | None:
+        return name if self.kept is None or name in self.kept else None
 
 
 @dataclass(frozen=True, eq=False)

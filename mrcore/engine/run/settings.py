@@ -26,11 +26,11 @@ class Settings:
     rewrite: bool
 
     def planner(self, reuse: Reuse | None = None) -> Planner:
-        return Planner(self.split_size, self.partitions, self.rewrite, reuse)
+        return Planner(self.split_size, self.partitions, self.rewrite, self.memory, reuse)
 
     def shape(self) -> list[object]:
         """All that decides, besides the plan, how a run is cut into tasks."""
-        return [self.split_size, self.partitions, self.rewrite]
+        return [self.split_size, self.partitions, self.rewrite, self.memory]
 
 
 def cores() -> int:

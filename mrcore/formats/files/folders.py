@@ -95,6 +95,10 @@ class FolderSource(Source):
     def settle(self, findings: Sequence[Any]) -> Source:
         return self._around(self.inner.settle(findings))
 
+    @property
+    def _estimated_records(self) -> int:
+        return self.inner._estimated_records
+
     def splits(self, size: int) -> Sequence[Any]:
         return self.inner.splits(size) if self.layout is None else list(map(Split, self.files))
 

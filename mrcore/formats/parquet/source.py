@@ -126,6 +126,10 @@ class ParquetSource(FileSource):
             return schema, _Footer(groups, None, tuple(int96), pickled)
         return schema, _Footer(groups, None, (), pickled)
 
+    @property
+    def _estimated_records(self) -> int:
+        return sum(records for footer in self.footers.values() for records, _ in footer.groups)
+
     def pieces(self, size: int) -> Sequence[Split]:
         pieces: list[Split] = []
         for file in self.files:

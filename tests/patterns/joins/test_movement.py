@@ -181,13 +181,12 @@ class Sized(mr.Source):
 @pytest.mark.parametrize(
     ("sizes", "buckets", "how", "pick", "reason"),
     [
-        ((900, 16), (0, 0), "left", "ReplicatedJoin", "can hold the right side"),
+        ((900, 16), (0, 0), "left", "ReplicatedJoin", "the right side is"),
+        ((1, 850), (0, 0), "inner", "ReplicatedJoin", "the left side is"),
         ((900, 16), (0, 0), "full", "ReduceSideJoin", "how='full'"),
-        ((900, 0), (0, 0), "inner", "ReduceSideJoin", "too large"),
-        ((200, 850), (0, 0), "inner", "ReduceSideJoin", "too large"),
-        ((1, 850), (0, 0), "left", "BloomJoin", "a filter"),
-        ((900, 50), (0, 0), "semi", "BloomJoin", "a filter"),
-        ((900, 50), (0, 0), "anti", "ReduceSideJoin", "too large"),
+        ((2000, 8500), (0, 0), "inner", "ReduceSideJoin", "no side"),
+        ((90_000, 5000), (0, 0), "semi", "BloomJoin", "a filter"),
+        ((90_000, 5000), (0, 0), "anti", "ReduceSideJoin", "no side"),
         ((1, 1), (4, 4), "inner", "CompositeJoin", "4 buckets"),
         ((900, 800), (4, 0), "full", "CompositeJoin", "larger side is bucketed"),
     ],

@@ -1,73 +1,192 @@
-"""`Join` picks by what its right side decodes to."""
+"""`Join` picks by what the job uses of each side, and one side's keys thin the other."""
+
+import datetime as dt
+from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 import mrcore as mr
-from mrcore import field
+from mrcore import field, plan
+from mrcore.arrays.kernels import key_sets
+from mrcore.engine.plan import choices
 from mrpatterns.filtering import TopK
 from mrpatterns.joins import Join, join
+from mrpatterns.summarization import Count
+from tests.patterns.joins.reference import HOWS, bag, nested_loops, run, shuffled
 from tests.support import engines
 
-LEFT = mr.from_records([{"k": 7}, {"k": 999}, {"k": 3}])
-WIDE = pa.table({"k": np.arange(1000), "text": ["x" * 1000] * 1000})
+FEW = mr.from_records([{"k": 7}, {"k": 999}, {"k": 3}])
+WIDE = pa.table({"k": np.arange(1000), "n": np.arange(1000) % 10, "text": ["x" * 1000] * 1000})
 
 
-@pytest.fixture(autouse=True)
-def small(monkeypatch):
-    monkeypatch.setattr(join, "SMALL", 100_000)
-    with mr.Engine(backend="inline"):
+@pytest.fixture(autouse=True, scope="module")
+def small_limits():
+    with pytest.MonkeyPatch.context() as patch, mr.Engine(backend="inline"):
+        patch.setattr(join, "SMALL", 20_000)
+        patch.setattr(choices, "MOST_HELD", 200_000)
+        patch.setattr(choices, "FEW_RECORDS", 0)
         yield
 
 
-def ran(joined, **options):
-    run = mr.Engine(backend="inline", **options).run(joined)
-    replicated = any("replicated join" in stage.name for stage in run.stages)
-    return run, replicated
+def wide():
+    return mr.from_arrow(WIDE)
+
+
+def stored(done):
+    """The records that each stage gave."""
+    return [stage.records_out for stage in done.stages]
 
 
 @pytest.mark.parametrize("name", ["right.parquet", "right.jsonl.zst"])
-@pytest.mark.parametrize("types", [None, {"k": int}])
-def test_a_side_that_is_small_only_on_disk_is_not_replicated(tmp_path, name, types):
-    mr.from_arrow(WIDE).write(tmp_path / name)
-    right = mr.read(tmp_path / name, types=types)
-    assert mr.plan.source_size(right) < join.SMALL
-    run, replicated = ran(Join("k")(LEFT, right))
-    assert not replicated
-    assert sorted(record["k"] for record in run.outputs[0]) == [3, 7, 999]
+def test_a_side_that_is_small_only_on_disk_is_not_replicated(tmp_path, name):
+    wide().write(tmp_path / name)
+    right = mr.read(tmp_path / name)
+    assert plan.source_size(right) < join.SMALL
+    done = run(Join("k", how="left")(wide(), right))
+    assert shuffled(done) == 2000
 
 
 @pytest.mark.parametrize(
-    "cut", [lambda data: data | TopK(5, "k"), lambda data: data.filter(field("k") > 994)]
+    "job",
+    [
+        lambda joined: joined.select("text", "n_right"),
+        lambda joined: joined.filter(field("n_right") < 1).select("n", "k", "text"),
+        lambda joined: joined.filter((field("n") > 8) & (field("k") > 700)),
+        lambda joined: joined.filter(field("n_right").isin([3]) & (field("k") / 2 > 350)).drop(
+            "text_right"
+        ),
+    ],
 )
-def test_what_little_is_left_of_a_large_source_is_replicated_and_read_once(cut):
-    run, replicated = ran(Join("k", how="left")(LEFT, cut(mr.from_arrow(WIDE))))
-    assert replicated
-    assert [record["k"] for record in run.outputs[0]] == [7, 999, 3]
-    assert sum(stage.records_in for stage in run.stages) < 1100
+def test_only_the_fields_and_records_that_the_job_uses_count(job):
+    done = run(job(Join("k")(wide(), wide())))
+    assert shuffled(done) == 0
+    as_written = job(mr.from_records(nested_loops(WIDE, WIDE, ["k"], ["k"], "inner")))
+    assert done.outputs[0].collect() == as_written.collect()
+
+
+def test_what_little_is_left_of_a_costly_side_is_replicated_and_computed_once():
+    done = run(Join("k", how="left")(FEW, wide() | TopK(5, "n")))
+    assert [record["k"] for record in done.outputs[0]] == [7, 999, 3]
+    assert sum(stage.records_in for stage in done.stages) < 1100
+
+
+@pytest.mark.parametrize("how", ["inner", "right"])
+def test_a_small_left_side_is_replicated(how):
+    left = pa.table({"n": [*range(9), 4, None], "name": list("abcdefghijk")})
+    done = run(Join("n", how=how)(mr.from_arrow(left), wide()))
+    assert shuffled(done) == 0
+    assert bag(done.outputs[0]) == bag(nested_loops(left, WIDE, ["n"], ["n"], how))
+
+
+@pytest.mark.parametrize("how", ["left", "semi", "anti"])
+def test_a_small_left_side_thins_the_right_until_that_is_small(how):
+    done = run(Join("k", how=how)(FEW, wide()))
+    assert (shuffled(done), stored(done)[:2]) == (0, [3, 3])
+
+
+def test_keys_go_through_other_joins_and_through_a_summary():
+    names = mr.from_records({"n": n, "name": str(n)} for n in range(10))
+    joined = Join("k")(Join("n")(wide(), names), wide().union(wide()) | Count(by="k"))
+    done = run(joined.filter(field("name") == "3").select("k", "count"))
+    assert bag(done.outputs[0]) == bag({"k": k, "count": 2} for k in range(3, 1000, 10))
+    assert max(stored(done)) <= 200
+
+
+def test_what_an_or_implies_of_each_side_goes_ahead():
+    either = (field("k") == 1) & (field("m") == 1) | (field("k") == 2) & (field("m") == 12)
+    right = wide().rename({"k": "m"})
+    done = run(Join("n", how="inner")(wide(), right).filter(either).select("k", "m"))
+    assert done.outputs[0].collect() == [{"k": 1, "m": 1}, {"k": 2, "m": 12}]
+    assert max(stored(done)) == 2
+
+
+@pytest.mark.parametrize(
+    "key", [int, "{:04}".format, lambda n: dt.date(2000, 1, 1) + dt.timedelta(n), Decimal]
+)
+def test_row_groups_that_hold_none_of_the_keys_are_not_read(tmp_path, key):
+    pq.write_table(
+        pa.table({"k": list(map(key, range(1000)))}), tmp_path / "t.parquet", row_group_size=100
+    )
+    large = mr.read(tmp_path / "t.parquet")
+    small = large.filter(field("k").isin([key(120), key(299)])).cache()
+    small.count()
+    done = run(Join("k")(large, small.filter(field("k").is_not_null())))
+    assert done.outputs[0].collect() == [{"k": key(120)}, {"k": key(299)}]
+    assert done.stages[-1].records_in == 200
 
 
 def test_measuring_a_large_side_stops_early():
-    run, _ = ran(Join("k")(mr.from_arrow(WIDE), mr.from_arrow(WIDE)), split_size=50_000)
-    assert run.stages[0].records_in < 200
+    assert run(Join("k")(wide(), wide()), split_size=50_000).stages[0].records_in < 200
 
 
-def test_the_python_behind_a_large_side_runs_once():
-    right = mr.from_arrow(WIDE).map(lambda record: mr.increment("calls", "map") or record)
-    run, replicated = ran(Join("k")(LEFT, right), split_size=50_000)
-    assert (replicated, run.counters["calls"]) == (False, {"map": 1000})
+@pytest.mark.parametrize("other", [FEW, wide().select("k")], ids=["small", "large"])
+@pytest.mark.parametrize("side", [0, 1])
+def test_the_python_behind_a_side_runs_once(side, other):
+    counted = wide().map(lambda record: mr.increment("calls", "map") or record, types=WIDE.schema)
+    done = run(Join("k")(*[counted, other][:: 1 - 2 * side]), split_size=50_000)
+    assert done.counters["calls"] == {"map": 1000}
 
 
-def test_a_semi_join_measures_only_the_key():
-    assert ran(Join("k", how="semi")(LEFT, mr.from_arrow(WIDE)))[1]
+def test_a_budget_with_no_room_for_the_right_side_gives_the_same_order():
+    keys = np.random.default_rng(0).integers(0, 2500, (2, 2500))
+    sides = [mr.from_arrow(pa.table({"k": each, "at": np.arange(2500)})) for each in keys]
+    joined = Join("k", how="left")(*sides)
+    roomy, tight = run(joined), run(joined, memory=60_000, partitions=3)
+    assert shuffled(roomy) == 0 < shuffled(tight)
+    assert roomy.outputs[0].collect() == tight.outputs[0].collect()
 
 
-@given(engines())
-def test_a_side_at_the_limit_gets_the_same_pick_from_any_engine(shape):
-    sides = [mr.from_records({"k": k} for k in range(count)) for count in (10, 11)]
+@pytest.mark.parametrize("left", [wide().limit(15), wide()], ids=["small", "large"])
+def test_the_fields_that_are_used_do_not_change_how_the_result_is_numbered(left):
+    backwards = mr.from_arrow(WIDE.take(np.arange(1000)[::-1]))
+    numbered = plan.with_position(Join("k")(left, backwards), "at")
+    whole = [(record["k"], record["at"]) for record in numbered]
+    assert [tuple(record.values()) for record in numbered.select("k", "at")] == whole
+
+
+@given(engines(), st.sampled_from(HOWS), st.integers(0, 99))
+def test_no_engine_changes_the_order_of_a_join_near_the_limits(shape, how, seed):
+    random = np.random.default_rng(seed)
+    left, right = (
+        pa.table({"k": random.integers(0, 30, count), "at": np.arange(count)})
+        for count in random.integers(0, 24, 2)
+    )
+    joined = Join("k", how=how)(mr.from_arrow(left), mr.from_arrow(right))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(join, "SMALL", 80)
-        runs = [shape.run(Join("k")(LEFT, side)) for side in sides]
-    assert ["replicated join" in run.stages[-1].name for run in runs] == [True, False]
+        patch.setattr(join, "SMALL", 100)
+        patch.setattr(choices, "MOST_HELD", 600)
+        found = shape.run(joined).outputs[0].collect()
+        usual = run(joined, partitions=shape._settings.partitions).outputs[0].collect()
+    assert found == usual
+    assert bag(found) == bag(nested_loops(left, right, ["k"], ["k"], how))
+
+
+KEYS = st.sampled_from(
+    [
+        st.integers(-(2**63), 2**63 - 1),
+        st.integers(-40, 40),
+        st.text(max_size=3),
+        st.binary(max_size=2),
+        st.datetimes(),
+    ]
+)
+
+
+@given(
+    KEYS.flatmap(
+        lambda key: st.lists(st.lists(key | st.none(), min_size=1), min_size=2, max_size=2)
+    )
+)
+def test_a_key_set_never_misses_a_key(lists):
+    both = pa.array([*lists[0], *lists[1]])
+    if key_sets.can_look_for(both.type, both.type):
+        keys = both[: len(lists[0])]
+        key_set = key_sets.KeySet(lambda: [keys[:1], keys[1:]], len(keys))
+        assert key_set.may_have(both)[: len(keys)].equals(keys.is_valid())
+        for at in np.flatnonzero(keys.is_valid()):
+            assert key_set.may_overlap(both.take([at, at]))
