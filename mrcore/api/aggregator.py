@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 import pyarrow as pa
 
-from mrcore.api.building import map_partitions, shuffle
+from mrcore.api.building import shuffle
 from mrcore.api.dataset import Dataset, apply, field_names
 from mrcore.api.pattern import Pattern
 from mrcore.arrays.batches import (
@@ -141,6 +141,7 @@ class Aggregator(Pattern):
             python=python,
             infer=not python,
             dictionaries=True,
+            keys=self._keys(),
         )
         checks = Step(reads=(used,), compares=tuple(self.compares()), keeps_python=True)
         states = apply(mapper, apply(checks, dataset))
@@ -155,7 +156,15 @@ class Aggregator(Pattern):
         )
         if not self.sorts_within:
             shuffled = _without_sort(shuffled)
-        return map_partitions(self._reducer, shuffled, name=f"{name}.reduce", python=python)
+        reducer = Function(
+            self._reducer,
+            name=f"{name}.reduce",
+            reads=(None,),
+            python=python,
+            infer=not python,
+            keys={field: key for key, field in self._keys().items()},
+        )
+        return apply(reducer, shuffled)
 
     def _keys(self) -> dict[str, str]:
         """The `by` fields, under names that no state has."""

@@ -87,7 +87,7 @@ class TotalOrderSort(mr.Pattern):
         )
 
     def top(self, dataset: mr.Dataset, k: int) -> mr.Dataset | None:
-        """The plan for a `limit` that follows: as in `TopK`, each mapper sends only its first `k`."""
+        """The plan before a `limit`: as in `TopK`, each mapper sends only its first `k`."""
         if not 0 < k <= MOST_TOP:
             return None
         firsts = plan.shuffle(
