@@ -112,7 +112,7 @@ def shuffle(
         partitioner: From a batch and the number of partitions to each record's partition. By
             default, the hash of `by`.
         partitions: By default, the engine's number, or else one for each 64 MB of the sources, or
-            for each 256 MB if there is a `combine` and no `reads`.
+            for each 256 MB if the key is one field and there is a `combine` and no `reads`.
         sized_by: The datasets whose sources count for that, to give two shuffles the same number.
         reads: The other fields that `combine` and a function as `partitioner` look at, if they
             only copy the rest. None means any field.
@@ -139,7 +139,8 @@ def shuffle(
     node = apply(Step(reads=(used,), compares=field_names(order_by)), dataset)._node
     known = frozenset(used) if plain or reads is not None else None
     size = sum(map(source_size, sized_by or [dataset]))
-    if combine and reads is None:  # a summary is far smaller than its source
+    # A summary is far smaller than its source, unless each of several fields multiplies its keys.
+    if combine and reads is None and len(getattr(partitioner, "fields", keys)) <= 1:
         size //= 4
     return Dataset(Shuffle(exchange, known, partitions_for(size), inputs=(node,)))
 
