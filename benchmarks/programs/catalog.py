@@ -71,6 +71,7 @@ PATTERNS: dict[str, tuple[str, Job]] = {
         BY_USER,
         posts(s.Summarize({"a": s.Average("Score"), "b": s.Median("Score")}, by=USER)),
     ),
+    "Pivot": (BY_USER, posts(s.Pivot("PostTypeId", s.Sum("Score"), by=USER))),
     "WordCount": ("bodies of posts", posts(s.WordCount("Body"))),
     "InvertedIndex": ("links in bodies", posts(s.InvertedIndex("Body", terms=wikipedia_links))),
     "Counters": ("types of posts", posts(s.Counters(by="PostTypeId", group="types"), "PostTypeId")),

@@ -38,6 +38,8 @@ def reader_for(annotation: Any) -> Reader | None:
     one = _scalar(choices)
     for choice in choices:
         origin, arguments = typing.get_origin(choice) or choice, typing.get_args(choice)
+        if origin in (dict, abc.Mapping) and abc.Sequence[mr.Aggregator] in choices:
+            return Reader("[NAME=]PATTERN(...)", _summaries, repeats=True)
         if origin in (dict, abc.Mapping):
             return _mapping(arguments[1] if arguments else Any)
         if origin in (list, tuple, set, abc.Sequence, abc.Iterable, abc.Collection):
@@ -157,6 +159,15 @@ def _as(kind: Callable[[str], Any], text: str, what: str) -> Any:
 def _pattern(text: str) -> mr.Pattern:
     name, arguments, options = _call(text, "a pattern's call, such as average(Score)")
     return find(name)[1](*arguments, **options)
+
+
+def _summaries(texts: Sequence[str]) -> dict[str, mr.Pattern] | list[mr.Pattern]:
+    """A dict if any has a name. An `=` inside a call's brackets is no name's."""
+    if any(re.match(r"[^(]*=", text) for text in texts):
+        if nameless := [text for text in texts if not re.match(r"[^(]*=", text)]:
+            raise ValueError(f"{nameless[0]!r} has no NAME=. Name all the summaries, or none.")
+        return {name: _pattern(text) for name, text in pairs(texts).items()}
+    return list(map(_pattern, texts))
 
 
 def _window_function(text: str) -> Any:

@@ -11,6 +11,7 @@ from mrpatterns.summarization.covariance import Covariance
 from mrpatterns.summarization.inverted_index import InvertedIndex
 from mrpatterns.summarization.median import Median
 from mrpatterns.summarization.min_max_count import MinMaxCount
+from mrpatterns.summarization.pivot import Pivot
 from mrpatterns.summarization.quantiles import Quantiles
 from mrpatterns.summarization.sum import Sum
 from mrpatterns.summarization.summarize import Summarize
@@ -29,6 +30,7 @@ __all__ = [
     "InvertedIndex",
     "Median",
     "MinMaxCount",
+    "Pivot",
     "Quantiles",
     "Sum",
     "Summarize",

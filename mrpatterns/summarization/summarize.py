@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,22 +10,26 @@ import mrcore as mr
 from mrcore.plan import Batch, Groups, Members, batch_of, field_names, zip_records
 from mrpatterns._common import check_names
 
+_NAME_THEM = 'Give one a name=, or pass a dict, such as {"all": Count(), "x": Average("x")}.'
+
 
 @dataclass(frozen=True)
 class Summarize(mr.Aggregator):
-    """The fields of several aggregators for each group, each named `name_field`.
+    """The fields of several aggregators for each group, side by side.
 
     Aggregators side by side are an aggregator: its state is all their states, and each phase runs
     the same phase of every one.
 
     >>> from mrpatterns.summarization import Average, Count
     >>> posts = mr.from_records([{"user": 1, "score": 5}, {"user": 1, "score": 2}])
+    >>> (posts | Summarize([Count(name="posts"), Average("score")], by="user")).collect()
+    [{'user': 1, 'posts': 2, 'mean': 3.5, 'count': 2}]
     >>> (posts | Summarize({"posts": Count(), "score": Average("score")}, by="user")).collect()
     [{'user': 1, 'posts_count': 2, 'score_mean': 3.5, 'score_count': 2}]
 
     Args:
-        summaries: A dict from names to aggregators, such as `Count` or `Average`. Each name becomes
-            the prefix of its aggregator's fields.
+        summaries: Aggregators, such as `Count` or `Average`. In a list, each field keeps its own
+            name. In a dict from names to aggregators, each field is named `name_field`.
         by: The field to group by, or a list of them. By default, all records are one group.
 
     Cost: the input is read once, and the summaries share one state and one shuffle. A summary whose
@@ -39,18 +43,24 @@ class Summarize(mr.Aggregator):
     COUNT(posts.score)`
     """
 
-    summaries: Mapping[str, mr.Aggregator]
+    summaries: Mapping[str, mr.Aggregator] | Sequence[mr.Aggregator]
 
     def __post_init__(self) -> None:
-        if not isinstance(self.summaries, Mapping) or not self.summaries:
-            raise ValueError('Summarize takes a dict of summaries, such as {"posts": Count()}.')
+        given = self.summaries
+        if not isinstance(given, Mapping | list | tuple) or not given:
+            raise ValueError('Summarize takes a list or a dict, such as [Count(), Sum("score")].')
+        copy = dict(given) if isinstance(given, Mapping) else list(given)
+        object.__setattr__(self, "summaries", copy)
         keys = check_names("by", self.by, required=False)
-        for name, summary in self.summaries.items():
-            if not isinstance(name, str) or not isinstance(summary, mr.Aggregator):
-                raise TypeError(f"{name!r} must name an aggregator, such as Count(): {summary!r}.")
+        for name, summary in self._named.items():
+            if not isinstance(name, str):
+                raise TypeError(f"The name of a summary must be text, not {name!r}.")
+            if not isinstance(summary, mr.Aggregator):
+                raise TypeError(
+                    f"Each summary must be an aggregator, such as Count(): {summary!r}."
+                )
             if field_names(summary.by) not in ((), keys):
-                raise ValueError(f"Give `by` to Summarize, and not to its summary {name!r}.")
-        object.__setattr__(self, "summaries", dict(self.summaries))
+                raise ValueError(f"Give `by` to Summarize, and not to its summary {summary!r}.")
 
     def expand(self, dataset: mr.Dataset) -> mr.Dataset:
         results = [super().expand(dataset)] if self._together else []
@@ -67,7 +77,7 @@ class Summarize(mr.Aggregator):
 
     @property
     def has_map_groups(self) -> bool:
-        return super().has_map_groups and all(s.has_map_groups for s in self._together.values())
+        return super().has_map_groups and any(s.has_map_groups for s in self._together.values())
 
     def reads(self) -> list[str] | None:
         each = [summary.reads() for summary in self._together.values()]
@@ -80,7 +90,7 @@ class Summarize(mr.Aggregator):
         return self._each(lambda name, summary: summary.map(batch))
 
     def map_groups(self, groups: Members) -> dict[str, Any] | None:
-        states = {name: summary.map_groups(groups) for name, summary in self._together.items()}
+        states = {name: _in_mapper(summary, groups) for name, summary in self._together.items()}
         if any(state is None for state in states.values()):
             return None
         return self._each(lambda name, summary: states[name] or {})
@@ -100,18 +110,25 @@ class Summarize(mr.Aggregator):
         }
 
     @property
+    def _named(self) -> Mapping[str, mr.Aggregator]:
+        """The summaries by name. Those of a list are named for their places."""
+        if isinstance(self.summaries, Mapping):
+            return self.summaries
+        return {str(place): summary for place, summary in enumerate(self.summaries, 1)}
+
+    @property
     def _apart(self) -> dict[str, mr.Aggregator]:
         """The summaries that need a shuffle of their own. A dot would make `name.field` unclear."""
         return {
             name: summary
-            for name, summary in self.summaries.items()
+            for name, summary in self._named.items()
             if summary.within or type(summary).expand is not mr.Aggregator.expand or "." in name
         }
 
     @property
     def _together(self) -> dict[str, mr.Aggregator]:
         apart = self._apart
-        return {name: summary for name, summary in self.summaries.items() if name not in apart}
+        return {name: summary for name, summary in self._named.items() if name not in apart}
 
     def _side_by_side(self, results: list[Batch]) -> Batch:
         """The keys, then the fields of each summary in turn, under their final names."""
@@ -120,13 +137,24 @@ class Summarize(mr.Aggregator):
         results = [result.select(range(len(keys), result.num_columns)) for result in results]
         shared = results.pop(0) if self._together else batch_of({})
         apart = dict(zip(self._apart, results, strict=True))
-        for name in self.summaries:
+        has_names = isinstance(self.summaries, Mapping)
+        for name in self._named:
             result = apart[name] if name in apart else _part_of(name, shared)
             for field in result.schema.names:
-                if (full := f"{name}_{field}") in columns:
-                    raise mr.Error(f"Summarize makes a second field {full!r}. Rename {name!r}.")
+                if (full := f"{name}_{field}" if has_names else field) in columns:
+                    advice = f"Rename {name!r}." if has_names else _NAME_THEM
+                    raise mr.Error(f"Summarize makes a second field {full!r}. {advice}")
                 columns[full] = result[field]
         return batch_of(columns)
+
+
+def _in_mapper(summary: mr.Aggregator, groups: Members) -> Mapping[str, Any] | None:
+    """The state of each group, by the summary's own shortcut or else by its `map` and `combine`."""
+    if summary.has_map_groups:
+        return summary.map_groups(groups)
+    fields = groups.fields if summary.reads() is None else field_names(summary.reads())
+    records = batch_of({name: groups[name] for name in fields}, len(groups.ids))
+    return summary.combine(groups.with_values(summary.map(records)))
 
 
 def _state_of(name: str, groups: Groups) -> Groups:

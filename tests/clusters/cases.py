@@ -79,6 +79,7 @@ CASES = {
     "Summarize": summary(
         "Summarize", {"all": summarization.Count(), "score": summarization.Average("Score")}
     ),
+    "Pivot": lambda: posts | summarization.Pivot("CommentCount", summarization.Count(), by="Score"),
     "WordCount": lambda: comments | summarization.WordCount("Text"),
     "InvertedIndex": lambda: posts | summarization.InvertedIndex("Title"),
     "Counters": summary("Counters", group="types"),

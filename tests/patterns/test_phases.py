@@ -28,6 +28,7 @@ EXAMPLES = [
     summarization.Covariance("Id", "score"),
     summarization.InvertedIndex("text"),
     summarization.Summarize({"posts": summarization.Count()}, by="user"),
+    summarization.Pivot("score", summarization.Count(), by="user"),
     summarization.WordCount("text"),
     filtering.BloomFiltering("user", BLOOM),
     filtering.Distinct(),

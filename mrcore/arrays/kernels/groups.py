@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Flags, Indices, Numbers, Parts, array, batch_of, filled
+from mrcore.arrays.batches import Batch, Flags, Indices, Numbers, Parts, array, filled, with_columns
 from mrcore.arrays.kernels import folds, totals
 from mrcore.arrays.kernels.gather import take, take_values
 from mrcore.arrays.kernels.runs import run_starts
@@ -72,6 +72,10 @@ class Members:
         """The sum of counts: like `sum`, but 0 for a group with no values."""
         sums = folds.add(folds.cast(self._parts(column), pa.int64()), len(self))
         return array(filled(sums)) if sums.null_count else sums
+
+    def with_values(self, columns: Mapping[str, Any]) -> Groups:
+        """The same groups, whose records have these columns in place of their own fields."""
+        raise NotImplementedError
 
     def _field(self, name: str) -> pa.Array:
         # With no records at all, there may have been no telling what their fields would be.
@@ -173,9 +177,12 @@ class Groups(Members):
 
     def select(self, names: Mapping[str, str]) -> Groups:
         """The same groups, with only their keys and these fields, renamed `{old: new}`."""
-        selected = Groups(_selected(self.records, self.by, names), self.by)
-        selected.starts, selected.ids = self.starts, self.ids
-        return selected
+        return self.with_values({new: self.records[old] for old, new in names.items()})
+
+    def with_values(self, columns: Mapping[str, Any]) -> Groups:
+        groups = Groups(with_columns(self.records.select(self.by), columns), self.by)
+        groups.starts, groups.ids = self.starts, self.ids
+        return groups
 
     def _first_rows(self) -> Indices:
         return self.starts
@@ -183,8 +190,3 @@ class Groups(Members):
     @cached_property
     def _begins(self) -> Flags:
         return run_starts(self.records, self.by)
-
-
-def _selected(batch: Batch, by: Sequence[str], names: Mapping[str, str]) -> Batch:
-    keys = {name: batch[name] for name in by}
-    return batch_of(keys | {new: batch[old] for old, new in names.items()}, len(batch))

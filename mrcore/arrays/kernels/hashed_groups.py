@@ -6,6 +6,7 @@ import copy
 import itertools
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -59,8 +60,8 @@ class GroupTable:
     def groups(self) -> HashedGroups:
         """The groups of all that is held, which must be at least one batch."""
         self._keys, self._firsts = [concat(self._keys)], [np.concatenate(self._firsts)]
-        members = _Scattered(list(self._batches), self._firsts[0])
-        return HashedGroups(members, self._keys[0], self.order_by, self.descending)
+        members = _Scattered(list(self._batches), self._keys[0], self._firsts[0])
+        return HashedGroups(members, self.order_by, self.descending)
 
     def keep_only(self, combined: Batch) -> None:
         """Hold these records, which stand for the `groups`, in place of all the batches."""
@@ -93,10 +94,11 @@ class _Scattered(Members):
     def __init__(
         self,
         batches: Sequence[tuple[Batch, Indices]],
+        keys: Batch,
         firsts: Indices,
         stored_as: Mapping[str, str] | None = None,
     ) -> None:
-        self._batches, self._firsts = batches, firsts
+        self._batches, self.keys, self._firsts = batches, keys, firsts
         if stored_as is None:
             schemas = [batch.schema for batch, _ in batches]
             others = [schema for schema in schemas[1:] if schema != schemas[0]]
@@ -123,7 +125,12 @@ class _Scattered(Members):
 
     def select(self, names: Mapping[str, str]) -> _Scattered:
         stored_as = {new: self._stored_as[old] for old, new in names.items()}
-        return _Scattered(self._batches, self._firsts, stored_as)
+        return _Scattered(self._batches, self.keys, self._firsts, stored_as)
+
+    def with_values(self, columns: Mapping[str, Any]) -> Groups:
+        arrays = {n: pa.array(c) if isinstance(c, list) else c for n, c in columns.items()}
+        records = batch_of(arrays, len(self.ids))
+        return HashedGroups(_Scattered([(records, self.ids)], self.keys, self._firsts))
 
     def _field(self, name: str) -> pa.Array:
         if name not in self._columns:
@@ -170,10 +177,10 @@ class HashedGroups(Groups):
     """
 
     def __init__(
-        self, members: _Scattered, keys: Batch, order_by: Sequence[str], descending: Sequence[bool]
+        self, members: _Scattered, order_by: Sequence[str] = (), descending: Sequence[bool] = ()
     ) -> None:
-        self.by, self._order_by, self._descending = tuple(keys.schema.names), order_by, descending
-        self._members, self._keys = members, keys
+        self.by, self._members = tuple(members.keys.schema.names), members
+        self._order_by, self._descending = order_by, descending
         self._columns: dict[str, pa.Array] = {}
 
     @property
@@ -202,7 +209,7 @@ class HashedGroups(Groups):
 
     @property
     def keys(self) -> Batch:
-        return self._keys
+        return self._members.keys
 
     def __len__(self) -> int:
         return len(self._members)
@@ -232,8 +239,8 @@ class HashedGroups(Groups):
     def select(self, names: Mapping[str, str]) -> Groups:
         if self._order_by:
             return super().select(names)
-        selected = copy.copy(self)
-        selected._members = self._members.select({name: name for name in self.by} | dict(names))
+        selected, keys = copy.copy(self), {name: name for name in self.fields if name in self.by}
+        selected._members = self._members.select(keys | dict(names))
         selected._columns = {}
         vars(selected).pop("records", None)  # the cached property
         return selected

@@ -156,6 +156,7 @@ ONE_INPUT = [
     summarization.Median("Score", by="Owner"),
     summarization.Summarize({"n": summarization.Count()}, by=["Owner", "Text"]),
     summarization.Variance("Score", by="Owner", method="two-pass"),
+    summarization.Pivot("Owner", summarization.Count()),
     summarization.WordCount("Text"),
     filtering.Distinct("Owner"),
     filtering.Grep("Text", "ann"),

@@ -32,6 +32,10 @@ CASES = {
     "summarize --summaries n=count --summaries 'v=Variance(x, ddof=0)' --by user": s.Summarize(
         {"n": s.Count(), "v": s.Variance("x", ddof=0)}, by="user"
     ),
+    "summarize --summaries 'count(name=n)' --summaries 'sum(x)'": s.Summarize(
+        [s.Count(name="n"), s.Sum("x")]
+    ),
+    "pivot --field text --summary 'sum(x)' --by user": s.Pivot("text", s.Sum("x"), by="user"),
     "count-distinct --field x --by user --name kinds": s.CountDistinct(
         "x", by="user", name="kinds"
     ),

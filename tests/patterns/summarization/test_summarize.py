@@ -1,10 +1,21 @@
+import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import mrcore as mr
 from mrpatterns.stackexchange import Site
-from mrpatterns.summarization import Average, Count, Median, MinMaxCount, Sum, Summarize, Variance
+from mrpatterns.summarization import (
+    Average,
+    Collect,
+    Count,
+    Median,
+    MinMaxCount,
+    Sum,
+    Summarize,
+    Variance,
+)
 from tests.patterns.summarization.reference import BY, brief, run, summarized, tables, values
 from tests.support import SAMPLE, engines
 
@@ -69,3 +80,29 @@ def test_summaries_that_merge_share_one_shuffle(inline):
     mixed = inline.run(records | Summarize({"m": Median("x"), **merging}, by="k"))
     assert mixed.stages[0].records_shuffled == 2 * 3 + 30
     assert mixed.outputs[0].schema.names[:4] == ["k", "m_median", "m_count", "a_n"]
+
+
+@brief
+@given(tables(x=st.integers(-9, 9)), BY, engines())
+def test_in_a_list_each_field_keeps_its_name(records, by, engine):
+    summaries = [Count(name="n"), Median("x"), Sum("x", name="all")]
+    names = {"0_n": "n", "1_median": "median", "1_count": "count", "2_all": "all"}
+    named = run(Summarize(dict(zip("012", summaries, strict=True)), by=by), records, engine)
+    expected = [[(names.get(name, name), value) for name, value in r.items()] for r in named]
+    assert [list(r.items()) for r in run(Summarize(summaries, by=by), records, engine)] == expected
+
+
+def test_a_list_whose_fields_clash_says_how_to_name_them():
+    with pytest.raises(mr.Error, match=r"second field 'count'.* name="):
+        (mr.from_records([{"x": 1}]) | Summarize([Count(), Average("x")])).collect()
+
+
+def test_one_summary_that_combines_in_the_mapper_takes_the_others_along():
+    x = np.arange(60_000)
+    records = mr.from_arrow(pa.table({"k": x % 2, "x": x}))
+    job = records | Summarize([Variance("x"), Sum("x"), Collect("x"), Count(name="n")], by="k")
+    done = mr.Engine(backend="inline", split_size="1GB").run(job)
+    assert done.counters["mrcore"]["MAP_OUTPUT_RECORDS"] == 2
+    for record, own in zip(done.outputs[0], (x[::2], x[1::2]), strict=True):
+        assert (record["sum"], record["values"], record["n"]) == (own.sum(), list(own), 30_000)
+        assert record["variance"] == pytest.approx(own.var(ddof=1))
