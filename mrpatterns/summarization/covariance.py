@@ -68,26 +68,15 @@ class Covariance(mr.Aggregator):
             state[f"{name} origin"], state[name] = origins.of(values, state["weight"])
         return state | dict.fromkeys(["xx", "xy", "yy"], np.zeros(len(batch)))
 
-    @np.errstate(all="ignore")
     def map_groups(self, groups: Members) -> dict[str, Any] | None:
         if self.weight is not None:
             return None
-        count, means = moments.counts(groups, [self.x, self.y]), self.method == "chan"
-        x = moments.centered(groups, self.x, count, means=means, beside=[self.y])
-        y = moments.centered(groups, self.y, count, means=means, beside=[self.x])
-        if x is None or y is None:
+        found = moments.of_groups(groups, [self.x, self.y], means=self.method == "chan")
+        if found is None:
             return None
-        return {
-            "count": count,
-            "weight": count * 1.0,
-            "x origin": x.origin,
-            "x": x.center,
-            "y origin": y.origin,
-            "y": y.center,
-            "xx": groups.sum(x.deviations * x.deviations),
-            "xy": groups.sum(x.deviations * y.deviations),
-            "yy": groups.sum(y.deviations * y.deviations),
-        }
+        count, (x_origin, y_origin), (x, y), (xx, xy, yy) = found
+        centers = {"x origin": x_origin, "x": x, "y origin": y_origin, "y": y}
+        return {"count": count, "weight": count * 1.0, **centers, "xx": xx, "xy": xy, "yy": yy}
 
     @np.errstate(all="ignore")
     def combine(self, groups: Groups) -> dict[str, Any]:

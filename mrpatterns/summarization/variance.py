@@ -80,16 +80,14 @@ class Variance(mr.Aggregator):
         origin, center = origins.of(values, state["weight"])
         return {**state, "origin": origin, "center": center, "squares": np.zeros(len(batch))}
 
-    @np.errstate(all="ignore")
     def map_groups(self, groups: Members) -> dict[str, Any] | None:
         if self.weight is not None or self.method == "two-pass":
             return None
-        count = moments.counts(groups, [self.field])
-        x = moments.centered(groups, self.field, count, means=self.method == "chan")
-        if x is None:
+        if (found := moments.of_groups(groups, [self.field], means=self.method == "chan")) is None:
             return None
-        state = {"count": count, "weight": count * 1.0, "origin": x.origin, "center": x.center}
-        return {**state, "squares": groups.sum(x.deviations**2)}
+        count, [origin], [center], [squares] = found
+        state = {"count": count, "weight": count * 1.0}
+        return {**state, "origin": origin, "center": center, "squares": squares}
 
     @np.errstate(all="ignore")
     def combine(self, groups: Groups) -> dict[str, Any]:

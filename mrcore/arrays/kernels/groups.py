@@ -9,7 +9,17 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Flags, Indices, Numbers, Parts, array, filled, with_columns
+from mrcore.arrays.batches import (
+    Batch,
+    Flags,
+    Indices,
+    Numbers,
+    Parts,
+    array,
+    batch_of,
+    filled,
+    with_columns,
+)
 from mrcore.arrays.kernels import folds, totals
 from mrcore.arrays.kernels.gather import take, take_values
 from mrcore.arrays.kernels.runs import run_starts
@@ -86,6 +96,19 @@ class Members:
 
     def _first_rows(self) -> Indices:
         raise NotImplementedError
+
+    def _batches_of(self, fields: Sequence[str]) -> list[tuple[Batch, Indices]]:
+        """`_parts`, for several fields side by side."""
+        each = [self._parts(name) for name in fields]
+        if len(set(map(len, each))) > 1:
+            each = [[(self[name], self.ids)] for name in fields]
+        return [
+            (
+                batch_of({name: part[0] for name, part in zip(fields, parts, strict=True)}),
+                parts[0][1],
+            )
+            for parts in zip(*each, strict=True)
+        ]
 
     def _parts(self, column: Column, any_precision: bool = False) -> Parts:
         """A column for a fold in which the order of the values does not matter.

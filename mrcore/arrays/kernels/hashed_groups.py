@@ -46,19 +46,22 @@ class GroupTable:
         return self._table.nbytes
 
     def add(self, batch: Batch) -> None:
+        if not len(batch):  # it may still show a field that the others lack
+            self._batches.append((batch, np.zeros(0, np.int64)))
+            return
         keys = batch.select(self.by)
         if self._keys and _plain_types(keys) != self._keys[0].schema.types:
             batch = self._with_one_key_type(batch)
             keys = batch.select(self.by)
         ids, firsts = self._table.number(keys)
-        if len(firsts) or not self._keys:
+        if len(firsts):
             self._keys.append(decoded(keys if len(firsts) == len(keys) else take(keys, firsts)))
             self._firsts.append(firsts + self.records)
         self._batches.append((batch, ids))
         self.records += len(batch)
 
     def groups(self) -> HashedGroups:
-        """The groups of all that is held, which must be at least one batch."""
+        """The groups of all that is held, which must be at least one record."""
         self._keys, self._firsts = [concat(self._keys)], [np.concatenate(self._firsts)]
         members = _Scattered(list(self._batches), self._keys[0], self._firsts[0])
         return HashedGroups(members, self.order_by, self.descending)

@@ -6,21 +6,22 @@ Every value is measured from an origin: see `origins`. `plan.moments` is this mo
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, Numbers, array, batch_of, filled, numbers, only, present
+from mrcore.arrays.batches import Batch, Indices, Numbers, array, filled, numbers, only, present
 from mrcore.arrays.kernels import measures, origins
 from mrcore.arrays.kernels.groups import Groups, Members
 from mrcore.arrays.loops import loops
-from mrcore.arrays.types import TICKS_A_SECOND, is_number
+from mrcore.arrays.types import TICKS_A_SECOND, is_exact
 from mrcore.arrays.values import decimals
 from mrcore.arrays.values.long_integers import from_short
 
-__all__ = ["Parts", "Runs", "centered", "counts", "ratio", "weighed"]
+__all__ = ["Parts", "Runs", "of_groups", "ratio", "weighed"]
 
 
 def weighed(batch: Batch, fields: Sequence[str], weight: str | None) -> dict[str, Any]:
@@ -33,54 +34,63 @@ def weighed(batch: Batch, fields: Sequence[str], weight: str | None) -> dict[str
     return {"count": count, "weight": weights}
 
 
-class Centered(NamedTuple):
-    origin: pa.Array
-    center: Numbers
-    deviations: Numbers
+class Moments(NamedTuple):
+    counts: Numbers
+    origins: list[pa.Array]
+    centers: list[Numbers]
+    products: list[Numbers]
 
 
-def counts(groups: Members, fields: Sequence[str]) -> Numbers:
-    """How many records of each group have a value in all of these fields."""
-    return numbers(groups.count(_where_present(groups[fields[0]], groups, fields[1:])))
+@np.errstate(all="ignore")
+def of_groups(groups: Members, fields: Sequence[str], *, means: bool) -> Moments | None:
+    """The moments of one or two fields in each group, of the records that have a value in both.
 
-
-def centered(
-    groups: Members, field: str, counts: Numbers, *, means: bool, beside: Sequence[str] = ()
-) -> Centered | None:
-    """Each group's `origin` and `center`, and the `deviations` of the values from their means.
-
-    The center is the group's sum or, with `means`, its mean. Every record weighs 1, unless it has a
-    null in the field or in one `beside` it: then its deviation is 0, and `counts` must leave it
-    out. None if the counts do not, or if a value is infinite, NaN or beyond 64 bits.
+    Each field has `origins`, and `centers`: sums or, with `means`, means. The `products` are those
+    of the deviations from the means: xx, and with two fields xy and yy. Every record weighs 1. None
+    if a value is infinite, NaN or beyond 64 bits.
     """
-    values = measures.exact(batch_of({field: groups[field]}), field)
-    values = _where_present(values, groups, beside)
-    kind, ticks, unit = values.type, values, 1.0
-    if counts.sum() != len(values) - values.null_count or pa.types.is_null(kind):
-        return None
-    if measures.is_time(values):
-        unit = TICKS_A_SECOND[kind.unit]
-    elif kind not in (pa.int64(), pa.float64()):
-        if (digits := decimals.short_digits(values)) is None:
-            return None
-        ticks, unit = only(present(values), digits), 10.0 ** decimals.scale_of(values)
-    firsts, sums, deviations = loops.center(ticks, groups.ids, len(groups))
+    columns: list[list[tuple[pa.Array, Indices]]] = [[] for _ in fields]
+    kinds = []
+    for part, ids in groups._batches_of(fields):
+        measured = [measures.exact(part, field) for field in fields]
+        kinds = [values.type for values in measured]
+        if nullable := [present(values) for values in measured if values.null_count]:
+            measured = [only(np.logical_and.reduce(nullable), values) for values in measured]
+        for column, values in zip(columns, measured, strict=True):
+            if (ticks := _as_ticks(values)) is None:
+                return None
+            column.append((ticks, ids))
+    counts, firsts, sums, products = loops.moments(columns, len(groups))
     if not np.isfinite(sums).all():
         return None
+    units = list(map(_ticks_a_unit, kinds))
+    pairs = itertools.combinations_with_replacement(units, 2)
+    return Moments(
+        counts,
+        [only(counts > 0, _from_ticks(*each)) for each in zip(firsts, kinds, strict=True)],
+        [(ratio(s, counts) if means else s) / unit for s, unit in zip(sums, units, strict=True)],
+        [each / (x_unit * y_unit) for each, (x_unit, y_unit) in zip(products, pairs, strict=True)],
+    )
+
+
+def _as_ticks(values: pa.Array) -> pa.Array | None:
+    """The values in 64 bits: floats and times as they are, and other numbers as their digits."""
+    if values.type in (pa.int64(), pa.float64()) or measures.is_time(values):
+        return values
+    digits = decimals.short_digits(values) if is_exact(values.type) else None
+    return None if digits is None else only(present(values), digits)
+
+
+def _from_ticks(bits: Indices, kind: pa.DataType) -> pa.Array:
     if pa.types.is_decimal(kind):
-        origin = from_short(firsts, kind)
-    else:
-        origin = array(firsts).cast(kind) if is_number(kind) else array(firsts).view(kind)
-    if unit != 1:
-        sums, deviations = sums / unit, deviations / unit
-    return Centered(only(counts > 0, origin), ratio(sums, counts) if means else sums, deviations)
+        return from_short(bits, kind)
+    return array(bits).cast(kind) if pa.types.is_integer(kind) else array(bits).view(kind)
 
 
-def _where_present(values: pa.Array, groups: Members, fields: Sequence[str]) -> pa.Array:
-    for field in fields:
-        if groups[field].null_count:
-            values = only(present(groups[field]), values)
-    return values
+def _ticks_a_unit(kind: pa.DataType) -> float:
+    if pa.types.is_temporal(kind):
+        return float(TICKS_A_SECOND[kind.unit])
+    return float(10 ** getattr(kind, "scale", 0))
 
 
 class Parts:

@@ -43,14 +43,14 @@ def quantiles(groups: Groups, q: Sequence[float]) -> tuple[pa.Array, Indices]:
 
 def _selected(groups: Members, ranks: Indices) -> pa.Array:
     """The values at each group's rising ranks, one group after another."""
-    parts = groups._parts("value")
+    batches = groups._batches_of(["value", "count"])
+    parts = [(batch["value"], ids) for batch, ids in batches]
     kind = parts[0][0].type
     if pa.types.is_null(kind) or not len(parts[0][0]):
         return pa.nulls(ranks.size, kind)
     if kind in (pa.int64(), pa.float64()) or is_time(parts[0][0]):
-        counts = [filled(each) for each, _ in groups._parts("count")]
-        if len(counts) == len(parts):
-            return array(loops.select_ranks(parts, counts, ranks).ravel()).view(kind)
+        counts = [filled(batch["count"]) for batch, _ in batches]
+        return array(loops.select_ranks(parts, counts, ranks).ravel()).view(kind)
     values, counts = groups["value"], [filled(groups["count"])]
     if is_exact(kind) and (digits := short_digits(values)) is not None:
         found = loops.select_ranks([(array(digits), groups.ids)], counts, ranks).ravel()

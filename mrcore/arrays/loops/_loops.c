@@ -19,7 +19,7 @@
 
 #include "numbering.h" /* which builds on hashes.h and tables.h */
 
-enum { MOST_ARRAYS = 6 };
+enum { MOST_ARRAYS = 7 };
 
 typedef struct {
     const char *name;
@@ -36,7 +36,8 @@ static Loop loops[] = {
     LOOP(add_floats, "wwbW"),
     LOOP(add_hashes, "wW"),
     LOOP(add_integers, "wwbWW"),
-    LOOP(center, "wwbWW"),
+    LOOP(add_offsets, "wwbW"),
+    LOOP(add_products, "wwbWwww"),
     LOOP(copy_spans, "biIBB"),
     LOOP(copy_texts, "biiB"),
     LOOP(count_values, "wwbW"),

@@ -11,6 +11,11 @@
     int64_t count = arrays[0].length, groups = arrays[3].length / (state_words); \
     REQUIRE(arrays[1].length >= count * (value_words) && has_bits(arrays[2], count))
 
+/* In a fold's loop: with many groups, fetch a later value's state, which has so many words. */
+#define LOOK_AHEAD(state_words) \
+    if (groups * (state_words) > CACHED_WORDS && i + AHEAD < count) \
+        PREFETCH((const uint64_t *)states, (uint64_t)ids[i + AHEAD] * (state_words))
+
 /* All ones for a value and 0 for a null. Nulls come unpredictably, so a mask beats a branch. */
 static inline uint64_t mask_of(Bits valid, int64_t i) { return -(uint64_t)is_set(valid, i); }
 
@@ -53,6 +58,7 @@ static inline int64_t add_integers_of(const Array *arrays, int64_t width) {
     for (int64_t i = 0; i < count; i++) {
         int64_t id = ids[i];
         REQUIRE(WITHIN(id, groups));
+        LOOK_AHEAD(1);
         const int64_t *value = &values[i * width];
         uint64_t mask = mask_of(valid, i), low = (uint64_t)value[0] & mask;
         uint64_t before = (uint64_t)states[id], sum = before + low;
@@ -89,6 +95,7 @@ static int64_t add_floats(const Array *arrays, int64_t unused) {
     FOLD_ARGUMENTS(double, 1, double, 2);
     for (int64_t i = 0; i < count; i++) {
         REQUIRE(WITHIN(ids[i], groups));
+        LOOK_AHEAD(2);
         add_float(&states[2 * ids[i]], or_zero(values[i], mask_of(valid, i)));
     }
     return 0;
@@ -100,6 +107,7 @@ static int64_t extreme_integers(const Array *arrays, int64_t greatest) {
     int64_t flip = greatest ? -1 : 0; /* flipping every bit reverses the order */
     for (int64_t i = 0; i < count; i++) {
         REQUIRE(WITHIN(ids[i], groups));
+        LOOK_AHEAD(1);
         int64_t best = states[ids[i]], value = values[i];
         states[ids[i]] = (is_set(valid, i) & ((value ^ flip) < (best ^ flip))) ? value : best;
     }
@@ -111,6 +119,7 @@ static int64_t extreme_floats(const Array *arrays, int64_t greatest) {
     FOLD_ARGUMENTS(double, 1, double, 1);
     for (int64_t i = 0; i < count; i++) {
         REQUIRE(WITHIN(ids[i], groups));
+        LOOK_AHEAD(1);
         double best = states[ids[i]], value = values[i];
         double low = greatest ? best : value, high = greatest ? value : best;
         if (!(low >= high) && low == low && is_set(valid, i)) states[ids[i]] = value;
@@ -126,28 +135,53 @@ static inline double offset_of(uint64_t value, uint64_t origin, int64_t are_floa
     return (double)(int64_t)gap;
 }
 
+/* `sum` is of the offsets from the origin, which is the group's first value. */
 typedef struct { uint64_t origin; int64_t count; double sum[2]; } Center;
 
-/* Two passes over floats or, if the number is 0, integers. A group's origin is its first value.
- * A fifth array gets each value's deviation from its group's mean, and 0 for a null. */
-static int64_t center(const Array *arrays, int64_t are_floats) {
+/* The first pass for moments, over floats or, if the number is 0, integers. */
+static int64_t add_offsets(const Array *arrays, int64_t are_floats) {
     FOLD_ARGUMENTS(uint64_t, 1, Center, 4);
-    double *deviations = arrays[4].data;
-    REQUIRE(arrays[4].length >= count);
     for (int64_t i = 0; i < count; i++) {
         REQUIRE(WITHIN(ids[i], groups));
+        LOOK_AHEAD(4);
         Center *state = &states[ids[i]];
         if (!state->count) state->origin = values[i];
         state->count += is_set(valid, i);
-        deviations[i] = or_zero(offset_of(values[i], state->origin, are_floats), mask_of(valid, i));
-        add_float(state->sum, deviations[i]);
+        double offset = offset_of(values[i], state->origin, are_floats);
+        add_float(state->sum, or_zero(offset, mask_of(valid, i)));
     }
-    for (Center *state = states; state < states + groups; state++) {
-        state->sum[0] += state->sum[1];
-        state->sum[1] = state->count ? state->sum[0] / (double)state->count : 0;
+    return 0;
+}
+
+/* A group's mean, as an offset from its origin. */
+typedef struct { uint64_t origin; double offset; } Mean;
+
+/* The second pass: sums of the squares of the deviations from `Mean`s, which are a fifth array.
+ *
+ * If the next two arrays are not empty, they are a second field's values and means, and a state is
+ * three sums: xx, xy and yy. The number has a bit for each field that is of floats. */
+static int64_t add_products(const Array *arrays, int64_t are_floats) {
+    int has_y = arrays[6].length > 0;
+    FOLD_ARGUMENTS(uint64_t, 1, double, has_y ? 6 : 2);
+    const Mean *x_means = arrays[4].data, *y_means = arrays[6].data;
+    const uint64_t *y_values = arrays[5].data;
+    REQUIRE(arrays[4].length >= 2 * groups);
+    REQUIRE(!has_y || (arrays[5].length >= count && arrays[6].length >= 2 * groups));
+    for (int64_t i = 0; i < count; i++) {
+        int64_t id = ids[i];
+        REQUIRE(WITHIN(id, groups));
+        double x = offset_of(values[i], x_means[id].origin, are_floats & 1) - x_means[id].offset;
+        x = or_zero(x, mask_of(valid, i));
+        if (!has_y) {
+            add_float(&states[2 * id], x * x);
+            continue;
+        }
+        double y = offset_of(y_values[i], y_means[id].origin, are_floats & 2) - y_means[id].offset;
+        y = or_zero(y, mask_of(valid, i));
+        add_float(&states[6 * id], x * x);
+        add_float(&states[6 * id + 2], x * y);
+        add_float(&states[6 * id + 4], y * y);
     }
-    for (int64_t i = 0; i < count; i++)
-        deviations[i] -= or_zero(states[ids[i]].sum[1], mask_of(valid, i));
     return 0;
 }
 

@@ -133,9 +133,7 @@ def add_floats(parts: Parts, groups: int) -> Numbers:
     states = np.zeros((groups, 2))
     for values, ids in parts:
         _loops.add_floats(*_to_fold(values, ids), states)
-    sums, lost = states.T
-    with np.errstate(all="ignore"):
-        return np.where(np.isfinite(lost), sums + lost, sums)
+    return _with_lost(states)
 
 
 def extremes(parts: Parts, groups: int, greatest: bool) -> Numbers:
@@ -149,11 +147,20 @@ def extremes(parts: Parts, groups: int, greatest: bool) -> Numbers:
     return found
 
 
-def center(values: pa.Array, ids: Indices, groups: int) -> tuple[Numbers, Numbers, Numbers]:
-    states, deviations = np.zeros((groups, 4), np.int64), _new(len(ids), np.float64)
-    _loops.center(*_to_fold(values, ids), states, deviations, pa.types.is_floating(values.type))
-    origins = np.where(states[:, 1] > 0, states[:, 0], 0).view(numbers(values).dtype)
-    return origins, states[:, 2].view(np.float64).copy(), deviations
+def moments(fields: Sequence[Parts], groups: int) -> tuple[Indices, Indices, Numbers, Numbers]:
+    centers = np.zeros((len(fields), groups, 4), np.int64)
+    are_floats = [pa.types.is_floating(parts[0][0].type) for parts in fields]
+    for parts, states, flag in zip(fields, centers, are_floats, strict=True):
+        for values, ids in parts:
+            _loops.add_offsets(*_to_fold(values, ids), states, flag)
+    counts = centers[0, :, 1].copy()
+    origins, sums = centers[..., 0] * (counts > 0), _with_lost(centers[..., 2:].view(np.float64))
+    x_means, *y_means = np.stack([origins, (sums / np.maximum(counts, 1)).view(np.int64)], axis=2)
+    products, flags = np.zeros((groups, 2 * len(fields) - 1, 2)), are_floats[0] + 2 * are_floats[-1]
+    for (x, ids), (y, _) in zip(fields[0], fields[-1], strict=True):
+        others = (_flat(numbers(y)), *y_means) if y_means else (b"", b"")
+        _loops.add_products(*_to_fold(x, ids), products, x_means, *others, flags)
+    return counts, origins, sums, _with_lost(products).T
 
 
 def kth_least(ids: Indices, words: Words, groups: int, k: int) -> Words:
@@ -308,6 +315,13 @@ def _to_fold(values: pa.Array, ids: Indices) -> tuple[Any, Any, Any]:
     """The group numbers, the values' words and their validity."""
     words = words_of(values) if pa.types.is_decimal(values.type) else numbers(values)
     return _flat(ids), _flat(words), _validity(values)
+
+
+@np.errstate(all="ignore")
+def _with_lost(states: Numbers) -> Numbers:
+    """Sums of floats, from states that are each a sum and what rounding took from it."""
+    sums, lost = states[..., 0], states[..., 1]
+    return np.where(np.isfinite(lost), sums + lost, sums)
 
 
 def _validity(column: pa.Array) -> Any:

@@ -254,6 +254,7 @@ static int64_t number_texts(const Array *arrays, int64_t ignored_bits) {
             }
             homes[i] = text_home(size, keys[i]);
             PREFETCH(slots, homes[i]);
+            PREFETCH((const uint8_t *)slots, (homes[i] + 2) * sizeof *slots - 1); /* and the next */
         }
         for (int64_t i = 0; table->bytes_used > 8 * CACHED_WORDS && i < count; i++) {
             if (keys[i].length <= INLINE) continue;

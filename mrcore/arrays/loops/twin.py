@@ -7,6 +7,7 @@ integers. `ids` gives each value the number of its group, from 0 to `groups`.
 from __future__ import annotations
 
 import codecs
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -171,20 +172,26 @@ def extremes(parts: Parts, groups: int, greatest: bool) -> Numbers:
 
 
 @np.errstate(all="ignore")
-def center(values: pa.Array, ids: Indices, groups: int) -> tuple[Numbers, Numbers, Numbers]:
-    """Each group's first value, the sum of its values less that one, and each value's deviation.
+def moments(fields: Sequence[Parts], groups: int) -> tuple[Indices, Indices, Numbers, Numbers]:
+    """The counts, origins, sums and products of one or two fields of 64 bits, with the same nulls.
 
-    The values have 64 bits. A deviation is from the group's mean, and is 0 for a null.
+    A field has a row of origins, which are the bits of each group's first value, and a row of sums
+    of the values less the origin. The rows of products are the sums of xx, and with two fields of
+    xy and yy, where x and y are deviations from the group's means.
     """
-    kept, kept_ids = _without_nulls([(values, ids)], numbers)
-    origins, deviations = np.zeros(groups, kept.dtype), np.zeros(len(ids))
-    origins[kept_ids[::-1]] = kept[::-1]
-    exact = np.float64 if kept.dtype.kind == "f" else object
-    offsets = (kept.astype(exact) - origins[kept_ids].astype(exact)).astype(np.float64)
-    sums = add_floats([(array(offsets), kept_ids)], groups)
-    means = sums / np.bincount(kept_ids, minlength=groups)
-    deviations[present(values)] = offsets - means[kept_ids]
-    return origins, sums, deviations
+    counts, origins, sums, deviations = count_values(fields[0], groups), [], [], []
+    for parts in fields:
+        values, ids = _without_nulls(parts, numbers)
+        firsts = np.zeros(groups, values.dtype)
+        firsts[ids[::-1]] = values[::-1]
+        exact = np.float64 if values.dtype.kind == "f" else object
+        offsets = (values.astype(exact) - firsts[ids].astype(exact)).astype(np.float64)
+        origins.append(firsts.view(np.int64))
+        sums.append(add_floats([(array(offsets), ids)], groups))
+        deviations.append(offsets - (sums[-1] / counts)[ids])
+    pairs = itertools.combinations_with_replacement(deviations, 2)
+    products = [add_floats([(array(x * y), ids)], groups) for x, y in pairs]
+    return counts, np.array(origins), np.array(sums), np.array(products)
 
 
 def select_ranks(parts: Parts, counts: Sequence[Indices], ranks: Indices) -> Numbers:

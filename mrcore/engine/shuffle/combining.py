@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 
 from mrcore.arrays.batches import Batch, Batches, concat, decoded, next_batches
@@ -41,26 +42,18 @@ class EarlyCombining:
     def of(self, batches: Batches, trial: int = 0) -> Batches:
         """`trial` is the fewest bytes of the stream that can show whether combining pays."""
         table, limit = self._table, buffer_size() // 2
-        combined, chunk, state = 0, min(max(trial, 1 << 20), limit), None
-        while held := next_batches(batches, chunk):
+        held, batches = _for_the_trial(batches, min(trial, limit), limit)
+        state = held[0][:0] if held else None
+        while held:
             if not (new := sum(map(len, held))):
-                state = held[0] if state is None else state
+                held = next_batches(batches, min(CHUNK, limit))
                 continue
-            for batch in filter(len, held):
-                table.add(batch)
-            state = self._combiner(table.groups())
-            saved = combined + new - len(state)
+            own_schema = decoded(held[-1][:0]).schema
+            state = self._combined(held)
+            saves_little = table.records - len(state) < new * min(LEAST_SAVING, new / MOST_KEYS / 2)
             # Records can go on uncombined only if they look like the combiner's own.
-            looks_alike = state.schema == decoded(held[-1][:0]).schema
-            del held, batch
-            saves_little = saved < new * min(LEAST_SAVING, new / (2 * MOST_KEYS))
-            if new >= TRIAL_RECORDS and saves_little and looks_alike:
-                table.clear()
-                yield state
-                for batch in batches:
-                    self.is_whole = False
-                    yield batch
-                return
+            if new >= TRIAL_RECORDS and saves_little and state.schema == own_schema:
+                break
             size = state.nbytes
             if size + table.nbytes > limit:
                 table.clear()
@@ -69,11 +62,35 @@ class EarlyCombining:
                 state = state[:0]
             else:
                 table.keep_only(state)
-            chunk = max(GROWTH * size, 1 << 20 if saves_little else CHUNK)
-            combined, chunk = len(state), min(chunk, limit * 2 // 3)
+            held = next_batches(batches, min(max(CHUNK, GROWTH * size), limit * 2 // 3))
         table.clear()
         if state is not None:
             yield state
+        for batch in batches:
+            self.is_whole = False
+            yield batch
+
+    def _combined(self, held: list[Batch]) -> Batch:
+        """Move the batches from the list to the table, and combine all that the table holds."""
+        for batch in held:
+            self._table.add(batch)
+        held.clear()
+        return self._combiner(self._table.groups())
+
+
+def _for_the_trial(batches: Batches, least: int, most: int) -> tuple[list[Batch], Batches]:
+    """The first `TRIAL_RECORDS`, or so many as take from `least` to `most` bytes, and the rest."""
+    held: list[Batch] = []
+    size = records = 0
+    for batch in batches:
+        size, records = size + batch.nbytes, records + len(batch)
+        if not least and records > 2 * TRIAL_RECORDS:
+            cut = len(batch) - (records - TRIAL_RECORDS)
+            return [*held, batch[:cut]], itertools.chain([batch[cut:]], batches)
+        held.append(batch)
+        if records and (size >= most or (size >= least and records >= TRIAL_RECORDS)):
+            break
+    return held, batches
 
 
 def combined_last(batches: Iterable[Batch], by: Sequence[str], combiner: Combiner) -> Batches:

@@ -107,7 +107,7 @@ class Exchange:
         early = None
         if self.combiner and len(segments) > 1:
             # A mapper sends a key once, so only the next mappers' records show if keys repeat.
-            trial = sum(segment.size for segment in segments[: len(segments) // 4][:3])
+            trial = sum(segment.size for segment in segments[: len(segments) // 6][:3])
             early = EarlyCombining(self.by, self.order, self.combiner)
             stream = early.of(stream, trial)
         stream = sort(stream, self.order)

@@ -73,10 +73,12 @@ def digits(rng, count):
     return pa.Array.from_buffers(kind, count, [None, pa.py_buffer(np.stack(words, axis=1))])
 
 
-def to_center(rng):
-    draw = pick(rng, [integers, lambda rng, count: rng.choice(FLOATS, count)])
-    parts, groups = in_parts(rng, draw)
-    return *parts[0], groups
+def to_measure(rng):
+    """One or two fields with the same nulls."""
+    draws = [integers, lambda rng, count: rng.choice(FLOATS, count)]
+    (parts, groups), draw = in_parts(rng, pick(rng, draws)), pick(rng, draws)
+    others = [(pa.array(draw(rng, len(x)), mask=np.array(x.is_null())), ids) for x, ids in parts]
+    return [parts, others][: rng.integers(1, 3)], groups
 
 
 def to_select(rng):
@@ -243,7 +245,7 @@ ARGUMENTS = {
     "add_integers": lambda rng: in_parts(rng, digits),
     "add_floats": lambda rng: in_parts(rng, floats),
     "extremes": lambda rng: (*in_parts(rng, pick(rng, [integers, floats])), rng.random() < 0.5),
-    "center": to_center,
+    "moments": to_measure,
     "select_ranks": to_select,
     "kth_least": lambda rng: (*folded(rng, words(rng, length(rng))), int(rng.integers(1, 9))),
     "order_by_group": lambda rng: (rng.integers(0, 9, length(rng)), 12),
@@ -291,9 +293,10 @@ def check_against_twin(native, twin, name, seed):
             assert ours.equals(theirs), (name, seed)
         elif name == "add_floats":  # they round differently, and the largest value is 1e9
             assert np.allclose(ours, theirs, rtol=1e-15, atol=1e-5, equal_nan=True), (name, seed)
-        elif name == "center" and ours.dtype.kind == "f":
-            largest = 2.0**64 if arguments[0].type == pa.int64() else 1e9
-            assert np.allclose(ours, theirs, rtol=1e-15, atol=1e-13 * largest), (name, seed)
+        elif name == "moments" and ours.dtype.kind == "f":
+            largest = abs(theirs).max(axis=1, keepdims=True)
+            scale = np.sqrt(largest[0] * largest[2]) if len(largest) == 3 else 0
+            assert (abs(ours - theirs) <= 1e-12 * (largest + scale) + 1e-5).all(), (name, seed)
         else:
             assert ours.dtype == theirs.dtype, (name, seed)
             assert np.array_equal(ours, theirs, equal_nan=ours.dtype.kind == "f"), (name, seed)

@@ -80,7 +80,7 @@ def test_a_long_sum_of_floats_loses_next_to_nothing(each):
         lambda rows: native.add_floats([(pa.array([1.0]), rows)], 3),
         lambda rows: native.extremes([(pa.array([1]), rows)], 3, True),
         lambda rows: native.extremes([(pa.array([1.0]), rows)], 3, True),
-        lambda rows: native.center(pa.array([1]), rows, 3),
+        lambda rows: native.moments([[(pa.array([1]), rows)]], 3),
         lambda rows: native.kth_least(rows, np.ones(1, np.uint64), 3, 2),
         lambda rows: native.order_by_group(rows, 3),
         lambda rows: native.Numbering().entries(pa.array(rows % 7 + 3), np.arange(3)),
