@@ -39,10 +39,10 @@ static int64_t find_cell_ends(const Array *arrays, int64_t width) {
         open = 0 - (quoted >> 63);
         carry = before >> 63;
 
-        /* Writing four at a time, and some junk past the last, costs less than a branch for each. */
+        /* Writing eight at a time, and some junk past the last, costs less than a branch for each. */
         int count = count_ones(found);
-        for (int i = 0; i < count; i += 4)
-            for (int k = i; k < i + 4; k++, found &= found - 1)
+        for (int i = 0; i < count; i += 8)
+            for (int k = i; k < i + 8; k++, found &= found - 1)
                 ends[cells + k] = (int32_t)at + trailing_zeros(found | UINT64_C(1) << 63);
         cells += count;
         rows += count_ones(lines);

@@ -16,7 +16,7 @@ import pyarrow.json
 
 from mrcore.arrays.batches import Batch, Indices, array, batch_of, whole
 from mrcore.arrays.loops import COMPILED, loops
-from mrcore.arrays.types import count_fields, is_list
+from mrcore.arrays.types import count_fields, is_list, is_number
 from mrcore.arrays.values.parsing import is_filled, matches
 from mrcore.formats.files.splits import MAX_DEPTH
 from mrcore.formats.text import json_values as trees
@@ -100,12 +100,18 @@ class Records:
     def by_scanner(self, schema: pa.Schema) -> Batch | None:
         if (texts := self.scan(schema)) is None:
             return None
-        try:
-            columns = {f.name: text.cast(f.type) for f, text in zip(schema, texts, strict=True)}
-        except pa.ArrowInvalid:  # an integer of over 64 bits
-            return None
-        if not all(_is_exact(column, 0) for column in columns.values()):
-            return None
+        columns = {}
+        for field, text in zip(schema, texts, strict=True):
+            if is_number(field.type) and (plain := loops.plain_numbers(text)):
+                columns[field.name] = plain[0].cast(field.type)
+                self._scanned[field.name] = text[:0]  # none is long enough to be rounded
+                continue
+            try:
+                columns[field.name] = text.cast(field.type)
+            except pa.ArrowInvalid:  # an integer of over 64 bits
+                return None
+            if not _is_exact(columns[field.name], 0):
+                return None
         return batch_of(columns)
 
     def by_arrow(self, schema: pa.Schema | None, others: str) -> Batch | None:

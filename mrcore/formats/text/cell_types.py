@@ -18,6 +18,7 @@ from mrcore.arrays.loops import loops
 from mrcore.arrays.values.parsing import SPACES, Spelling, by_formats, is_filled, matches, parse
 from mrcore.errors import InputError
 from mrcore.formats.files.names import NULL_WORDS, stray_message
+from mrcore.formats.text.cells import without_usual_nulls
 from mrcore.formats.text.digits import Digits, first_rounded
 from mrcore.formats.text.locations import Locate, Place
 
@@ -128,12 +129,14 @@ class Shapes:
         if column.null_count == len(column):
             return column
         self.present = True
-        if not formats and (plain := loops.plain_numbers(column)):
+        has_nulls = "null" in self.first and "text" not in self.first
+        texts = without_usual_nulls(column) if has_nulls else column
+        if not formats and texts.null_count < len(texts) and (plain := loops.plain_numbers(texts)):
             values, whole, scale, sure_point = plain
             if scale and sure_point == len(column):
                 self._sort_by_shape(column, formats, place)
             else:  # beside a sure decimal point, integers and the likes of 1.234 change nothing
-                self._count_plain(column, values, sure_point if scale else None, place)
+                self._count_plain(texts, values, sure_point if scale else None, place)
                 self.digits.merge(Digits(whole, scale))
             return values
         self._sort_by_shape(column, formats, place)

@@ -8,11 +8,22 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import numbers
+from mrcore.arrays.batches import binary, numbers
+from mrcore.arrays.loops import loops
 from mrcore.arrays.types import is_list
-from mrcore.arrays.values.parsing import SPACES, Spelling, is_filled, matches, one_by_one, parse
+from mrcore.arrays.values.parsing import (
+    SPACES,
+    Spelling,
+    is_filled,
+    matches,
+    one_by_one,
+    only,
+    parse,
+)
 from mrcore.formats.files.names import NULL_WORDS
 from mrcore.formats.text import json_values as trees
+
+_USUAL_NULLS = binary([b"NA", b"N/A", b"n/a", b"#N/A", b"NULL", b"null", b"\\N"]).view(pa.string())
 
 Unreadable = Callable[[int, str, str, pa.DataType], None]
 """Told the row, field, text and type of each value that is not of its type."""
@@ -54,7 +65,16 @@ def convert(
 
         items = convert(column.values, kind.value_type, name, spelling, in_list)
         return pa.ListArray.from_arrays(column.offsets, items, kind, mask=column.is_null())
+    if kind in (pa.int64(), pa.float64()) and spelling(name).decimal != ",":
+        plain = loops.plain_numbers(column) or loops.plain_numbers(without_usual_nulls(column))
+        if plain and plain[0].type in (kind, pa.int64()):
+            return plain[0].cast(kind)
     return _checked(column, parse(column, kind, spelling(name)), kind, name, unreadable)
+
+
+def without_usual_nulls(texts: pa.Array) -> pa.Array:
+    """The words for null as programs write them are found far sooner than in any letter case."""
+    return only(texts, pc.invert(pc.is_in(texts, _USUAL_NULLS)))
 
 
 def _from_json(texts: pa.Array, kind: pa.DataType) -> pa.Array:

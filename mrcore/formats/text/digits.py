@@ -9,7 +9,7 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import numbers, unpacked
+from mrcore.arrays.batches import array, numbers, unpacked
 from mrcore.arrays.values.parsing import arrow_cast_or_null
 
 
@@ -76,12 +76,14 @@ def first_rounded(texts: pa.Array) -> str | None:
     >>> first_rounded(pa.array(["1.5", "0.100000000000000001"]))
     '0.100000000000000001'
     """
-    if (pc.max(pc.binary_length(texts)).as_py() or 0) <= 16:
+    if not len(texts := texts.filter(array(np.diff(unpacked(texts)[1]) > 16))):
         return None
+    texts = texts.filter(
+        pc.not_equal(texts, arrow_cast_or_null(texts, pa.float64()).cast("string"))
+    )
     texts = texts.filter(pc.match_substring_regex(texts, r"^[^eE]*[1-9](\D?\d){15}[^eE]*$"))
-    floats = arrow_cast_or_null(texts, pa.float64())
-    unusual = pc.not_equal(texts, floats.cast(pa.string()))
-    for text, value in zip(*(c.filter(unusual).to_pylist() for c in (texts, floats)), strict=True):
+    for text in texts.to_pylist():
+        value = float(text)
         digits = _digits_of(text).strip("0")
         as_long = _digits_of(f"{value:.{len(digits) - 1}e}")
         if digits not in (as_long, _digits_of(repr(value)).strip("0")):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
@@ -27,6 +28,8 @@ ENCODING = 'Name the encoding of the file, such as encoding="cp1252" or encoding
 
 UNDECODABLE = "\udcff".encode("utf-8", "surrogatepass")
 """Stands for damage in another encoding. As invalid UTF-8, this gets its record reported."""
+
+_PEEK = 4096
 
 INVALID = "mrcore.invalid"
 codecs.register_error(INVALID, lambda error: ("\udcff", error.end))
@@ -144,16 +147,29 @@ def open_utf8(
             stream.seek(start)
         text = io.TextIOWrapper(stream, encoding, errors=INVALID, newline="")
 
+        near = file.location.local_path and not file.compression
+
         def read(size: int) -> bytes:
             current().tick()  # inference yields no batches to show that it is alive
             if encoding == "utf-8":
-                return stream.read(size)
+                return stream.read(_to_line_end(stream, size) if near else size)
             return text.read(size).encode(errors="surrogatepass")
 
         try:
             yield read
         except UnicodeError as error:
             raise Place(file).error(f"the text is not {encoding} ({error})", ENCODING) from None
+
+
+def _to_line_end(stream: IO[bytes], size: int) -> int:
+    """A little less than `size`, if a line ends there. Then a block is used as read, not copied."""
+    if size < 16 * _PEEK:
+        return size
+    start = stream.tell()
+    stream.seek(start + size - _PEEK)
+    found = stream.read(_PEEK).rfind(b"\n")
+    stream.seek(start)
+    return size if found < 0 else size - _PEEK + found + 1
 
 
 def line_blocks(
@@ -203,7 +219,11 @@ def cut_lines(
             return
         _, end = line_end(chunk, max(stop - 1 - offset - length, 0)) or (0, last_line_end(chunk))
         if end or not more:
-            if data := b"".join([*held, memoryview(chunk)[: end if more else None]]):
+            as_read = end == len(chunk) and not length
+            data = (
+                chunk if as_read else b"".join([*held, memoryview(chunk)[: end if more else None]])
+            )
+            if data:
                 yield Block(file, data, offset, line)
             offset, line = offset + len(data), line and line + count_lines(data)
             held, length, chunk = [], 0, chunk[end:]
