@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import datetime
+import errno
 import posixpath
 import re
 import sys
@@ -20,6 +21,9 @@ T = TypeVar("T")
 
 _STAMPS = ["ETag", "etag", "mtime", "LastModified", "Last-Modified", "last_modified"]
 _STAMPS += ["modificationTime", "modification_time", "created"]
+
+_REFUSALS = errno.EINVAL, errno.EEXIST, errno.ENOTDIR, errno.EDQUOT, errno.ENOSPC
+"""Errors that are a server's answer, and not a sign that its answer was lost."""
 
 
 def stat_of(info: Mapping[str, Any]) -> Stat:
@@ -46,7 +50,8 @@ class DistantStore(Store):
         return isinstance(error, Exception) and not isinstance(error, Error)
 
     def may_yet_succeed(self, error: BaseException) -> bool:
-        return not isinstance(error, PermissionError | Error)
+        refused = isinstance(error, PermissionError) or getattr(error, "errno", None) in _REFUSALS
+        return not refused and not isinstance(error, Error)
 
     def url(self, path: str) -> str:
         return str(self.fs.unstrip_protocol(path))

@@ -44,6 +44,7 @@ _ERRORS = {
     "FileNotFoundException": errno.ENOENT,
     "AlreadyBeingCreatedException|RecoveryInProgressException": errno.EAGAIN,
     "AlreadyExists|file already exists": errno.EEXIST,
+    "Invalid path name|InvalidPathException": errno.EINVAL,
     "QuotaExceededException": errno.EDQUOT,
     "DataTransferError|data transfer error": errno.ECONNABORTED,
 }

@@ -90,8 +90,24 @@ def test_we_write_to_sparks_table_with_deletion_vectors(spark, tmp_path):
     spark.sql(f"delete from {table} where n = 3")
     mr.from_records([{"n": 20, "k": "c"}]).write(tmp_path, overwrite="partitions")
     assert sorted(record["n"] for record in mr.read(tmp_path)) == [0, 1, 2, 4, 5, 6, 7, 20]
-    last = mr.from_records([{"n": 30, "k": "a %b"}])
-    with pytest.raises(mr.Error, match="deletionVectors"):
-        last.write(tmp_path, overwrite="partitions")
-    last.write(tmp_path, overwrite=True)
-    assert by_spark(spark, tmp_path) == unordered(last) == unordered(mr.read(tmp_path))
+    mr.from_records([{"n": 4, "k": "c", "m": "new"}]).write(tmp_path, upsert="n", new_fields=True)
+    records = [{"n": n, "k": "a %b", "m": None} for n in (0, 1, 2, 5, 6, 7)]
+    records += [{"n": 20, "k": "c", "m": None}, {"n": 4, "k": "c", "m": "new"}]
+    assert by_spark(spark, tmp_path) == unordered(records) == unordered(mr.read(tmp_path))
+    spark.sql(f"delete from {table} where n = 5")
+    mr.from_records(records[:1]).write(tmp_path, overwrite="partitions")
+    records[1:6] = []
+    assert by_spark(spark, tmp_path) == unordered(records) == unordered(mr.read(tmp_path))
+
+
+def test_a_table_remembers_its_runs_through_sparks_upkeep(spark, tmp_path):
+    def append():
+        sink = mr.from_records([{"n": 1}, {"n": 2}], splits=2).sink(tmp_path, "delta", append=True)
+        mr.Engine.current().run(sink, run_id="once")
+
+    append()
+    table = f"delta.`{tmp_path}`"
+    spark.sql(f"alter table {table} set tblproperties (delta.checkpointInterval = 1)")
+    spark.sql(f"optimize {table}")
+    append()
+    assert by_spark(spark, tmp_path) == unordered([{"n": 1}, {"n": 2}])

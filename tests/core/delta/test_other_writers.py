@@ -78,3 +78,15 @@ def test_nested_fields_of_only_nulls_become_text(tmp_path):
     later = [{"in": {"a": 2, "b": "x"}, "items": ["y"]}]
     mr.from_records(later).write(tmp_path / "t", append=True)
     assert mr.read(tmp_path / "t").collect() == records + later
+
+
+def test_a_table_whose_transactions_expire_still_knows_its_runs(tmp_path):
+    def append(run_id):
+        sink = mr.from_records([{"n": 1}]).sink(tmp_path, append=True)
+        mr.Engine.current().run(sink, run_id=run_id)
+
+    expiry = {"delta.setTransactionRetentionDuration": "interval 0 seconds"}
+    commit(tmp_path, protocol(), metadata(column("n", "long"), settings=expiry))
+    for run_id in "a", "b", "a", "b":
+        append(run_id)
+    assert mr.read(tmp_path).count() == 2

@@ -17,7 +17,8 @@ class Store(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.objects, self.headers, self.sent = {}, {}, 0
         self.fault = lambda verb, key: None
-        """Gives a status, an S3 error's code or "cut". The verb may also be LIST or RANGE."""
+        """Gives a status, an S3 error's code, "cut" or "silence". The verb may be LIST or RANGE."""
+        self.checks_conditions, self.requests = False, []
 
     @property
     def s3_options(self):
@@ -57,7 +58,10 @@ class Handler(BaseHTTPRequestHandler):
             "LIST" if "list-type" in query else "RANGE" if self.headers["Range"] else self.command
         )
         self.trouble = self.server.fault(verb, key)
-        if self.trouble not in (None, "cut"):
+        self.server.requests.append((verb, key, self.headers))
+        if verb == "PUT" and self.server.checks_conditions and not self.is_as_expected(key):
+            self.trouble = 412
+        if self.trouble not in (None, "cut", "silence"):
             status = self.trouble if isinstance(self.trouble, int) else 400
             error = f"<Error><Code>{self.trouble}</Code><Message>No.</Message></Error>"
             self.send(status, error.encode())
@@ -78,11 +82,24 @@ class Handler(BaseHTTPRequestHandler):
             if verb == "RANGE":
                 first, last = re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers["Range"]).groups()
                 content = content[int(first) : int(last) + 1 if last else None]
+                end = int(first) + len(content) - 1
+                headers["Content-Range"] = f"bytes {first}-{end}/{len(objects[key])}"
             self.send(206 if verb == "RANGE" else 200, content, headers)
 
     do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = answer
 
+    def is_as_expected(self, key):
+        if (content := self.server.objects.get(key)) is None:
+            return not self.headers["If-Match"]
+        return not self.headers["If-None-Match"] and self.headers["If-Match"] in (
+            None,
+            tag(content),
+        )
+
     def send(self, status, content, headers=()):
+        if self.trouble == "silence":
+            self.close_connection = True
+            return
         self.send_response(status)
         for name, value in {"Content-Length": len(content), **dict(headers)}.items():
             self.send_header(name, value)
@@ -100,6 +117,7 @@ class Handler(BaseHTTPRequestHandler):
                 entries.add(f"<CommonPrefixes><Prefix>{prefix}{folder}/</Prefix></CommonPrefixes>")
             elif key.startswith(prefix):
                 about = f"<Size>{len(content)}</Size><ETag>{escape(tag(content))}</ETag>"
+                about += "<LastModified>2024-05-01T12:00:00.000Z</LastModified>"
                 entries.add(f"<Contents><Key>{key}</Key>{about}</Contents>")
         return f"<ListBucketResult>{''.join(sorted(entries))}</ListBucketResult>".encode()
 

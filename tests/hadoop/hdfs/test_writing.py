@@ -96,15 +96,15 @@ def test_jobs_that_overlap_or_fail_leave_what_the_model_does(hdfs_dir, format, t
     check_commits(hdfs_dir, format, tmp_path, share=1 / 10, steps=10)
 
 
-def cut_off_at_rename(monkeypatch, ending):
+def cut_off_at_rename(monkeypatch, sign):
     """From that rename on, the writer can do nothing but free its lock, as if it were killed."""
     move, remove, dead = Hdfs.mv, Hdfs.rm, []
 
-    def mv(self, source, target):
-        if source.endswith(ending) or (dead and ".lock" not in source):
+    def mv(self, source, target, **options):
+        if sign in source or (dead and ".lock" not in source):
             dead.append(True)
             raise OSError("cut off")
-        move(self, source, target)
+        move(self, source, target, **options)
 
     def rm(self, path, recursive=False):
         if dead and ".lock" not in path:
@@ -129,7 +129,7 @@ def test_the_parts_of_an_append_that_was_cut_short_do_not_count(hdfs_dir, monkey
     url = f"{hdfs_dir}/out"
     dataset(0, 6).write(url)
     with monkeypatch.context() as patch, pytest.raises(Exception, match="cut off"):
-        cut_off_at_rename(patch, "_SUCCESS")
+        cut_off_at_rename(patch, "/list-")
         dataset(6, 9).write(url, append=True)
     assert (len(names(url)), numbers_in(url)) == (5, list(range(6)))
     dataset(6, 9).write(url, append=True)
