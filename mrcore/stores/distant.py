@@ -39,6 +39,7 @@ class DistantStore(Store):
     fs: Any = field(repr=False)  # it holds credentials
 
     distant = True
+    open_cost = 256 << 10
 
     def ask(self, question: Callable[..., T], path: str, **options: Any) -> T:
         """What the store says of this path now, whatever it said before."""
@@ -48,6 +49,14 @@ class DistantStore(Store):
     def is_failure(self, error: BaseException) -> bool:
         """Each store's client has errors of its own."""
         return isinstance(error, Exception) and not isinstance(error, Error)
+
+    def is_final(self, error: OSError) -> bool:
+        """A request that fails with a number has had all its tries."""
+        return bool(error.errno) or super().is_final(error)
+
+    def advice_for(self, error: OSError) -> str | None:
+        refused = isinstance(error, PermissionError)
+        return "Check the credentials in storage_options, and what they allow." if refused else None
 
     def may_yet_succeed(self, error: BaseException) -> bool:
         refused = isinstance(error, PermissionError) or getattr(error, "errno", None) in _REFUSALS

@@ -109,7 +109,8 @@ def _named(error: Exception, cause: BaseException) -> OSError:
         words += (
             f" ({': '.join(response.get('Error', {}).get(k, '') for k in ('Code', 'Message'))})"
         )
-    return OSError(errno.EACCES if status in (401, 403) else errno.EIO, redact(words))
+    codes = {400: errno.EINVAL, 401: errno.EACCES, 403: errno.EACCES}
+    return OSError(codes.get(status, errno.EIO), redact(words))
 
 
 def read_range(system: Any, path: str, start: int, stop: int | None) -> bytes:

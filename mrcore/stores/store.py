@@ -67,6 +67,9 @@ class Store(ABC):
     has_empty_folders: ClassVar[bool] = True
     """False where a folder is there only while it holds a file."""
 
+    open_cost: ClassVar[int] = 2 << 10
+    """What opening a file costs, in bytes that could be read meanwhile."""
+
     splittable: bool = True
     """Whether several tasks can read parts of one file at the same time."""
 
@@ -107,6 +110,13 @@ class Store(ABC):
     def is_failure(self, error: BaseException) -> bool:
         """Whether a request to the store can end in this error."""
         return isinstance(error, OSError)
+
+    def is_final(self, error: OSError) -> bool:
+        """Whether another attempt at the read that raised this error would fail too."""
+        return isinstance(error, FileNotFoundError | PermissionError | IsADirectoryError)
+
+    def advice_for(self, error: OSError) -> str | None:
+        return None
 
     def may_yet_succeed(self, error: BaseException) -> bool:
         """Whether a request that ended in this error may still be on its way to the store."""
@@ -184,6 +194,12 @@ class Store(ABC):
 
     @abstractmethod
     def remove(self, path: str) -> None: ...
+
+    def move_without_copying(self, source: str, target: str) -> bool:
+        """Move a file or a whole folder to a free name. False if the caller must copy it."""
+        if self.renames:
+            self.fs.mv(source, target)
+        return self.renames
 
     def remove_all(self, folder: str, names: Collection[str]) -> None:
         """Delete these files below a folder."""

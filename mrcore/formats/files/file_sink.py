@@ -78,7 +78,8 @@ class FileSink(CheckedSink):
             publish(draft, self.target)
             self.published = True
         except BaseException as error:
-            if not draft.store.may_yet_succeed(error):
+            # A store that cannot move a draft may fail after it has made the copy.
+            if self.staging.moves and not draft.store.may_yet_succeed(error):
                 self.published = not draft.exists()
             raise
 

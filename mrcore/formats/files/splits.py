@@ -7,7 +7,6 @@ import copy
 import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import IO, Any, Self, TypeVar
 
@@ -20,7 +19,7 @@ from mrcore.errors import HostFault, InputError
 from mrcore.formats.files.block_hosts import ByteRange, hosts_holding
 from mrcore.formats.files.compression import PARALLEL_BZIP2, Damaged, signature_of, unpacked
 from mrcore.formats.files.names import COMPRESSIONS, HADOOP_CODECS
-from mrcore.stores.storage import Location, Stat, redact
+from mrcore.stores.storage import Location, Stat, redact, side_by_side
 
 T = TypeVar("T")
 
@@ -38,9 +37,6 @@ _COLUMN_BYTES = 16 << 10
 
 FEWEST_SPLITS = 8
 """Small files are shared among at least this many splits, as their records may be costly to map."""
-
-_LOCAL_OPEN, _REMOTE_OPEN = 2 << 10, 256 << 10
-"""What opening a file costs, in bytes that could be read meanwhile."""
 
 
 MISSING = "there is no such file or folder"
@@ -79,8 +75,7 @@ class File:
         except Damaged as error:
             raise self._damaged(error) from None
         except OSError as error:
-            lasting = isinstance(error, FileNotFoundError | PermissionError | IsADirectoryError)
-            if lasting or (self.location.store.distant and error.errno):  # a store has been retried
+            if self.location.store.is_final(error):
                 raise unreadable(self.location, error) from None
             raise
 
@@ -121,17 +116,12 @@ def misnamed(file: File, found: str, expected: str) -> InputError:
 def unreadable(location: Location, error: OSError) -> InputError:
     missing = isinstance(error, FileNotFoundError)
     cause = MISSING if missing else error.strerror or redact(str(error))
-    refused = location.store.distant and isinstance(error, PermissionError)
-    advice = "Check the credentials in storage_options, and what they allow." if refused else None
-    return Unreachable(str(location), cause, advice=advice)
+    return Unreachable(str(location), cause, advice=location.store.advice_for(error))
 
 
 def for_each(function: Callable[[File], T], files: Sequence[File]) -> list[T]:
     """The function's result for each file. Requests to a store are made side by side."""
-    if not any(file.location.store.distant for file in files[1:]):
-        return list(map(function, files))
-    with ThreadPoolExecutor(32) as pool:
-        return list(pool.map(function, files))
+    return side_by_side(function, files, (file.location for file in files))
 
 
 @dataclass(frozen=True)
@@ -245,7 +235,7 @@ class FileSource(Source):
         for piece in self.pieces(size):
             cost, opens = self.size_of(piece), piece.start == 0
             if opens:
-                cost += _REMOTE_OPEN if piece.file.location.store.distant else _LOCAL_OPEN
+                cost += piece.file.location.store.open_cost
             if not groups or total + cost > size or (opens and files == most_files):
                 groups.append([])
                 total = files = 0

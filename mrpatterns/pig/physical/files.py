@@ -120,8 +120,7 @@ def _copy(source: Location, target: Location, move: bool) -> None:
     on_one_system = source.store == target.store
     if on_one_system and f"{target.path}/".startswith(f"{source.path}/"):
         raise mr.Error(f"{source} cannot be put inside itself.")
-    if move and on_one_system and source.store.renames:
-        source.store.fs.mv(source.path, target.path)
+    if move and on_one_system and source.store.move_without_copying(source.path, target.path):
         return
     if source.is_folder():
         target.make_folder()
