@@ -9,6 +9,7 @@ import weakref
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from decimal import Decimal
 from typing import Any
 
 from mrcore.clusters.cluster import Call, Cluster
@@ -25,13 +26,13 @@ class Spark(Cluster):
     def __init__(self, session: Any, limit: int | None) -> None:
         super().__init__(ThreadPoolExecutor(1 << 16, "mrcore-spark"), limit)
         self._context = session.sparkContext
-        self._cpus = int(self._context.getConf().get("spark.task.cpus", "1"))
+        self._cpus = Decimal(self._context.getConf().get("spark.task.cpus", "1"))  # may be 0.1
         self._groups: weakref.WeakKeyDictionary[Future[Any], str] = weakref.WeakKeyDictionary()
         self._located: dict[tuple[str, ...], Any] = {}
         """By hosts, an RDD in the JVM whose one partition prefers them."""
 
     def measure(self) -> int:
-        return max(int(self._context.defaultParallelism) // self._cpus, 1)
+        return max(int(self._context.defaultParallelism // self._cpus), 1)
 
     def measure_hosts(self) -> dict[str, int]:
         """What the status page shows. A driver that runs no tasks is there with a limit of 0."""
