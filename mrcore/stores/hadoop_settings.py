@@ -6,7 +6,7 @@ import functools
 import getpass
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -39,14 +39,25 @@ def over_site_settings(given: Mapping[str, str]) -> dict[str, str]:
     return {name: _expanded(value, settings) for name, value in settings.items()}
 
 
+def saved_settings(given: Mapping[str, str], paths: Iterable[str]) -> dict[str, str]:
+    """The settings in these files, in which `${name}` may also name a given setting."""
+    saved = _settings_in(paths)
+    known = {**saved, **given}
+    return {name: _expanded(value, known) for name, value in saved.items()}
+
+
 @functools.cache
 def _site_settings(folder: str) -> dict[str, str]:
+    paths = (os.path.join(folder, file) for file in ("core-site.xml", "hdfs-site.xml"))
+    return _settings_in(filter(os.path.exists, paths))
+
+
+def _settings_in(paths: Iterable[str]) -> dict[str, str]:
     """A later value replaces an earlier one, unless that is marked final."""
     settings: dict[str, str] = {}
     final = set()
-    for file in "core-site.xml", "hdfs-site.xml":
-        path = os.path.join(folder, file)
-        for entry in _properties(_parsed(path), path) if os.path.exists(path) else ():
+    for path in paths:
+        for entry in _properties(_parsed(path), path):
             name, value, is_final = (
                 entry.findtext(part, entry.get(part, "")).strip()
                 for part in ("name", "value", "final")

@@ -1,5 +1,6 @@
-"""Hadoop Streaming: programs that read and write lines, as mappers and reducers."""
+"""Programs as mappers and reducers: Hadoop Streaming's, and in `pipes/` those of Hadoop Pipes."""
 
 from mrcore.streaming.pattern import Streaming
+from mrcore.streaming.properties import with_saved
 
-__all__ = ["Streaming"]
+__all__ = ["Streaming", "with_saved"]

@@ -42,31 +42,34 @@ class Child:
 
     def run(self, chunks: Iterable[Any]) -> Generator[bytes, None, None]:
         """Feed the program these buffers, and yield what it writes."""
-        self._log, self._partial, self._status = b"", b"", b""
-        with _process_group() as group:
-            process = self._start(group)
-            with process:
-                try:
-                    yield from self._serve_pipes(process, iter(chunks))
-                    status = self._wait(process)
-                finally:
-                    process.kill()
-        if status and self.exit_matters:
-            cause = f"exited with status {status}" if status > 0 else f"got signal {-status}"
-            raise self._failure(cause)
-        if self._log.strip():
-            self.task.warn(f"{self} wrote on standard error:\n{_text(self._log)}")
+        with self._running(stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
+            yield from self._serve(process.stdin, process.stdout, process.stderr, iter(chunks))
+            if self._wait(process) and self.exit_matters:
+                raise self._failure(ending_of(process))
 
     def __str__(self) -> str:
         return f"The {self.role} `{shlex.join(self.words)}`"
 
-    def _start(self, group: int) -> Popen[bytes]:
+    @contextlib.contextmanager
+    def _running(self, **streams: int) -> Iterator[Popen[bytes]]:
+        """The program's process, which is killed on leaving. Its log becomes a warning."""
+        self._log, self._partial, self._status = b"", b"", b""
+        with _process_group() as group, self._start(group, streams) as process:
+            try:
+                self._progress()
+                yield process
+            finally:
+                process.kill()
+        if self._log.strip():
+            self.task.warn(f"{self} wrote on standard error:\n{_text(self._log)}")
+
+    def _start(self, group: int, streams: dict[str, Any]) -> Popen[bytes]:
         name, *arguments = self.words
         path = self.environment.get("PATH", os.defpath)
         on_path = None if "/" in name or name in self.shipped else shutil.which(name, path=path)
         program = on_path or os.path.join(self.folder, name)
-        pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
-        options: dict[str, Any] = pipes | {
+        options: dict[str, Any] = streams | {
+            "bufsize": 0,
             "cwd": self.folder,
             "env": self.environment,
             "process_group": group,
@@ -84,24 +87,24 @@ class Child:
                 cause = f"{error.strerror}. Make it executable, or send it as a file"
             raise Error(f"{self} cannot start: {cause}.") from None
 
-    def _serve_pipes(self, process: Any, chunks: Iterator[Any]) -> Iterator[bytes]:
-        os.set_blocking(process.stdin.fileno(), False)
+    def _serve(self, input: Any, output: Any, log: Any, chunks: Iterator[Any]) -> Iterator[bytes]:
+        """Write the chunks to `input`, and yield what `output` gives, until all three close."""
+        os.set_blocking(input.fileno(), False)
         unsent = memoryview(b"")
         with selectors.DefaultSelector() as pipes:
-            pipes.register(process.stdin, selectors.EVENT_WRITE)
-            pipes.register(process.stdout, selectors.EVENT_READ)
-            pipes.register(process.stderr, selectors.EVENT_READ)
-            self._progress()
+            pipes.register(input, selectors.EVENT_WRITE)
+            pipes.register(output, selectors.EVENT_READ)
+            pipes.register(log, selectors.EVENT_READ)
             while pipes.get_map():
                 for key, _ in pipes.select(self._seconds_to_wait()):
                     pipe: Any = key.fileobj
-                    if pipe is process.stdin:
+                    if pipe is input:
                         rest = self._feed(pipe, unsent, chunks)
                         unsent, is_open = rest or memoryview(b""), rest is not None
                     else:
-                        data = pipe.read(_CHUNK)
+                        data = read_some(pipe)
                         is_open = bool(data)
-                        if data and pipe is process.stderr:
+                        if data and pipe is log:
                             self._read_log(data)
                             continue
                         if data:
@@ -118,7 +121,7 @@ class Child:
         try:
             if unsent:
                 return unsent[pipe.write(unsent) or 0 :]
-        except BrokenPipeError:
+        except ConnectionError:
             self.task.warn(f"{self} stopped reading before the end of its input.")
             for _ in chunks:  # earlier steps still count, and still check, every record
                 pass
@@ -192,6 +195,19 @@ def _process_group() -> Iterator[int]:
         finally:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(leader.pid, signal.SIGKILL)
+
+
+def read_some(pipe: Any) -> bytes:
+    """Read from a pipe or a socket that is ready. Empty once the program has closed its end."""
+    try:
+        return os.read(pipe.fileno(), _CHUNK)
+    except ConnectionResetError:
+        return b""
+
+
+def ending_of(process: Popen[bytes]) -> str:
+    status = process.returncode
+    return f"exited with status {status}" if status >= 0 else f"got signal {-status}"
 
 
 def _text(data: bytes) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.arrays.batches import binary
 from mrcore.engine.attempt import current
 from mrcore.errors import InputError
 from mrcore.formats.files.listing import Entry, Listing, NoFiles
@@ -199,8 +200,7 @@ def _delimited(split: Split, delimiter: bytes) -> Records:
             current().tick()
             chunk = stream.read(min(BATCH_BYTES, stop - position + 1024 + len(held)))
             held, more = held + chunk, bool(chunk)
-            whole = pieces(np.frombuffer(held, np.uint8), np.array([0]), np.array([len(held)]))
-            lengths = numbers(pc.binary_length(pc.split_pattern(whole, delimiter).values))
+            lengths = numbers(pc.binary_length(pc.split_pattern(binary([held]), delimiter).values))
             if lengths.max() >= MAX_RECORD + len(delimiter):
                 cause = f"a record is over the limit of {format_size(MAX_RECORD)}"
                 advice = "Check textinputformat.record.delimiter."

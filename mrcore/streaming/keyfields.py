@@ -12,7 +12,7 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import unpacked
+from mrcore.arrays.batches import binary, unpacked
 from mrcore.plan import array, numbers
 from mrcore.streaming.lines import Bytes, Places, constant, pieces
 
@@ -166,8 +166,7 @@ class _Polynomial:
 def _recoded(keys: pa.Array, encoding: str) -> tuple[Bytes, Places]:
     """The keys as Java decodes them: one U+FFFD for each bad sequence, and for a surrogate."""
     mended = (re.sub(rb"\xed[\xa0-\xbf][\x80-\xbf]?", b"\xff", key) for key in keys.to_pylist())
-    texts = [key.decode(errors="replace").encode(encoding) for key in mended]
-    return np.frombuffer(b"".join(texts), np.uint8), np.cumsum([0, *map(len, texts)])
+    return unpacked(binary([key.decode(errors="replace").encode(encoding) for key in mended]))
 
 
 def _as_numbers(text: pa.Array) -> list[tuple[pa.Array, bool]]:

@@ -10,7 +10,7 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import unpacked
+from mrcore.arrays.batches import binary, unpacked
 from mrcore.errors import Error
 from mrcore.formats.files.splits import BATCH_BYTES, MAX_RECORD, File
 from mrcore.formats.text.lines import Block, cut_lines
@@ -32,7 +32,7 @@ def pieces(data: Bytes, starts: Places, stops: Places) -> pa.Array:
 
 def constant(text: bytes) -> pa.Scalar:
     """Bytes as a scalar. `pa.scalar` would import pandas."""
-    return pieces(np.frombuffer(text, np.uint8), np.array([0]), np.array([len(text)]))[0]
+    return binary([text])[0]
 
 
 def joined(*parts: pa.Array | bytes) -> pa.Array:

@@ -16,7 +16,7 @@ from mrcore.api.sources import read
 from mrcore.streaming.inputs import HadoopInput, find_files
 from mrcore.streaming.phases import Phases
 from mrcore.streaming.program import Command, Files
-from mrcore.streaming.properties import PARTITIONER, REDUCES, Properties
+from mrcore.streaming.properties import Properties
 
 
 @dataclass(frozen=True)
@@ -57,13 +57,8 @@ class Streaming(Pattern):
         _phases: Phases = field(init=False)
 
     def __post_init__(self) -> None:
-        properties = dict(self.properties)
-        if (reducers := 0 if self.reducer == "NONE" else self.reducers) is not None:
-            properties.pop("mapred.reduce.tasks", None)
-            properties[REDUCES] = reducers
-        if self.partitioner is not None:
-            properties[PARTITIONER] = self.partitioner
-        job = Properties(properties)
+        reducers = 0 if self.reducer == "NONE" else self.reducers
+        job = Properties(self.properties, reducers, self.partitioner)
         files = Files([self.files] if isinstance(self.files, str | os.PathLike) else self.files)
         phases = Phases(self.mapper, self.reducer, self.combiner, job, files, self.env)
         object.__setattr__(self, "_phases", phases)

@@ -6,16 +6,17 @@ import contextlib
 import copy
 import itertools
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
 from mrcore import plan
 from mrcore.api.building import naming_keys
 from mrcore.api.dataset import Dataset
-from mrcore.arrays.batches import gathered, unpacked
+from mrcore.arrays.batches import binary, gathered, unpacked
 from mrcore.engine.attempt import current, tally
 from mrcore.errors import Error
 from mrcore.plan import Batch, Batches, Task, batch_of
@@ -29,6 +30,8 @@ from mrcore.streaming.properties import Properties
 Pairs = Iterator[tuple[pa.Array, pa.Array]]
 """Columns of keys and of values."""
 
+C = TypeVar("C", bound=Child)
+
 _IDENTITY_MAPPER = "org.apache.hadoop.mapred.lib.IdentityMapper"
 _IDENTITY_REDUCER = "org.apache.hadoop.mapred.lib.IdentityReducer"
 
@@ -41,6 +44,8 @@ def _partitioner(batch: Batch, partitions: int) -> Any:
 
 class Phases:
     """A checked job, as the workers get it."""
+
+    name = "Streaming"
 
     # `over` sets these on a copy, for one input.
     id: str
@@ -65,6 +70,7 @@ class Phases:
             self.commands["reducer"] = split_command(reducer or "")
         if combiner is not None:
             self.commands["combiner"] = split_command(combiner)
+        self.commands = {role: files.with_copies(words) for role, words in self.commands.items()}
         self.env = {name: str(value) for name, value in env.items()}
         if bad := [name for name in self.env if not name or "=" in name]:
             raise ValueError(f"{bad[0]!r} cannot name an environment variable.")
@@ -77,7 +83,7 @@ class Phases:
         phases.id = f"{time.time_ns() // 1_000_000}_{next(_job_numbers):04}"
 
         reads = ["key", "line"] if phases.reads_keys else ["line"]
-        mapped = plan.map_partitions(phases.map, dataset, name="Streaming.map", reads=reads)
+        mapped = plan.map_partitions(phases.map, dataset, name=f"{self.name}.map", reads=reads)
         if not self.job.reducers:
             return mapped
         order = phases._order()
@@ -90,7 +96,7 @@ class Phases:
             python=False,
         )
         shuffled = naming_keys(shuffled, lambda row: row["key"][0].as_py())
-        return plan.map_partitions(phases.reduce, shuffled, name="Streaming.reduce")
+        return plan.map_partitions(phases.reduce, shuffled, name=f"{self.name}.reduce")
 
     def _uses_input_keys(self) -> bool:
         job = self.job
@@ -156,15 +162,19 @@ class Phases:
         for lines in self._run("reducer", task, [], counts=False):
             yield lines[:0]
 
-    def _records(self, keys: pa.Array, values: pa.Array) -> Batch:
+    def _records(self, keys: pa.Array, values: pa.Array, partitions: Any = None) -> Batch:
         """What is shuffled: the pairs, their partitions, and the columns that order them."""
+        if partitions is None:
+            partitions = self._partitions(keys)
+        order = {name: column for name, (column, _) in self._sort_columns(keys).items()}
+        return batch_of({"key": keys, "value": values, "partition": partitions, **order})
+
+    def _partitions(self, keys: pa.Array) -> Any:
         if self.job.partitioner:
             hashes = self.job.partitioner.hashes(keys)
         else:
             hashes = offset_hashes(keys) if self._keys_are_offsets else text_hashes(keys)
-        partitions = partitions_of(hashes, self.job.reducers)
-        order = {name: column for name, (column, _) in self._sort_columns(keys).items()}
-        return batch_of({"key": keys, "value": values, "partition": partitions, **order})
+        return partitions_of(hashes, self.job.reducers)
 
     def _order(self) -> dict[str, bool]:
         """The columns that the shuffle sorts by, and whether each descends."""
@@ -202,21 +212,33 @@ class Phases:
         self, role: str, task: Task, texts: Iterable[pa.Array], counts: bool = True
     ) -> Iterator[pa.Array]:
         """The lines that a program writes, given these columns of whole lines."""
-        about = _about_task(self.id, task, maps=role != "reducer")
+        properties = self._properties_for(role, task)
+        variables = {re.sub("[^A-Za-z0-9]", "_", name): text for name, text in properties.items()}
+        with self._child(Child, role, task, variables, counts) as child:
+            output = child.run(unpacked(text)[0] for text in texts)
+            with contextlib.closing(output):
+                yield from split_lines(output)
+
+    @contextlib.contextmanager
+    def _child(
+        self, kind: type[C], role: str, task: Task, variables: Mapping[str, str], counts: bool
+    ) -> Iterator[C]:
+        """A program that is ready to run in its folder."""
         with self.files.folder() as folder:
-            child = Child(
+            yield kind(
                 role,
                 self.commands[role],
                 folder,
-                {**os.environ, **self.job.environment(about), **self.env},
+                {**os.environ, **variables, **self.env},
                 task,
                 self.job.timeout,
                 self.job.exit_matters,
                 self.files.names,
                 counts,
             )
-            with contextlib.closing(child.run(unpacked(text)[0] for text in texts)) as output:
-                yield from split_lines(output)
+
+    def _properties_for(self, role: str, task: Task) -> dict[str, str]:
+        return self.job.with_those_of(_about_task(self.id, task, maps=role != "reducer"))
 
 
 def _about_task(job_id: str, task: Task, maps: bool) -> dict[str, Any]:
@@ -251,9 +273,6 @@ def _aggregated(pairs: Pairs) -> Pairs:
     results = aggregate(itertools.chain.from_iterable(each))
     while True:
         some = list(itertools.islice(results, 1 << 14))
-        yield (
-            pa.array([n for n, _ in some], pa.binary()),
-            pa.array([r for _, r in some], pa.binary()),
-        )
+        yield binary([name for name, _ in some]), binary([report for _, report in some])
         if not some:
             return

@@ -47,6 +47,8 @@ class Files:
     def __init__(self, paths: Sequence[str | os.PathLike[str]]) -> None:
         self._home = os.getcwd()
         self._contents: dict[Path, bytes] = {}
+        self._copies: dict[str, Path] = {}
+        """From the real path of each original to the path of its copy."""
         size = 0
         for given in [os.fspath(path) for path in paths]:
             place, _, alias = (given, "", "") if os.path.exists(given) else given.partition("#")
@@ -64,9 +66,26 @@ class Files:
                         f"The files to send exceed {format_size(MAX_SHIPPED)}. Let the program "
                         f"open {source} by a path that the workers can see."
                     )
-                content = file.read_bytes()
-                if self._contents.setdefault(name / file.relative_to(source), content) != content:
+                content, copy = file.read_bytes(), name / file.relative_to(source)
+                if self._contents.setdefault(copy, content) != content:
                     raise ValueError(f"Two files to send are named {name!r}. Use path#name.")
+                self._copies[os.path.realpath(file)] = copy
+
+    def with_copies(self, command: Sequence[str]) -> list[str]:
+        """The command, where the path of a file that is sent stands for that file's copy.
+
+        An argument that is an absolute path stays as it is, since it is valid in any folder.
+        """
+        words = list(command)
+        for at, word in enumerate(words):
+            is_path = "/" in word and "\0" not in word and not (at and os.path.isabs(word))
+            if is_path and Path(word) not in self._contents:
+                copy = self._copies.get(os.path.realpath(word))
+                words[at] = f"./{copy}" if copy else word
+        return words
+
+    def add(self, name: str, content: bytes) -> None:
+        self._contents[Path(name)] = content
 
     @property
     def names(self) -> set[str]:

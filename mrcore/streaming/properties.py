@@ -5,15 +5,16 @@ from __future__ import annotations
 import logging
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from mrcore.stores.hadoop_settings import saved_settings
 from mrcore.streaming.inputs import InputFormat
 from mrcore.streaming.keyfields import KeyFields, KeySpec, parse_specs
 from mrcore.streaming.lines import Cut
 
-REDUCES = "mapreduce.job.reduces"
-PARTITIONER = "mapreduce.job.partitioner.class"
+_REDUCES = "mapreduce.job.reduces"
+_PARTITIONER = "mapreduce.job.partitioner.class"
 _COMPARATOR = "mapreduce.job.output.key.comparator.class"
 _PARTITION_BY = "mapreduce.partition.keypartitioner.options"
 _SORT_BY = "mapreduce.partition.keycomparator.options"
@@ -34,8 +35,8 @@ _FOR_READING = (_INPUT_FORMAT, _DELIMITER, _LEAST_SPLIT, _MOST_SPLIT, _IGNORE_KE
 _INPUT_FORMATS = ("TextInputFormat", "KeyValueTextInputFormat", "NLineInputFormat")
 
 _OLD_NAMES = {
-    REDUCES: "mapred.reduce.tasks",
-    PARTITIONER: "mapred.partitioner.class",
+    _REDUCES: "mapred.reduce.tasks",
+    _PARTITIONER: "mapred.partitioner.class",
     _COMPARATOR: "mapred.output.key.comparator.class",
     _PARTITION_BY: "mapred.text.key.partitioner.options",
     _SORT_BY: "mapred.text.key.comparator.options",
@@ -78,10 +79,26 @@ _HARMLESS = re.compile(
 )
 
 
+def with_saved(given: Mapping[str, str], files: Iterable[str]) -> dict[str, str]:
+    """The given properties, and those of Hadoop's XML files that are not given by either name."""
+    names = {_NEW_NAMES.get(name, name) for name in given}
+    saved = saved_settings(given, files)
+    kept = {name: saved[name] for name in saved if _NEW_NAMES.get(name, name) not in names}
+    return {**kept, **given}
+
+
 class Properties:
     """What the properties mean for each phase. The constructor checks them all."""
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
+    def __init__(
+        self, given: Mapping[str, Any], reducers: Any = None, partitioner: str | None = None
+    ) -> None:
+        """`reducers` and `partitioner` have flags of their own, which win over a property."""
+        given = dict(given)
+        for name, value in (_REDUCES, reducers), (_PARTITIONER, partitioner):
+            if value is not None:
+                given.pop(_OLD_NAMES[name], None)
+                given[name] = value
         self._given: dict[str, str] = {}
         for given_name, value in given.items():
             name = _NEW_NAMES.get(given_name, given_name)
@@ -90,8 +107,8 @@ class Properties:
                 raise ValueError(f"{name} is given twice, as {self._given[name]!r} and {text!r}.")
         self._unread = dict(self._given)
 
-        self.reducers = self._number(REDUCES, default=1, least=0)
-        self._given[REDUCES] = str(self.reducers)
+        self.reducers = self._number(_REDUCES, default=1, least=0)
+        self._given[_REDUCES] = str(self.reducers)
         self.timeout = self._number(_TIMEOUT, default=600_000, least=0) / 1000 or None
         self.exit_matters = self._take("stream.non.zero.exit.is.failure", "").lower() != "false"
         self._read_input_properties()
@@ -106,11 +123,11 @@ class Properties:
         for name in (*_KEY_CLASSES, *_VALUE_CLASSES):
             self._class(name, "Text")
         self.keys_are_text = any(name in self._given for name in _KEY_CLASSES)
-        """Whether the job says so. Those of a program are text in any case."""
+        """Whether the job declares Text keys. A program's keys are text in any case."""
 
         self.comparator = self._key_fields(_COMPARATOR, _SORT_BY, "Comparator", "Text$Comparator")
         self.partitioner = self._key_fields(
-            PARTITIONER, _PARTITION_BY, "Partitioner", "HashPartitioner"
+            _PARTITIONER, _PARTITION_BY, "Partitioner", "HashPartitioner"
         )
         leading = self._number("num.key.fields.for.partition", default=0, least=0)
         if self.partitioner and leading:
@@ -143,11 +160,11 @@ class Properties:
         self.mapper_gets_key = self._take(_IGNORE_KEY, str(plain)).strip().lower() == "false"
         self.mapper_separator = self._separator("stream.map.input.field.separator")
 
-    def environment(self, task: Mapping[str, Any]) -> dict[str, str]:
-        """The job's and a task's properties as variables, under their old names too."""
-        properties = {**self._given, **task}
-        properties |= {_OLD_NAMES[n]: value for n, value in properties.items() if n in _OLD_NAMES}
-        return {re.sub("[^A-Za-z0-9]", "_", n): str(value) for n, value in properties.items()}
+    def with_those_of(self, task: Mapping[str, Any]) -> dict[str, str]:
+        """The job's and a task's properties, under their old names too."""
+        properties = {name: str(value) for name, value in {**self._given, **task}.items()}
+        old = {_OLD_NAMES[name]: value for name, value in properties.items() if name in _OLD_NAMES}
+        return properties | old
 
     def _take(self, name: str, default: str) -> str:
         self._unread.pop(name, None)

@@ -40,10 +40,11 @@ def dispatch(tokens: list[str]) -> None:
         tokens = ["run", *add_pattern(runner, tokens[1], tokens[2:])]
     else:
         from mrpatterns.cli.pig import add_pig
+        from mrpatterns.cli.pipes import add_pipes
         from mrpatterns.cli.streaming import add_streaming
 
-        # These two have another program's flags, and take them out before Cyclopts looks.
-        for name, add in [("streaming", add_streaming), ("pig", add_pig)]:
+        # These have another program's flags, and take them out before Cyclopts looks.
+        for name, add in [("streaming", add_streaming), ("pipes", add_pipes), ("pig", add_pig)]:
             if tokens[:1] == [name]:
                 tokens = [name, *add(app, tokens[1:])]
             else:

@@ -213,6 +213,16 @@ def test_a_program_that_is_sent_comes_before_one_on_the_path(tmp_path, monkeypat
     assert output(mr.Streaming("sort"), ["x"]) == ["x\t"]
 
 
+@pytest.mark.parametrize("command", ["lab/m.sh", "./lab/m.sh", "{}/lab/m.sh", "sh lab/m.sh"])
+@pytest.mark.parametrize("sent", ["lab/m.sh", "lab/m.sh#other", "lab", "{}/lab/../lab/m.sh"])
+def test_the_path_of_a_sent_file_stands_for_its_copy(tmp_path, monkeypatch, command, sent):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lab").mkdir()
+    (tmp_path / "lab" / "m.sh").write_text("#!/bin/sh\ntr a b\n")  # not executable
+    job = mr.Streaming(command.format(tmp_path), "NONE", files=[sent.format(tmp_path)])
+    assert output(job, ["a"]) == ["b\t"]
+
+
 def test_files_past_the_limit_are_refused(monkeypatch):
     monkeypatch.setattr(program, "MAX_SHIPPED", 10)
     with pytest.raises(ValueError, match="exceed"):
