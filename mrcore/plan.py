@@ -47,8 +47,10 @@ from mrcore.arrays.batches import (
     Batches,
     array,
     batch_of,
+    binary,
     concat,
     numbers,
+    present,
     temporary,
     with_columns,
 )
@@ -62,6 +64,7 @@ from mrcore.arrays.kernels.quantiles import quantiles
 from mrcore.arrays.kernels.segments import Segments
 from mrcore.arrays.kernels.sorting import joint_codes, key_codes, sort_order
 from mrcore.arrays.values.hashing import hash_key, hash_keys
+from mrcore.engine.attempt import warn
 from mrcore.engine.plan.choices import Sizes
 from mrcore.engine.plan.steps import Task
 from mrcore.engine.shuffle.files import Spool
@@ -94,6 +97,7 @@ __all__ = [
     "array",
     "as_expression",
     "batch_of",
+    "binary",
     "cached",
     "cogroup",
     "concat",
@@ -120,6 +124,7 @@ __all__ = [
     "numbers",
     "origins",
     "parse_size",
+    "present",
     "publish",
     "quantiles",
     "redact",
@@ -135,6 +140,7 @@ __all__ = [
     "temporary",
     "texts",
     "totals",
+    "warn",
     "with_columns",
     "with_place",
     "with_position",

@@ -219,6 +219,11 @@ def increment(group: str, name: str, by: int = 1) -> None:
     attempt.tick()
 
 
+def warn(message: str) -> None:
+    """As `Task.warn`, for a function that is not given its task."""
+    current().note(message)
+
+
 def check_counter_limit(counters: int, limit: int) -> None:
     if counters > limit:
         summary = catalog_hint("many counts") or "a summary"

@@ -121,8 +121,9 @@ def _sort_out(tokens: list[str]) -> tuple[_Flags, list[str]]:
 
 
 def _planned(paths: list[str], flags: _Flags) -> Script:
+    from mrpatterns.pig.errors import ScriptError
     from mrpatterns.pig.logical.script import Script
-    from mrpatterns.pig.syntax import parameters
+    from mrpatterns.pig.syntax.parameters import STAND_IN, Parameters
     from mrpatterns.pig.syntax.text import Text
 
     if modes := [mode for mode in flags.all("exectype") if not mode.lower().endswith("local")]:
@@ -132,14 +133,23 @@ def _planned(paths: list[str], flags: _Flags) -> Script:
         raise ValueError("Give one script, or -e with all its statements in one pair of quotes.")
     if not (paths or typed) and sys.stdin.isatty():
         raise ValueError("Give a script, or -e with some statements. There is no Grunt shell.")
-    values: dict[str, str] = {}
+    parameters = Parameters(runs_commands=not flags.check)
     for path in flags.all("param_file"):
-        parameters.assign_from_file(path, values)
+        parameters.assign_from_file(path)
     for setting in flags.all("param"):
-        parameters.assign(Text.of(setting, "-param"), values)
+        parameters.assign(Text.of(setting, "-param"))
     if paths:
-        return Script(Text.read(paths[0]), values)
-    return Script(Text.of(typed[0], "-e") if typed else Text.of(sys.stdin.read(), "-"), values)
+        text = Text.read(paths[0])
+    else:
+        text = Text.of(typed[0], "-e") if typed else Text.of(sys.stdin.read(), "-")
+    try:
+        return Script(text, parameters)
+    except ScriptError as error:
+        if not parameters.skipped:
+            raise
+        commands = " and ".join(parameters.skipped)
+        note = f"-check runs no command, so it took {STAND_IN} for the output of {commands}."
+        raise ScriptError(f"{error}\n{note}") from None
 
 
 class _Say(logging.Handler):

@@ -23,7 +23,7 @@ def run(script: str | os.PathLike[str], params: Mapping[str, object] | None = No
 
     Args:
         script: Pig Latin, or a path. One word, or a line that ends in `.pig`, is a path.
-        params: A value for each `$name`.
+        params: A value for each `$name`. Inside quotes, it stays inside them.
 
     >>> import pathlib, tempfile
     >>> posts = pathlib.Path(tempfile.mkdtemp(), "posts.tsv")
@@ -64,9 +64,10 @@ def relations(
 
 def _planned(script: str | os.PathLike[str], params: Mapping[str, object] | None) -> Script:
     from mrpatterns.pig.logical.script import Script
+    from mrpatterns.pig.syntax.parameters import Parameters
     from mrpatterns.pig.syntax.text import Text
 
     written = os.fspath(script)
     is_path = len(written.split()) == 1 or (written.endswith(".pig") and "\n" not in written)
     text = Text.read(written) if is_path or not isinstance(script, str) else Text.of(written)
-    return Script(text, {name: str(value) for name, value in (params or {}).items()})
+    return Script(text, Parameters(dict(params or {})))

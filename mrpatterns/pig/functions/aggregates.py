@@ -45,10 +45,10 @@ class Aggregate(Term):
     def evaluate(self, batch: plan.Batch) -> pa.Array:
         bags = self.operands[0].evaluate(batch)
         (values,) = bags.flatten().flatten()
-        owners = arrays.owners(bags)[arrays.present(values)]
+        owners = arrays.owners(bags)[plan.present(values)]
         counts = np.bincount(owners, minlength=len(bags))
         if self.name in ("COUNT", "COUNT_STAR"):
-            return arrays.only(arrays.present(bags), counts)
+            return arrays.only(plan.present(bags), counts)
         # The bags that have a value are the groups, and the others give null.
         groups = plan.Groups(plan.batch_of({"bag": owners, "value": values.drop_null()}), ["bag"])
         if self.name == "AVG":

@@ -39,15 +39,15 @@ def size(column: pa.Array) -> pa.Array:
         counts = np.full(len(column), column.type.num_fields)
     else:
         counts = arrays.sizes(arrays.entries(column) if pa.types.is_map(column.type) else column)
-    return arrays.only(arrays.present(column), counts)
+    return arrays.only(plan.present(column), counts)
 
 
 def one(column: pa.Array) -> pa.Array:
-    return arrays.only(arrays.present(column), np.ones(len(column), np.int64))
+    return arrays.only(plan.present(column), np.ones(len(column), np.int64))
 
 
 def is_empty(column: pa.Array) -> pa.Array:
-    return arrays.only(arrays.present(column), plan.numbers(size(column)) == 0)
+    return arrays.only(plan.present(column), plan.numbers(size(column)) == 0)
 
 
 def _shared(types: Sequence[Type]) -> Type:

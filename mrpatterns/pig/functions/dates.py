@@ -21,11 +21,6 @@ _DURATION = re.compile(
 )
 
 
-def _instants(column: pa.Array) -> arrays.Numbers:
-    """The milliseconds since 1970."""
-    return np.asarray(plan.numbers(column) >> times.OFFSET_BITS)
-
-
 def _quotients(milliseconds: arrays.Numbers, unit: int) -> arrays.Numbers:
     """Division toward zero, as in Java."""
     quotients: arrays.Numbers = np.sign(milliseconds) * (np.abs(milliseconds) // unit)
@@ -34,23 +29,21 @@ def _quotients(milliseconds: arrays.Numbers, unit: int) -> arrays.Numbers:
 
 def part(name: str, column: pa.Array) -> pa.Array:
     """A part such as "hour", as Arrow names parts, on the clock of each datetime's own zone."""
-    offsets = plan.numbers(column) % (1 << times.OFFSET_BITS) - times.NO_OFFSET
-    clocks = arrays.only(arrays.present(column), _instants(column) + offsets * 60_000)
-    return getattr(pc, name)(clocks.view(pa.timestamp("ms"))).cast(pa.int32())
+    # Arrow's years end at 32767. The calendar repeats every 400 years, weekdays and all.
+    cycles, clocks = np.divmod(times.clocks(column), 146_097 * 86_400_000)
+    parts = plan.numbers(getattr(pc, name)(plan.array(clocks).view(pa.timestamp("ms"))))
+    if name.endswith("year"):
+        parts = parts + 400 * cycles
+    return arrays.only(plan.present(column), parts.astype(np.int32))
 
 
 def since_1970(unit: int, column: pa.Array) -> pa.Array:
-    return arrays.only(arrays.present(column), _quotients(_instants(column), unit))
-
-
-def from_milliseconds(column: pa.Array) -> pa.Array:
-    packed = (plan.numbers(column) << times.OFFSET_BITS) + times.NO_OFFSET
-    return arrays.only(arrays.present(column), packed)
+    return arrays.only(plan.present(column), _quotients(times.instants(column), unit))
 
 
 def between(unit: int, later: pa.Array, earlier: pa.Array) -> pa.Array:
-    valid = arrays.present(later) & arrays.present(earlier)
-    return arrays.only(valid, _quotients(_instants(later) - _instants(earlier), unit))
+    valid = plan.present(later) & plan.present(earlier)
+    return arrays.only(valid, _quotients(times.instants(later) - times.instants(earlier), unit))
 
 
 def months_between(later: datetime, earlier: datetime) -> int:

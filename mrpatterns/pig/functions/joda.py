@@ -6,7 +6,7 @@ import functools
 import itertools
 import re
 from collections.abc import Callable
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, datetime, timedelta
 
 from mrpatterns.pig.errors import Mistake
 from mrpatterns.pig.values import times
@@ -44,7 +44,8 @@ _WORDS = {
     "z": "UTC|GMT|[ECMP][SD]T",
 }
 _HOURS = {"h": range(1, 13), "K": range(12), "k": range(1, 25)}
-_AMERICAN_HOURS = {"E": -5, "C": -6, "M": -7, "P": -8}
+_AMERICAN_ZONES = {"E": "New_York", "C": "Chicago", "M": "Denver", "P": "Los_Angeles"}
+"""Joda takes EST and EDT alike for New York, whatever the season."""
 
 
 @functools.lru_cache(256)
@@ -90,6 +91,8 @@ def _written(time: datetime, letter: str, run: str) -> str:
         offset = time.isoformat()[-6:]
         if run in ("Z", "ZZ"):
             return offset if run == "ZZ" else offset.replace(":", "")
+        if letter == "z" and (name := time.tzname() or "").isalpha():
+            return name
         return offset if time.utcoffset() else "UTC"
     if letter == "G":
         return "AD"
@@ -113,7 +116,7 @@ def _regex(pattern: str) -> re.Pattern[str]:
 
 
 def read(text: str, pattern: str, zone: str | None = None) -> datetime:
-    """The time in `zone`, or else in UTC."""
+    """The time in `zone`, or else in a zone that the text names, or else in UTC."""
     if not (found := _regex(pattern).fullmatch(text)):
         raise ValueError("the text does not fit the format")
     target = written_in = times.zone_named(zone or "UTC")
@@ -130,10 +133,11 @@ def read(text: str, pattern: str, zone: str | None = None) -> datetime:
             parts["S"] = int(piece.ljust(3, "0")[:3])
         elif letter == "a":
             parts["a"] = 12 if piece.upper() == "PM" else 0
-        elif letter == "z" and piece[0] in _AMERICAN_HOURS:
-            written_in = _american_zone(piece)
         elif letter in ("Z", "z"):
-            written_in = times.zone_named(piece)
+            city = _AMERICAN_ZONES.get(piece[0].upper()) if letter == "z" else None
+            written_in = times.zone_named(f"America/{city}" if city else piece)
+            if not zone and piece[0].isalpha():
+                target = written_in
     for letter, hours in _HOURS.items():
         if letter in parts and parts[letter] not in hours:
             raise ValueError(f"{letter} is an hour from {hours[0]} to {hours[-1]}")
@@ -142,12 +146,6 @@ def read(text: str, pattern: str, zone: str | None = None) -> datetime:
     hour = parts.get("H", parts.get("k", hour) % 24)
     clock = hour, parts.get("m", 0), parts.get("s", 0), parts.get("S", 0) * 1000
     return datetime(day.year, day.month, day.day, *clock, written_in).astimezone(target)
-
-
-def _american_zone(name: str) -> timezone:
-    """A zone such as EST, or a summer zone such as EDT, which is an hour ahead."""
-    standard = _AMERICAN_HOURS[name[0]]
-    return timezone(timedelta(hours=standard + 1 if name[1] == "D" else standard))
 
 
 def _day(parts: dict[str, int]) -> date:

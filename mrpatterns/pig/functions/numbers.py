@@ -23,7 +23,7 @@ _ROUNDINGS = ["UP", "DOWN", "CEILING", "FLOOR", "HALF_UP", "HALF_DOWN", "HALF_EV
 
 def mathematical(function: np.ufunc, column: pa.Array) -> pa.Array:
     with np.errstate(all="ignore"):
-        return arrays.only(arrays.present(column), function(plan.numbers(column)))
+        return arrays.only(plan.present(column), function(plan.numbers(column)))
 
 
 def rounded(type: Type, column: pa.Array) -> pa.Array:
@@ -31,7 +31,7 @@ def rounded(type: Type, column: pa.Array) -> pa.Array:
     numbers = plan.numbers(column)
     with np.errstate(invalid="ignore"):
         nearest = np.floor(numbers) + (numbers - np.floor(numbers) >= 0.5)
-    return arrays.only(arrays.present(column), casts.saturated(nearest, type))
+    return arrays.only(plan.present(column), casts.saturated(nearest, type))
 
 
 def rounded_to(number: float, digits: int, mode: int = 6) -> float | None:

@@ -1,12 +1,8 @@
-"""Java's regular expressions: in Arrow where they mean the same, and else as Python's."""
+"""The functions of regexes: in Arrow where a regex means the same there, and else in Python."""
 
 from __future__ import annotations
 
-import functools
-import itertools
 import re
-import sys
-import unicodedata
 from collections.abc import Callable
 
 import numpy as np
@@ -14,106 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore import plan
-from mrpatterns.pig.errors import Mistake
+from mrpatterns.pig.functions.java_regex import compiled
 from mrpatterns.pig.terms.core import Kernel
 from mrpatterns.pig.values import arrays
 from mrpatterns.pig.values.python import BOX
-
-_POSIX = {
-    "Lower": "a-z",
-    "Upper": "A-Z",
-    "Alpha": "a-zA-Z",
-    "Digit": "0-9",
-    "Alnum": "a-zA-Z0-9",
-    "XDigit": "0-9a-fA-F",
-    "Punct": r"!-/:-@\[-`{-~",
-    "Graph": "!-~",
-    "Print": " -~",
-    "Blank": r" \t",
-    "Space": r"\s",
-    "Cntrl": r"\x00-\x1f\x7f",
-    "ASCII": r"\x00-\x7f",
-}
-_IN_PYTHON = {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\e": r"\x1b", r"\R": r"(?:\r\n|[\n-\r])"}
-_QUOTE, _PROPERTY = r"\\Q(?P<quoted>.*?)(?:\\E|$)", r"\\[pP](?:\{(?P<property>[^}]*)\}|[A-Z])"
-_ESCAPE = rf"{_QUOTE}|{_PROPERTY}|\\k<(?P<group>\w+)>|\\x\{{(?P<code>\w+)\}}|\\."
-_IN_A_SET = re.compile(rf"{_ESCAPE}|[][|~]", re.DOTALL)
-_OUTSIDE = re.compile(
-    rf"{_ESCAPE}|(?P<set>\[\^?\]?(?:\\.|\[(?:\\.|[^]\\])*\]|[^]\\])*\])|\(\?<(?=\w)", re.DOTALL
-)
-_FLAGS = re.compile(r"\(\?([a-zA-Z]+)\)")
-
-
-@functools.lru_cache(256)
-def compiled(java: str) -> re.Pattern[str]:
-    r"""
-    >>> compiled(r"(?<word>\p{Alpha}+)\Q.\E").fullmatch("ale.")["word"]
-    'ale'
-    """
-    flags, rest = "", java
-    if found := _FLAGS.match(java):
-        flags, rest = found[1], java[found.end() :]
-    ascii_only = "" if "u" in flags.lower() else "a"
-    start = f"(?{re.sub('[uUd]', '', flags)}{ascii_only or 'u'})"
-    try:
-        return re.compile(start + _OUTSIDE.sub(_translated, rest))
-    except re.error as error:
-        raise Mistake(f"The regex {java!r} cannot be read: {error.msg}.") from None
-
-
-def _translated(found: re.Match[str]) -> str:
-    if found["set"]:
-        return _translated_set(found["set"][1:-1])
-    if found[0] == "(?<":
-        return "(?P<"
-    if found["group"]:
-        return f"(?P={found['group']})"
-    if found[0][:2] in (r"\p", r"\P", r"\h"):
-        return f"[{_translated_in_set(found)}]"
-    return _IN_PYTHON.get(found[0]) or _translated_in_set(found)
-
-
-def _translated_set(inside: str) -> str:
-    """Java's `[a-z&&[^aeiou]]` is a character that is in both sets, which lookaheads can say."""
-    if "&&" not in inside:
-        return "[" + _IN_A_SET.sub(_translated_in_set, inside) + "]"
-    tests = ""
-    for part in inside.removeprefix("^").split("&&"):
-        is_bracketed = re.fullmatch(r"\[[^][]*\]", part)
-        tests += f"(?={_translated_set(part[1:-1] if is_bracketed else part)})"
-    return f"(?:(?!{tests})(?s:.))" if inside.startswith("^") else f"(?:{tests}(?s:.))"
-
-
-def _translated_in_set(found: re.Match[str]) -> str:
-    if found[0] == "[" and found.string.startswith("^", found.end()):
-        raise re.error("a negated set within a set must follow &&")
-    if found["quoted"] is not None:
-        return re.escape(found["quoted"])
-    if found["code"]:
-        return re.escape(chr(int(found["code"], 16)))
-    if found[0][:2] in (r"\p", r"\P"):
-        return _members(found["property"] or found[0][2], negated=found[0][1] == "P")
-    return {"[": "", "]": "", "|": r"\|", "~": r"\~", r"\h": r" \t\xa0"}.get(found[0], found[0])
-
-
-@functools.cache
-def _members(name: str, negated: bool) -> str:
-    """The characters of a class such as `Alpha`, or of a Unicode category such as `Lu`."""
-    if name in _POSIX and not negated:
-        return _POSIX[name]
-    category = name.removeprefix("Is")
-    if name not in _POSIX and not re.fullmatch("[LMNPSZC][a-z]?", category):
-        raise re.error(f"the class {name} is not supported")
-    posix = re.compile(f"[{_POSIX[name]}]", re.ASCII) if name in _POSIX else None
-
-    def is_member(code: int) -> bool:
-        if posix:
-            return not posix.match(chr(code))
-        return unicodedata.category(chr(code)).startswith(category) != negated
-
-    groups = itertools.groupby(range(sys.maxunicode + 1), is_member)
-    runs = (list(codes) for member, codes in groups if member)
-    return "".join(rf"\U{run[0]:08x}-\U{run[-1]:08x}" for run in runs)
 
 
 def check(regex: str = "", *_: object) -> None:
@@ -123,12 +23,18 @@ def check(regex: str = "", *_: object) -> None:
 
 def _in_arrow(java: str, run: Callable[[pa.Array, str], pa.Array]) -> Kernel | None:
     """A kernel that calls `run` with the regex for Arrow, on texts where that means the same."""
-    translation = plan.texts.translation(compiled(java))
+    # Arrow's \b knows only ASCII's letters, so a regex with one is run there only on ASCII.
+    pattern, edges = re.subn(r"\(\?u:(\\[bB])\)", r"\1", compiled(java).pattern)
+    translation = plan.texts.translation(re.compile(pattern))
     if translation is None:
         return None
-    return lambda texts: (
-        None if translation.unsure(texts).any() else run(texts, translation.pattern)
-    )
+
+    def kernel(texts: pa.Array) -> pa.Array | None:
+        if translation.unsure(texts).any() or (edges and pc.string_is_ascii(texts).false_count):
+            return None
+        return run(texts, translation.pattern)
+
+    return kernel
 
 
 def matches(text: str, regex: str) -> bool:
@@ -144,9 +50,14 @@ def replace(text: str, regex: str, replacement: str) -> str:
 
     def filled(match: re.Match[str]) -> str:
         def part(found: re.Match[str]) -> str:
-            return found[1] or match[found[3] or int(found[2])] or ""
+            if not (digits := found[2]):
+                return found[1] or match[found[3]] or ""
+            size = len(digits)
+            while size > 1 and int(digits[:size]) > match.re.groups:  # the other digits are text
+                size -= 1
+            return (match[int(digits[:size])] or "") + digits[size:]
 
-        return re.sub(r"\\(.)|\$(\d)|\$\{(\w+)\}", part, replacement)
+        return re.sub(r"\\(.)|\$([0-9]+)|\$\{(\w+)\}", part, replacement)
 
     return compiled(regex).sub(filled, text)
 
@@ -218,7 +129,7 @@ def split_shortcut(regex: str = r"\s", limit: int = 0) -> Kernel | None:
         kept = np.zeros_like(counts)
         kept[owners[needed]] = places[needed] + 1  # the last one written stays
         parts = parts.filter(plan.array(places < kept[owners]))
-        return arrays.lists_of(parts, kept, arrays.present(lists))
+        return arrays.lists_of(parts, kept, plan.present(lists))
 
     compiled(regex)
     return kernel if re.fullmatch(r"(?:\\\W|[^][\\.^$*+?(){}|])+", regex) else None

@@ -147,7 +147,7 @@ def _tokens_shortcut(delimiters: str = _DELIMITERS) -> Kernel | None:
         marks = delimiters.encode()
         alike = data.tobytes().translate(bytes.maketrans(marks, marks[:1] * len(marks)))
         buffers = [None, pa.py_buffer(bounds), pa.py_buffer(alike)]
-        valid = arrays.present(texts)
+        valid = plan.present(texts)
         one_delimiter = arrays.only(valid, pa.Array.from_buffers(pa.string(), len(texts), buffers))
         lists = pc.split_pattern(one_delimiter, delimiters[0])
         parts = lists.flatten()
@@ -166,13 +166,14 @@ def sprintf(name: str, terms: Sequence[Term]) -> Term:
         for found in _CONVERSION.finditer(text_of(terms[0].value)):
             if found[5].lower() not in list("%nsbcdoxefg"):
                 raise Mistake(f"{name}'s conversion {found[0]} is not supported.")
-    return folded(by_value(name, formatted, CHARARRAY, cast(terms[0], CHARARRAY), *terms[1:]))
+    write = functools.partial(formatted, [term.type.kind for term in terms[1:]])
+    return folded(by_value(name, write, CHARARRAY, cast(terms[0], CHARARRAY), *terms[1:]))
 
 
-def formatted(template: str, *values: Any) -> str:
-    """Java's `String.format`.
+def formatted(kinds: Sequence[str], template: str, *values: Any) -> str:
+    """Java's `String.format`. `kinds` are the names of the values' types.
 
-    >>> formatted("%-5s|%,d|%.1f%%|%2$05x", "ale", 1234, 0.25)
+    >>> formatted(["chararray", "int", "double"], "%-5s|%,d|%.1f%%|%2$05x", "ale", 1234, 0.25)
     'ale  |1,234|0.3%|004d2'
     """
     numbers = itertools.count(1)
@@ -183,7 +184,7 @@ def formatted(template: str, *values: Any) -> str:
             return "%" if letter == "%" else "\n"
         if (at := int(number or next(numbers))) > len(values):
             raise ValueError(f"there is no value for {found[0]}")
-        text = _converted(values[at - 1], letter.lower(), flags, precision)
+        text = _converted(values[at - 1], kinds[at - 1], letter.lower(), flags, precision)
         text = text.upper() if letter.isupper() else text
         if "0" in flags:
             return text.zfill(int(width))
@@ -192,15 +193,15 @@ def formatted(template: str, *values: Any) -> str:
     return _CONVERSION.sub(piece, template)
 
 
-def _converted(value: Any, letter: str, flags: str, precision: str | None) -> str:
+def _converted(value: Any, kind: str, letter: str, flags: str, precision: str | None) -> str:
     style = "".join(flag for flag in "+ #," if flag in flags)
     if letter == "s":
         return text_of(value)[: int(precision) if precision else None]
     if letter == "b":
         return text_of(value is not False)
     if letter in ("c", "d", "o", "x") and type(value) is int:
-        if value < 0 and letter != "d":
-            value %= 2**32 if value >= -(2**31) else 2**64
+        if value < 0 and letter != "d" and kind != "biginteger":
+            value %= 2**64 if kind == "long" or value < -(2**31) else 2**32
         text = format(value, style + letter)
     elif letter in ("e", "f", "g") and isinstance(value, float | decimal.Decimal):
         if not math.isfinite(value):

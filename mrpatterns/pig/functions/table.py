@@ -203,7 +203,7 @@ FUNCTIONS: dict[str, Function] = {
     ),
     "ToDate": one_of(
         on_values("chararray", DATETIME, times.from_iso),
-        on_batches("long", DATETIME, dates.from_milliseconds),
+        on_batches("long", DATETIME, times.from_milliseconds),
         on_values("chararray chararray", DATETIME, joda.read, joda.check),
         on_values("chararray chararray chararray", DATETIME, joda.read, joda.check),
     ),

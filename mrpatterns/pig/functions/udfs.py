@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 import sys
 import traceback
 import types
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
+
+import numpy as np
 
 import mrcore as mr
 from mrpatterns.pig.errors import Mistake
 from mrpatterns.pig.values.casts import converted
 from mrpatterns.pig.values.python import Float
-from mrpatterns.pig.values.types import Type
+from mrpatterns.pig.values.types import BIGDECIMAL, Type
 
 
 def _marking(attribute: str) -> Callable[[str], Callable[[Any], Any]]:
@@ -81,10 +85,51 @@ class Module:
     def call(self, name: str, result: Type, arguments: tuple[Any, ...]) -> Any:
         given = list(map(_plain, arguments))
         try:
-            return converted(self.functions()[name](*given), result)
+            returned = _without_numpy(self.functions()[name](*given))
         except Exception as error:
-            shown = ", ".join(repr(argument)[:100] for argument in given)
-            raise mr.Error(f"{name}({shown}) failed. {self.describe(error)}") from error
+            raise mr.Error(f"{_shown(name, given)} failed. {self.describe(error)}") from error
+        if not _is_kept(returned, value := converted(returned, result), result):
+            raise mr.Error(
+                f"{_shown(name, given)} returned {repr(returned)[:200]}, which does not fit the "
+                f"type {result} of its outputSchema."
+            )
+        return value
+
+
+def _shown(name: str, arguments: list[Any]) -> str:
+    return f"{name}({', '.join(repr(argument)[:100] for argument in arguments)})"
+
+
+def _without_numpy(value: Any) -> Any:
+    match value:
+        case np.generic() | np.ndarray():
+            return value.tolist()
+        case tuple():
+            return tuple(map(_without_numpy, value))
+        case list():
+            return list(map(_without_numpy, value))
+        case dict():
+            return {key: _without_numpy(item) for key, item in value.items()}
+    return value
+
+
+def _is_kept(returned: Any, value: Any, type: Type) -> bool:
+    """Whether the cast from `returned` to `value` made nothing null, and cut or wrapped nothing."""
+    if value is None:
+        return returned is None or returned == ""
+    if type.kind in ("int", "long", "biginteger") and not isinstance(returned, datetime):
+        is_text = isinstance(returned, str | bytes)
+        return bool(value == (converted(returned, BIGDECIMAL) if is_text else returned))
+    if not type.is_complex or returned == value or isinstance(returned, str | bytes):
+        return True
+    if type.kind == "tuple":
+        inner = [type.field_at(at).type for at in range(len(value))]
+        return len(returned) <= len(value) and all(map(_is_kept, returned, value, inner))
+    if type.kind == "map":
+        returned, value = returned.values(), value.values()
+    else:
+        returned = [item if isinstance(item, tuple | list) else (item,) for item in returned]
+    return all(map(_is_kept, returned, value, itertools.repeat(type.item)))
 
 
 def _plain(value: Any) -> Any:

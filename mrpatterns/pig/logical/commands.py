@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import re
 import shlex
@@ -45,9 +46,10 @@ def plan_command(
 ) -> list[nodes.Action]:
     match verb := name.lower():
         case "dump" | "describe" | "explain" | "illustrate":
-            if flags := [word for word in words if word.startswith("-") and word != "-brief"]:
-                raise Mistake(f"{name} {flags[0]} is not supported.", flags[0])
+            words = _without_drawing(words) if verb == "explain" else words
             words = [word for word in words if word != "-brief"]
+            if flags := [word for word in words if word.startswith("-")]:
+                raise Mistake(f"{name} {flags[0]} is not supported.", flags[0])
             if len(words) > 1:
                 raise Mistake(
                     f"{name} takes one alias. Assign the relation to one first.", words[1]
@@ -69,6 +71,19 @@ def plan_command(
         case _:
             return [_on_files(context, statement, name, words)]
     return []
+
+
+def _without_drawing(words: list[Token]) -> list[Token]:
+    """EXPLAIN's words, less those that say in what form the plan is to be drawn, and where."""
+    kept, rest = [], iter(words)
+    for word in rest:
+        if word.lower() not in ("-dot", "-xml", "-out"):
+            kept.append(word)
+            continue
+        if word.lower() == "-out":
+            next(rest, None)  # the path
+        logging.getLogger("mrcore").warning("EXPLAIN ignores %s, and prints text.", word)
+    return kept
 
 
 def _shell_words(statement: Text, words: list[Token]) -> list[str]:

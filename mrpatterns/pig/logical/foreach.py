@@ -97,6 +97,8 @@ def _outputs(scope: Scope, item: Node, schema: Node | None) -> list[Output]:
     term = terms[0]
     if flatten and term.type.kind == "map":
         term = containers.flattened_map(term)
+        if len(declared) == 1:  # as in Pig, one name is the key's
+            declared = [*declared, Field(None, BYTEARRAY)]
     elif flatten and term.type == BYTEARRAY and (len(declared) > 1 or term.by_value):
         term = core.by_value("FLATTEN", _as_bag, bag_of(), term)
     flatten = (flatten and term.type.is_complex) or isinstance(term, core.Fields)

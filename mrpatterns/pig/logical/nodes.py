@@ -14,10 +14,10 @@ from mrpatterns.pig.values.types import Type
 
 @dataclass(frozen=True)
 class Storage:
-    """How records are laid out as lines: what USING says."""
+    """How records are laid out in a file: what USING says."""
 
     format: str = "delimited"
-    """Or `text`, `csv` or `json`."""
+    """Or `text`, `csv`, `json`, `bin` or `parquet`."""
     delimiter: str = "\t"
     options: frozenset[str] = frozenset()
     escape_formulas: bool | None = None

@@ -58,9 +58,13 @@ class Relations:
     def _load(self, path: Token, using: Node | None, schema: Node | None) -> Relation:
         how, fields = storage.storage_of(self.context, using, storage.LOADERS), fields_of(schema)
         paths = storage.paths_of(self.context, string(path))
-        if using and how.format == "json" and not fields:
-            given = storage.function_named(self.context, using.children[0])[1]
-            fields = fields_in(given[0]) if given else []
+        given = storage.function_named(self.context, using.children[0])[1] if using else []
+        if how.format == "parquet":
+            wanted = fields_in(given[0]) if given else schema_files.of_parquet(self.context, paths)
+            load = nodes.Load(tuple_of(wanted), [], paths, how, statement=self.statement)
+            return _renamed(load, fields) if fields else load
+        if how.format == "json" and given and not fields:
+            fields = fields_in(given[0])
         fields = [Field(f.name or f"val_{at}", f.type) for at, f in enumerate(fields)]
         if how.format in ("delimited", "json") and "-noschema" not in how.options:
             fields = schema_files.completed(fields, self.context, paths[0], how)
@@ -237,6 +241,16 @@ class Relations:
 
 def _is_a_field(term: Term) -> bool:
     return isinstance(term, core.Column) and not isinstance(term, nodes.Scalar)
+
+
+def _renamed(input: Relation, declared: list[Field]) -> Relation:
+    """The first fields of a relation, with the names and the types that AS gives to them."""
+    columns = core.columns_of(input.type)
+    if len(declared) > len(columns):
+        raise Mistake(f"AS names {len(declared)} fields, and there are only these: {input.type}.")
+    pairs = zip(columns, declared, strict=False)
+    outputs = [foreach.Output(column, declared=[field]) for column, field in pairs]
+    return _generated(input, foreach.generate(outputs))
 
 
 def _generated(input: Relation, generate: Generate) -> Relation:

@@ -1,4 +1,4 @@
-"""`.pig_schema`: the file in which a STORE leaves its schema, for a LOAD with no AS to find."""
+"""Saved schemas, for a LOAD with no AS to find: Parquet's own, and the file `.pig_schema`."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ import posixpath
 from collections.abc import Sequence
 from typing import Any
 
+import mrcore as mr
 from mrcore import plan
 from mrpatterns.pig.errors import Mistake
 from mrpatterns.pig.logical.context import Context
 from mrpatterns.pig.logical.nodes import Storage
 from mrpatterns.pig.logical.schemas import declared_over
+from mrpatterns.pig.values import plain
 from mrpatterns.pig.values.types import BYTEARRAY, CHARARRAY, Field, Type, bag_of, map_of, tuple_of
 
 NAME = ".pig_schema"
@@ -81,6 +83,17 @@ def completed(declared: list[Field], context: Context, path: str, how: Storage) 
     elif saved and "-tagpath" in how.options:
         saved = [Field("INPUT_FILE_PATH", CHARARRAY), *saved]
     return list(declared_over(tuple_of(declared), tuple_of(saved)).fields)
+
+
+def of_parquet(context: Context, paths: Sequence[str]) -> list[Field]:
+    """The fields that an earlier STORE will have written, or else those that the files have."""
+    for folder in paths[0], posixpath.dirname(paths[0]):
+        if type := context.stored.get(folder):
+            return [
+                Field(name, f.type) for name, f in zip(plain.names(type), type.fields, strict=True)
+            ]
+    schema = mr.read(list(paths), "parquet").schema
+    return [Field(each.name, plain.type_for(each.type)) for each in schema]
 
 
 def _saved_for(context: Context, path: str) -> list[Field]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from lark import Token
 
@@ -13,7 +13,8 @@ from mrpatterns.pig.errors import Mistake, ScriptError, suggestion
 from mrpatterns.pig.logical import calls, commands, nodes, storage
 from mrpatterns.pig.logical.context import Context
 from mrpatterns.pig.logical.relations import Relations
-from mrpatterns.pig.syntax import macros, parameters, statements
+from mrpatterns.pig.syntax import macros, statements
+from mrpatterns.pig.syntax.parameters import Parameters
 from mrpatterns.pig.syntax.parser import Node, blamed, parse
 from mrpatterns.pig.syntax.statements import string
 from mrpatterns.pig.syntax.text import Text
@@ -26,42 +27,42 @@ DEEPEST = 32
 class Script:
     """The plan of a script: its `actions`, in order, and its relations in `context`."""
 
-    def __init__(self, text: Text, values: Mapping[str, str]) -> None:
+    def __init__(self, text: Text, parameters: Parameters) -> None:
         self.context = Context()
         self.actions: list[nodes.Action] = []
         self._macros: dict[str, macros.Macro] = {}
         self._depth = 0
-        self._read(text, dict(values))
+        self._read(text, parameters)
 
-    def _read(self, text: Text, values: dict[str, str]) -> None:
+    def _read(self, text: Text, parameters: Parameters) -> None:
         for statement in statements.statements(text):
             if statement.content.lower() == "quit":
                 return
             with statement.blamed():
                 if statement.content.startswith("%"):
-                    parameters.declare(statement, values)
+                    parameters.declare(statement)
                     continue
                 if macros.is_definition(statement):  # a macro's $names are replaced at each call
                     macro = macros.Macro.of(statement)
                     self._macros[macro.name] = macro
                     continue
-            for part in statements.statements(parameters.substituted(statement, values)):
+            for part in statements.statements(parameters.substituted(statement)):
                 with part.blamed():
-                    self._plan(part, values)
+                    self._plan(part, parameters)
 
-    def _plan(self, statement: Text, values: dict[str, str]) -> None:
+    def _plan(self, statement: Text, parameters: Parameters) -> None:
         if statements.is_command(statement):
             name, *words = statements.words(statement)
             if name.lower() in ("run", "exec") and words:
-                self._run(words, values, apart=name.lower() == "exec")
+                self._run(words, parameters, apart=name.lower() == "exec")
             else:
                 self.actions += commands.plan_command(self.context, statement, name, words)
             return
         node = parse(statement)
         if node.data == "macro_call":
-            self._call(statement, values, node)
+            self._call(statement, parameters, node)
         elif node.data == "import_file":
-            self._import(statement, values, string(node.children[0]))
+            self._import(statement, parameters, string(node.children[0]))
         else:
             getattr(self, f"_{node.data}")(Relations(self.context, statement), *node.children)
 
@@ -77,10 +78,11 @@ class Script:
         assert isinstance(path, Token)
         relation, place = planner.relation(source), self.context.path(string(path))
         how = storage.storage_of(self.context, using, storage.STORERS)
-        writes_names = how.format == "json" or "write_output_header" in how.options
+        writes_names = how.format in ("json", "parquet") or "write_output_header" in how.options
         if writes_names and not relation.type.fields:
             raise Mistake("This writes the names of the fields, so it needs a schema.", using)
-        self.context.stored[place] = relation.type if how.saves_schema else None
+        keeps_schema = how.saves_schema or how.format == "parquet"
+        self.context.stored[place] = relation.type if keeps_schema else None
         self.actions.append(nodes.Store(planner.statement, relation, place, how))
 
     def _split(self, planner: Relations, source: Node, *branches: Node) -> None:
@@ -127,7 +129,7 @@ class Script:
 
     # Other text: macros and files
 
-    def _call(self, call: Text, values: dict[str, str], node: Node) -> None:
+    def _call(self, call: Text, parameters: Parameters, node: Node) -> None:
         *results, name, given = node.children
         if name not in self._macros:
             advice = suggestion(name, self._macros, "macros")
@@ -141,11 +143,11 @@ class Script:
             statements.unquoted(each) if isinstance(each, Token) else "".join(each.children)
             for each in given.children
         ]
-        values = values | macro.values(arguments, aliases)
+        parameters = parameters.with_more(macro.values(arguments, aliases))
         outside = dict(self.context.relations)
         try:
             with self._deeper():
-                self._read(macro.body_apart_from([*arguments, *aliases]), values)
+                self._read(macro.body_apart_from([*arguments, *aliases]), parameters)
         except ScriptError as error:
             place = f"In the macro {name}, called at {call.file}, line {call.line}."
             raise error if place in str(error) else ScriptError(f"{error}\n{place}") from None
@@ -155,26 +157,26 @@ class Script:
                 raise Mistake(f"The macro {name} never assigns ${parameter}.")
             self.context.assign(alias, inside[alias])
 
-    def _import(self, statement: Text, values: dict[str, str], path: str) -> None:
+    def _import(self, statement: Text, parameters: Parameters, path: str) -> None:
         with self._deeper():
-            self._read(Text.read(commands.beside(statement, path)), values)
+            self._read(Text.read(commands.beside(statement, path)), parameters)
 
-    def _run(self, words: list[Token], values: dict[str, str], apart: bool) -> None:
+    def _run(self, words: list[Token], parameters: Parameters, apart: bool) -> None:
         """`run` shares its aliases with this script, and `exec` does not."""
-        values = dict(values)
+        parameters = parameters.with_more({})
         *flags, path = map(statements.unquoted, words)
         for flag, value in itertools.zip_longest(flags[::2], flags[1::2], fillvalue=""):
             if flag == "-param_file":
-                parameters.assign_from_file(value, values)
+                parameters.assign_from_file(value)
             elif flag == "-param" and value:
-                parameters.assign(Text.of(value), values)
+                parameters.assign(Text.of(value))
             else:
                 raise Mistake("Before the script may stand -param NAME=VALUE and -param_file FILE.")
         outside = self.context.relations
         if apart:
             self.context.relations = {}
         with self._deeper():
-            self._read(Text.read(os.path.expanduser(path)), values)
+            self._read(Text.read(os.path.expanduser(path)), parameters)
         self.context.relations = outside
 
     @contextlib.contextmanager

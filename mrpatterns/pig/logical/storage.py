@@ -12,9 +12,18 @@ from mrpatterns.pig.logical.nodes import Storage
 from mrpatterns.pig.syntax.parser import Node, blamed
 from mrpatterns.pig.syntax.statements import string
 
-_PIGGYBANK = "org.apache.pig.piggybank.storage."
-LOADERS = ["PigStorage", "TextLoader", "JsonLoader", "CSVExcelStorage", "CSVLoader"]
-STORERS = ["PigStorage", "JsonStorage", "CSVExcelStorage"]
+_PACKAGE = re.compile(r"^(?:org\.apache\.pig\.piggybank\.storage|(?:org\.apache\.)?parquet\.pig)\.")
+_FORMATS = {
+    "TextLoader": "text",
+    **dict.fromkeys(["JsonLoader", "JsonStorage"], "json"),
+    **dict.fromkeys(["ParquetLoader", "ParquetStorer"], "parquet"),
+    "BinStorage": "bin",
+}
+"""The functions that have no delimiter and no options."""
+
+_FOR_BOTH = ["PigStorage", "CSVExcelStorage", "BinStorage"]
+LOADERS = [*_FOR_BOTH, "TextLoader", "JsonLoader", "CSVLoader", "ParquetLoader"]
+STORERS = [*_FOR_BOTH, "JsonStorage", "ParquetStorer"]
 STREAMERS = ["PigStreaming", "PigStorage"]
 
 _PIG_STORAGE_OPTIONS = ["-schema", "-noschema", "-tagFile", "-tagPath", "-tagsource"]
@@ -29,7 +38,7 @@ def function_named(context: Context, function: Node) -> tuple[str, list[str]]:
     dotted, strings = function.children
     settings = [string(token) for token in strings.children] if strings else []
     name, settings = resolved(context, ".".join(dotted.children), settings)
-    return name.removeprefix(_PIGGYBANK), settings
+    return _PACKAGE.sub("", name), settings
 
 
 def storage_of(context: Context, using: Node | None, allowed: list[str]) -> Storage:
@@ -39,10 +48,10 @@ def storage_of(context: Context, using: Node | None, allowed: list[str]) -> Stor
         name, settings = function_named(context, using.children[0])
         if name not in allowed:
             raise Mistake(f"{name} is not supported here. {_advice(name, allowed)}")
-        if name == "TextLoader":
-            return Storage("text")
-        if name.startswith("Json"):
-            return Storage("json")
+        if name == "ParquetLoader" and settings[1:] not in ([], ["false"]):
+            raise Mistake("ParquetLoader finds fields only by name. To rename them, use AS.")
+        if name in _FORMATS:
+            return Storage(_FORMATS[name])
         if name == "CSVLoader":
             return Storage("csv", ",", frozenset(["no empty last cell"]))
         if name == "CSVExcelStorage":

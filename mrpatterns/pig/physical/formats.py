@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import csv
 import functools
 import itertools
@@ -19,7 +20,7 @@ import pyarrow.compute as pc
 import mrcore as mr
 from mrcore import plan
 from mrpatterns.pig.logical.nodes import Storage
-from mrpatterns.pig.physical import lines
+from mrpatterns.pig.physical import lines, plain_types
 from mrpatterns.pig.physical.lines import LINE
 from mrpatterns.pig.terms.core import (
     Call,
@@ -33,7 +34,7 @@ from mrpatterns.pig.terms.core import (
 )
 from mrpatterns.pig.values import arrays, faults
 from mrpatterns.pig.values.casts import converted
-from mrpatterns.pig.values.python import as_records, to_column, to_values
+from mrpatterns.pig.values.python import BOX, as_records, boxed, to_column, to_values, unboxed
 from mrpatterns.pig.values.types import BYTEARRAY, CHARARRAY, Type
 from mrpatterns.pig.values.writing import java_order, text_of
 
@@ -41,6 +42,8 @@ FILE = Column("file", CHARARRAY)
 TAGS = {"-tagfile", "-tagsource", "-tagpath"}
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 """The characters, such as emoji, that JsonStorage writes as two escapes."""
+_BIN_MARK = b"mrpatterns.BinStorage.1 "
+"""Begins each line of our BinStorage, and gives its version. A boxed tuple follows."""
 _AFTER_LINE_BREAK = re.compile(r"(?<=[\r\n])(?![\r\n])")
 _FORMULAS = (
     "Begin the script with SET mrpatterns.escape_formulas true; to put ' before such text, "
@@ -49,6 +52,8 @@ _FORMULAS = (
 
 
 def load(paths: Sequence[str], storage: Storage, type: Type) -> mr.Dataset:
+    if storage.format == "parquet":
+        return plain_types.relation_in(mr.read(list(paths), "parquet"), type)
     by_file = storage.options & {*TAGS, "yes_multiline"}
     options = {"filename": FILE.name} if by_file else {}
     text = mr.read(list(paths), "text", {"line": bytes}, **options)
@@ -65,9 +70,11 @@ def records(text: mr.Dataset, storage: Storage, type: Type) -> mr.Dataset:
         return lines.cut(text, storage.delimiter, type)
     if storage.format == "text":
         return _whole_lines(text, type)
-    if storage.format == "json":
-        step = functools.partial(_read_json, type)
-        return plan.map_partitions(step, text, name="JsonLoader", infer=True, python=is_large(text))
+    if storage.format in ("json", "bin"):
+        is_json = storage.format == "json"
+        name, read = ("JsonLoader", _read_json) if is_json else ("BinStorage", _read_bin)
+        step = functools.partial(read, type)
+        return plan.map_partitions(step, text, name=name, infer=True, python=is_large(text))
     header = text.limit(1 if "skip_input_header" in storage.options else 0).select("line")
     if "yes_multiline" in storage.options:  # a quote may have opened anywhere earlier in the file
         text = plan.shuffle(text, FILE.name)
@@ -88,7 +95,7 @@ def _without_byte_order_mark(column: pa.Array) -> pa.Array:
         raise mr.Error("A file that a LOAD reads is in UTF-16. Save it as UTF-8.")
     if not first.startswith(codecs.BOM_UTF8):
         return column
-    return pa.concat_arrays([arrays.binary([first.removeprefix(codecs.BOM_UTF8)]), column[1:]])
+    return pa.concat_arrays([plan.binary([first.removeprefix(codecs.BOM_UTF8)]), column[1:]])
 
 
 def _tagged(storage: Storage, files: pa.Array, text: pa.Array) -> pa.Array:
@@ -119,7 +126,7 @@ def _batch(rows: Iterable[Any], type: Type) -> plan.Batch:
                 if value is None and cell not in (None, ""):
                     unread.add(field.type)
     for target in unread:
-        faults.count_failed_cast(target)
+        faults.warn_of_failed_cast(target)
     return as_records(to_column(records, type), type)
 
 
@@ -127,7 +134,7 @@ def _decoded(line: bytes) -> str:
     try:
         return line.decode()
     except UnicodeDecodeError:
-        faults.count_bad_text()
+        faults.warn_of_bad_text()
         return line.decode(errors="replace")
 
 
@@ -174,8 +181,27 @@ def _read_json(type: Type, task: plan.Task, batches: plan.Batches) -> plan.Batch
             except ValueError:
                 rows.append(None)
             if line.strip() and not isinstance(rows[-1], tuple):
-                faults.count_failed_cast(type)
+                faults.warn_of_failed_cast(type)
         yield _batch((row if isinstance(row, tuple) else () for row in rows), type)
+
+
+def _read_bin(type: Type, task: plan.Task, batches: plan.Batches) -> plan.Batches:
+    for batch in batches:
+        yield _batch(map(_from_bin, batch["line"].to_pylist()), type)
+
+
+def _from_bin(line: bytes) -> Any:
+    with contextlib.suppress(ValueError, LookupError, TypeError, ArithmeticError):
+        if line.startswith(_BIN_MARK):
+            return unboxed(BOX + line.removeprefix(_BIN_MARK))
+    raise mr.Error(
+        "BinStorage reads only what BinStorage has stored here. If Apache Pig wrote this input, "
+        "have it store the relation USING PigStorage or ParquetStorer."
+    )
+
+
+def _bin_of(record: tuple[Any, ...]) -> str:
+    return (_BIN_MARK + boxed(record).removeprefix(BOX)).decode()
 
 
 def _from_json(value: Any, type: Type) -> Any:
@@ -196,6 +222,8 @@ def stored(storage: Storage, type: Type) -> Term:
     if storage.format == "csv":
         write = functools.partial(_csv_column, storage, type)
         return Call("line", write, BYTEARRAY, whole_record(type), by_value=True)
+    if storage.format == "bin":
+        return _by_record(_bin_of, type)
     return _by_record(functools.partial(_json_of, type), type)
 
 
@@ -208,7 +236,7 @@ def dumped(type: Type) -> Term:
 
 
 def _in_parentheses(texts: pa.Array) -> pa.Array:
-    opening, closing, nothing = arrays.binary([b"(", b")", b""])
+    opening, closing, nothing = plan.binary([b"(", b")", b""])
     return pc.binary_join_element_wise(opening, texts, closing, nothing)
 
 
@@ -224,7 +252,7 @@ def header(storage: Storage, type: Type) -> bytes | None:
 
 
 def _csv_column(storage: Storage, type: Type, records: pa.Array) -> pa.Array:
-    return arrays.binary(_csv_lines(storage, to_values(records, type)))
+    return plan.binary(_csv_lines(storage, to_values(records, type)))
 
 
 def _csv_lines(storage: Storage, records: Sequence[Sequence[Any]]) -> list[bytes]:

@@ -66,7 +66,7 @@ def check_delimiter(delimiter: str, lines: pa.Array) -> None:
         return
     text = plan.texts.unpacked(lines)[0]
     if len(text) and not (text == ord(delimiter)).any():
-        faults.count_missing_delimiter(delimiter)
+        faults.warn_of_missing_delimiter(delimiter)
 
 
 def _all_cells(delimiter: str, lines: pa.Array) -> pa.Array:

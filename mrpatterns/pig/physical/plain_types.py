@@ -1,50 +1,40 @@
-"""A relation in the types that the rest of the library uses."""
+"""A relation as a dataset in the types that the rest of the library uses, and the reverse."""
 
 from __future__ import annotations
 
 import functools
 
-import pyarrow as pa
-
-from mrcore import plan
-from mrpatterns.pig.functions.dates import since_1970
-from mrpatterns.pig.terms.core import Call, Term, columns_of
-from mrpatterns.pig.values import arrays
-from mrpatterns.pig.values.types import BYTEARRAY, DATETIME, Type
-from mrpatterns.pig.values.writing import as_text
+import mrcore as mr
+from mrpatterns.pig.errors import Mistake, suggestion
+from mrpatterns.pig.physical import lines
+from mrpatterns.pig.terms.core import Call, Column, Term, cast, columns_of
+from mrpatterns.pig.values import plain
+from mrpatterns.pig.values.types import Type
 
 
 def plain_columns(type: Type) -> dict[str, Term]:
-    """A datetime becomes a timestamp in UTC, and a bytearray the bytes that STORE would write."""
-    return {
-        column.name: Call("plain", functools.partial(_plain, column.type), column.type, column)
-        if _differs(column.type)
-        else column
-        for column in columns_of(type)
-    }
+    return {column.name: _as_plain(column) for column in columns_of(type)}
 
 
-def _differs(type: Type) -> bool:
-    if type.kind == "tuple":
-        return not type.fields or any(_differs(field.type) for field in type.fields)
-    return _differs(type.item) if type.is_complex else type in (DATETIME, BYTEARRAY)
+def _as_plain(term: Term) -> Term:
+    kernel = functools.partial(plain.to_plain, term.type)
+    return Call("plain", kernel, term.type, term) if plain.differs(term.type) else term
 
 
-def _plain(type: Type, column: pa.Array) -> pa.Array:
-    valid = arrays.present(column)
-    if type == DATETIME:
-        return since_1970(1, column).view(pa.timestamp("ms", "UTC"))
-    if not type.is_complex:
-        return as_text(type, column) if type == BYTEARRAY else column
-    if type.kind == "map":
-        keys, values = (entries := arrays.entries(column)).flatten().flatten()
-        offsets = arrays.lists_of(keys, arrays.sizes(entries)).offsets
-        nulls = plan.array(~valid)
-        return pa.MapArray.from_arrays(offsets, keys, _plain(type.item, values), mask=nulls)
-    if type.kind == "tuple" and type.fields:
-        fields = zip(type.fields, column.flatten(), strict=True)
-        return arrays.structs_of(
-            [_plain(f.type, child) for f, child in fields], type.columns, valid
-        )
-    items = _plain(type.item if type.kind == "bag" else BYTEARRAY, column.flatten())
-    return arrays.lists_of(items, arrays.sizes(column), valid)
+def parquet_columns(type: Type) -> dict[str, Term]:
+    return dict(zip(plain.names(type), plain_columns(type).values(), strict=True))
+
+
+def relation_in(dataset: mr.Dataset, type: Type) -> mr.Dataset:
+    """The fields of a dataset that a type names, each cast to its type there."""
+    schema, terms = dataset.schema, {}
+    for name, field in zip(type.columns, type.fields, strict=True):
+        if name not in schema.names:
+            advice = suggestion(name, schema.names, "fields")
+            raise Mistake(f"The input has no field {name}. {advice}")
+        found = plain.type_for(schema.field(name).type)
+        term: Term = Column(name, found)
+        if plain.differs(found) or schema.field(name).type != found.arrow:
+            term = Call("from plain", functools.partial(plain.from_plain, found), found, term)
+        terms[name] = cast(term, field.type)
+    return lines.selected(dataset, terms)

@@ -12,10 +12,9 @@ import pyarrow as pa
 import mrcore as mr
 from mrcore import plan
 from mrpatterns.pig.logical import nodes, schema_files
-from mrpatterns.pig.physical import checks, files, formats, lines, translation
+from mrpatterns.pig.physical import checks, files, formats, lines, plain_types, translation
 from mrpatterns.pig.physical.translation import Translation
 from mrpatterns.pig.terms.core import Term
-from mrpatterns.pig.values import arrays, faults
 
 log = logging.getLogger("mrpatterns.pig")
 
@@ -59,8 +58,6 @@ class Session:
     def _run(self, *outputs: mr.Dataset | plan.Write) -> mr.Run:
         run = mr.Engine.current().run(*outputs)
         self.runs.append(run)
-        for warning in faults.warnings(run.counters):
-            log.warning("warning: %s", warning)
         return run
 
     def _store(self) -> None:
@@ -77,6 +74,10 @@ class Session:
             self._waiting, self._translation = [], Translation()
 
     def _sink(self, store: nodes.Store) -> plan.Write:
+        if store.storage.format == "parquet":
+            columns = plain_types.parquet_columns(store.relation.type)
+            records = self._translation.evaluator.select(self._dataset(store.relation), columns)
+            return records.sink(f"{store.path}/", "parquet")
         text = self._lines(store.relation, formats.stored(store.storage, store.relation.type))
         if header := formats.header(store.storage, store.relation.type):
             step = functools.partial(_with_header, header)
@@ -132,5 +133,5 @@ def _save_schema(store: nodes.Store) -> None:
 
 
 def _with_header(header: bytes, task: plan.Task, batches: plan.Batches) -> plan.Batches:
-    yield plan.batch_of({"line": arrays.binary([header])})
+    yield plan.batch_of({"line": plan.binary([header])})
     yield from batches

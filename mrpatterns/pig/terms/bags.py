@@ -60,7 +60,7 @@ def never_null(bag: Term) -> Term:
 def _never_null(type: Type, bags: pa.Array) -> pa.Array:
     if not bags.null_count:
         return bags
-    valid = arrays.present(bags)
+    valid = plan.present(bags)
     counts = np.where(valid, arrays.sizes(bags), 1)
     real = np.repeat(valid, counts)
     return arrays.lists_of(bags.flatten().take(arrays.only(real, np.cumsum(real) - 1)), counts)
@@ -94,7 +94,7 @@ class OverBag(Term):
         made = self.apply(plan.with_columns(tuples, added))
         items = as_tuples(self.type.item, *(made[name] for name in self.type.columns))
         counts = np.bincount(plan.numbers(made[OWNER]), minlength=len(bags))
-        return arrays.lists_of(items, counts, arrays.present(bags) if self.keeps_null else None)
+        return arrays.lists_of(items, counts, plan.present(bags) if self.keeps_null else None)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, [self.operands[0], *self.inner]))})"

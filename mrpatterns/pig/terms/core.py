@@ -146,7 +146,7 @@ class Choice(Term):
     def evaluate(self, batch: plan.Batch) -> pa.Array:
         condition, then, otherwise = self.operands
         truth = condition.evaluate(batch)
-        known = arrays.present(truth)
+        known = plan.present(truth)
         holds, fails = known & plan.numbers(truth), known & ~plan.numbers(truth)
         sides = [
             side.evaluate(batch.select(sorted(side.fields)).filter(plan.array(rows)))

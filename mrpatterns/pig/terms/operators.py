@@ -95,7 +95,7 @@ def _machine(symbol: str, left: pa.Array, right: pa.Array) -> pa.Array:
     if symbol in _ARITHMETIC:
         return pc.call_function(_ARITHMETIC[symbol], [left, right])
     tops, bottoms = plan.numbers(left), plan.numbers(right)
-    valid = arrays.present(left) & arrays.present(right) & (bottoms != 0)
+    valid = plan.present(left) & plan.present(right) & (bottoms != 0)
     with np.errstate(all="ignore"):
         if tops.dtype.kind == "f":
             return arrays.only(valid, tops / bottoms)
@@ -167,7 +167,7 @@ class Logic(Term):
             if side.infallible:
                 truth = join(truth, side.evaluate(batch))
             else:
-                undecided = ~arrays.present(truth) | (plan.numbers(truth) != deciding)
+                undecided = ~plan.present(truth) | (plan.numbers(truth) != deciding)
                 some = side.evaluate(batch.filter(plan.array(undecided)))
                 truth = join(truth, some.take(arrays.only(undecided, np.cumsum(undecided) - 1)))
         return truth

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,11 +15,6 @@ from mrcore import plan
 Numbers = npt.NDArray[Any]
 
 
-def present(column: pa.Array) -> Numbers:
-    """Which values are not null."""
-    return plan.numbers(column.is_valid())
-
-
 def only(valid: Numbers, values: pa.Array | Numbers) -> pa.Array:
     """The values where `valid`, and null elsewhere."""
     column = plan.array(values) if isinstance(values, np.ndarray) else values
@@ -32,20 +26,16 @@ def only(valid: Numbers, values: pa.Array | Numbers) -> pa.Array:
     return pa.Array.from_buffers(column.type, len(column), buffers)
 
 
-def binary(values: Sequence[bytes]) -> pa.Array:
-    offsets = np.fromiter(itertools.accumulate(map(len, values), initial=0), np.int32)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
-    return pa.Array.from_buffers(pa.binary(), len(values), buffers)
-
-
 def constant(text: str, like: pa.Array) -> pa.Scalar:
     """Text as a scalar, in the type of a column of text or bytes."""
-    return binary([text.encode()]).view(like.type)[0]
+    return plan.binary([text.encode()]).view(like.type)[0]
 
 
 def sizes(lists: pa.Array) -> Numbers:
     """The length of each list, or 0 for null."""
-    return np.where(present(lists), plan.numbers(pc.list_value_length(lists)), 0).astype(np.int64)
+    return np.where(plan.present(lists), plan.numbers(pc.list_value_length(lists)), 0).astype(
+        np.int64
+    )
 
 
 def owners(lists: pa.Array) -> Numbers:

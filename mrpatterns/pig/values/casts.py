@@ -134,12 +134,12 @@ def cast(source: Type, target: Type, column: pa.Array) -> pa.Array:
     if target == CHARARRAY:
         with contextlib.suppress(pa.ArrowInvalid):  # bytes that are not UTF-8
             return as_text(source, column).cast(pa.string())
-        faults.count_bad_text()
+        faults.warn_of_bad_text()
         return _one_by_one(source, target, column)
     if source in (CHARARRAY, BYTEARRAY):
         return _read_numbers(source, target, column)
     if source in (FLOAT, DOUBLE) and target.kind in BITS:
-        return arrays.only(arrays.present(column), saturated(plan.numbers(column), target))
+        return arrays.only(plan.present(column), saturated(plan.numbers(column), target))
     return column.cast(target.arrow, safe=False)
 
 
@@ -156,12 +156,12 @@ def saturated(numbers: arrays.Numbers, target: Type) -> arrays.Numbers:
 def _one_by_one(source: Type, target: Type, column: pa.Array) -> pa.Array:
     result = to_column([converted(value, target) for value in to_values(column, source)], target)
     if result.null_count > column.null_count:
-        faults.count_failed_cast(target)
+        faults.warn_of_failed_cast(target)
     return result
 
 
 def _field_by_field(source: Type, target: Type, column: pa.Array) -> pa.Array:
-    valid = arrays.present(column)
+    valid = plan.present(column)
     if source.kind == "bag":
         tuples = cast(source.item, target.item, column.flatten())
         return arrays.lists_of(tuples, arrays.sizes(column), valid)
@@ -175,9 +175,9 @@ def _read_numbers(source: Type, target: Type, column: pa.Array) -> pa.Array:
     if (plan.texts.unpacked(column)[0] | 0x20).max(initial=0) <= ord("e"):
         with contextlib.suppress(pa.ArrowInvalid):
             return column.cast(target.arrow)
-    plain = plan.numbers(pc.match_substring_regex(column, _PLAIN[target])) & arrays.present(column)
+    plain = plan.numbers(pc.match_substring_regex(column, _PLAIN[target])) & plan.present(column)
     numbers = arrays.only(plain, column).cast(target.arrow)
-    odd = plan.array(~plain & arrays.present(column))
+    odd = plan.array(~plain & plan.present(column))
     distinct = column.filter(odd).dictionary_encode()  # such as N/A, over and over
     read = _one_by_one(source, target, distinct.dictionary)
     return pc.replace_with_mask(numbers, odd, read.take(distinct.indices))

@@ -32,20 +32,20 @@ def sorts_as_integer(type: Type) -> bool:
 
 def sort_key(type: Type, column: pa.Array) -> pa.Array:
     """Null stays null."""
-    valid = arrays.present(column)
+    valid = plan.present(column)
     if type in (FLOAT, DOUBLE):
         numbers = plan.numbers(column.cast(pa.float64()))
         bits = np.where(np.isnan(numbers), np.nan, numbers).view(np.int64)
         return arrays.only(valid, np.where(bits < 0, bits ^ (2**63 - 1), bits))
     if type == DATETIME:
-        return arrays.only(valid, plan.numbers(column) >> times.OFFSET_BITS)
+        return arrays.only(valid, times.instants(column))
     if sorts_as_integer(type):
         return column.cast(pa.int64())
     if type == CHARARRAY or (type == BYTEARRAY and not has_boxes(column)):
         return column.view(pa.binary())
     values = to_values(column, type)
     keys = [value if isinstance(value, bytes) else BOX + ordered(value) for value in values]
-    return arrays.only(valid, arrays.binary(keys))
+    return arrays.only(valid, plan.binary(keys))
 
 
 def ordered(value: Any) -> bytes:

@@ -48,7 +48,7 @@ def to_values(column: pa.Array, type: Type) -> list[Any]:
     if type.kind == "tuple" and type.fields:
         fields = zip(column.flatten(), type.fields, strict=True)
         rows = zip(*(to_values(child, field.type) for child, field in fields), strict=True)
-        return [row if ok else None for row, ok in zip(rows, arrays.present(column), strict=True)]
+        return [row if ok else None for row, ok in zip(rows, plan.present(column), strict=True)]
     if type.kind == "tuple":
         return _cut(to_values(column.flatten(), BYTEARRAY), column, tuple)
     if type.kind == "bag":
@@ -64,7 +64,7 @@ def to_values(column: pa.Array, type: Type) -> list[Any]:
 
 def _cut(items: list[Any], lists: pa.Array, make: Callable[[list[Any]], Any]) -> list[Any]:
     sizes = arrays.sizes(lists)
-    spans = zip(sizes.tolist(), np.cumsum(sizes).tolist(), arrays.present(lists), strict=True)
+    spans = zip(sizes.tolist(), np.cumsum(sizes).tolist(), plan.present(lists), strict=True)
     return [make(items[stop - size : stop]) if ok else None for size, stop, ok in spans]
 
 
@@ -83,7 +83,7 @@ def to_column(values: Sequence[Any], type: Type) -> pa.Array:
         if type.kind != "map":
             item_type = type.item if type.kind == "bag" else BYTEARRAY
             return arrays.lists_of(to_column(items, item_type), counts, valid)
-        keys = arrays.binary([key.encode() for key in items]).view(pa.string())
+        keys = plan.binary([key.encode() for key in items]).view(pa.string())
         held = to_column([v for value in values if value for v in value.values()], type.item)
         offsets = arrays.lists_of(keys, counts).offsets
         return pa.MapArray.from_arrays(offsets, keys, held, mask=plan.array(~valid))
@@ -93,7 +93,7 @@ def to_column(values: Sequence[Any], type: Type) -> pa.Array:
         numbers = [0 if value is None else value for value in values]
         return arrays.only(valid, np.array(numbers, _DTYPES[type.kind]))
     write = boxed if type.arrow == pa.binary() else _encoded
-    texts = arrays.binary([b"" if value is None else write(value) for value in values])
+    texts = plan.binary([b"" if value is None else write(value) for value in values])
     return arrays.only(valid, texts.view(type.arrow))
 
 

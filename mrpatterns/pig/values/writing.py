@@ -88,7 +88,7 @@ def needs_python(type: Type) -> bool:
 
 def _one_by_one(type: Type, column: pa.Array) -> pa.Array:
     texts = [v if isinstance(v, bytes) else text_of(v).encode() for v in to_values(column, type)]
-    return arrays.only(arrays.present(column), arrays.binary(texts))
+    return arrays.only(plan.present(column), plan.binary(texts))
 
 
 def _numbers_as_text(type: Type, column: pa.Array) -> pa.Array:
@@ -99,7 +99,7 @@ def _numbers_as_text(type: Type, column: pa.Array) -> pa.Array:
         whole = plan.array(numbers == np.floor(numbers))
     point = pc.if_else(whole, arrays.constant(".0", texts), arrays.constant("", texts))
     texts = pc.binary_join_element_wise(texts, point, arrays.constant("", texts))
-    usual = (numbers == 0) | ((numbers >= 1e-3) & (numbers < 1e7)) | ~arrays.present(column)
+    usual = (numbers == 0) | ((numbers >= 1e-3) & (numbers < 1e7)) | ~plan.present(column)
     if usual.all():
         return texts
     others = plan.array(~usual)

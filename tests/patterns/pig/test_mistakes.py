@@ -74,12 +74,12 @@ LEFT_OUT = {
     "REGISTER mine.jar; a = FILTER posts BY ^Odd(score);": "Functions in mine.jar are Java",
     "a = GROUP posts BY user ^PARTITION BY acme.ByName;": "The partitioner acme.ByName is Java",
     "a = LOAD 'x' USING ^AvroStorage();": "AvroStorage is not supported here. The choices are",
-    "STORE posts INTO 'x' USING ^BinStorage;": "BinStorage is not supported",
+    "STORE posts INTO 'x' USING ^OrcStorage;": "OrcStorage is not supported",
     "a = ^MAPREDUCE 'job.jar' STORE posts INTO 'i' LOAD 'o';": "MAPREDUCE runs Java",
     "^REGISTER 'a.rb' USING jruby AS ruby;": "UDFs in jruby are not supported.",
     "^SET pig.datetime.default.tz '+01:00';": "pig.datetime.default.tz +01:00 is not supported",
     "fs ^-chmod 777 x": "The command -chmod is not supported.",
-    "EXPLAIN ^-dot posts;": "EXPLAIN -dot is not supported.",
+    "EXPLAIN ^-script a.pig;": "EXPLAIN -script is not supported.",
     "a = FOREACH posts GENERATE ^SPRINTF('%tY', score);": "conversion %t is not supported",
 }
 

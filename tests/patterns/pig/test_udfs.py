@@ -61,6 +61,44 @@ def test_a_wrong_call_is_found_before_the_job(call):
         call("mine.shuot(user)")
 
 
+def returning(run, value, type):
+    source = f"import numpy\n@outputSchema('n:{type}')\ndef f(x): return {value}"
+    Path("u.py").write_text(source)
+    return run("REGISTER u.py USING jython AS u; a = FOREACH posts GENERATE u.f(1); DUMP a;")[0]
+
+
+@pytest.mark.parametrize(
+    ("value", "type", "printed"),
+    [
+        ("numpy.int64(7)", "long", "(7)"),
+        ("2.0", "int", "(2)"),
+        ("'12'", "int", "(12)"),
+        ("None", "int", "()"),
+        ("5", "chararray", "(5)"),
+        ("numpy.arange(2)", "{(i:int)}", "({(0),(1)})"),
+        ("{'k': numpy.float32(0.5)}", "map[]", "([k#0.5])"),
+    ],
+)
+def test_a_result_is_cast_to_its_declared_type(run, value, type, printed):
+    assert returning(run, value, type) == printed
+
+
+@pytest.mark.parametrize(
+    ("value", "type"),
+    [
+        *[(value, "int") for value in ["'abc'", "2**32 + 5", "2.9", "'2.9'", "float('nan')"]],
+        ("object()", "double"),
+        ("(1, 2, 3)", "(a:int, b:int)"),
+        ("[1, 'x']", "{(i:int)}"),
+        ("{'k': 0.5}", "map[long]"),
+        ("5", "{(i:int)}"),
+    ],
+)
+def test_a_result_that_would_be_null_cut_or_wrapped_is_an_error(run, value, type):
+    with pytest.raises(mr.Error, match=r"f\(1\) returned .* does not fit the type"):
+        returning(run, value, type)
+
+
 def test_python_2_is_refused_with_its_line(run):
     Path("old.py").write_text("def f(x):\n    print x\n")
     with pytest.raises(mr.Error, match=r"old.py, line 2: SyntaxError.*It is run as Python 3"):
