@@ -109,10 +109,10 @@ def _card(stage: TracedStage) -> Markup:
 
 def _box(phase: Phase) -> Markup:
     name = tag("div", "name", tag("b", "", short(phase.name)), title=short(phase.name, 200))
-    if not (phase.table.rows and phase.table.names):  # then the table gives the count itself
-        return tag("div", "phase", name, phase.table.html())
-    count = tag("div", "faint name", plural(phase.table.count, phase.noun))
     remarks = [tag("div", "faint name prose", remark) for remark in phase.remarks]
+    if not (phase.table.rows and phase.table.names):  # then the table gives the count itself
+        return tag("div", "phase", name, *remarks, phase.table.html())
+    count = tag("div", "faint name", plural(phase.table.count, phase.noun))
     return tag("div", "phase", name, count, *remarks, phase.table.html())
 
 
