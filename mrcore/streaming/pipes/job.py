@@ -79,7 +79,7 @@ class Pipes(Phases):
     def reduce(self, task: Task, batches: Batches) -> Batches:
         batches = filter(len, batches)
         first = list(itertools.islice(batches, 1))
-        commands = self._reduce_commands(task, itertools.chain(first, batches))
+        commands = self._reduce_commands(itertools.chain(first, batches))
         emitted = self._emitted("reducer", task, commands, counts=bool(first))
         # With no input, Hadoop still runs the reducer, but drops the output and the counters.
         kept = slice(None if first else 0)
@@ -97,9 +97,10 @@ class Pipes(Phases):
             keys = batch["key"] if self.job.input.cut else protocol.long_writables(batch["key"])
             yield unpacked(protocol.map_items(keys, batch["line"]))[0]
 
-    def _reduce_commands(self, task: Task, batches: Iterable[Batch]) -> Iterator[object]:
+    def _reduce_commands(self, batches: Iterable[Batch]) -> Iterator[object]:
         """Keys that the comparator finds equal are one group, under the first of them."""
-        yield encode(Down.RUN_REDUCE, task.partition, True)  # we write the output
+        # Hadoop sends 0 for every partition. True says that we write the output.
+        yield encode(Down.RUN_REDUCE, 0, True)
         order, last = list(self._order()), None
         for batch in batches:
             sorted_by = batch.select(order)

@@ -81,7 +81,7 @@ def test_a_program_that_cannot_start_is_explained(tmp_path, monkeypatch, text, m
 
 def test_a_flood_on_standard_error_is_cut_to_its_end(caplog):
     flood = "(yes | head -c 3000000; head -c 3000000 /dev/zero; echo; echo reporter:counter:g,n,1"
-    done = run(mr.Streaming(sh(f"{flood}; echo the end) >&2; cat"), "NONE"), MUCH)
+    done = run(mr.Streaming(sh(f"{flood}; echo the end) >&2; cat"), "NONE"), MUCH, splits=1)
     assert done.outputs[0].count() == len(MUCH)
     assert done.counters["g"] == {"n": 1}
     assert caplog.messages[-1].endswith("the end")
@@ -90,11 +90,11 @@ def test_a_flood_on_standard_error_is_cut_to_its_end(caplog):
 
 def test_a_program_may_write_much_before_it_reads():
     job = mr.Streaming(sh("yes | head -n 200000; cat"), "NONE")
-    assert run(job, MUCH).outputs[0].count() == 200_000 + len(MUCH)
+    assert run(job, MUCH, splits=1).outputs[0].count() == 200_000 + len(MUCH)
 
 
 def test_a_program_that_stops_reading_is_pointed_out(caplog):
-    assert output(mr.Streaming("head -n 1"), MUCH) == [MUCH[0] + "\t"]
+    assert output(mr.Streaming("head -n 1"), MUCH, splits=1) == [MUCH[0] + "\t"]
     assert "stopped reading" in caplog.text
 
 

@@ -99,18 +99,16 @@ def test_the_manual_lists_the_functions_that_there_are():
 @pytest.mark.parametrize(
     ("text", "unread"),
     [
-        ("1\t2024-05-01\n\t\n", None),
-        ("1\t01/05/2024\n", "datetime"),
-        ("1;2024-05-01\n", "int"),
-        ("id\tday\n1\t2024-05-01\n", "datetime or int"),
+        ("1\t2024-05-01\n\t\n", []),
+        ("1\t01/05/2024\n", ["datetime"]),
+        ("1;2024-05-01\n", ["int"]),
+        ("id\tday\n1\t2024-05-01\n", ["datetime", "int"]),
     ],
 )
 def test_a_cell_that_becomes_null_is_warned_of(cli, text, unread):
     Path("in").write_text(text)
     said = cli("pig", "--quiet", "-e", "a = LOAD 'in' AS (id:int, day:datetime); DUMP a;").err
-    assert re.findall("could not be read as (.*?), and became null", said) == (
-        [unread] if unread else []
-    )
+    assert sorted(re.findall("could not be read as (.*?), and became null", said)) == unread
 
 
 @pytest.mark.parametrize("loader", ["PigStorage(',')", "CSVExcelStorage()"])
