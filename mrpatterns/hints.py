@@ -24,5 +24,7 @@ HINTS = {
     "distinct": "dataset | Distinct(), with Distinct from mrpatterns.filtering",
     "pattern of one input": "Count()",
     "pattern of two inputs": 'Join("key")',
+    "summaries": "mrpatterns.summarization",
+    "one of each key": "Distinct or TopK",
     "many counts": "the Count pattern",
 }

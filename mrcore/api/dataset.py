@@ -38,6 +38,7 @@ from mrcore.engine.plan.steps import (
 from mrcore.engine.sink import CheckedSink, Sink
 from mrcore.engine.source import Source
 from mrcore.errors import near_miss
+from mrcore.hints import catalog_hint
 from mrcore.inspect.text import printable
 from mrcore.tracebacks import hide_library_frames, hide_library_frames_in_methods
 from mrcore.units import check_counts
@@ -165,8 +166,9 @@ class Dataset:
                 f"The right side of | must be a pattern, not its class. Write {name}()."
             )
         if not hasattr(pattern, "expand"):
+            example = catalog_hint("pattern of one input") or "a Job"
             raise TypeError(
-                f"The right side of | must be a pattern, such as Count(), not {pattern!r}."
+                f"The right side of | must be a pattern, such as {example}, not {pattern!r}."
             )
         return pattern(self)
 
@@ -466,9 +468,10 @@ def field_names(names: str | Sequence[str] | None) -> tuple[str, ...]:
     listed = names if isinstance(names, list | tuple) else (names,)
     for name in listed:
         if isinstance(name, Dataset):
+            example = catalog_hint("pattern of two inputs") or "pattern"
             raise TypeError(
                 "Give the name of a field, not a Dataset. A pattern gets its datasets when it is "
-                'called, as in Join("key")(left, right).'
+                f"called, as in {example}(left, right)."
             )
         for plain in (name.fields or ()) if isinstance(name, Expression) else ():
             if repr(name) == f"field({plain!r})":

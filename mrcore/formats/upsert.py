@@ -37,6 +37,7 @@ from mrcore.formats.files.manifest import Part
 from mrcore.formats.files.parts import PartsSink
 from mrcore.formats.files.splits import File
 from mrcore.formats.reading import list_output
+from mrcore.hints import catalog_hint
 
 _WHOLE = 1 << 50
 """A split size that cuts no file."""
@@ -158,7 +159,7 @@ def _match(names: Sequence[str], by: Sequence[str], task: object, batches: Batch
                 which = " and ".join(map("{} is {}".format, names, values))
                 raise Error(
                     f"An upsert got two records with one key, where {which}. Keep one of them "
-                    "first, with Distinct or TopK."
+                    f"first, with {catalog_hint('one of each key') or 'a Job'}."
                 )
             replaced = ~is_new & (news[piece.ids] > 0)
             yield piece.records.select(["part", "row"]).filter(array(replaced))

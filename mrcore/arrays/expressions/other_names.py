@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mrcore.arrays.expressions.methods import METHODS
 from mrcore.errors import near_miss
+from mrcore.hints import catalog_hint
 
 _INSTEAD = {
     "str dt list arr": "Call the method directly, as in x.lower(), x.year() or x.length()",
@@ -37,7 +38,8 @@ _INSTEAD = {
     "asc desc": "Give the field's name to the step that sorts, with descending=True or False",
     "sum mean avg min max count std median nunique unique over": (
         "An expression sees one record at a time. For all the records, apply a summary from "
-        "mrpatterns.summarization: dataset | summary"
+        + (catalog_hint("summaries") or "a catalog")
+        + ": dataset | summary"
     ),
     "map mapelements": "Give with_fields a function of the record, or write x.apply(function)",
 }
