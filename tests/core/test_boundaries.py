@@ -118,6 +118,7 @@ def count_each(record):
         (lambda data: data.groupby, 'Count(by="key")'),
         (lambda data: data.sort_values, 'TotalOrderSort("field")'),
         (lambda data: data.drop_duplicates, "Distinct()"),
+        (lambda data: mr.field("n").mean, "a summary from mrpatterns.summarization"),
         (lambda data: data | len, "such as Count()"),
         (lambda data: data.select(data), 'as in Join("key")(left, right)'),
         (lambda data: mr.trace(data), "trace(Count(), posts)"),

@@ -38,8 +38,7 @@ _INSTEAD = {
     "asc desc": "Give the field's name to the step that sorts, with descending=True or False",
     "sum mean avg min max count std median nunique unique over": (
         "An expression sees one record at a time. For all the records, apply a summary from "
-        + (catalog_hint("summaries") or "a catalog")
-        + ": dataset | summary"
+        "{catalog}: dataset | summary"
     ),
     "map mapelements": "Give with_fields a function of the record, or write x.apply(function)",
 }
@@ -55,7 +54,8 @@ def no_such_method(name: str) -> str:
     problem, plain = f"An expression has no method {name}.", name.replace("_", "").lower()
     for names, advice in _INSTEAD.items():
         if plain in names.split():
-            return f"{problem} {advice}."
+            catalog = catalog_hint("summaries") or "a catalog"
+            return f"{problem} {advice.replace('{catalog}', catalog)}."
     if meant := near_miss(name, METHODS):
         problem += f" Did you mean {meant}?"
     return (
