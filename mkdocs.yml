@@ -29,7 +29,7 @@ nav:
       - reference/joins.md
       - reference/meta.md
   - Data: [dumps.md, expressions.md, files.md, stores.md, growing.md, formats.md, row-xml.md]
-  - Running: [engine.md, watching.md, functions.md, jobs.md, errors.md, iterating.md, workflows.md, clusters.md, scaling.md, command-line.md, hadoop.md, pipes.md, pig.md, performance.md]
+  - Running: [engine.md, watching.md, functions.md, jobs.md, errors.md, iterating.md, workflows.md, clusters.md, scaling.md, command-line.md, hadoop.md, pipes.md, mrjob.md, pig.md, performance.md]
   - Extending: [architecture.md, testing.md, extending.md]
   - Reference:
       - reference/mrcore.md

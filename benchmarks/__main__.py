@@ -11,6 +11,7 @@ import psutil
 
 from benchmarks import driver, jobs, loads, pig, planning, reading, suites, syncing, tables, tpch
 from benchmarks.data import Data
+from benchmarks.mrjob_scripts import mrjob_scripts
 
 SUITES = {
     "peers": suites.peers,
@@ -23,6 +24,7 @@ SUITES = {
     "planning": planning.planning,
     "reading": reading.reading,
     "pig": pig.pig,
+    "mrjob": mrjob_scripts,
     "startup": suites.startup,
     "scaling": suites.scaling,
     "patterns": suites.patterns,

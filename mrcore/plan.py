@@ -70,6 +70,7 @@ from mrcore.engine.plan.steps import Task
 from mrcore.engine.shuffle.files import Spool
 from mrcore.engine.shuffle.grouping import grouped
 from mrcore.engine.shuffle.partitioners import HashPartitioner, RangePartitioner
+from mrcore.errors import blame
 from mrcore.stores.publish import locked, publish
 from mrcore.stores.storage import Location
 from mrcore.stores.url_secrets import redact
@@ -98,6 +99,7 @@ __all__ = [
     "as_expression",
     "batch_of",
     "binary",
+    "blame",
     "cached",
     "cogroup",
     "concat",

@@ -56,7 +56,7 @@ class Frame(NamedTuple):
         function = re.sub(r"(\.<locals>\.<(genexpr|\w+comp)>)+$", "", code.co_qualname)
         function = function.rpartition("<locals>.")[2]
         file = code.co_filename
-        return cls(file, line, function, _owner_of_file(file), _source(file, line), span)
+        return cls(file, line, function, owner_of_file(file), _source(file, line), span)
 
     def lines(self) -> list[str]:
         """As Python shows a frame. Only the driver has the source of a notebook's cell."""
@@ -79,10 +79,10 @@ def owner_of(frame: FrameType) -> Owner:
     file = frame.f_code.co_filename
     if file == "<string>":  # made by `exec`, as are the methods of a dataclass
         file = frame.f_globals.get("__file__") or file
-    return _owner_of_file(file)
+    return owner_of_file(file)
 
 
-def _owner_of_file(file: str) -> Owner:
+def owner_of_file(file: str) -> Owner:
     if file.startswith(_OURS):
         return "library"
     if re.search(r"[/\\](site|dist)-packages[/\\]", file) or file.endswith((".pyx", ".pxi")):

@@ -39,12 +39,19 @@ def dispatch(tokens: list[str]) -> None:
     if tokens[:1] == ["run"] and tokens[1:] and not tokens[1].startswith("-"):
         tokens = ["run", *add_pattern(runner, tokens[1], tokens[2:])]
     else:
+        from mrpatterns.cli.mrjob import add_mrjob
         from mrpatterns.cli.pig import add_pig
         from mrpatterns.cli.pipes import add_pipes
         from mrpatterns.cli.streaming import add_streaming
 
         # These have another program's flags, and take them out before Cyclopts looks.
-        for name, add in [("streaming", add_streaming), ("pipes", add_pipes), ("pig", add_pig)]:
+        others = {
+            "streaming": add_streaming,
+            "pipes": add_pipes,
+            "pig": add_pig,
+            "mrjob": add_mrjob,
+        }
+        for name, add in others.items():
             if tokens[:1] == [name]:
                 tokens = [name, *add(app, tokens[1:])]
             else:
