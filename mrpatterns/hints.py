@@ -27,4 +27,8 @@ HINTS = {
     "summaries": "mrpatterns.summarization",
     "one of each key": "Distinct or TopK",
     "many counts": "the Count pattern",
+    "written for mrjob": (
+        "A job written for mrjob, with `mapper(self, key, value)`, runs unchanged if it derives "
+        "from mrpatterns.mrjob.MRJob."
+    ),
 }

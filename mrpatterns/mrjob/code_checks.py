@@ -9,7 +9,7 @@ import itertools
 import logging
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -67,13 +67,14 @@ def _keeps_key(nodes: list[ast.AST], key: str) -> bool:
     return len(keys) == len(yielded) and set(keys) == set(mentions) and not is_delegating
 
 
-def may_share_state(classes: Iterable[type]) -> bool:
+def may_share_state(classes: list[type]) -> bool:
     """Whether a task may leave something in a global or in a class, for later tasks to find.
 
     That works under mrjob's inline runner, which runs all tasks in one process.
     """
     attributes = {name: value for kind in classes for name, value in vars(kind).items()}
-    waiting = [getattr(value, "__func__", value) for value in attributes.values()]
+    members = (value for kind in classes for value in vars(kind).values())
+    waiting = [getattr(member, "__func__", member) for member in members]
     seen: set[Any] = set()
     while waiting:
         function = waiting.pop()

@@ -9,6 +9,7 @@ from typing import Any
 
 from mrcore.engine.job.purity import uses_argument, with_inner_code
 from mrcore.errors import Error
+from mrcore.hints import catalog_hint
 from mrcore.tracebacks import point_at
 
 METHODS = {
@@ -55,15 +56,22 @@ def check_methods(job: Any, classes: list[type], used: set[str], missing: list[s
             if (meant := _meant_by(name)) in missing:
                 raise Error(
                     f"{kind}.{name} is never called by the engine. Did you mean to name it "
-                    f"{meant}? If not, begin its name with an underscore."
+                    f"{meant}? If not, begin its name with an underscore.{_if_for_mrjob(job)}"
                 )
     if "map" in missing:
         raise TypeError(f"{kind} needs a method `map(self, record)` that yields keys and values.")
     if inspect.ismethod(job.map) and _required_arguments(job.map) == 2:
         raise Error(
             f"{kind}.map gets one record, and no key. Write `def map(self, record)`. A record is "
-            'a dict of fields, and a line of a text file is `record["line"]`.'
+            'a dict of fields, and a line of a text file is `record["line"]`.' + _if_for_mrjob(job)
         )
+
+
+def _if_for_mrjob(job: Any) -> str:
+    """A hint for a job whose mapper takes a key and a value, as mrjob's do."""
+    mapper = getattr(job, "mapper", job.map)
+    is_like_mrjob = inspect.ismethod(mapper) and _required_arguments(mapper) == 2
+    return f" {hint}" if is_like_mrjob and (hint := catalog_hint("written for mrjob")) else ""
 
 
 def _meant_by(name: str) -> str | None:

@@ -216,6 +216,13 @@ def test_a_mapper_can_be_called_by_a_test():
     assert job.stderr.getvalue().startswith(b"reporter:counter:lines; all,seen,1\n")
 
 
+@pytest.mark.parametrize("name", ["mapper", "map"])
+def test_a_job_written_as_for_mrjob_is_told_of_mrjob(name):
+    pasted = type("Pasted", (mr.Job,), {name: jobs.Words.mapper})
+    with pytest.raises(mr.Error, match=r"mrpatterns\.mrjob\.MRJob"):
+        mr.from_records([{"line": "ale"}]) | pasted()
+
+
 STOP, TOTAL = {"the"}, 0
 
 
