@@ -108,7 +108,36 @@ static PyObject *unpack_all(PyObject *module, PyObject *arguments) {
     return values;
 }
 
+/* The next item of a column, whose `sizes` and `data` are read side by side. */
+static const char *next_item(Reader *sizes, Reader *data, uint32_t *size) {
+    return get(sizes, size, sizeof *size) ? NULL : skip(data, *size);
+}
+
+static PyObject *within_groups(PyObject *module, PyObject *arguments) {
+    PyObject *given[4];
+    if (!PyArg_ParseTuple(arguments, "SSSS", given, given + 1, given + 2, given + 3)) return NULL;
+    Reader code_sizes = reader_of(given[0]), codes = reader_of(given[1]);
+    Reader group_sizes = reader_of(given[2]), groups = reader_of(given[3]);
+    Bytes offsets = {0}, data = {0};
+    int failed = put_offset(&offsets, 0);
+    while (!failed && code_sizes.at < code_sizes.end) {
+        uint32_t size, group_size;
+        const char *code = next_item(&code_sizes, &codes, &size);
+        const char *group = code ? next_item(&group_sizes, &groups, &group_size) : NULL;
+        if ((failed = !group)) break;
+        int side = size ? (uint8_t)code[0] - 'V' : -1;
+        if (!side) side = memcmp(code + 1, group, size - 1 < group_size ? size - 1 : group_size);
+        if (!side && size - 1 < group_size) side = -1;
+        size_t dropped = side ? 0 : 1 + group_size;
+        failed = put_tagged(&data, 1 + (side > 0) - (side < 0), code + dropped, size - dropped)
+            || put_offset(&offsets, data.size);
+    }
+    Bytes *parts[] = {&offsets, &data};
+    return hand_over(parts, 2, failed);
+}
+
 static PyMethodDef functions[] = {
+    {"within_groups", within_groups, METH_VARARGS, NULL},
     {"pack_each", pack_each, METH_VARARGS, NULL},
     {"code_each", code_each, METH_VARARGS, NULL},
     {"pack_runs", pack_runs, METH_VARARGS, NULL},

@@ -172,12 +172,13 @@ static inline int add_pair(Buffer *buffer, PyObject *key, PyObject *value) {
     return 0;
 }
 
-/* Whether the buffer is full, if each of the keys that wait should turn out to be new. */
+/* Whether the buffer is full, if each of the keys that wait should turn out to be new.
+ * A key that is not pickled packs into at most twice the size of its code. */
 static inline int may_be_full(const Buffer *buffer) {
     size_t log_size = buffer->log.size + buffer->unlogged * (sizeof(Head) + 1);
     size_t size = buffer->codes.size + buffer->keys.size + log_size;
     size_t rows = row_count(buffer) + buffer->waiting_count;
-    return size + 2 * buffer->waiting_codes.size + ROW_COST * rows >= (size_t)buffer->limit;
+    return size + 3 * buffer->waiting_codes.size + ROW_COST * rows >= (size_t)buffer->limit;
 }
 
 static void clear_buffer(Buffer *buffer) {

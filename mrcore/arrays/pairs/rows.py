@@ -96,6 +96,12 @@ def joined(first: pa.Array, second: pa.Array) -> pa.Array:
     return pc.binary_join_element_wise(first, second, nothing)
 
 
+def within_groups(codes: pa.Array, groups: pa.Array) -> pa.Array:
+    """Shorter codes, which give the same order to the rows of any one group."""
+    code_sizes, group_sizes = (np.diff(_offsets(each)).tobytes() for each in (codes, groups))
+    return _binary(*loops.within_groups(code_sizes, _data(codes), group_sizes, _data(groups)))
+
+
 def first_rows(groups: pa.Array) -> Indices:
     """Where each run of equal groups begins, in a column that is not empty."""
     return np.append(0, np.flatnonzero(numbers(pc.not_equal(groups[1:], groups[:-1]))) + 1)

@@ -123,9 +123,8 @@ class Calls:
             except StopIteration as end:
                 returned = end.value
                 break
-            is_usual = type(result) is self._usual and (
-                self._usual is not tuple or len(result) == 2
-            )
+            kind: Any = type(result)
+            is_usual = kind is self._usual and (kind is not tuple or len(result) == 2)
             if self._usual and not is_usual:
                 result = self._watcher.unusual(result)
             self._watcher.tick(0)
@@ -280,6 +279,23 @@ def unpack_all(data: bytes, loads: Loads) -> list[Any]:
     while reader.tell() < len(data):
         values.append(_unpack(reader, loads))
     return values
+
+
+def within_groups(
+    code_sizes: bytes, codes: bytes, group_sizes: bytes, groups: bytes
+) -> tuple[bytes, bytes]:
+    """The offsets and data of codes that sort alike within each group, and are mostly shorter.
+
+    A key is usually a tuple that begins with its group's key, and that part is then dropped.
+    """
+    code_reader, group_reader, shorter = io.BytesIO(codes), io.BytesIO(groups), []
+    for size, group_size in zip(array("i", code_sizes), array("i", group_sizes), strict=True):
+        code, start = code_reader.read(size), b"V" + group_reader.read(group_size)
+        if code.startswith(start):
+            shorter.append(b"\1" + code.removeprefix(start))
+        else:
+            shorter.append((b"\0" if code < start else b"\2") + code)
+    return _column(shorter)
 
 
 def _column(rows: list[bytes] | list[bytearray]) -> tuple[bytes, bytes]:

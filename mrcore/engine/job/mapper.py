@@ -101,9 +101,10 @@ class Mapper:
         if not groups:
             return with_columns(batch, {"group": order})
         group_keys = each_key(self.job.group_key, keys)
+        group = rows.sort_codes(group_keys)
         columns = {
-            "group": rows.sort_codes(group_keys),
-            "order": order,
+            "group": group,
+            "order": rows.within_groups(order, group),
             "key": rows.packed(group_keys, self.pickling),
         }
         if self.template.defines("partition"):

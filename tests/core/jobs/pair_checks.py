@@ -144,6 +144,17 @@ def check_codes(native, rng):
     assert native.code_each(keys, sort_code) == twin.code_each(keys, sort_code)
 
 
+def check_within_groups(native, rng):
+    group = key(rng)
+    keys = [rng.choice([key(rng), (group,), (group, key(rng)), (key(rng), 1)]) for _ in range(6)]
+    columns = sorted(map(sort_code, keys)), [sort_code(group)] * len(keys)
+    given = [part for c in columns for part in (np.int32([*map(len, c)]).tobytes(), b"".join(c))]
+    offsets, data = native.within_groups(*given)
+    assert (offsets, data) == twin.within_groups(*given)
+    shorter = [data[a:b] for a, b in itertools.pairwise(np.frombuffer(offsets, np.int32))]
+    assert shorter == sorted(shorter) and len(set(map(bytes, shorter))) == len(set(columns[0]))
+
+
 def check_buffer(native, rng):
     keys = [key(rng) for _ in range(rng.choice([1, 5, 200]))]
     # The C stops a few pairs later where keys are pickled, since it cannot foresee their size.
@@ -264,6 +275,7 @@ CHECKS = [
     check_packing,
     check_damaged_bytes,
     check_codes,
+    check_within_groups,
     check_buffer,
     check_calls,
     check_groups,
