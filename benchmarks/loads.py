@@ -3,6 +3,8 @@
 import os
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -45,21 +47,32 @@ def _arrive(folder, day):
     pyarrow.csv.write_csv(pa.table(columns), folder / "inbox" / f"{day:03}.csv")
 
 
-def _timed(load, folder, format, runs):
-    """The median time of the day's load. Before each run, the output is put back as it was."""
-    times, kept = [], [name for name in ("out", "flow") if (folder / name).exists()]
+def _as_script(load):
+    """The load in a process of its own, as a scheduler starts it."""
+
+    def run(folder, format):
+        command = [sys.executable, "-m", "benchmarks.loads", load.__name__, folder, format]
+        subprocess.run(command, check=True)
+
+    return run
+
+
+def _timed(ways, folder, format, runs):
+    """The median time of each way to load the day. The output is put back before each run."""
+    times = {way: [] for way in ways}
+    kept = [name for name in ("out", "flow") if (folder / name).exists()]
     for name in kept:
         shutil.copytree(folder / name, folder / "before" / name)
-    for _ in range(runs):
+    for way in ways * runs:
         for name in kept:
             shutil.rmtree(folder / name)
             shutil.copytree(folder / "before" / name, folder / name)
         os.sync()
         start = time.perf_counter()
-        load(folder, format)
-        times.append(time.perf_counter() - start)
+        way(folder, format)
+        times[way].append(time.perf_counter() - start)
     shutil.rmtree(folder / "before")
-    return statistics.median(times)
+    return list(map(statistics.median, times.values()))
 
 
 def measure(load, format, runs):
@@ -69,7 +82,7 @@ def measure(load, format, runs):
         for day in range(DAYS):
             _arrive(folder, day)
             if day in (1, DAYS - 1):
-                times.append(_timed(load, folder, format, runs))
+                times.append(_timed([_as_script(load), load], folder, format, runs))
             else:
                 load(folder, format)
         expected = DAYS * ROWS + (0 if load is _upsert else (DAYS - 1) * LATE)
@@ -79,8 +92,13 @@ def measure(load, format, runs):
 
 
 def loads(data, options):
-    print("\n| Load | Output | Day 2, s | Day 100, s | Ratio |\n|---|---|---|---|---|")
+    print("\n| Load | Output | As a script | In a running process |\n|---|---|---|---|")
     for label, load in LOADS.items():
         for format, output in ("parquet", "Folder"), ("delta", "Delta"):
-            second, last = measure(load, format, options.runs)
-            print(f"| {label} | {output} | {second:.3f} | {last:.3f} | {last / second:.1f} |")
+            pairs = zip(*measure(load, format, options.runs), strict=True)
+            cells = (f"{second:.3f}, {last:.3f} ({last / second:.1f})" for second, last in pairs)
+            print(f"| {label} | {output} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](Path(sys.argv[2]), sys.argv[3])
