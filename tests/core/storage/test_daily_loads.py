@@ -1,5 +1,6 @@
 """`new_for`, `upsert`, `new_fields` and `rows_per_file`, for folders and Delta tables alike."""
 
+import contextlib
 import os
 import shutil
 import stat
@@ -253,6 +254,28 @@ def test_an_upsert_can_keep_the_later_of_a_stored_record_and_a_new_one(format):
     for _ in range(2):
         load(format, latest, upsert="id")
     assert numbers() == [5, 7]
+
+
+@formats
+@pytest.mark.parametrize(
+    ("id", "mode", "result"),
+    [(3, {"append": True}, None), (2, {"upsert": "id"}, None), (4, {"append": True}, [2, 7, 8, 9])],
+)
+def test_an_upsert_fails_only_if_another_job_touches_its_keys_or_parts(
+    format, id, mode, result, monkeypatch
+):
+    def overtaken(*arguments):
+        monkeypatch.setattr(PartsSink, "commit", commit)
+        with mr.Engine(backend="inline"):
+            write([{"id": id, "n": 9}], **mode)
+        commit(*arguments)
+
+    write([{"id": 1, "n": 1}, {"id": 2, "n": 2}], format)
+    commit = PartsSink.commit
+    monkeypatch.setattr(PartsSink, "commit", overtaken)
+    with contextlib.nullcontext() if result else pytest.raises(mr.Error, match="never saw"):
+        write([{"id": 1, "n": 7}, {"id": 3, "n": 8}], upsert="id")
+    assert numbers() == (result or ([1, 9] if id == 2 else [1, 2, 9]))
 
 
 # new_fields and rows_per_file
