@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mrcore.arrays.batches import Batch, Batches, empty, slices
+from mrcore.arrays.batches import Batches, array, empty, slices
 from mrcore.arrays.types import count_fields
 from mrcore.engine.attempt import current
 from mrcore.errors import Error
@@ -42,7 +43,7 @@ class Parquet(Format):
     def encode(self, batches: Batches, schema: pa.Schema, out: IO[bytes]) -> None:
         groups = _row_groups(batches, min(max(current().memory // 8, 1 << 20), 32 << 20))
         group = next(groups, None)
-        settings = _settings(empty(schema) if group is None else group)
+        settings = _settings(pa.Table.from_batches([empty(schema)]) if group is None else group)
         # One row group is encoded while the next is made, so a lone task still uses two cores.
         with (
             pq.ParquetWriter(out, schema, compression=self.codec, **settings) as writer,
@@ -73,10 +74,10 @@ def _row_groups(batches: Batches, size: int) -> Iterator[pa.Table]:
         yield pa.Table.from_batches(held)
 
 
-def _settings(first: pa.Table | Batch) -> dict[str, Any]:
+def _settings(first: pa.Table) -> dict[str, Any]:
     """Dictionaries for the columns that repeat, and statistics for all but long text."""
     repeating, short = [], []
-    sample = first.slice(0, _SAMPLE)
+    sample = _spread_sample(first)
     for name, column in zip(sample.schema.names, sample.columns, strict=True):
         for path, values in _leaves(name, pa.chunked_array(column).combine_chunks()):
             values = values.drop_null()
@@ -85,6 +86,19 @@ def _settings(first: pa.Table | Batch) -> dict[str, Any]:
             if values.nbytes <= _LONG_TEXT * max(len(values), 1):
                 short.append(path)
     return {"use_dictionary": repeating, "write_statistics": short, "write_page_checksum": True}
+
+
+def _spread_sample(group: pa.Table) -> pa.Table:
+    """The first rows of a sorted column repeat, though a dictionary would only slow it down."""
+    if (step := len(group) // _SAMPLE) < 2:
+        return group.slice(0, _SAMPLE)
+    picks = np.arange(_SAMPLE)
+    rows = picks * step + picks * picks // 7 % step  # uneven, so that no period misleads
+    parts, start = [], 0
+    for batch in group.to_batches():
+        parts.append(batch.take(array(rows[(rows >= start) & (rows < start + len(batch))] - start)))
+        start += len(batch)
+    return pa.Table.from_batches(parts)
 
 
 def _leaves(path: str, column: pa.Array) -> Iterator[tuple[str, pa.Array]]:

@@ -205,3 +205,11 @@ def test_row_groups_of_a_wide_table_grow_with_the_footer(tmp_path):
     footer = pq.read_metadata(tmp_path / "a.parquet")
     assert footer.num_rows == 8000
     assert footer.num_row_groups < 12  # at an eighth of the budget each, there would be 32
+
+
+def test_only_columns_with_few_values_get_a_dictionary(tmp_path):
+    rows = range(200_000)
+    columns = {"few": [n % 50 for n in rows], "runs": [n // 10 for n in rows], "all": rows}
+    write(tmp_path / "a.parquet", columns)
+    group = pq.read_metadata(tmp_path / "a.parquet").row_group(0)
+    assert [group.column(at).has_dictionary_page for at in range(3)] == [True, False, False]
