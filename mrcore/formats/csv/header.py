@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from mrcore.errors import InputError
 from mrcore.formats.csv.dialect import Dialect
 from mrcore.formats.csv.first_row import Verdict, judge
+from mrcore.formats.text.cell_types import is_value
 from mrcore.formats.text.lines import Block, is_utf8, undecodable
 
 MAX_COLUMNS = 20_000
@@ -57,8 +58,10 @@ class Header:
         if self.text:
             return line == self.text
         # A line that may be a header, or that needs parsing, gets a look of its own.
-        plain = line != self.first_row and not re.search(rb"""^#|^sep=|["'\0]""", line)
-        return plain and line.count(self.dialect.delimiter) == len(self.names) - 1
+        cells = line.split(self.dialect.delimiter)
+        is_record = any(is_value(cell.decode(errors="replace")) for cell in cells)
+        plain = is_record and not re.search(rb"""^#|^sep=|["'\0]""", line)
+        return plain and len(cells) == len(self.names)
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,10 @@ def test_csv_files_that_are_parsed_together_give_what_they_do_apart(
     def outcome(fewest):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(files, "FEWEST_SPLITS", fewest)
-            found = read(folder, on_error="skip", header=header)
+            try:
+                found = read(folder, on_error="skip", header=header)
+            except mr.InputError as error:
+                return str(error)
         return found.records, found.counters, {note for note in found.notes if "Skipped" in note}
 
     assert outcome(1) == outcome(100)

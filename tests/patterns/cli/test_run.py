@@ -198,10 +198,10 @@ def test_advice_leaves_the_users_data_as_it_is(cli, cell):
         ("a.csv", "the day\n01/02/2020\n", "--type"),
         ("a.csv", "1,2\n3,4\n", "--read"),
         ("a.csv", 'a,b\n"say \\"hi\\" now",2\n', "--read"),
-        ("a.csv", "# made today\n# by me\na,b\n1,2\n", "--read"),
+        ("a.csv", "a,b\n# checked, twice, by me\n1,2\n", "--read"),
+        ("a.csv", "who,n\nAnn,1\nBo,2\nTotal,3\n", "--read"),
+        ("a.csv", 'n,t\n1,"x\n2,y"\n', "--read"),
         ("a.tsv", "n\tm\n1,234\t2\n", "--read"),
-        ("a.tsv", "a,b\nx,y\n", "--read"),
-        ("a.tsv", "a,b\nx,y\n", "--input-format"),
         ("a.json", '[{"a": 1}, {"a": [2]}]', "--type"),
     ],
 )

@@ -123,7 +123,7 @@ def test_timestamps_have_no_sum():
 
 
 def test_a_column_that_is_text_for_one_cell_points_to_nulls(tmp_path):
-    (path := tmp_path / "a.csv").write_text("x\n2\nNA\n4\n")
-    with pytest.raises(mr.Error, match=r'nulls=\["NA"\]'):
+    (path := tmp_path / "a.csv").write_text("x\n2\nnone\n4\n")
+    with pytest.raises(mr.Error, match=r"line 3: .*nulls=\['none'\]"):
         (mr.read(path) | Sum("x")).collect()
-    assert (mr.read(path, nulls=["NA"]) | Sum("x")).collect() == [{"sum": 6}]
+    assert (mr.read(path, nulls=["none"]) | Sum("x")).collect() == [{"sum": 6}]
