@@ -52,7 +52,7 @@ class MRStep:
 class _LeftOut:
     """A kind of step that a script may import, but cannot use."""
 
-    def __new__(cls, *arguments: Any, **options: Any) -> NoReturn:  # type: ignore[misc]
+    def __new__(cls, *arguments: Any, **options: Any) -> NoReturn:
         raise ValueError(f"{cls.__name__} is not supported. Every step must be an MRStep.")
 
 
