@@ -69,7 +69,7 @@ class Source(ABC):
     """What the sinks of a plan are told of this source before they commit."""
 
     _built_in: ClassVar[bool] = False
-    """Whether it runs none of the user's code, so that a preview may read it unasked."""
+    """Whether the source runs none of the user's code, so that a preview may read it unasked."""
 
     @property
     def _input_files(self) -> Sequence[InputFile]:
@@ -88,7 +88,7 @@ class Source(ABC):
 
     @property
     def _from_python(self) -> bool:
-        """Whether its batches may hold Python's own values, as they do if `read` yields dicts."""
+        """Whether batches may hold Python's own values, as they do if `read` yields dicts."""
         return has_objects(self.schema) if self.schema else not self._built_in
 
     @abstractmethod

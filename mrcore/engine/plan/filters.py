@@ -25,7 +25,7 @@ MOST_MOVING = 16
 
 
 class _Part(NamedTuple):
-    """A condition on its way. Its token starts with that of the node that it came from."""
+    """A condition being moved. The token starts with the token of the original filter."""
 
     token: Hashable
     condition: Expression

@@ -41,13 +41,13 @@ class Node:
 
     inputs: tuple[Node, ...] = field(default=(), repr=False)
     token: Hashable = field(default_factory=new_token)
-    """Its identity, which the copies made by rebuilding a plan share."""
+    """The node's identity, which the copies made by rebuilding a plan share."""
     sources: Mapping[Hashable, int] = field(default_factory=dict, repr=False)
-    """The size of each source behind it. Copies keep it, so no rewrite changes the answer."""
+    """The size of each source behind the node. Copies keep these, so no rewrite moves a size."""
 
     def __post_init__(self) -> None:
         self.from_python: bool = self._find_from_python()
-        """Whether its values may be ones that Python gave, which must not be unified."""
+        """Whether the records may hold values that Python gave, which must not be unified."""
         self.doubts: Doubts = self._find_doubts()
         """The fields whose type its sources may have inferred wrongly."""
         self.schema: pa.Schema | None = self._find_schema()
@@ -55,9 +55,9 @@ class Node:
         self.declared: frozenset[str] = self._find_declared() if self.untyped else frozenset()
         """If it is `untyped`: the fields whose types do not merely follow from their values."""
         self.open: bool = self._find_open()
-        """Whether it may also have fields that its sources have not declared."""
+        """Whether there may also be fields that the sources have not declared."""
         self.layout: Mapping[str, Any] | None = self._find_layout()
-        """How it is bucketed, if it is. The fields that this rests on are under "keys"."""
+        """How the records are bucketed, if at all. The bucketing fields are under "keys"."""
         self.cost: int = self._find_cost()
         self.has_choices: bool = self._find_has_choices()
         """Whether a `Choice` step is among the nodes that it is computed from, or is its own."""
@@ -80,12 +80,12 @@ class Node:
 
     @property
     def costly(self) -> bool:
-        """Whether it should be stored rather than computed twice."""
+        """Whether the records should be stored rather than computed twice."""
         return self.cost >= _COSTLY
 
     @property
     def fields_vary(self) -> bool:
-        """Whether its batches may differ in their fields. Batches that are loaded never do."""
+        """Whether the node's batches may differ in their fields. Loaded batches never do."""
         return self.schema is None and not isinstance(self, Shuffle | Stored)
 
     def over(self, inputs: Sequence[Node]) -> Node:
@@ -93,7 +93,7 @@ class Node:
         return self if tuple(inputs) == self.inputs else replace(self, inputs=tuple(inputs))
 
     def result(self) -> Node | None:
-        """Its records, if an earlier run has kept them."""
+        """The node's records, if an earlier run has kept them."""
         return None
 
     def _find_doubts(self) -> Doubts:
@@ -262,7 +262,7 @@ class Shuffle(Node):
     reads: Fields
     """The fields that the sort, partitioner and combiner look at, or None if that is hidden."""
     default_partitions: int
-    """How many reducers it has, unless its exchange or the engine says."""
+    """The number of reducers, unless the exchange or the engine sets one."""
 
     @property
     def pure(self) -> bool:

@@ -68,7 +68,7 @@ class Step:
     compares: tuple[str, ...] = ()
     """The fields whose order the result depends on."""
     python: bool = False
-    """It calls the user's Python, so it runs in a process, exactly once, where it was put."""
+    """A step that calls the user's Python runs in a process, exactly once, where it was put."""
     by_record: bool = False
     """That Python is a function of one record, which gets Python's own values as they are."""
     shared: bool = False
@@ -83,7 +83,7 @@ class Step:
     uniform: bool = False
     """All batches of an input must have the same fields."""
     dictionaries: bool = True
-    """It copes with text that a source has left dictionary-encoded. If not, that is decoded."""
+    """Whether the step copes with dictionary-encoded text. If not, such text is decoded first."""
     cross: bool = False
     sides: int = 0
     prepare: Callable[[Batches], Any] | None = None
@@ -100,7 +100,7 @@ class Step:
 
     @property
     def makes_python(self) -> bool:
-        """Whether its batches may hold Python's own values, and differ in their types."""
+        """Whether the step's batches may hold Python's own values, and differ in their types."""
         return self.python and not self.infer
 
     def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
@@ -110,7 +110,7 @@ class Step:
         return batch
 
     def needs(self, wanted: Fields, index: int) -> Fields:
-        """The fields that it needs of an input, to give the `wanted` fields of its output."""
+        """The fields that the step needs of an input, to give the `wanted` fields of its output."""
         reads = self.reads[index]
         return None if wanted is None or reads is None else wanted.union(reads)
 
