@@ -35,8 +35,8 @@ from mrcore.arrays.kernels.groups import Groups
 from mrcore.arrays.kernels.sorting import key_codes, sort_order
 from mrcore.arrays.python import Record, to_batch, to_records, typed
 from mrcore.arrays.values.keys import encode_key
-from mrcore.engine.job.template import Template
 from mrcore.engine.plan.steps import Task
+from mrcore.job.template import Template
 
 try:
     import hypothesis

@@ -18,7 +18,6 @@ from mrcore.arrays.expressions import Expression, as_expression
 from mrcore.arrays.objects import has_objects, typed_schema
 from mrcore.arrays.python import Record
 from mrcore.arrays.types import Types, as_schema
-from mrcore.engine.job import functions
 from mrcore.engine.plan.nodes import Map, Node, Stored, Union, new_token
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.pending import Cache, ReadBack, limited, scan_of
@@ -40,6 +39,7 @@ from mrcore.engine.source import Source
 from mrcore.errors import near_miss
 from mrcore.hints import catalog_hint
 from mrcore.inspect.text import printable
+from mrcore.job import functions
 from mrcore.tracebacks import hide_library_frames, hide_library_frames_in_methods
 from mrcore.units import check_counts
 

@@ -16,11 +16,11 @@ from mrcore.arrays.python import Record
 from mrcore.arrays.types import Types, as_schema
 from mrcore.arrays.values.hashing import hash_key
 from mrcore.arrays.values.python_keys import sort_code
-from mrcore.engine.job.mapper import map_task
-from mrcore.engine.job.partitioning import partition_pairs
-from mrcore.engine.job.reducer import reduce_task
-from mrcore.engine.job.template import Template
 from mrcore.engine.plan.steps import Function
+from mrcore.job.mapper import map_task
+from mrcore.job.partitioning import partition_pairs
+from mrcore.job.reducer import reduce_task
+from mrcore.job.template import Template
 
 
 class Job(Pattern):

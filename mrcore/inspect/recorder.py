@@ -13,7 +13,6 @@ from mrcore.arrays.batches import TEMPORARY, Batch, batch_of, concat, conform, e
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.python import concat_exactly, conform_exactly, to_records
 from mrcore.engine.attempt import Attempt
-from mrcore.engine.job.mapper import Mapper
 from mrcore.engine.plan.nodes import only
 from mrcore.engine.plan.tasks import Apply, Fetch, Part, Read, TaskPlan
 from mrcore.engine.run.backend import Inline
@@ -27,6 +26,7 @@ from mrcore.inspect.table import Table
 from mrcore.inspect.text import plural, short
 from mrcore.inspect.trace import Phase
 from mrcore.inspect.trace_tables import JOB_KEY, Keys, Tables, has_own_order
+from mrcore.job.mapper import Mapper
 
 MOST_SPILLS = 3
 """The most spills that are shown of one shuffle in one task."""

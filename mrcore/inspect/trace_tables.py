@@ -24,10 +24,10 @@ from mrcore.arrays.kernels import totals
 from mrcore.arrays.pairs import rows as job_rows
 from mrcore.arrays.values.keys import encode_key
 from mrcore.engine.attempt import Attempt
-from mrcore.engine.job.mapper import Mapper
 from mrcore.errors import Error
 from mrcore.inspect.table import Table
 from mrcore.inspect.text import short
+from mrcore.job.mapper import Mapper
 
 FIELDS, WIDTH, BITS = 5, 28, 40
 """The most fields of a record, characters of a value, and bits of a bit set that are shown."""

@@ -16,10 +16,10 @@ from mrcore.arrays.pairs import loops
 from mrcore.arrays.pairs.pickling import Pickling
 from mrcore.arrays.values.python_keys import sort_code
 from mrcore.engine.attempt import current
-from mrcore.engine.job import slips
-from mrcore.engine.job.second_loops import Loops, loops_just_once
 from mrcore.engine.plan.steps import Task
 from mrcore.errors import Error, blame
+from mrcore.job import slips
+from mrcore.job.second_loops import Loops, loops_just_once
 from mrcore.tracebacks import point_at
 
 if TYPE_CHECKING:

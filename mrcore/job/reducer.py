@@ -13,11 +13,11 @@ from mrcore.arrays.batches import Batches
 from mrcore.arrays.pairs import rows
 from mrcore.arrays.pairs.records import to_batches_quickly
 from mrcore.engine.attempt import counted, current, tally
-from mrcore.engine.job.functions import batch_bytes
-from mrcore.engine.job.methods import Reduce, Teardown
-from mrcore.engine.job.partitioning import checked_arrivals
-from mrcore.engine.job.template import Template
 from mrcore.engine.plan.steps import Task
+from mrcore.job.functions import batch_bytes
+from mrcore.job.methods import Reduce, Teardown
+from mrcore.job.partitioning import checked_arrivals
+from mrcore.job.template import Template
 
 if TYPE_CHECKING:
     from mrcore.arrays.pairs.twin import Piece

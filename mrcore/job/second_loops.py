@@ -11,7 +11,7 @@ import inspect
 from types import CodeType, FrameType
 from typing import Any
 
-from mrcore.engine.job.purity import mentions
+from mrcore.job.purity import mentions
 from mrcore.tracebacks import Frame
 
 _READ_A_PART = {"islice", "takewhile", "batched", "zip", "zip_longest", "next", "iter", "__iter__"}

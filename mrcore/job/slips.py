@@ -7,9 +7,9 @@ import inspect
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from mrcore.engine.job.purity import uses_argument, with_inner_code
 from mrcore.errors import Error
 from mrcore.hints import catalog_hint
+from mrcore.job.purity import uses_argument, with_inner_code
 from mrcore.tracebacks import point_at
 
 METHODS = {

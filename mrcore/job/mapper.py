@@ -17,11 +17,11 @@ from mrcore.arrays.pairs import loops, rows
 from mrcore.arrays.pairs.records import to_batches_quickly
 from mrcore.arrays.python import to_records
 from mrcore.engine.attempt import counted, current, tally
-from mrcore.engine.job.functions import batch_bytes
-from mrcore.engine.job.methods import Combine, Map, Pair, Teardown, each_key
-from mrcore.engine.job.purity import follows_values_alone
-from mrcore.engine.job.template import Template
 from mrcore.engine.plan.steps import Task
+from mrcore.job.functions import batch_bytes
+from mrcore.job.methods import Combine, Map, Pair, Teardown, each_key
+from mrcore.job.purity import follows_values_alone
+from mrcore.job.template import Template
 
 _SMALL_BUFFER = 1 << 20
 """It fits a core's cache. A larger buffer pays only for a combiner, or once keys repeat."""

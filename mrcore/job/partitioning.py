@@ -14,9 +14,9 @@ from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.numbering import number_texts
 from mrcore.arrays.pairs import rows
 from mrcore.arrays.values.hashing import hash_key
-from mrcore.engine.job.template import Template
 from mrcore.engine.plan.steps import Task
 from mrcore.errors import Error, blame
+from mrcore.job.template import Template
 from mrcore.tracebacks import point_at
 
 _INTEGERS = int, np.integer

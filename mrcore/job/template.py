@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batches
 from mrcore.arrays.pairs.pickling import Pickling
-from mrcore.engine.job import slips
+from mrcore.job import slips
 
 ClassData = dict[type, dict[str, Any]]
 """For each of a job's own classes, the attributes that are data and not code."""
