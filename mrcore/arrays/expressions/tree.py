@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Batch, array, batch_of, columns_of, whole
+from mrcore.arrays.batches import Batch, array, batch_of, columns_of, numbers, present, whole
 from mrcore.arrays.columns import to_column
 from mrcore.arrays.exact import exact_column, typed_column
 from mrcore.arrays.expressions import constants, items, operators
@@ -215,12 +215,19 @@ class Constant(Expression):
     def __init__(self, value: Any) -> None:
         self.value = constants.python_constant(value)
         constants.check_constant(self.value)
+        self._columns: dict[pa.DataType, pa.Array] = {}
+        """The value as a column, for each type that it has stood beside."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Constant, (self.value,)
 
     def evaluate(self, batch: Batch) -> pa.Array:
         return for_each_record(self._beside(batch, pa.null()), batch)
 
     def _beside(self, batch: Batch, kind: pa.DataType) -> pa.Array:
-        return constants.beside(self.value, kind)[: len(batch)]
+        if (column := self._columns.get(kind)) is None:
+            column = self._columns[kind] = constants.beside(self.value, kind)
+        return column if len(batch) else column[:0]
 
     def renamed(self, names: Mapping[str, str]) -> Expression:
         return self
@@ -236,9 +243,13 @@ class Compound(Expression):
         self.operands = [as_expression(operand) for operand in operands]
         self.python = python or any(operand.python for operand in self.operands)
         self.infallible = infallible and all(operand.infallible for operand in self.operands)
+        self._fields = self._find_fields()
 
     @property
     def fields(self) -> frozenset[str] | None:
+        return self._fields
+
+    def _find_fields(self) -> frozenset[str] | None:
         each = [operand.fields for operand in self.operands]
         return None if None in each else frozenset().union(*filter(None, each))
 
@@ -249,6 +260,7 @@ class Compound(Expression):
     def renamed(self, names: Mapping[str, str]) -> Expression:
         renamed = copy.copy(self)
         renamed.operands = [operand.renamed(names) for operand in self.operands]
+        renamed._fields = renamed._find_fields()
         return renamed
 
     def _adapted(self, operand: Expression, batch: Batch, kind: pa.DataType) -> pa.Array:
@@ -278,10 +290,34 @@ class Call(Compound):
         self.operator, self.form, self.function, self.settings = operator, form, function, settings
 
     def evaluate(self, batch: Batch) -> pa.Array:
+        if (found := self._by_entries(batch)) is not None:
+            return found
         columns = self._columns(batch)
         if self.operator not in operators.ARITHMETIC and self.operator not in COMPARISONS:
             columns = [for_each_record(column, batch) for column in columns]
         return for_each_record(self._checked(self.function, *columns, *self.settings), batch)
+
+    def _by_entries(self, batch: Batch) -> pa.Array | None:
+        """If it reads only one field, and that is a dictionary: its values, from the entries'.
+
+        It must not be able to fail, since an entry may belong to no record of the batch.
+        """
+        if self._fields is None or len(self._fields) != 1 or self.python or not self.infallible:
+            return None
+        (name,) = self._fields
+        index = batch.schema.get_field_index(name)
+        if index < 0 or not isinstance(column := batch.column(index), pa.DictionaryArray):
+            return None
+        entries, codes = column.dictionary, column.indices
+        if len(entries) >= len(codes):
+            return None
+        if codes.null_count:
+            codes = array(np.where(present(codes), numbers(codes), np.int64(len(entries))))
+            entries = pa.concat_arrays([entries, pa.nulls(1, entries.type)])
+        values = self.evaluate(batch_of({name: entries}))
+        if pa.types.is_boolean(values.type) and not values.null_count:  # Arrow is slow to take bits
+            return array(numbers(values).take(numbers(codes)))
+        return values.take(codes)
 
     def _columns(self, batch: Batch) -> list[pa.Array]:
         """The operands' values. Constants take their meaning from the other operand's type."""

@@ -9,6 +9,7 @@
 #include "arrays.h"
 #include "folds.h"
 #include "hashes.h"
+#include "decimals.h"
 #include "indexes.h"
 #include "rows.h"
 #include "scans.h"
@@ -50,6 +51,7 @@ static Loop loops[] = {
     LOOP(find_cell_ends, "bbI"),
     LOOP(find_cells, "biiIW"),
     LOOP(find_hashed, "iwwW"),
+    LOOP(combine_digits, "wwwWW"),
     LOOP(find_in_range, "iwW"),
     LOOP(find_literal, "ibbB"),
     LOOP(find_members, "ibibbI"),

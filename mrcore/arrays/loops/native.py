@@ -94,6 +94,16 @@ def find_words(index: Any, words: Indices) -> Indices:
     return ids
 
 
+def combine_digits(
+    a: Numbers, b: Numbers, factors: tuple[int, int], multiply: bool
+) -> tuple[Numbers, int, int]:
+    count = len(b) if len(a) == 1 else len(a)
+    results, sizes = _new(2 * count), np.zeros(2, np.uint64)
+    shapes = np.array([a.shape[1], factors[0], b.shape[1], factors[1]], np.int64)
+    _loops.combine_digits(_flat(a), _flat(b), shapes, results, sizes, multiply)
+    return results.reshape(count, 2), int(sizes[0]), int(sizes[1])
+
+
 def set_bits(bits: Numbers, words: Indices, low: int) -> None:
     _loops.set_bits(_flat(words), bits, low)
 

@@ -113,6 +113,24 @@ def find_words(index: Any, words: Indices) -> Indices:
     return np.where(places < np.searchsorted(known, words, "right"), ids[places], -1)
 
 
+def combine_digits(
+    a: Numbers, b: Numbers, factors: tuple[int, int], multiply: bool
+) -> tuple[Numbers, int, int]:
+    """The sums or products of two columns, each first multiplied by its factor.
+
+    A column has a row of one or two words for each integer, or a single row that stands for all.
+    The results have two, but wrap at one. So the bits of all the magnitudes of each column come
+    too, counting -1 as 0. All 64 are set if some integer needs its second word.
+    """
+    x, y = a[:, 0] * factors[0], b[:, 0] * factors[1]
+    results, sizes = x * y if multiply else x + y, []
+    for words in a[: len(results)], b[: len(results)]:
+        signs = words[:, :1] >> 63
+        longer = (words[:, 1:] != signs).any()
+        sizes.append(2**64 - 1 if longer else int(np.bitwise_or.reduce(words[:, 0] ^ signs[:, 0])))
+    return np.stack([results, results >> 63], axis=1), sizes[0], sizes[1]
+
+
 def set_bits(bits: Numbers, words: Indices, low: int) -> None:
     """Set each word's bit in some bytes. The lowest bit of the first byte is that of `low`."""
     places = words - low

@@ -9,6 +9,7 @@ Either column may hold a single value, which then stands for every row, as a con
 
 from __future__ import annotations
 
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -79,6 +80,7 @@ def is_among(column: pa.Array, members: pa.Array) -> pa.Array:
     return only(present(column), found)
 
 
+@functools.lru_cache(256)
 def family(kind: pa.DataType) -> str:
     """A name shared by the types that can be compared with each other."""
     if is_number(kind) or pa.types.is_boolean(kind) or pa.types.is_decimal(kind):

@@ -6,6 +6,7 @@ digit. Arrow's own operators refuse by type, however small the values are.
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
@@ -13,7 +14,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.arrays.batches import Indices
+from mrcore.arrays.batches import Numbers
+from mrcore.arrays.loops import loops
 from mrcore.arrays.types import MOST_DIGITS, decimal_type, digits_of
 from mrcore.arrays.values import decimals, long_integers
 from mrcore.arrays.values.compare import in_full, with_nulls_of
@@ -55,8 +57,9 @@ def _add_or_subtract(
 ) -> pa.Array:
     (whole_a, scale_a), (whole_b, scale_b) = digits_of(a.type), digits_of(b.type)
     kind = result_type(max(whole_a, whole_b) + 1, max(scale_a, scale_b), a, b)
-    if digits := decimals.aligned(a, b):
-        return _from_short(meaning(*digits), kind, a, b)
+    factors = 10 ** (kind.scale - scale_a), meaning(0, 10 ** (kind.scale - scale_b))
+    if (short := _in_64_bits(a, b, kind, factors, multiply=False)) is not None:
+        return short
     if alike := decimals.in_one_type(a, b):  # 256 bits hold twice the largest decimal
         return _from_long(apply(kernel, *map(long_digits, alike)), kind.scale, kind)
     return _by_value(meaning, kind, a, b)
@@ -66,11 +69,9 @@ def multiply(a: pa.Array, b: pa.Array) -> pa.Array:
     (whole_a, scale_a), (whole_b, scale_b) = digits_of(a.type), digits_of(b.type)
     scale = min(scale_a + scale_b, max(MOST_DIGITS - _ROOM, scale_a, scale_b))
     kind = result_type(whole_a + whole_b, scale, a, b)
-    x, y = decimals.short_digits(a), decimals.short_digits(b)
-    if x is not None and y is not None and scale == scale_a + scale_b:
-        surely_short = kind.precision <= decimals.SHORT
-        if surely_short or decimals.largest(x) * decimals.largest(y) < 2**63:
-            return _from_short(x * y, kind, a, b)
+    exact = scale == scale_a + scale_b
+    if exact and (short := _in_64_bits(a, b, kind, (1, 1), multiply=True)) is not None:
+        return short
     if length(a) + length(b) > MOST_DIGITS:
         return _by_value(operator.mul, kind, a, b)
     return _from_long(apply("multiply", long_digits(a), long_digits(b)), scale_a + scale_b, kind)
@@ -102,8 +103,27 @@ def _too_long(kind: pa.DataType) -> ArithmeticError:
     return ArithmeticError(f"a result does not fit {kind}. Cast to {wider}float first")
 
 
-def _from_short(digits: Indices, kind: pa.DataType, a: pa.Array, b: pa.Array) -> pa.Array:
-    return with_nulls_of(a, b, long_integers.from_short(digits, kind))
+def _in_64_bits(
+    a: pa.Array, b: pa.Array, kind: pa.DataType, factors: tuple[int, int], multiply: bool
+) -> pa.Array | None:
+    """The sum or product of the digits times their factors. None if 64 bits may not hold it."""
+    x, y = _words(a), _words(b)
+    if x is None or y is None or max(map(abs, factors)) >= 2**63:
+        return None
+    words, *sizes = loops.combine_digits(x, y, factors, multiply)
+    bounds = [(size + 1) * abs(factor) for size, factor in zip(sizes, factors, strict=True)]
+    if (math.prod(bounds) if multiply else sum(bounds)) >= 2**63:
+        return None
+    if kind.bit_width == 128:
+        return with_nulls_of(a, b, long_integers.from_words(words, kind))
+    return with_nulls_of(a, b, long_integers.from_short(words[:, 0], kind))
+
+
+def _words(column: pa.Array) -> Numbers | None:
+    if pa.types.is_decimal128(column.type) and not column.null_count:
+        return long_integers.words_of(column)
+    digits = decimals.short_digits(column)
+    return None if digits is None else digits[:, None]
 
 
 def _from_long(digits: pa.Array, scale: int, kind: pa.DataType) -> pa.Array:

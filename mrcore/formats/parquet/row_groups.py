@@ -63,7 +63,8 @@ def read_groups(parquet: OpenParquet, groups: Sequence[int], names: list[str]) -
 
 def _is_even(kind: pa.DataType) -> bool:
     """Whether every value is of one size, as a dictionary's codes are."""
-    return is_fixed(kind) or pa.types.is_dictionary(kind) or pa.types.is_null(kind)
+    others = pa.types.is_decimal, pa.types.is_dictionary, pa.types.is_null
+    return is_fixed(kind) or any(is_one(kind) for is_one in others)
 
 
 def repetitive_fields(

@@ -165,6 +165,17 @@ def known_and_wanted(rng):
     return known, np.concatenate([known, known ^ 1, integers(rng, length(rng))])
 
 
+def digit_columns(rng):
+    count = length(rng)
+
+    def column():
+        low = integers(rng, pick(rng, [count, count, 1])) >> pick(rng, [0, 40])
+        high = low >> 63 if rng.random() < 0.8 else low
+        return np.stack([low, high][: rng.integers(1, 3)], axis=1)
+
+    return column(), column(), (pick(rng, [1, 100]), pick(rng, [1, -1, 10**18])), rng.random() < 0.5
+
+
 def pick(rng, choices):
     return choices[rng.integers(0, len(choices))]
 
@@ -240,6 +251,7 @@ ARGUMENTS = {
     "number_words": lambda rng: (words(rng, length(rng)),),
     "Numbering": key_batches,
     "find_words": known_and_wanted,
+    "combine_digits": digit_columns,
     "get_bits": known_and_wanted,
     "count_values": lambda rng: in_parts(rng, integers),
     "add_integers": lambda rng: in_parts(rng, digits),
