@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Indices, array, numbers
+from mrcore.arrays.batches import Indices, array, numbers, only, present
 from mrcore.arrays.expressions.columns import (
     Column,
     is_integer,
@@ -17,6 +17,7 @@ from mrcore.arrays.expressions.columns import (
     only_value,
     scalar,
 )
+from mrcore.arrays.kernels import texts
 from mrcore.arrays.objects import structs_are_dicts
 from mrcore.arrays.to_python import map_entries
 from mrcore.arrays.types import is_list, is_mixed_tuple, plain
@@ -46,7 +47,7 @@ def contains(a: Column, item: Column) -> Column:
     if not (is_text(a.type) and is_text(item.type)):
         raise TypeError(f"cannot look for {item.type} in {a.type}")
     if (constant := only_value(item)) is not None:
-        return pc.match_substring(a, constant)
+        return only(present(a), texts.find(a, constant) if constant else present(a))
     return by_value(operator.contains, pa.bool_(), a, item)
 
 

@@ -9,12 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Batch, numbers
+from mrcore.arrays.batches import Batch, batch_of, numbers
 from mrcore.arrays.expressions.tree import Expression
 from mrcore.arrays.kernels.gather import take
 
 _WORTH_GATHERING = 0.25
 """Once no more than this share of the records is left, the later conditions get only those."""
+
+_NEARLY_ALL = 0.9
+"""Above this share, copying the runs of records that pass is faster than gathering each."""
 
 
 class Sieve:
@@ -40,6 +43,8 @@ class Sieve:
             passes = test.mask(tested)
             mask = passes if mask is None else pc.and_(mask, passes)
             count = mask.true_count
+            if done == len(tests) and rows is None and _NEARLY_ALL * len(mask) < count < len(mask):
+                return batch_of({name: batch[name].filter(mask) for name in wanted}, count)
             if count < len(mask) and (done == len(tests) or count <= len(mask) * _WORTH_GATHERING):
                 passed = np.flatnonzero(numbers(mask))
                 rows, mask = passed if rows is None else rows[passed], None

@@ -26,6 +26,9 @@ from mrcore.arrays.values.compare import COMPARISONS, compare
 from mrcore.arrays.views import in_plain_type
 from mrcore.errors import Error, blame, no_such_field
 
+_SEARCHES = ("contains", "startswith", "endswith")
+"""Like arithmetic and comparisons, these take a constant as a single value."""
+
 
 def _operator(symbol: str, reflected: bool = False) -> Callable[[Expression, Any], Expression]:
     def method(self: Expression, other: Any) -> Expression:
@@ -293,7 +296,9 @@ class Call(Compound):
         if (found := self._by_entries(batch)) is not None:
             return found
         columns = self._columns(batch)
-        if self.operator not in operators.ARITHMETIC and self.operator not in COMPARISONS:
+        if self.operator in _SEARCHES and pa.types.is_string(columns[0].type):
+            columns[0] = for_each_record(columns[0], batch)
+        elif self.operator not in operators.ARITHMETIC and self.operator not in COMPARISONS:
             columns = [for_each_record(column, batch) for column in columns]
         return for_each_record(self._checked(self.function, *columns, *self.settings), batch)
 

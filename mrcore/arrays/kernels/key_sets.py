@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcore.arrays.batches import Indices, array, present
+from mrcore.arrays.batches import Flags, Indices, array, present
 from mrcore.arrays.loops import loops
 from mrcore.arrays.values.keys import as_words
 
@@ -35,8 +35,10 @@ class KeySet:
     `columns()` gives the keys, a piece at a time. There are at most `count` of them.
 
     >>> owners = KeySet(lambda: [pa.array([7, 4, None])], count=3)
-    >>> owners.may_have(pa.array([4, 5, None])).to_pylist(), owners.may_overlap(pa.array([8, 99]))
-    ([True, False, False], False)
+    >>> owners.may_have(pa.array([4, 5, None])).to_pylist()
+    [True, False, False]
+    >>> owners.may_overlap(pa.array([0, 4, 8, 99])).tolist()
+    [True, False]
     """
 
     def __init__(self, columns: Callable[[], Iterable[pa.Array]], count: int) -> None:
@@ -63,19 +65,20 @@ class KeySet:
         found = loops.get_bits(self._bits, *self._places(values))
         return array(found & present(values) if values.null_count else found)
 
-    def may_overlap(self, ends: pa.Array) -> bool:
-        """Whether a key may lie between two values, or be one of them."""
-        if not len(self._bits):
-            return False
-        if ends.null_count or not can_look_for(ends.type, self._kind):
-            return True
-        least, greatest = _ends(ends)
+    def may_overlap(self, ends: pa.Array) -> Flags:
+        """For each two values in turn, the lesser first: whether a key may be in their range."""
+        if not len(self._bits) or ends.null_count or not can_look_for(ends.type, self._kind):
+            return np.full(len(ends) // 2, len(self._bits) > 0)
+        words = as_words(ends)
+        values = ends.view(pa.binary()).to_pylist() if words is None else words.tolist()
+        return np.fromiter(map(self._any_between, values[::2], values[1::2]), np.bool_)
+
+    def _any_between(self, least: Any, greatest: Any) -> bool:
         least, greatest = max(least, self._least), min(greatest, self._greatest)
         if least > greatest or not self._exact:
             return bool(least <= greatest)
-        return bool(
-            self._bits[(least - self._least) // 8 : (greatest - self._least) // 8 + 1].any()
-        )
+        start, stop = (least - self._least) // 8, (greatest - self._least) // 8
+        return bool(self._bits[start : stop + 1].any())
 
     def _places(self, values: pa.Array) -> tuple[Indices, int]:
         """The place of each value's bit, and the place of the first bit."""

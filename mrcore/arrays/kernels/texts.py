@@ -69,7 +69,7 @@ def search(texts: pa.Array, regex: re.Pattern[str]) -> Flags:
     """
     found, literal = present(texts), required_text(regex)
     if literal:
-        found = found & loops.find_literal(_without_nulls(texts), literal.encode())
+        found = found & find(texts, literal)
         if literal == regex.pattern:
             return found
     rows = np.flatnonzero(found)
@@ -81,6 +81,11 @@ def search(texts: pa.Array, regex: re.Pattern[str]) -> Flags:
         rows, candidates = rows[unsure], candidates.filter(array(unsure))
     found[rows] = [regex.search(text) is not None for text in candidates.to_pylist()]
     return found
+
+
+def find(texts: pa.Array, literal: str) -> Flags:
+    """Whether each text holds the literal, which must not be empty. A null does not."""
+    return loops.find_literal(_without_nulls(texts), literal.encode())
 
 
 def needs_python(regex: re.Pattern[str]) -> bool:

@@ -11,10 +11,13 @@ from mrcore.arrays.expressions.tree import Call
 from mrcore.engine.plan.nodes import Map, Node, Scan, Shuffle, Stored, Union
 from mrcore.engine.plan.steps import Choice, Where
 
-_RECORDS_A_GROUP = 8
-_SHARES = {"==": 1 / 16, "isin": 1 / 4, "!=": 15 / 16, "~": 3 / 4, "is_not_null": 15 / 16}
-_SHARES |= dict.fromkeys(["startswith", "endswith", "contains", "matches"], 1 / 8)
-"""The share of records that an operator is taken to keep. For any other, it is a half."""
+_RECORDS_A_GROUP = 4
+_SHARES = {"==": 0.25, "!=": 0.9, "~": 0.9, "is_not_null": 0.9}
+_SHARES |= dict.fromkeys(["isin", "startswith", "endswith", "contains", "matches"], 0.3)
+"""The share of records that an operator is taken to keep. For any other, it is 0.6.
+
+They are high, since computing a large input too early costs more than a small one too late.
+"""
 
 
 class Estimate(NamedTuple):
@@ -55,4 +58,4 @@ def _share(condition: Expression) -> float:
     if isinstance(condition, Call) and symbol in ("&", "|"):
         shares = list(map(_share, condition.operands))
         return math.prod(shares) if symbol == "&" else min(sum(shares), 1)
-    return _SHARES.get(symbol, 1 / 2)
+    return _SHARES.get(symbol, 0.6)

@@ -17,7 +17,7 @@ from mrcore.arrays.types import as_schema, unify
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.doubts import Doubts, doubts_after, explained
 from mrcore.engine.plan.outputs import Output
-from mrcore.engine.plan.steps import Choice, Fields, Function, Step, Task, Typed
+from mrcore.engine.plan.steps import Choice, Fields, Function, Step, Task, Typed, Where
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.source import Source
 from mrcore.errors import Error
@@ -245,6 +245,8 @@ _tried = weakref.WeakKeyDictionary()
 def _try_on_no_records(step: Step, schemas: Sequence[pa.Schema]) -> pa.Schema | None:
     if type(step) is Step:  # it only checks or annotates
         return schemas[0]
+    if isinstance(step, Where) and step.parts:  # each was tried where the user put it
+        return only(schemas[0], step.kept)
     inputs: list[Any] = [iter([empty(schema)]) for schema in schemas]
     try:
         with Attempt().running():

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import functools
+import itertools
+import operator
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Batch, batch_of
+from mrcore.arrays.batches import Batch, Flags, batch_of, concat, numbers
 from mrcore.arrays.expressions import Expression
 from mrcore.arrays.expressions.tree import Call, Field
 from mrcore.arrays.values.casts import cast_or_null
@@ -19,23 +24,49 @@ _MOST_MEMBERS = 64
 """An `isin` of more constants than this is not compared with ranges."""
 
 
-def needed(source: Source, split: Any, conditions: Sequence[Expression]) -> tuple[Any, bool]:
-    """The split without the members that the conditions rule out, and whether that is all of it."""
+def needed(
+    source: Source, splits: Sequence[Any], conditions: Sequence[Expression]
+) -> list[tuple[Any, bool]]:
+    """Each split without the members that the conditions rule out, and whether none is left."""
     conditions = [condition for condition in conditions if condition.infallible]
     if not conditions:
-        return split, False
-    if not isinstance(split, Combined):
-        return split, not _may_pass(source, split, conditions)
-    kept = tuple(member for member in split.members if _may_pass(source, member, conditions))
-    return (Combined(kept), False) if kept else (split, True)
+        return [(split, False) for split in splits]
+    members = [split.members if isinstance(split, Combined) else [split] for split in splits]
+    passes = iter(_may_pass(source, list(itertools.chain(*members)), conditions))
+    found = []
+    for split, its_members in zip(splits, members, strict=True):
+        kept = tuple(member for member in its_members if next(passes))
+        found.append((Combined(kept) if kept and isinstance(split, Combined) else split, not kept))
+    return found
 
 
-def _may_pass(source: Source, split: Any, conditions: Sequence[Expression]) -> bool:
+class _Known(NamedTuple):
+    """What a source knows of some splits: a record of constants, and two ends, for each."""
+
+    splits: int
+    constants: Batch | None
+    ranges: Mapping[str, pa.Array]
+
+
+def _may_pass(source: Source, splits: Sequence[Any], conditions: Sequence[Expression]) -> Flags:
+    """Splits of which the same things are known are tested together, as one batch."""
     names = sorted({name for condition in conditions for name in condition.fields or ()})
-    given = source.value_ranges(split, names)
-    ranges = {name: _typed(ends, name, source.schema) for name, ends in given.items()}
-    constants = source.constants(split)
-    return all(_may_hold(condition, constants, ranges) for condition in conditions)
+    alike: dict[Hashable, list[Any]] = defaultdict(list)
+    for at, split in enumerate(splits):
+        given = source.value_ranges(split, names)
+        ranges = {name: _typed(ends, name, source.schema) for name, ends in given.items()}
+        constants = source.constants(split)
+        fields = None if constants is None else tuple(constants.schema)
+        kinds = frozenset((name, ends.type) for name, ends in ranges.items())
+        alike[fields, kinds].append((at, constants, ranges))
+    passes = np.ones(len(splits), np.bool_)
+    for group in alike.values():
+        places, records, each = zip(*group, strict=True)
+        ranges = {name: pa.concat_arrays([one[name] for one in each]) for name in each[0]}
+        known = _Known(len(group), None if records[0] is None else concat(records), ranges)
+        for condition in conditions:
+            passes[list(places)] &= _may_hold(condition, known)
+    return passes
 
 
 def _typed(ends: Any, name: str, schema: pa.Schema | None) -> pa.Array:
@@ -46,47 +77,48 @@ def _typed(ends: Any, name: str, schema: pa.Schema | None) -> pa.Array:
     return cast_or_null(ends, kind) if decides else ends
 
 
-def _may_hold(
-    condition: Expression, constants: Batch | None, ranges: Mapping[str, pa.Array]
-) -> bool:
-    """False only if the condition is sure to hold for no record."""
+def _may_hold(condition: Expression, known: _Known) -> Flags:
+    """For each split: False only if the condition is sure to hold for no record."""
+    constants, unknown = known.constants, np.ones(known.splits, np.bool_)
     if constants is not None and set(condition.fields or ()) <= set(constants.schema.names):
-        return bool(condition.mask(constants).true_count)
+        return numbers(condition.mask(constants))
     if not isinstance(condition, Call):
-        return True
-    symbol = condition.operator
-    if symbol in ("&", "|"):
-        each = (_may_hold(operand, constants, ranges) for operand in condition.operands)
-        return all(each) if symbol == "&" else any(each)
-    if symbol in COMPARISONS:
-        left, right = condition.operands
-        if right.fields == frozenset():
-            return _may_compare(left, symbol, right, ranges)
-        if left.fields == frozenset():
-            return _may_compare(right, _MIRRORED[symbol], left, ranges)
-    if symbol == "may_match" and isinstance(key := condition.operands[0], Field):
-        keys, ends = condition.settings[0], ranges.get(key.name)
-        return keys is None or ends is None or bool(keys.may_overlap(ends))
+        return unknown
+    symbol, first, last = condition.operator, condition.operands[0], condition.operands[-1]
+    if symbol == "&":
+        return _may_hold(first, known) & _may_hold(last, known)
+    if symbol == "|":
+        return _may_hold(first, known) | _may_hold(last, known)
+    if symbol in COMPARISONS and last.fields == frozenset():
+        return _may_compare(first, symbol, last, known)
+    if symbol in COMPARISONS and first.fields == frozenset():
+        return _may_compare(last, _MIRRORED[symbol], first, known)
+    if symbol == "may_match" and isinstance(first, Field):
+        keys, ends = condition.settings[0], known.ranges.get(first.name)
+        return unknown if keys is None or ends is None else keys.may_overlap(ends)
     if symbol == "isin":
         values = condition.settings[0].values
         if len(values) <= _MOST_MEMBERS and None not in values:
-            return any(_may_compare(condition.operands[0], "==", v, ranges) for v in values)
-    return True
+            each = (_may_compare(first, "==", value, known) for value in values)
+            return functools.reduce(operator.or_, each, ~unknown)
+    return unknown
 
 
-def _may_compare(field: Any, symbol: str, constant: Any, ranges: Mapping[str, pa.Array]) -> bool:
+def _may_compare(field: Any, symbol: str, constant: Any, known: _Known) -> Flags:
     """Whether `field symbol constant` may hold for a value within the field's range."""
-    ends = ranges.get(field.name) if isinstance(field, Field) else None
-    if ends is None or ends.null_count or pa.types.is_nested(ends.type):
-        return True
+    ends = known.ranges.get(field.name) if isinstance(field, Field) else None
+    floats = ends is not None and pa.types.is_floating(ends.type)
+    # A range leaves out NaN, which differs from everything.
+    if ends is None or pa.types.is_nested(ends.type) or (floats and symbol == "!="):
+        return np.ones(known.splits, np.bool_)
     batch = batch_of({field.name: ends})
-    if pa.types.is_floating(ends.type) and (symbol == "!=" or ends.is_nan().true_count):
-        return True  # a range leaves out NaN, which differs from everything
+    no_bound = numbers(ends.is_null(nan_is_null=True))
 
-    def at_either_end(comparison: Expression) -> bool:
-        return bool(comparison.mask(batch).true_count)
+    def at_either_end(comparison: Expression) -> Flags:
+        holds = numbers(comparison.mask(batch)) | no_bound
+        return holds[::2] | holds[1::2]
 
     if symbol == "==":
-        return at_either_end(field <= constant) and at_either_end(field >= constant)
+        return at_either_end(field <= constant) & at_either_end(field >= constant)
     compare, _ = COMPARISONS[symbol]
     return at_either_end(compare(field, constant))

@@ -112,7 +112,7 @@ class Cut:
         splits = source.splits(self._split_size or default_split_size(source.size))
         size = source.size // max(len(splits), 1)
         conditions = self._filters_after(node)
-        kept = (needed(source, split, conditions) for split in splits)
+        kept = needed(source, splits, conditions)
         shares = self._shares(node, len(splits))
         reads: list[Part] = [
             Read(source, split, node.schema, size // shares, skip, share, shares, node=number)

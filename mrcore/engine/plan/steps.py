@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,8 @@ from mrcore.arrays.batches import (
     Batches,
     array,
     batch_of,
+    concat,
+    next_batches,
     numbers,
     with_columns,
     without,
@@ -35,6 +38,9 @@ from mrcore.errors import Error, FieldError, no_such_field
 
 Fields = frozenset[str] | None
 """Some fields, or None for all."""
+
+_MOST_COALESCED = 8
+"""A filter holds back no more batches than this, so that a `limit` can still stop the reading."""
 
 
 @dataclass(frozen=True)
@@ -337,6 +343,10 @@ class Where(Verb):
     def _sieve(self) -> Sieve:
         return Sieve(self.parts)
 
+    def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
+        kept = super().run(task, *inputs)
+        return _coalesced(iter(kept), min(task.memory // 64, 2 << 20)) if self.parts else kept
+
     def apply(self, batch: Batch) -> Batch:
         if self.parts:
             return self._sieve.kept(batch, self.kept)
@@ -391,6 +401,13 @@ class Explode(Verb):
 
     def origin(self, name: str, index: int) -> str | None:
         return None if name == self.field else name
+
+
+def _coalesced(batches: Batches, size: int) -> Batches:
+    """What a filter left of a few batches, as one, since later steps have a cost for each batch."""
+    while held := next_batches(itertools.islice(batches, _MOST_COALESCED), size):
+        alike = all(batch.schema == held[0].schema for batch in held)
+        yield from [concat(held)] if alike and held[-1].nbytes < size else held
 
 
 def having(batch: Batch, names: Iterable[str]) -> Batch:

@@ -12,10 +12,13 @@ import pyarrow.parquet as pq
 from mrcore.arrays.batches import Batches, batch_of, decoded, filled
 from mrcore.arrays.types import ENCODED_TEXT, count_fields
 from mrcore.arrays.values.keys import is_fixed
+from mrcore.engine.attempt import current
 from mrcore.formats.files.splits import batch_bytes
 from mrcore.formats.parquet.pages import Spread
 
 _FEW_ROWS, _MOST_ROWS = 64, 1 << 19
+
+_EVEN_COLUMN_BYTES = 2 << 20
 
 _LARGEST_DICTIONARY = 1 << 16
 """Arrow builds a dictionary again for every batch, so a larger one costs more than it saves."""
@@ -42,6 +45,8 @@ def read_groups(parquet: OpenParquet, groups: Sequence[int], names: list[str]) -
     room = batch_bytes(count_fields(pa.schema(kinds)))
     encoded = [name for name, kind in kinds.items() if kind == ENCODED_TEXT]
     uneven = {name for name, kind in kinds.items() if not _is_even(kind)}
+    if not uneven:  # every later step has a cost for each batch, and these hold no surprise
+        room = max(room, min(len(kinds) * _EVEN_COLUMN_BYTES, current().memory // 32))
     columns = [at for at, path in enumerate(parquet.reader.column_paths) if path[0] in uneven]
     # Each batch sizes the next, and the pages' sizes show where rows are about to grow.
     first = rows = _FEW_ROWS if uneven else max(room // (16 * len(kinds)), 1)

@@ -6,9 +6,11 @@ import contextlib
 import copy
 import functools
 import itertools
+import os
 import pickle
 import shutil
 import tempfile
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -46,6 +48,9 @@ from mrcore.formats.parquet.calendars import JulianDates
 from mrcore.formats.parquet.row_groups import OpenParquet, read_groups, repetitive_fields
 
 _UNITS = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
+
+_last_footer = threading.local()
+"""The footer that each thread read last. Its next split is most likely of the same local file."""
 
 
 @dataclass(frozen=True)
@@ -295,6 +300,7 @@ def opened(
     """`encoded` says from the footer which fields to read as dictionaries."""
     location = file.location
     stream: Any
+    version = None
     try:
         with contextlib.ExitStack() as stack:
             if file.compression:  # Parquet is read from its end, so it must be able to seek
@@ -304,6 +310,8 @@ def opened(
                 stream = stack.enter_context(file.open(until=0))
             else:
                 stream = stack.enter_context(pa.OSFile(location.local_path))
+                seen = os.fstat(stream.fileno())
+                version = file, seen.st_ino, seen.st_size, seen.st_mtime_ns, seen.st_ctime_ns
             reader = functools.partial(
                 OpenParquet,
                 stream,
@@ -313,9 +321,11 @@ def opened(
                 page_checksum_verification=True,
                 arrow_extensions_enabled=False,
             )
-            parquet = reader()
-            if names := encoded(parquet.metadata):
-                parquet = reader(metadata=parquet.metadata, read_dictionary=names)
+            known, metadata = getattr(_last_footer, "found", (None, None))
+            if version is None or version != known:
+                metadata = reader().metadata
+                _last_footer.found = version, metadata
+            parquet = reader(metadata=metadata, read_dictionary=encoded(metadata) or None)
             parquet.nearby = stream if file.compression or not location.store.distant else None
             yield parquet
     except (FileNotFoundError, PermissionError) as error:
