@@ -6,13 +6,16 @@ C_SOURCES = $(shell find mrcore -name "*.[ch]")
 SPARK_WITH_DELTA = $(abspath $(VENV))/spark-with-delta
 HADOOP = $(abspath $(VENV))/hadoop
 
-.PHONY: demo test test-cluster test-hdfs hdfs-jars hadoop-jars lint docs manual jupyter notebooks fuzz chaos bench bench-hadoop
+.PHONY: demo test test-slow test-cluster test-hdfs hdfs-jars hadoop-jars lint docs manual jupyter notebooks fuzz chaos bench bench-hadoop
 
 demo: $(VENV)/.installed
 	$(BIN)/mrpatterns run min-max-count datasets/sample/Posts.xml --field CreationDate --by OwnerUserId --format table
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -rs -n auto --dist loadgroup $(ARGS)
+	$(BIN)/pytest -q -rs -n auto --dist loadgroup -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -rs -n auto --dist loadgroup -m slow $(ARGS)
 
 # These two start real Hadoop, and need Java 17 and Maven. See docs/clusters.md.
 test-cluster: $(VENV)/.installed-dev hadoop-jars $(SPARK_WITH_DELTA)/.installed
