@@ -73,8 +73,9 @@ class Surroundings:
             self._undo.callback(sys.path.remove, self._folder.name)
 
     def add(self, variables: dict[str, str]) -> None:
-        self.leave()
+        """Set more variables, while these surroundings are in place."""
         self._variables = self._variables | variables
+        self.enter()
 
     def close(self) -> None:
         self.leave()

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import itertools
+import operator
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -17,9 +19,10 @@ from mrpatterns.mrjob.encodings import AsJson, AsLines, Group
 from mrpatterns.mrjob.protocol import Pair
 from mrpatterns.mrjob.surroundings import LOCK, Files, Surroundings
 
+Record = dict[str, Any]
 Encode = Callable[[Iterable[Pair]], Iterable[Any]]
 
-_RESULTS_A_TURN = 1024
+_LINES_A_TURN, _RESULTS_A_TURN = 64, 1024
 _MOST_TO_COMBINE = 500_000
 _OF_A_SPLIT = {
     "file": "mapreduce.map.input.file",
@@ -77,6 +80,29 @@ class Phase:
         if function := self.methods.get(f"{self.name}_{ending}"):
             yield from self.call(encode, function)
 
+    def each_line(self, encode: Encode, records: list[Record]) -> Iterator[Any]:
+        """What the mapper yields for these lines, encoded."""
+        read, mapper = self.read, self.function
+        if raw := self.methods.get("mapper_raw"):
+            read, mapper = _path_and_uri, raw
+        record, pairs = None, None
+
+        def all_pairs() -> Iterator[Pair]:
+            nonlocal record, pairs
+            for record in records:
+                pairs = None
+                key, value = read(_bytes(record["line"]).rstrip(b"\r\n"))
+                pairs = mapper(key, value)
+                yield from pairs or ()
+
+        mapped = all_pairs()  # held here, so that an error finds the mapper still at its `yield`
+        try:
+            yield from encode(mapped)
+        except Exception as error:
+            blame(error, record)
+            point_at(error, mapper, pairs)
+            raise
+
     def each_group(self, encode: Encode, groups: Iterable[Group]) -> Iterator[Any]:
         for key, values in groups:
             try:
@@ -84,6 +110,10 @@ class Phase:
             except Exception as error:
                 blame(error, key, "Key")
                 raise
+
+
+def _path_and_uri(line: bytes) -> Pair:
+    return os.fsdecode(line), os.fsdecode(line)
 
 
 def _pass_pair(key: Any, value: Any) -> list[Pair]:
@@ -106,24 +136,20 @@ class Step(mr.Job):
         about = {"mapreduce.task.ismap": self.phase == "map", "mapreduce.task.partition": 0}
         self.around = Surroundings(under_both_names(about) | self.plan.variables, self.plan.files)
         self.file: str | None = None
-        self.has_begun = self.only_calls_mapper = False
+        self.has_begun = False
+        self.waiting: list[Record] = []
         self.to_combine: list[Pair] = []
         for kind in self.plan.pickled_classes:
             setattr(sys.modules["__main__"], kind.__name__, kind)
 
-    def map(self, record: dict[str, Any]) -> Iterable[Pair]:
-        line = record["line"]
-        if record.get("file") != self.file:
-            self.file = record.get("file")
-            about = {name: record.get(field) for field, name in _OF_A_SPLIT.items()}
-            self.around.add(under_both_names(about))
-        if self.only_calls_mapper:  # `_mapped`, with less in between
-            mapper = self.main
-            key, value = mapper.read(_bytes(line).rstrip(b"\r\n"))
-            return self._in_turns(mapper.call(self.encode, mapper.function, key, value))
-        return self._in_turns(self._mapped(line))
+    def map(self, record: Record) -> Iterable[Pair]:
+        """Lines are mapped some at a time, since a turn costs more than a short line does."""
+        self.waiting.append(record)
+        if len(self.waiting) < _LINES_A_TURN:
+            return []
+        return self._in_turns(self._mapped())
 
-    def reduce(self, key: Any, values: Iterator[Any]) -> Iterable[dict[str, Any]]:
+    def reduce(self, key: Any, values: Iterator[Any]) -> Iterable[Record]:
         return self._in_turns(self._reduced(key, values))
 
     def teardown(self) -> Iterator[Any]:
@@ -162,12 +188,11 @@ class Step(mr.Job):
             reader = getattr(self, "combiner", self.main)
             self.encoding = AsLines(self.main.write, reader.read, plan.sort_values, plan.reducers)
         self.encode: Encode = self._records if self.phase == "reduce" else self._map_output()
-        is_special = "mapper_raw" in self.main.methods or self.encode == self._gather
-        self.only_calls_mapper = name == "mapper" and not is_special
         if self.phase == "reduce" or "mapper" in plan.phases:
             yield from self.main.hook(self.encode, "init")
 
     def _last_results(self) -> Iterator[Any]:
+        yield from self._mapped()
         if not self.has_begun:
             yield from self._begin()
         if self.phase == "reduce":
@@ -179,21 +204,22 @@ class Step(mr.Job):
 
     # The map side
 
-    def _mapped(self, line: bytes | str) -> Iterator[Pair]:
-        if not self.has_begun:
-            yield from self._begin()
-        mapper = self.main
-        if "mapper" not in self.plan.phases:
-            if isinstance(self.encoding, AsLines):
-                yield self.encoding.pack_line(_bytes(line))
+    def _mapped(self) -> Iterator[Pair]:
+        waiting, self.waiting = self.waiting, []
+        for file, same in itertools.groupby(waiting, operator.methodcaller("get", "file")):
+            records = list(same)
+            if file != self.file:
+                self.file = file
+                about = {name: records[0].get(field) for field, name in _OF_A_SPLIT.items()}
+                self.around.add(under_both_names(about))
+            if not self.has_begun:
+                yield from self._begin()
+            if "mapper" in self.plan.phases:
+                yield from self.main.each_line(self.encode, records)
+            elif isinstance(self.encoding, AsLines):
+                yield from (self.encoding.pack_line(_bytes(each["line"])) for each in records)
             else:
-                yield from self.encoding.pack([encodings.read_json(line)])
-        elif raw := mapper.methods.get("mapper_raw"):
-            path = _bytes(line).decode(errors="surrogateescape")
-            yield from mapper.call(self.encode, raw, path, path)
-        else:
-            key, value = mapper.read(_bytes(line).rstrip(b"\r\n"))
-            yield from mapper.call(self.encode, mapper.function, key, value)
+                yield from self.encoding.pack(encodings.read_json(each["line"]) for each in records)
         if len(self.to_combine) >= _MOST_TO_COMBINE:
             yield from self._combined()
 
@@ -219,12 +245,12 @@ class Step(mr.Job):
 
     # The reduce side
 
-    def _reduced(self, key: Any, values: Iterator[Any]) -> Iterator[dict[str, Any]]:
+    def _reduced(self, key: Any, values: Iterator[Any]) -> Iterator[Record]:
         if not self.has_begun:
             yield from self._begin()
         yield from self.main.each_group(self.encode, self.encoding.groups(key, values))
 
-    def _records(self, pairs: Iterable[Pair]) -> Iterator[dict[str, Any]]:
+    def _records(self, pairs: Iterable[Pair]) -> Iterator[Record]:
         return ({"line": line} for line in self._lines(pairs))
 
     def _lines(self, pairs: Iterable[Pair]) -> Iterator[str | bytes]:
