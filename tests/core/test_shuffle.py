@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import mrcore as mr
 from mrcore import plan
+from mrcore.arrays.kernels.numbering import KeyTable
 from mrcore.engine.plan import stages
 from mrcore.engine.shuffle import exchange, files, merge
 from tests.support import comparable, engines, key_order
@@ -185,6 +186,21 @@ def test_an_empty_batch_does_not_end_the_combining():
     with mr.Engine(backend="inline", memory=1):
         unique = plan.shuffle(records, "key", combine=lambda groups: groups.keys).collect()
     assert unique == [{"key": key} for key in "abc"]
+
+
+def test_a_mapper_hashes_each_record_once_however_often_it_combines(monkeypatch):
+    def total(groups):
+        calls.append(len(groups))
+        return plan.with_columns(groups.keys, {"n": groups.total("n")})
+
+    calls, hashed, number = [], [], KeyTable.number
+    monkeypatch.setattr(KeyTable, "number", lambda t, b: hashed.append(len(b)) or number(t, b))
+    table = pa.table({"key": np.arange(100_000) % 500, "n": np.ones(100_000, int)})
+    shuffled = plan.shuffle(mr.from_arrow(table), "key", combine=total, python=False)
+    run = mr.Engine(backend="inline", split_size="1GB", memory="1MB").run(shuffled)
+    assert len(calls) > 4
+    assert (sum(hashed), run.stages[0].records_shuffled) == (100_000, 500)
+    assert set(run.outputs[0].to_arrow()["n"].to_pylist()) == {200}
 
 
 def test_combining_stops_where_it_saves_nothing_and_the_answer_stands():

@@ -27,6 +27,11 @@ def take_values(column: pa.Array, rows: Indices) -> pa.Array:
     kind = column.type
     if len(rows) < FEW or rows.itemsize != 8:
         return column.take(array(rows))
+    if len(column) == column.null_count > 0:
+        return pa.nulls(len(rows), kind)
+    if pa.types.is_struct(kind) and kind.num_fields and not column.null_count:
+        members = [take_values(member, rows) for member in column.flatten()]
+        return pa.StructArray.from_arrays(members, fields=list(kind))
     if kind in (pa.string(), pa.binary()):
         taken = loops.take_texts(column, rows)
     elif is_fixed(kind) and kind.bit_width == 64:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -23,6 +22,7 @@ from mrcore.arrays.batches import (
 from mrcore.arrays.kernels import folds, totals
 from mrcore.arrays.kernels.gather import take, take_values
 from mrcore.arrays.kernels.runs import run_starts
+from mrcore.arrays.lazy import cached_property
 from mrcore.arrays.loops import loops
 
 Column: TypeAlias = str | pa.Array | Numbers

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import itertools
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from mrcore.arrays.kernels.gather import take, take_values
 from mrcore.arrays.kernels.groups import Column, Groups, Members
 from mrcore.arrays.kernels.numbering import KeyTable
 from mrcore.arrays.kernels.sorting import Ranks, ranks_of, sort_ranks
+from mrcore.arrays.lazy import cached_property
 from mrcore.arrays.loops import loops
 from mrcore.arrays.types import unify
 
@@ -39,6 +39,10 @@ class GroupTable:
         self._keys: list[Batch] = []
         self._firsts: list[Indices] = []
         self.records = 0
+
+    def __len__(self) -> int:
+        """The number of groups."""
+        return sum(map(len, self._firsts))
 
     @property
     def nbytes(self) -> int:

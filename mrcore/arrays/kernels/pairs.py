@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, Flags, Indices, array, filled, numbers, only
 from mrcore.arrays.kernels.gather import expand_ranges, take
+from mrcore.arrays.lazy import cached_property
 
 ABSENT = -1
 """The row number of the partner that an unmatched record lacks."""

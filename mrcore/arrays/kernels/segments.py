@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 import pyarrow as pa
 
@@ -22,6 +20,7 @@ from mrcore.arrays.kernels import measures, totals
 from mrcore.arrays.kernels.gather import take_values
 from mrcore.arrays.kernels.runs import run_starts
 from mrcore.arrays.kernels.sorting import sort_rows
+from mrcore.arrays.lazy import cached_property
 from mrcore.arrays.values import decimals
 
 

@@ -36,7 +36,7 @@ def of(batch: Batch, field: str) -> pa.Array:
     if pa.types.is_uint64(values.type):
         high, low = measures.halves(filled(values))
         return _total(array(high), only(present(values), low))
-    if pa.types.is_integer(values.type):
+    if pa.types.is_integer(values.type) and values.type != pa.int64():
         values = values.cast(pa.int64())
     high_type = values.type if _is_whole(values) else pa.null()
     return _total(_nulls(len(values), high_type), values)

@@ -15,7 +15,7 @@ from mrcore.engine.shuffle.merge import Order
 Combiner = Callable[[Groups], Batch]
 """From groups to fewer records that stand for them, with the same keys in the same order."""
 
-CHUNK = 16 << 20
+CHUNK = 32 << 20
 """The bytes of records to hold between two calls of the combiner, while keys are few."""
 
 GROWTH = 6
@@ -44,15 +44,18 @@ class EarlyCombining:
         table, limit = self._table, buffer_size() // 2
         held, batches = _for_the_trial(batches, min(trial, limit), limit)
         state = held[0][:0] if held else None
+        chunk = min(CHUNK, limit * 2 // 3)
         while held:
-            if not (new := sum(map(len, held))):
-                held = next_batches(batches, min(CHUNK, limit))
+            if not any(map(len, held)):
+                held = next_batches(batches, chunk)
                 continue
-            own_schema = decoded(held[-1][:0]).schema
-            state = self._combined(held)
-            saves_little = table.records - len(state) < new * min(LEAST_SAVING, new / MOST_KEYS / 2)
+            before, own_schema = table.records, decoded(held[-1][:0]).schema
+            room = chunk - self._add(held)
+            if room > 0 and not _saves_little(before, table.records, len(table)):
+                self._add(next_batches(batches, room))  # keys repeat, so the trial is passed
+            state = self._combiner(table.groups())
             # Records can go on uncombined only if they look like the combiner's own.
-            if new >= TRIAL_RECORDS and saves_little and state.schema == own_schema:
+            if _saves_little(before, table.records, len(state)) and state.schema == own_schema:
                 break
             size = state.nbytes
             if size + table.nbytes > limit:
@@ -62,7 +65,8 @@ class EarlyCombining:
                 state = state[:0]
             else:
                 table.keep_only(state)
-            held = next_batches(batches, min(max(CHUNK, GROWTH * size), limit * 2 // 3))
+            chunk = min(max(CHUNK, GROWTH * size), limit * 2 // 3)
+            held = next_batches(batches, chunk)
         table.clear()
         if state is not None:
             yield state
@@ -70,12 +74,19 @@ class EarlyCombining:
             self.is_whole = False
             yield batch
 
-    def _combined(self, held: list[Batch]) -> Batch:
-        """Move the batches from the list to the table, and combine all that the table holds."""
+    def _add(self, held: list[Batch]) -> int:
+        """Move the batches from the list to the table, and return their size."""
+        size = sum(batch.nbytes for batch in held)
         for batch in held:
             self._table.add(batch)
         held.clear()
-        return self._combiner(self._table.groups())
+        return size
+
+
+def _saves_little(old: int, in_all: int, left: int) -> bool:
+    """Whether it hardly pays if, of old records and new ones, so many are left."""
+    new = in_all - old
+    return new >= TRIAL_RECORDS and in_all - left < new * min(LEAST_SAVING, new / MOST_KEYS / 2)
 
 
 def _for_the_trial(batches: Batches, least: int, most: int) -> tuple[list[Batch], Batches]:

@@ -129,10 +129,11 @@ class Exchange:
         if not len(batch):
             return [batch] * self.partitions
         targets = np.asarray(self.partitioner(batch, self.partitions), np.int64)
-        if len(targets) != len(batch) or targets.min() < 0 or targets.max() >= self.partitions:
+        least, most = (targets.min(), targets.max()) if len(targets) == len(batch) else (-1, -1)
+        if least < 0 or most >= self.partitions:
             raise Error(f"A partitioner must give each record 0 to {self.partitions - 1}.")
-        if self.partitions == 1:
-            return [batch]
+        if least == most:  # as with one reducer, or with ranges of input that is in order already
+            return [batch if at == least else batch[:0] for at in range(self.partitions)]
         rows, ends = loops.order_by_group(targets, self.partitions)
         in_order = take(batch, rows)
         return [in_order[start:stop] for start, stop in itertools.pairwise([0, *ends.tolist()])]

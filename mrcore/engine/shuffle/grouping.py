@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from mrcore.arrays.kernels.groups import Groups
 from mrcore.arrays.kernels.hashed_groups import GroupTable
 from mrcore.arrays.kernels.runs import first_run
 from mrcore.arrays.kernels.sorting import sort_rows
+from mrcore.arrays.lazy import cached_property
 from mrcore.engine.attempt import tally
 from mrcore.engine.shuffle.files import Spool, buffer_size
 from mrcore.engine.shuffle.merge import Order, sort

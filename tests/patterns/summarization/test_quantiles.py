@@ -6,6 +6,7 @@ import statistics
 from datetime import datetime, timedelta
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -87,3 +88,27 @@ def test_integers_floats_and_nulls_from_different_tasks_are_ranked_together():
     assert (mixed([1, 9], [None], [1.0, 2.5]) | Median("x")).collect() == [
         {"median": 1.75, "count": 4}
     ]
+
+
+@pytest.mark.parametrize("memory", ["64MB", "300KB"], ids=["by selection", "by sorting"])
+@pytest.mark.parametrize("kind", [pa.float64(), pa.int32(), pa.uint64(), pa.decimal128(38, 2)])
+def test_selection_and_sorting_give_numpys_quantiles(kind, memory):
+    rng, shares = np.random.default_rng(1), [0.99, 0, 0.5, 0.5001, 1]
+    keys, x = rng.zipf(2, 60_000) % 40, rng.integers(0, 30_000, 60_000)
+    records = mr.from_arrow(pa.table({"k": keys, "x": pa.array(x).cast(kind)}))
+    engine = mr.Engine(backend="inline", memory=memory, split_size="200KB")
+    done = engine.run(records | Quantiles("x", shares, by="k"))
+    assert bool(done.counters["mrcore"].get("SPILLED_RECORDS")) == (memory == "300KB")
+    found = done.outputs[0].collect()
+    assert [record["k"] for record in found] == list(range(40))
+    for record in found:
+        assert record["quantiles"] == pytest.approx(np.quantile(x[keys == record["k"]], shares))
+
+
+def test_a_subclass_with_its_own_reducer_still_gets_merged_runs_in_order():
+    class Runs(Median):
+        def reduce(self, groups):
+            return {"values": groups.lists("value"), "counts": groups.lists("count")}
+
+    [record] = mr.from_records([{"x": x} for x in [3, 1, 3, 2, 1, 3]], 3) | Runs("x")
+    assert record == {"values": [1, 2, 3], "counts": [2, 1, 3]}

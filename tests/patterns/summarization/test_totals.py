@@ -127,3 +127,15 @@ def test_a_column_that_is_text_for_one_cell_points_to_nulls(tmp_path):
     with pytest.raises(mr.Error, match=r"line 3: .*nulls=\['none'\]"):
         (mr.read(path) | Sum("x")).collect()
     assert (mr.read(path, nulls=["none"]) | Sum("x")).collect() == [{"sum": 6}]
+
+
+@pytest.mark.parametrize("largest", [999, 10**18 - 1, 10**33])
+def test_decimal_totals_stay_exact_as_they_outgrow_their_type(largest, monkeypatch):
+    monkeypatch.setattr("mrcore.engine.shuffle.combining.TRIAL_RECORDS", 10)
+    monkeypatch.setattr("mrcore.engine.shuffle.combining.CHUNK", 1)
+    digits = [largest if n % 7 else -largest // 3 for n in range(600)]
+    column = pa.array([Decimal(f"{n}e-2") for n in digits], pa.decimal128(len(str(largest)), 2))
+    table = pa.table({"k": [n % 3 for n in range(600)], "x": column})
+    with mr.Engine(backend="inline", memory="20KB", split_size="8KB"):
+        found = (mr.from_arrow(table) | Sum("x", by="k")).collect()
+    assert [r["sum"] for r in found] == [Decimal(f"{sum(digits[k::3])}e-2") for k in range(3)]
