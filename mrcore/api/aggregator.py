@@ -178,7 +178,7 @@ class Aggregator(Pattern):
 
     def _by_groups(self, task: Task, batches: Batches) -> Batches:
         """Use `map_groups` until a batch has too many keys, as the later ones then will too."""
-        by, size = field_names(self.by), min(task.memory // 32, 16 << 20)
+        by, size = field_names(self.by), min(task.memory // 16, 32 << 20)
         while held := next_batches(batches, size):
             table = GroupTable(by)
             if sum(map(len, held)) >= LARGE_BATCH:

@@ -88,7 +88,8 @@ static int64_t add_integers(const Array *arrays, int64_t width) {
 static inline void add_float(double *state, double value) {
     double sum = state[0] + value, added = sum - state[0];
     state[1] += (state[0] - (sum - added)) + (value - added);
-    state[0] = sum;
+    /* Without `volatile`, compilers store the two as one, and the next sum waits for the other. */
+    *(volatile double *)state = sum;
 }
 
 static int64_t add_floats(const Array *arrays, int64_t unused) {

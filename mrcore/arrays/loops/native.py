@@ -43,7 +43,7 @@ def add_hashes(hashes: Words, more: Words) -> None:
 
 class Numbering:
     def __init__(self) -> None:
-        self._table = _loops.new_table()
+        self._table, self._firsts = _loops.new_table(), _new(0)
 
     @property
     def nbytes(self) -> int:
@@ -63,9 +63,10 @@ class Numbering:
         return self._run(_loops.number_pairs, len(left), _flat(left), _flat(right))
 
     def _run(self, loop: Any, length: int, *arrays: Any) -> tuple[Indices, Indices]:
-        ids, firsts = _new(length), _new(length)
-        new = loop(self._table, *arrays, ids, firsts)
-        return ids, firsts[:new].copy() if new < length // 2 else firsts[:new]
+        if len(self._firsts) < length:
+            self._firsts = _new(2 * length)
+        ids = _new(length)
+        return ids, self._firsts[: loop(self._table, *arrays, ids, self._firsts)].copy()
 
 
 def number_words(words: Words) -> tuple[Indices, Indices]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 
-from mrcore.arrays.batches import Batch, Batches, concat, decoded, next_batches
+from mrcore.arrays.batches import Batch, Batches, concat, decoded
 from mrcore.arrays.kernels.groups import Groups
 from mrcore.arrays.kernels.hashed_groups import GroupTable
 from mrcore.engine.shuffle.files import Spool, buffer_size
@@ -21,9 +21,9 @@ CHUNK = 32 << 20
 GROWTH = 6
 """With more keys, this many times the combined records are held, as each call passes over those."""
 
-TRIAL_RECORDS, LEAST_SAVING, MOST_KEYS = 50_000, 0.05, 2_000_000
-"""Early combining ends once so many new records shrink by less than this share, and by less than
-they would if they had so many keys in random order."""
+TRIAL_RECORDS, MOST_KEYS = 50_000, 500_000
+"""Early combining ends once so many new records shrink by less than half, and also by less than
+they would with so many keys in random order."""
 
 
 class EarlyCombining:
@@ -42,17 +42,21 @@ class EarlyCombining:
     def of(self, batches: Batches, trial: int = 0) -> Batches:
         """`trial` is the fewest bytes of the stream that can show whether combining pays."""
         table, limit = self._table, buffer_size() // 2
-        held, batches = _for_the_trial(batches, min(trial, limit), limit)
-        state = held[0][:0] if held else None
-        chunk = min(CHUNK, limit * 2 // 3)
-        while held:
-            if not any(map(len, held)):
-                held = next_batches(batches, chunk)
-                continue
-            before, own_schema = table.records, decoded(held[-1][:0]).schema
-            room = chunk - self._add(held)
-            if room > 0 and not _saves_little(before, table.records, len(table)):
-                self._add(next_batches(batches, room))  # keys repeat, so the trial is passed
+        batches = _with_a_slow_start(batches)
+        chunk, state = min(CHUNK, limit * 2 // 3), None
+        while True:
+            before, size, last = table.records, 0, None
+            for last in batches:
+                table.add(last)
+                size += last.nbytes
+                is_tried = size >= trial and _saves_little(before, table.records, len(table))
+                if table.records > before and (size >= chunk or is_tried):
+                    break
+            if table.records == before:
+                state = last if state is None else state
+                break
+            assert last is not None
+            own_schema = decoded(last[:0]).schema
             state = self._combiner(table.groups())
             # Records can go on uncombined only if they look like the combiner's own.
             if _saves_little(before, table.records, len(state)) and state.schema == own_schema:
@@ -66,7 +70,7 @@ class EarlyCombining:
             else:
                 table.keep_only(state)
             chunk = min(max(CHUNK, GROWTH * size), limit * 2 // 3)
-            held = next_batches(batches, chunk)
+            trial = 0
         table.clear()
         if state is not None:
             yield state
@@ -74,34 +78,23 @@ class EarlyCombining:
             self.is_whole = False
             yield batch
 
-    def _add(self, held: list[Batch]) -> int:
-        """Move the batches from the list to the table, and return their size."""
-        size = sum(batch.nbytes for batch in held)
-        for batch in held:
-            self._table.add(batch)
-        held.clear()
-        return size
-
 
 def _saves_little(old: int, in_all: int, left: int) -> bool:
     """Whether it hardly pays if, of old records and new ones, so many are left."""
     new = in_all - old
-    return new >= TRIAL_RECORDS and in_all - left < new * min(LEAST_SAVING, new / MOST_KEYS / 2)
+    return new >= TRIAL_RECORDS and in_all - left < new * min(new / MOST_KEYS, 1) / 2
 
 
-def _for_the_trial(batches: Batches, least: int, most: int) -> tuple[list[Batch], Batches]:
-    """The first `TRIAL_RECORDS`, or so many as take from `least` to `most` bytes, and the rest."""
-    held: list[Batch] = []
-    size = records = 0
-    for batch in batches:
-        size, records = size + batch.nbytes, records + len(batch)
-        if not least and records > 2 * TRIAL_RECORDS:
-            cut = len(batch) - (records - TRIAL_RECORDS)
-            return [*held, batch[:cut]], itertools.chain([batch[cut:]], batches)
-        held.append(batch)
-        if records and (size >= most or (size >= least and records >= TRIAL_RECORDS)):
-            break
-    return held, batches
+def _with_a_slow_start(batches: Batches) -> Batches:
+    """A large first batch comes in pieces that double, so that a trial which fails is short."""
+    for batch in itertools.islice(batches, 1):
+        start = 0
+        for stop in (TRIAL_RECORDS, 3 * TRIAL_RECORDS):
+            if stop + TRIAL_RECORDS <= len(batch):
+                yield batch[start:stop]
+                start = stop
+        yield batch[start:]
+    yield from batches
 
 
 def combined_last(batches: Iterable[Batch], by: Sequence[str], combiner: Combiner) -> Batches:

@@ -105,9 +105,11 @@ class Exchange:
         fetched = (batch for segment in fetched_ahead(segments) for batch in segment.read())
         stream = self._counted("REDUCE_INPUT_RECORDS", (_as_planned(b, schema) for b in fetched))
         early = None
-        if self.combiner and len(segments) > 1:
+        is_grouped = self.order.fields or not self.by  # unsorted, equal keys are not neighbours
+        sizes = [segment.size for segment in segments]
+        if self.combiner and len(segments) > 1 and (is_grouped or sum(sizes) > buffer_size()):
             # A mapper sends a key once, so only the next mappers' records show if keys repeat.
-            trial = sum(segment.size for segment in segments[: len(segments) // 6][:3])
+            trial = min(sum(sizes[: len(sizes) // 2][:4]), 16 << 20)
             early = EarlyCombining(self.by, self.order, self.combiner)
             stream = early.of(stream, trial)
         stream = sort(stream, self.order)
@@ -115,7 +117,6 @@ class Exchange:
             yield empty(schema)
             return
         stream = itertools.chain([first], stream)
-        is_grouped = self.order.fields or not self.by  # unsorted, equal keys are not neighbours
         key = getattr(self.partitioner, "fields", self.by)
         shown = [name for name in key if name in self.by and TEMPORARY not in name]
         if shown and is_grouped:
