@@ -19,11 +19,12 @@ from mrcore.arrays.batches import (
     batch_of,
     columns_of,
     decoded,
+    gathered,
     next_batches,
     with_columns,
 )
 from mrcore.arrays.kernels.groups import Groups, Members
-from mrcore.arrays.kernels.hashed_groups import GroupTable
+from mrcore.arrays.kernels.hashed_groups import SMALL_BATCH, GroupTable
 from mrcore.arrays.types import is_number
 from mrcore.engine.plan.nodes import Shuffle
 from mrcore.engine.plan.steps import Function, Step, Task
@@ -182,7 +183,7 @@ class Aggregator(Pattern):
         while held := next_batches(batches, size):
             table = GroupTable(by)
             if sum(map(len, held)) >= LARGE_BATCH:
-                for batch in held:
+                for batch in gathered(filter(len, held), SMALL_BATCH):
                     table.add(batch)
                 groups = table.groups()
                 few_keys = len(groups) <= table.records // 4

@@ -19,6 +19,9 @@ from mrcore.arrays.lazy import cached_property
 from mrcore.arrays.loops import loops
 from mrcore.arrays.types import unify
 
+SMALL_BATCH = 1 << 18
+"""Batches of fewer bytes are better joined first, as each costs a call of every fold."""
+
 
 class GroupTable:
     """Batches that are held as they come, and one hash table that numbers all their keys.
@@ -38,11 +41,11 @@ class GroupTable:
         self._batches: list[tuple[Batch, Indices]] = []
         self._keys: list[Batch] = []
         self._firsts: list[Indices] = []
-        self.records = 0
+        self.records = self._count = 0
 
     def __len__(self) -> int:
         """The number of groups."""
-        return sum(map(len, self._firsts))
+        return self._count
 
     @property
     def nbytes(self) -> int:
@@ -62,7 +65,7 @@ class GroupTable:
             self._keys.append(decoded(keys if len(firsts) == len(keys) else take(keys, firsts)))
             self._firsts.append(firsts + self.records)
         self._batches.append((batch, ids))
-        self.records += len(batch)
+        self.records, self._count = self.records + len(batch), self._count + len(firsts)
 
     def groups(self) -> HashedGroups:
         """The groups of all that is held, which must be at least one record."""

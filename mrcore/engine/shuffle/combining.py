@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 
-from mrcore.arrays.batches import Batch, Batches, concat, decoded
+from mrcore.arrays.batches import Batch, Batches, concat, decoded, gathered
 from mrcore.arrays.kernels.groups import Groups
-from mrcore.arrays.kernels.hashed_groups import GroupTable
+from mrcore.arrays.kernels.hashed_groups import SMALL_BATCH, GroupTable
 from mrcore.engine.shuffle.files import Spool, buffer_size
 from mrcore.engine.shuffle.grouping import whole_keys
 from mrcore.engine.shuffle.merge import Order
@@ -42,8 +42,8 @@ class EarlyCombining:
     def of(self, batches: Batches, trial: int = 0) -> Batches:
         """`trial` is the fewest bytes of the stream that can show whether combining pays."""
         table, limit = self._table, buffer_size() // 2
-        batches = _with_a_slow_start(batches)
         chunk, state = min(CHUNK, limit * 2 // 3), None
+        batches = _with_a_slow_start(gathered(batches, min(SMALL_BATCH, chunk)))
         while True:
             before, size, last = table.records, 0, None
             for last in batches:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from mrcore.arrays.batches import Batch, Batches, concat, empty, next_batches
+from mrcore.arrays.batches import Batch, Batches, concat, empty, gathered, next_batches
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.groups import Groups
-from mrcore.arrays.kernels.hashed_groups import GroupTable
+from mrcore.arrays.kernels.hashed_groups import SMALL_BATCH, GroupTable
 from mrcore.arrays.kernels.runs import first_run
 from mrcore.arrays.kernels.sorting import sort_rows
 from mrcore.arrays.lazy import cached_property
@@ -50,7 +50,7 @@ def reduced_unsorted(
         yield from map(reduce, grouped(itertools.chain([none], in_order), by))
         return
     table = GroupTable(by)
-    for batch in filter(len, held):
+    for batch in gathered(filter(len, held), SMALL_BATCH):
         table.add(batch)
     groups = table.groups()
     tally("REDUCE_INPUT_GROUPS", len(groups))
