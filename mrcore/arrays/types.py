@@ -167,6 +167,19 @@ def _unify_fields(parts: Iterable[Iterable[pa.Field]], within: str) -> dict[str,
     return kinds
 
 
+def with_longer_decimals(fields: Iterable[pa.Field], others: Iterable[pa.Field]) -> list[pa.Field]:
+    """The fields, with room in each decimal for the values of the other field of its name."""
+    theirs, found = {other.name: other.type for other in others}, []
+    for field in fields:
+        kind, other = field.type, theirs.get(field.name, field.type)
+        if pa.types.is_struct(kind) and pa.types.is_struct(other):
+            kind = pa.struct(with_longer_decimals(kind, other))
+        elif pa.types.is_decimal(kind) and pa.types.is_decimal(other):
+            kind = unify_types(kind, other, field.name)
+        found.append(field.with_type(kind))
+    return found
+
+
 def unify_types(a: pa.DataType, b: pa.DataType, name: str) -> pa.DataType:
     """The type that holds the values of both, or an error.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import sys
 from collections.abc import Iterator, Mapping
@@ -15,7 +16,7 @@ from mrcore.arrays.batches import Batches, empty
 from mrcore.arrays.objects import OWN_FIELDS, exact_union, is_irregular
 from mrcore.arrays.python import Record, conform_exactly, padded, to_records
 from mrcore.arrays.sizes import variable_bytes, width
-from mrcore.arrays.types import unify
+from mrcore.arrays.types import unify, with_longer_decimals
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.shuffle.files import Segment, Written, fetched_ahead
 from mrcore.engine.sink import Origins, Sink
@@ -142,6 +143,10 @@ class Output:
     @cached_property
     def schema(self) -> pa.Schema:
         """The fields of all the files together. Ask once it is complete."""
+        if self.known is not None and self.exchange and self.exchange.combiner:
+            # A combiner's sums of decimals may need more digits than the plan's type has.
+            written = dict.fromkeys(file.schema for file in self.files())
+            return pa.schema(functools.reduce(with_longer_decimals, written, list(self.known)))
         if self.known is not None:
             return self.known
         if self.from_python:
