@@ -152,12 +152,14 @@ def naming_keys(shuffled: Dataset, key_of: Callable[[Batch], object]) -> Dataset
     return Dataset(replace(node, exchange=replace(node.exchange, key_of=key_of)))
 
 
-def reducers_for(*datasets: Dataset) -> int:
+def reducers_for(*datasets: Dataset, at_least: int = 1) -> int:
     """How many partitions a shuffle that is `sized_by` these datasets gets, on the current engine.
 
     Call it from the function given to `defer`, where the current engine is the one that runs.
+    `at_least` raises the default, but not a number that the engine was given.
     """
-    return Engine.current()._settings.partitions or partitions_for(sum(map(source_size, datasets)))
+    default = max(partitions_for(sum(map(source_size, datasets))), at_least)
+    return Engine.current()._settings.partitions or default
 
 
 def defer(

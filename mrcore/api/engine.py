@@ -92,7 +92,7 @@ class Engine:
         split_size: Input bytes for each map task. By default, from 1 to 64 MB by the size of the
             input, or up to 256 MB for one of over 256 GB.
         partitions: Reducers in each shuffle. By default, one for each 64 MB of the sources, or
-            for each 256 MB in a summary.
+            for each 256 MB in a summary by one field. A sort of 16 MB or more gets several.
         memory: The buffer budget of one worker. What does not fit is spilled.
         work_dir: A folder or URL for scratch files. By default, the system's temporary folder.
         backend: "local", "inline", a Dask `Client`, a `SparkSession` or any `Executor`.

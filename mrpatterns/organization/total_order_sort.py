@@ -69,12 +69,15 @@ class TotalOrderSort(mr.Pattern):
         )
 
         def order(quantiles: Batch) -> mr.Dataset:
+            # More ranges change no order, so even a small input gets two for each 16 MB, up to 8.
+            least = 2 * min(plan.source_size(dataset) >> 24, 4)
             # The shuffle is stable, so the place is not needed as a sort field.
             return plan.shuffle(
                 placed,
                 fields,
                 descending=descending,
                 partitioner=partial(self.partition, quantiles),
+                partitions=plan.reducers_for(dataset, at_least=least),
                 reads=key,
                 python=False,
             ).drop(PLACE)
