@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 import pyarrow as pa
 
-from mrcore.api.building import naming_keys, shuffle
+from mrcore.api.building import naming_keys, shuffle, source_size
 from mrcore.api.dataset import Dataset, apply
 from mrcore.api.pattern import Pattern
 from mrcore.arrays.pairs import rows
@@ -16,6 +17,8 @@ from mrcore.arrays.python import Record
 from mrcore.arrays.types import Types, as_schema
 from mrcore.arrays.values.hashing import hash_key
 from mrcore.arrays.values.python_keys import sort_code
+from mrcore.engine.plan.nodes import Shuffle
+from mrcore.engine.plan.splitting import python_reducers
 from mrcore.engine.plan.steps import Function
 from mrcore.job.mapper import map_task
 from mrcore.job.partitioning import partition_pairs
@@ -110,7 +113,16 @@ class Job(Pattern):
             weight="count",
         )
         reducer = step(functools.partial(reduce_task, template), name=f"{name}.reduce")
-        return apply(reducer, naming_keys(shuffled, functools.partial(_key_of, template)))
+        shuffled = naming_keys(_with_more_reducers(shuffled), functools.partial(_key_of, template))
+        return apply(reducer, shuffled)
+
+
+def _with_more_reducers(shuffled: Dataset) -> Dataset:
+    """Reducers in Python are slow, so by default even a small input is shared among several."""
+    node = shuffled._node
+    assert isinstance(node, Shuffle)
+    reducers = max(node.default_partitions, python_reducers(source_size(shuffled)))
+    return Dataset(replace(node, default_partitions=reducers))
 
 
 def _key_of(template: Template, row: pa.RecordBatch) -> object:

@@ -37,3 +37,15 @@ def shares_of_a_split(size: int, splits: int) -> int:
     tasks = 8 if size <= _MB else 4
     most_records = size // splits // 8  # taking a record to be 8 bytes or more
     return max(min(math.ceil(tasks / splits), most_records), 1)
+
+
+def python_reducers(size: int) -> int:
+    """The fewest reducers of a `Job`. A power of two, so that workers get equal numbers.
+
+    >>> [python_reducers(mb * _MB) for mb in (8, 9, 30, 100, 1000)]
+    [1, 2, 4, 16, 16]
+    """
+    count = 1
+    while count * 8 * _MB < size and count < 16:
+        count *= 2
+    return count
