@@ -12,10 +12,10 @@ import pyarrow as pa
 from mrcore.arrays.batches import Flags, Indices, Numbers, Parts, array, only, present
 from mrcore.arrays.kernels.gather import take_values
 from mrcore.arrays.kernels.sorting import ranks_of
+from mrcore.arrays.long_integers import from_short, from_words, words_of
 from mrcore.arrays.loops import loops
 from mrcore.arrays.types import MOST_DIGITS
 from mrcore.arrays.values import decimals
-from mrcore.arrays.values.long_integers import from_short, from_words, words_of
 from mrcore.errors import Error
 
 _NO_ROW = np.iinfo(np.int64).max

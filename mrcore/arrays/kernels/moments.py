@@ -16,10 +16,10 @@ import pyarrow as pa
 from mrcore.arrays.batches import Batch, Indices, Numbers, array, filled, numbers, only, present
 from mrcore.arrays.kernels import measures, origins
 from mrcore.arrays.kernels.groups import Groups, Members
+from mrcore.arrays.long_integers import from_short
 from mrcore.arrays.loops import loops
 from mrcore.arrays.types import TICKS_A_SECOND, is_exact
 from mrcore.arrays.values import decimals
-from mrcore.arrays.values.long_integers import from_short
 
 __all__ = ["Parts", "Runs", "of_groups", "ratio", "weighed"]
 

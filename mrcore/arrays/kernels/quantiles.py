@@ -11,10 +11,10 @@ from mrcore.arrays.batches import Indices, array, batch_of, filled, numbers, onl
 from mrcore.arrays.kernels.groups import Groups, Members
 from mrcore.arrays.kernels.measures import between, is_time
 from mrcore.arrays.kernels.sorting import sort_rows
+from mrcore.arrays.long_integers import from_short
 from mrcore.arrays.loops import loops
 from mrcore.arrays.types import is_exact
 from mrcore.arrays.values.decimals import short_digits
-from mrcore.arrays.values.long_integers import from_short
 
 
 def quantiles(groups: Groups, q: Sequence[float]) -> tuple[pa.Array, Indices]:

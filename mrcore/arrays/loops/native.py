@@ -20,7 +20,7 @@ from mrcore.arrays.batches import (
     numbers,
     text_buffers,
 )
-from mrcore.arrays.values.long_integers import KIND, apply, from_short, from_words, words_of
+from mrcore.arrays.long_integers import KIND, apply, from_short, from_words, words_of
 
 _LARGEST_COLUMN = _NOT_PLAIN = 2**31 - 1
 

@@ -30,7 +30,7 @@ from mrcore.arrays.batches import (
     present,
     whole,
 )
-from mrcore.arrays.values.long_integers import words_of
+from mrcore.arrays.long_integers import words_of
 
 _WORD = re.compile(rb"[0-9A-Za-z_\x80-\xff]+")
 

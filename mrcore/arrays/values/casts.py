@@ -24,10 +24,10 @@ from mrcore.arrays.batches import (
     only,
     present,
 )
+from mrcore.arrays.long_integers import from_short
 from mrcore.arrays.to_python import map_entries, to_values
 from mrcore.arrays.types import TICKS_A_SECOND, is_exact, is_list, is_number, plain
 from mrcore.arrays.values import decimals, parsing, zones
-from mrcore.arrays.values.long_integers import from_short
 from mrcore.arrays.views import in_plain_type
 from mrcore.errors import Error
 

@@ -19,11 +19,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays.batches import array, filled, numbers, only, present
+from mrcore.arrays.long_integers import from_short
 from mrcore.arrays.to_python import to_values
 from mrcore.arrays.types import TICKS_A_SECOND, is_exact, is_number
 from mrcore.arrays.values import decimals
 from mrcore.arrays.values.casts import cast_or_null
-from mrcore.arrays.values.long_integers import from_short
 
 COMPARISONS = {
     "==": (operator.eq, "equal"),

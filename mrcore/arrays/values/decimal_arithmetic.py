@@ -14,13 +14,14 @@ from typing import Any
 
 import pyarrow as pa
 
+from mrcore.arrays import long_integers
 from mrcore.arrays.batches import Numbers
+from mrcore.arrays.long_integers import apply
 from mrcore.arrays.loops import loops
 from mrcore.arrays.types import MOST_DIGITS, decimal_type, digits_of
-from mrcore.arrays.values import decimals, long_integers
+from mrcore.arrays.values import decimals
 from mrcore.arrays.values.compare import in_full, with_nulls_of
 from mrcore.arrays.values.decimals import length, long_digits, scale_of
-from mrcore.arrays.values.long_integers import apply
 
 QUOTIENT_PLACES = 18
 _ROOM = 18

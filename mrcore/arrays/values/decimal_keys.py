@@ -15,9 +15,9 @@ import numpy as np
 import pyarrow as pa
 
 from mrcore.arrays.batches import Flags, Indices, Numbers, numbers
+from mrcore.arrays.long_integers import words_of
 from mrcore.arrays.values import decimals
 from mrcore.arrays.values.keys import TERMS
-from mrcore.arrays.values.long_integers import words_of
 
 _LEAST_POWER = -1074
 """The smallest float is 2 to this power."""

@@ -13,10 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.arrays import long_integers
 from mrcore.arrays.batches import Indices, filled, only, present
+from mrcore.arrays.long_integers import from_short, from_words, power_of_ten, words_of
 from mrcore.arrays.types import MOST_DIGITS, decimal_type, digits_of
-from mrcore.arrays.values import long_integers
-from mrcore.arrays.values.long_integers import from_short, from_words, power_of_ten, words_of
 from mrcore.errors import Error
 
 SHORT = 18
