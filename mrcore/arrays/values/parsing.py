@@ -27,7 +27,7 @@ _DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 
 
 @dataclass(frozen=True)
-class Spelling:
+class Notation:
     """How a field's numbers and dates are written. ISO 8601 is always understood."""
 
     decimal: str | None = None
@@ -47,7 +47,7 @@ def read(texts: pa.Array, kind: pa.DataType) -> pa.Array:
     [22, 1000, None, None]
     """
     if not (is_number(kind) or pa.types.is_decimal(kind)):
-        return parse(texts, kind, Spelling())
+        return parse(texts, kind, Notation())
     if (values := _plain_numbers(texts, kind)) is not None:
         return values
     texts = pc.utf8_trim_whitespace(texts)
@@ -64,11 +64,11 @@ def _in_ascii(number: str) -> str:
     return re.sub(r"\d", lambda digit: str(int(digit[0])), number).replace("_", "")
 
 
-def parse(texts: pa.Array, kind: pa.DataType, spelling: Spelling) -> pa.Array:
+def parse(texts: pa.Array, kind: pa.DataType, notation: Notation) -> pa.Array:
     """The values, with null for each text that is blank or is not exactly of that type.
 
     >>> texts = pa.array(["1.234,5", " 7 ", "1.5", "", "0x10"])
-    >>> parse(texts, pa.float64(), Spelling(decimal=",")).to_pylist()
+    >>> parse(texts, pa.float64(), Notation(decimal=",")).to_pylist()
     [1234.5, 7.0, None, None, None]
     """
     if pa.types.is_null(kind):
@@ -78,10 +78,10 @@ def parse(texts: pa.Array, kind: pa.DataType, spelling: Spelling) -> pa.Array:
             texts.to_pylist(), lambda text: base64.b64decode(text, validate=True), kind
         )
     if is_number(kind) or pa.types.is_decimal(kind):
-        return _numbers(texts, kind, spelling.decimal)
+        return _numbers(texts, kind, notation.decimal)
     texts = pc.utf8_trim(texts, SPACES)
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        return _moments(texts, kind, spelling.dates)
+        return _moments(texts, kind, notation.dates)
     if pa.types.is_duration(kind):
         return one_by_one(texts.to_pylist(), lambda text: _ticks(text, kind.unit), pa.int64()).view(
             kind

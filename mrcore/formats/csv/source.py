@@ -105,7 +105,7 @@ class CsvSource(InferredSource):
             columns = columns_of(texts)
             for name, column in columns.items():
                 if name not in self.types:
-                    columns[name] = found.shapes[name].add(column, self.spelling.dates, rows.place)
+                    columns[name] = found.shapes[name].add(column, self.notation.dates, rows.place)
             keep(batch_of(columns, len(texts)))
         return found
 
@@ -120,7 +120,7 @@ class CsvSource(InferredSource):
             raise no_such_field(absent[0], shapes)
         semicolons = any(header.dialect.delimiter == b";" for header in headers)
         readings = {
-            name: seen.reading(name, self.spelling, semicolons, nulls=True)
+            name: seen.reading(name, self.notation, semicolons, nulls=True)
             for name, seen in shapes.items()
             if name in named or name in self.types or seen.counts
         }

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import pyarrow as pa
 
-from mrcore.arrays.values.parsing import Spelling, parse
+from mrcore.arrays.values.parsing import Notation, parse
 from mrcore.formats.csv.dialect import Dialect
 from mrcore.formats.csv.header import sample_of
 from mrcore.formats.text.cell_types import is_value
@@ -104,7 +104,7 @@ def _may_be_sum(cell: str, column: Sequence[str], exactly: bool) -> bool:
     """Whether the cell is the sum of the column or, unless `exactly`, of that and more."""
     texts = pa.array([text.strip(_CURRENCY) for text in (cell, *column)], pa.string())
     for mark in ".,":
-        total, *parts = parse(texts, pa.float64(), Spelling(decimal=mark)).to_pylist()
+        total, *parts = parse(texts, pa.float64(), Notation(decimal=mark)).to_pylist()
         if total is None or not (parts := [part for part in parts if part is not None]):
             continue
         if exactly and total and math.isclose(total, sum(parts), rel_tol=1e-3):

@@ -63,9 +63,9 @@ def table_schema(schema: pa.Schema) -> pa.Schema:
 
 def _fields(fields: Iterable[pa.Field], within: str) -> dict[str, pa.DataType]:
     kinds = {field.name: _type(field.type, within + field.name, bool(within)) for field in fields}
-    spellings: dict[str, str] = {}
+    by_lower_case: dict[str, str] = {}
     for name in kinds:
-        if (other := spellings.setdefault(name.lower(), name)) != name:
+        if (other := by_lower_case.setdefault(name.lower(), name)) != name:
             raise Error(f"Delta takes {other!r} and {name!r} for one field. Rename one.")
     return kinds
 

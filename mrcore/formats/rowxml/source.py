@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import batch_of
 from mrcore.arrays.values.casts import cast_or_null, refused_rows
-from mrcore.arrays.values.parsing import Spelling
+from mrcore.arrays.values.parsing import Notation
 from mrcore.engine.attempt import bad_input, current, tally
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError
@@ -258,7 +258,7 @@ class RowXmlSource(FileSource):
             self._bad_value(split, places[row].as_py(), f"{name}={shown} is not of type {kind}")
 
         if name in self.like_cells:
-            return convert(values, kind, name, lambda name: Spelling(decimal="."), refuse)
+            return convert(values, kind, name, lambda name: Notation(decimal="."), refuse)
         cast = cast_or_null(values, kind)
         for row in refused_rows(values, cast):
             refuse(row)
@@ -331,7 +331,7 @@ def _closer_reading(name: str, scanned: pa.DataType, shapes: Shapes) -> Reading:
     if not plain.issuperset(shapes.counts):
         strays = scanned == pa.string() and "text" in shapes.counts
         return Reading(scanned, doubt=shapes.stray_cell(name) if strays else None)
-    reading = shapes.reading(name, Spelling(decimal="."))
+    reading = shapes.reading(name, Notation(decimal="."))
     if pa.types.is_temporal(reading.kind):
         return Reading(pa.timestamp("us"))
     return Reading(scanned) if pa.types.is_null(reading.kind) else reading

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Numbers, array, numbers, present, unpacked
 from mrcore.arrays.loops import loops
-from mrcore.arrays.values.parsing import SPACES, Spelling, by_formats, is_filled, matches, parse
+from mrcore.arrays.values.parsing import SPACES, Notation, by_formats, is_filled, matches, parse
 from mrcore.errors import InputError
 from mrcore.formats.files.names import NULL_WORDS, stray_message
 from mrcore.formats.text.cells import without_usual_nulls
@@ -101,7 +101,7 @@ class Reading:
     """How a field is read."""
 
     kind: pa.DataType
-    spelling: Spelling = Spelling()  # noqa: RUF009
+    notation: Notation = Notation()  # noqa: RUF009
     doubt: InputError | None = None
     """Why its type is probably wrong. That stops a job that sums, sorts or compares it."""
     refusal: InputError | None = None
@@ -177,7 +177,7 @@ class Shapes:
             alike = _alike(left, shape)
             if shape in _DATES or (formats and self.formatted):
                 self.timed = self.timed or pc.any(pc.match_substring(left, ":")).as_py()
-            if shape == "long" and parse(left.filter(alike), pa.int64(), Spelling()).null_count:
+            if shape == "long" and parse(left.filter(alike), pa.int64(), Notation()).null_count:
                 shape = "code"
             if shape not in self.first:
                 self.first[shape] = value[:60], place_of(left[0])
@@ -213,7 +213,7 @@ class Shapes:
         self.serial &= later.serial
 
     def reading(
-        self, name: str, given: Spelling, semicolons: bool = False, nulls: bool = False
+        self, name: str, given: Notation, semicolons: bool = False, nulls: bool = False
     ) -> Reading:
         """The type that holds every value. Raises where two readings give different values.
 
@@ -234,8 +234,8 @@ class Shapes:
         if shapes <= _ZONED:
             return Reading(pa.timestamp(unit, "UTC"))
         if shapes <= _DATES:
-            spelling = Spelling(dates=given.dates or self._order(name))
-            return Reading(pa.timestamp(unit) if self.timed else pa.date32(), spelling)
+            notation = Notation(dates=given.dates or self._order(name))
+            return Reading(pa.timestamp(unit) if self.timed else pa.date32(), notation)
         return Reading(pa.string(), doubt=self.stray_cell(name, nulls))
 
     def _number(self, name: str, mark: str | None, semicolons: bool) -> Reading | None:
@@ -252,13 +252,13 @@ class Shapes:
         elif against := commas if mark == "." else points:
             advice = f"Check decimal={mark!r}"
             raise self._error(name, max(against), "has another decimal mark", advice)
-        spelling = Spelling(decimal=mark)
+        notation = Notation(decimal=mark)
         if not shapes & {"point", "comma", "float", f"1{mark}234"}:
-            return Reading(pa.int64(), spelling)
+            return Reading(pa.int64(), notation)
         if not (long := self.rounded or self.first.get("long")):
-            return Reading(pa.float64(), spelling)
+            return Reading(pa.float64(), notation)
         if decimal := self.digits.decimal():
-            return Reading(decimal, spelling)
+            return Reading(decimal, notation)
         value, place = long
         cause = (
             f"field {name!r} is text, as a float would round {value!r} and no decimal holds all of "

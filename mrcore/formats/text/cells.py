@@ -13,7 +13,7 @@ from mrcore.arrays.loops import loops
 from mrcore.arrays.types import is_list
 from mrcore.arrays.values.parsing import (
     SPACES,
-    Spelling,
+    Notation,
     is_filled,
     matches,
     one_by_one,
@@ -40,7 +40,7 @@ def convert(
     column: pa.Array,
     kind: pa.DataType,
     name: str,
-    spelling: Callable[[str], Spelling],
+    notation: Callable[[str], Notation],
     unreadable: Unreadable,
 ) -> pa.Array:
     """The column with its text, at any depth, read as `kind`. An unreadable value is null."""
@@ -52,7 +52,7 @@ def convert(
         column = _checked(column, _from_json(column, kind), kind, name, unreadable)
     if pa.types.is_struct(kind):
         parts = [
-            convert(part, field.type, f"{name}.{field.name}", spelling, unreadable)
+            convert(part, field.type, f"{name}.{field.name}", notation, unreadable)
             for part, field in zip(column.flatten(), kind, strict=True)
         ]
         valid = column.is_valid().buffers()[1]
@@ -63,13 +63,13 @@ def convert(
         def in_list(item: int, *what: Any) -> None:
             unreadable(int(starts.searchsorted(item, "right")) - 1, *what)
 
-        items = convert(column.values, kind.value_type, name, spelling, in_list)
+        items = convert(column.values, kind.value_type, name, notation, in_list)
         return pa.ListArray.from_arrays(column.offsets, items, kind, mask=column.is_null())
-    if kind in (pa.int64(), pa.float64()) and spelling(name).decimal != ",":
+    if kind in (pa.int64(), pa.float64()) and notation(name).decimal != ",":
         plain = loops.plain_numbers(column) or loops.plain_numbers(without_usual_nulls(column))
         if plain and plain[0].type in (kind, pa.int64()):
             return plain[0].cast(kind)
-    return _checked(column, parse(column, kind, spelling(name)), kind, name, unreadable)
+    return _checked(column, parse(column, kind, notation(name)), kind, name, unreadable)
 
 
 def without_usual_nulls(texts: pa.Array) -> pa.Array:

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Batches, batch_of, columns_of
 from mrcore.arrays.types import is_list, is_number
-from mrcore.arrays.values.parsing import Spelling
+from mrcore.arrays.values.parsing import Notation
 from mrcore.engine.attempt import Attempt, current
 from mrcore.engine.source import Combined
 from mrcore.errors import InputError
@@ -67,8 +67,8 @@ class InferredSource(EncodedSource):
         super().__init__(files, types, on_error, encoding=encoding)
         if decimal not in (None, ".", ","):
             raise ValueError(f'decimal= is "." or ",", not {decimal!r}.')
-        self.spelling = Spelling(decimal, as_texts(date_format, "date_format"))
-        if not all("%" in form for form in self.spelling.dates):
+        self.notation = Notation(decimal, as_texts(date_format, "date_format"))
+        if not all("%" in form for form in self.notation.dates):
             raise ValueError(f'date_format= is written like "%d/%m/%Y", not {date_format!r}.')
         self.readings: dict[str, Reading] | None = None
         """By dotted name, for the fields whose type came from their values."""
@@ -153,7 +153,7 @@ class InferredSource(EncodedSource):
         columns = columns_of(kept)
         for field in (field for field in schema if field.name in columns):
             column = columns[field.name]
-            if column.type == pa.float64() and self._spelling(field.name).decimal == ",":
+            if column.type == pa.float64() and self._notation(field.name).decimal == ",":
                 raise _ReadAgain  # its points separate thousands
             if (column.type, field.type) == (pa.int64(), pa.float64()):
                 columns[field.name] = column.cast(field.type)
@@ -161,9 +161,9 @@ class InferredSource(EncodedSource):
                 raise _ReadAgain
         return columns
 
-    def _spelling(self, name: str) -> Spelling:
+    def _notation(self, name: str) -> Notation:
         reading = (self.readings or {}).get(name)
-        return reading.spelling if reading else self.spelling
+        return reading.notation if reading else self.notation
 
     def fitting_size(self, fields: int) -> int:
         """The size of a block, which is larger for wide records."""
@@ -184,7 +184,7 @@ class InferredSource(EncodedSource):
         typed, nulls = {}, functools.cache(functools.partial(pa.nulls, length))
         for name, kind in zip(schema.names, schema.types, strict=True):
             column = columns[name] if name in columns else nulls(kind)
-            typed[name] = convert(column, kind, name, self._spelling, unreadable)
+            typed[name] = convert(column, kind, name, self._notation, unreadable)
         return batch_of(typed, length)
 
     def unreadable(self, place: Place, name: str, text: str, kind: pa.DataType) -> None:

@@ -125,7 +125,7 @@ class EncodedSource(FileSource):
 
 
 def codec_name(encoding: str) -> str:
-    """Python's own name for an encoding, so that two spellings of one compare equal.
+    """Python's own name for an encoding, so that two names for one compare equal.
 
     >>> codec_name("UTF8"), codec_name("utf-8-sig"), codec_name("Windows-1252")
     ('utf-8', 'utf-8', 'cp1252')

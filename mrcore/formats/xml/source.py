@@ -132,7 +132,7 @@ class NestedXmlSource(InferredSource):
             for file, rows, _ in self._rows(piece, self.block_size):
                 for row in rows:
                     in_file.add(row, row.sourceline, self.full_names, self.infers)
-                width = in_file.digest(file, self.spelling.dates)
+                width = in_file.digest(file, self.notation.dates)
                 check_width(width, functools.partial(Place, file, rows[0].sourceline))
             root.merge(in_file)
             check_width(root.digest(piece.file, ()), functools.partial(Place, piece.file))
@@ -150,7 +150,7 @@ class NestedXmlSource(InferredSource):
             if name in self.types:
                 return self.types[name]
             shapes = node.shapes if name != TEXT or self.uses(name) else Shapes()
-            readings[name] = shapes.reading(name, self.spelling)
+            readings[name] = shapes.reading(name, self.notation)
             return readings[name].kind
 
         def fields(node: _Node, prefix: str) -> dict[str, pa.DataType]:
