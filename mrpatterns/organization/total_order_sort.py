@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 import numpy.typing as npt
+import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
@@ -21,6 +22,9 @@ SAMPLE = 1 << 16
 
 QUANTILES = 1 << 12
 """The keys that are sent to each mapper, to pick the boundaries from."""
+
+FEW = 1 << 12
+"""Fewer records than this, as many summaries give, get one reducer whatever their sources."""
 
 MOST_TOP = 10_000
 """A mapper holds the records of a top-k in memory, so a larger `limit` takes the whole sort."""
@@ -68,22 +72,27 @@ class TotalOrderSort(mr.Pattern):
             self.analyze, placed, name="TotalOrderSort.analyze", python=False, reads=key
         )
 
-        def order(quantiles: Batch) -> mr.Dataset:
+        def order(quantiles: Batch, sized_by: mr.Dataset = dataset) -> mr.Dataset:
             # More ranges change no order, so even a small input gets two for each 16 MB, up to 8.
-            least = 2 * min(plan.source_size(dataset) >> 24, 4)
+            least = 2 * min(plan.source_size(sized_by) >> 24, 4)
             # The shuffle is stable, so the place is not needed as a sort field.
             return plan.shuffle(
                 placed,
                 fields,
                 descending=descending,
                 partitioner=partial(self.partition, quantiles),
-                partitions=plan.reducers_for(dataset, at_least=least),
+                partitions=plan.reducers_for(sized_by, at_least=least),
                 reads=key,
                 python=False,
             ).drop(PLACE)
 
+        def after_analysis(keys: mr.Dataset) -> mr.Dataset:
+            sampled = keys.to_arrow()
+            few = sum(plan.numbers(part[WEIGHT]).sum() for part in sampled.to_batches()) < FEW
+            return order(_quantiles(sampled, key, descending), keys if few else dataset)
+
         return plan.defer(
-            lambda keys: order(_quantiles(keys, key, descending)),
+            after_analysis,
             sample,
             like=order(plan.batch_of({})),
             first=partial(self.top, dataset),
@@ -131,9 +140,9 @@ def _thinned(keys: Batch, weight: int) -> Batch:
     return plan.take(keys, np.flatnonzero(draws(keys, [PLACE], "TotalOrderSort", 0) * weight < 1))
 
 
-def _quantiles(sample: mr.Dataset, key: Sequence[str], descending: Sequence[bool]) -> Batch:
+def _quantiles(sample: pa.Table, key: Sequence[str], descending: Sequence[bool]) -> Batch:
     """Sampled keys in order, with equally many records between neighbours."""
-    if not (batches := sample.to_arrow().to_batches()):
+    if not (batches := sample.to_batches()):
         return plan.batch_of({})  # with no records, no partitioner runs
     keys = plan.concat(batches)
     rows = plan.sort_order(plan.key_codes(keys, key, descending))

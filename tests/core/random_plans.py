@@ -105,6 +105,18 @@ def where(name, condition, keeps):
     )
 
 
+def where_computed():
+    def on_datasets(data, other):
+        made = data.with_fields(c=field("b").fill_null(3), b=field("a"))
+        return made.filter((field("c") > 1) & field("b").is_not_null())
+
+    def on_lists(data, other):
+        made = [r | {"c": 3 if r["b"] is None else r["b"], "b": r["a"]} for r in data]
+        return [r for r in made if r["c"] > 1 and r["b"] is not None]
+
+    return Step("movable filter on computed fields", on_datasets, on_lists)
+
+
 def each(name, on_dataset, on_record=lambda record: [record]):
     """A step that makes some records of each record."""
     return Step(
@@ -259,6 +271,7 @@ STEPS = [
         lambda data: data.with_fields(a=field("b") + 1),
         lambda r: [r | {"a": None if r["b"] is None else r["b"] + 1}],
     ),
+    where_computed(),
     each("unused field", lambda data: data.with_fields(x=counting("value")).drop("x")),
     each(
         "rename",

@@ -76,6 +76,10 @@ class Expression(Methods, ABC):
     def renamed(self, names: Mapping[str, str]) -> Expression:
         """The same expression, for records whose fields were renamed `{old: new}`."""
 
+    def _with_values(self, values: Mapping[str, Expression]) -> Expression:
+        """The same expression, with others that cannot fail in the place of some fields."""
+        return self
+
     def mask(self, batch: Batch) -> pa.Array:
         """Whether this condition holds for each record of the batch. Null is false."""
         truth = self._checked(operators.condition, self._truth(batch))
@@ -207,6 +211,9 @@ class Field(Expression):
     def renamed(self, names: Mapping[str, str]) -> Expression:
         return Field(names.get(self.name, self.name))
 
+    def _with_values(self, values: Mapping[str, Expression]) -> Expression:
+        return values.get(self.name, self)
+
     def __repr__(self) -> str:
         return f"field({self.name!r})"
 
@@ -261,10 +268,16 @@ class Compound(Expression):
         return all(operand._infers for operand in self.operands)
 
     def renamed(self, names: Mapping[str, str]) -> Expression:
-        renamed = copy.copy(self)
-        renamed.operands = [operand.renamed(names) for operand in self.operands]
-        renamed._fields = renamed._find_fields()
-        return renamed
+        return self._of([operand.renamed(names) for operand in self.operands])
+
+    def _with_values(self, values: Mapping[str, Expression]) -> Expression:
+        return self._of([operand._with_values(values) for operand in self.operands])
+
+    def _of(self, operands: list[Expression]) -> Expression:
+        changed = copy.copy(self)
+        changed.operands = operands
+        changed._fields = changed._find_fields()
+        return changed
 
     def _adapted(self, operand: Expression, batch: Batch, kind: pa.DataType) -> pa.Array:
         """An operand's value beside a column. A constant's error quotes this whole expression."""

@@ -47,6 +47,9 @@ MOST_KEYS = 1 << 22
 FEW_RECORDS = 20_000
 """In a plan with no more records than this, thinning would cost more than it saves."""
 
+_RECORDS_A_TASK, _FEWEST_TASKS = 50_000, 4
+"""Filters may leave little of each split, so what was stored of several goes to one task."""
+
 _CONSIDERED, _FURTHEST = 16, 256
 """How many steps are looked at in one go, and how many nodes a filter of keys goes past.
 
@@ -108,7 +111,10 @@ class _Measuring(Pending):
                     lambda name=name: (batch[name] for batch in output.read()),  # type: ignore[misc]
                     output.records,
                 )
-        return results[0]
+        if output.layout is not None:
+            return results[0]
+        tasks = max(output.records // _RECORDS_A_TASK, _FEWEST_TASKS)
+        return Stored(output, together=max(output.partitions // tasks, 1))
 
     def guess(self, results: Sequence[Stored]) -> Node:
         node = self.inputs[0]

@@ -18,7 +18,7 @@ from mrcore.arrays.expressions import Expression
 from mrcore.arrays.expressions.tree import Call
 from mrcore.arrays.objects import has_objects
 from mrcore.engine.plan.nodes import Map, Node, Shuffle, Union, walk
-from mrcore.engine.plan.steps import Function, Where
+from mrcore.engine.plan.steps import Assign, Function, Where
 
 MOST_MOVING = 16
 """The most parts that move together. Each is checked against every step that it passes."""
@@ -87,6 +87,8 @@ def moved(node: Node, condition: Expression) -> dict[int, Expression]:
         return {}
     if _merges_keys(node) and any(pa.types.is_floating(node.schema.field(n).type) for n in names):
         return {}  # the key 0.0 also stands for -0.0, which a condition can tell from it
+    if _merges_keys(node) and node.has_choices:
+        return {}  # fewer records might change the order in which a group gets its own
     if isinstance(node, Shuffle) and _merges_keys(node) and not names <= set(node.exchange.by):
         return {}
     if isinstance(node, Union | Shuffle):
@@ -94,6 +96,14 @@ def moved(node: Node, condition: Expression) -> dict[int, Expression]:
         return dict.fromkeys(range(len(node.inputs)), condition) if alike else {}
     if not isinstance(node, Map):
         return {}
+    if isinstance(node.step, Assign) and node.has_choices:
+        # Computing a field twice is a small price for thinning the input of a join.
+        made = {name: value for name, value in node.step.values.items() if name in names}
+        if all(
+            value.infallible and value.fields and not (value.python or value._adapts)
+            for value in made.values()
+        ):
+            return {0: condition._with_values(made)}
     origins = {name: found for name in names if (found := _origin(node, name))}
     inputs = {index for index, _ in origins.values()}
     if len(origins) < len(names) or len(inputs) != 1:

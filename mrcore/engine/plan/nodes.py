@@ -300,6 +300,8 @@ class Stored(Node):
 
     output: Output
     fields: Fields = None
+    together: int = 1
+    """How many of the output's partitions make one of its own, so that small ones share a task."""
     first: int | None = None
     """For a limit: how many of the partitions it needs. The others then cost no task."""
 

@@ -47,6 +47,8 @@ def prune_fields(roots: Sequence[Node]) -> list[Node]:
             new[node] = inputs[0]
         elif isinstance(node, Scan | Stored) and wanted is not None:
             new[node] = replace(node, fields=wanted)
+        elif _only_selects_stored(node, inputs):
+            new[node] = inputs[0]
         elif isinstance(node, Map) and (step := _narrowed(node, wanted)) is not node.step:
             new[node] = replace(node, step=step, inputs=tuple(inputs))
         else:
@@ -59,6 +61,15 @@ def _only_checks(node: Node) -> bool:
     if not isinstance(node, Map) or type(node.step) is not Step or node.schema is None:
         return False
     return not (node.step.note or node.step.layout)
+
+
+def _only_selects_stored(node: Node, inputs: Sequence[Node]) -> bool:
+    """Whether it is a `select` of just the fields that are loaded, which would cost a copy."""
+    if not (
+        isinstance(node, Map) and isinstance(node.step, Select) and isinstance(inputs[0], Stored)
+    ):
+        return False
+    return inputs[0].schema is not None and tuple(inputs[0].schema.names) == node.step.names
 
 
 def _narrowed(node: Map, wanted: Fields) -> Step:

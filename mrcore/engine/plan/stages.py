@@ -99,7 +99,7 @@ class Cut:
         if isinstance(node, Scan):
             return self._read(node)
         if isinstance(node, Stored):
-            return self._loaded(node, node.output, node.fields)[: node.first]
+            return self._loaded(node, node.output, node.fields, node.together)[: node.first]
         if isinstance(node, Shuffle):
             return self._shuffled(node)
         if isinstance(node, Map):
@@ -247,10 +247,13 @@ class Cut:
         fields = node.fields if isinstance(node, Stored) else None
         return Fetch(output, range(output.partitions), fields=fields, node=self._numbers[node])
 
-    def _loaded(self, node: Node, output: Output, fields: Fields = None) -> list[Part]:
+    def _loaded(
+        self, node: Node, output: Output, fields: Fields = None, together: int = 1
+    ) -> list[Part]:
+        files = range(output.partitions)
         return [
-            Fetch(output, range(index, index + 1), fields=fields, node=self._numbers[node])
-            for index in range(output.partitions)
+            Fetch(output, files[at : at + together], fields=fields, node=self._numbers[node])
+            for at in files[::together]
         ]
 
     def _write(self, node: Node, parts: Sequence[Part], **where: Any) -> Output:

@@ -36,8 +36,8 @@ class Spread:
         self, groups: Sequence[pq.RowGroupMetaData], columns: Sequence[int], stream: Any
     ) -> None:
         """With no `stream`, each column is taken to be spread evenly over each row group."""
-        pages = []
-        for group in groups:
+        pages = [] if columns else [(sum(group.num_rows for group in groups), 0.0)]
+        for group in groups if columns else ():
             chunks = [_pages_of(group.column(index), group.num_rows, stream) for index in columns]
             pages += _together(chunks, group.num_rows)
         self._rows, self._bytes = np.cumsum([(0, 0), *pages], axis=0).T

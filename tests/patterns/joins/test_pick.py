@@ -16,6 +16,7 @@ from mrcore.arrays.kernels import key_sets
 from mrcore.engine.plan import choices
 from mrpatterns.filtering import TopK
 from mrpatterns.joins import Join, join
+from mrpatterns.organization import TotalOrderSort
 from mrpatterns.summarization import Count
 from tests.patterns.joins.reference import HOWS, bag, nested_loops, run, shuffled
 from tests.support import engines
@@ -55,6 +56,10 @@ def test_a_side_that_is_small_only_on_disk_is_not_replicated(tmp_path, name):
     "job",
     [
         lambda joined: joined.select("text", "n_right"),
+        lambda joined: (
+            joined.with_fields(odd=field("n_right") == 1).filter(field("odd")).select("k")
+        ),
+        lambda joined: joined.with_fields(last=field("k") > 990).filter(field("last")),
         lambda joined: joined.filter(field("n_right") < 1).select("n", "k", "text"),
         lambda joined: joined.filter((field("n") > 8) & (field("k") > 700)),
         lambda joined: joined.filter(field("n_right").isin([3]) & (field("k") / 2 > 350)).drop(
@@ -190,3 +195,10 @@ def test_a_key_set_never_misses_a_key(lists):
         assert key_set.may_have(both)[: len(keys)].equals(keys.is_valid())
         for at in np.flatnonzero(keys.is_valid()):
             assert key_set.may_overlap(both.take([at, at]))
+
+
+def test_a_limit_after_a_sort_shuffles_only_the_best_of_each_mapper():
+    ranked = (wide() | TotalOrderSort(["n", "k"], descending=[True, False])).select("k").limit(3)
+    done = run(ranked, split_size=300_000)
+    assert done.outputs[0].collect() == [{"k": 9}, {"k": 19}, {"k": 29}]
+    assert shuffled(done) == 3 * done.stages[0].tasks
