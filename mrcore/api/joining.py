@@ -127,7 +127,7 @@ class Matcher:
         if it needs to know the other too. `sizes` has the bytes of the `left` and the `right`: None
         before it is measured, and infinite if it is large. If its `order_matters`, the bytes must
         not decide the order of the result. Nor may `fits`, which says whether the budget has room
-        for the right side.
+        for the right side. `thinned` says that one side's keys have filtered the other.
         """
         step = Choice(
             self._only_merged,

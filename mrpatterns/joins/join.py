@@ -111,7 +111,8 @@ class Join(EquiJoin):
         sources = [plan.source_size(left), plan.source_size(right)]
         larger = LEFT if sources[LEFT] >= sources[RIGHT] else RIGHT
         lopsided = 0 < min(sources) * LOPSIDED <= max(sources)
-        if lopsided and sizes.left == sizes.right == math.inf and not keeps_unmatched[larger]:
+        unthinned = (sizes.left, sizes.right)[larger] == math.inf and not sizes.thinned
+        if lopsided and unthinned and not keeps_unmatched[larger]:
             reason = "a filter may keep most of the larger side from the shuffle"
             return self._by(BloomJoin, reason, left, right)
         return self._by(ReduceSideJoin, "no side that could be replicated is small", left, right)

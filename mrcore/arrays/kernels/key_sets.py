@@ -47,7 +47,8 @@ class KeySet:
         for column in columns():
             self._kind = column.type
             ends += _ends(column)
-        self._least, self._greatest = (min(ends), max(ends)) if ends else (0, -1)
+        self._least: Any = min(ends, default=0)
+        self._greatest: Any = max(ends, default=-1)
         room = min(max(count * _BITS_A_KEY, FEWEST_BITS), MOST_BITS)
         self._exact = isinstance(self._least, int) and self._greatest - self._least < room
         if self._exact:

@@ -65,6 +65,8 @@ class Sizes(NamedTuple):
     """The bytes of each input: None until it is measured, and infinite if it is large."""
     fits: bool
     """Whether the budget has room for the right input and its index, beside those picked before."""
+    thinned: bool
+    """Whether the keys of one input have been sent to the other."""
     order_matters: bool
     """Whether a later step goes by the records' order, as one that numbers them does.
 
@@ -86,6 +88,7 @@ class _Input:
     share: float = 1
     """How much is expected to be left by the keys that were sent here since it was stored."""
     stored: bool = False
+    sent_keys: bool = False
 
 
 @dataclass(eq=False)
@@ -153,7 +156,8 @@ class Chooser:
     """Has a planner replace each `Choice` of some plans, which `with_own_inputs` has made ready."""
 
     def __init__(self, roots: Sequence[Node], planner: Planner, runner: Runner) -> None:
-        self._planner, self._runner, self._room = planner, runner, planner.memory
+        self._planner, self._runner = planner, runner
+        self._room: float = planner.memory
         self._nodes = nodes = walk(roots)
         self._readers = Counter([*roots, *(child for node in nodes for child in node.inputs)])
         self._places = [place for place, node in enumerate(nodes) if _choice(node)]
@@ -229,6 +233,7 @@ class Chooser:
         if found.measured < math.inf or plan.costly:
             given.plan, given.share, given.stored = stored, 1, True
             self._planner.replace(given.node, stored)
+        given.sent_keys = bool(found.key_sets)
         self._estimate([given.node])
         share = self._estimates[given.node].share
         for name, key_set in found.key_sets.items():
@@ -286,7 +291,8 @@ class Chooser:
         order_matters = node in self._order_matters
         held = 2 * (right.size or 0) + 16 * right.records
         size = math.inf if held > MOST_HELD and not order_matters else right.size
-        sizes = Sizes(left.size, size, held <= self._room, order_matters)
+        thinned = left.sent_keys or right.sent_keys
+        sizes = Sizes(left.size, size, held <= self._room, thinned, order_matters)
         if (plan := step.pick(left.node, right.node, sizes)) is not None:
             self._open &= ~self._bits[node]
             self._room -= held if sizes.fits else 0

@@ -115,8 +115,9 @@ def _may_compare(field: Any, symbol: str, constant: Any, known: _Known) -> Flags
     no_bound = numbers(ends.is_null(nan_is_null=True))
 
     def at_either_end(comparison: Expression) -> Flags:
-        holds = numbers(comparison.mask(batch)) | no_bound
-        return holds[::2] | holds[1::2]
+        holds: Flags = numbers(comparison.mask(batch)) | no_bound
+        either: Flags = holds[::2] | holds[1::2]
+        return either
 
     if symbol == "==":
         return at_either_end(field <= constant) & at_either_end(field >= constant)
