@@ -1,6 +1,18 @@
 """A Streaming job and a sort, beside Hadoop's own, on the cluster that the tests start.
 
 Each figure is a whole command, from HDFS to HDFS. Every answer is checked against NumPy's.
+
+The cluster has three DataNodes with two replicas, and one NodeManager with 4 GB, all on this
+machine. Hadoop runs without its native library. "Local" is Hadoop's local job runner beside our
+default backend, each with two tasks at a time. On YARN we run through Spark, with two executors,
+and shuffle through HDFS. Each side's code is already on the worker.
+
+The word count is one command line for both: a mapper and a reducer in `mawk`, no combiner, and two
+reduce tasks. Its words are drawn from 100,000 by Zipf's law. The sort is TeraSort beside
+`total-order-sort`, on random lines of 100 bytes. TeraSort compares ten bytes, and we the line.
+
+Hadoop is tuned to the job: two blocks of input, two reduce tasks, a sort buffer of 256 MB, polling
+every 200 ms, and no sync at the end of TeraSort. Our engine has its defaults.
 """
 
 import argparse
