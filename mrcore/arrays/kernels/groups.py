@@ -36,8 +36,8 @@ class Members:
     group with no values.
     """
 
-    records: Batch
-    ids: Indices
+    def __init__(self, records: Batch, ids: Indices, firsts: Indices) -> None:
+        self.records, self.ids, self._firsts = records, ids, firsts
 
     @property
     def fields(self) -> list[str]:
@@ -45,7 +45,7 @@ class Members:
         return list(self.records.schema.names)
 
     def __len__(self) -> int:
-        raise NotImplementedError
+        return len(self._firsts)
 
     def __getitem__(self, column: Column) -> pa.Array:
         if isinstance(column, str):
@@ -85,7 +85,10 @@ class Members:
 
     def with_values(self, columns: Mapping[str, Any]) -> Groups:
         """The same groups, whose records have these columns in place of their own fields."""
-        raise NotImplementedError
+        rows, ends = loops.order_by_group(self.ids, len(self))
+        groups = Groups(take(batch_of(columns, len(rows)), rows), ())
+        groups.starts, groups.ids = ends - np.diff(ends, prepend=0), self.ids[rows]
+        return groups
 
     def _field(self, name: str) -> pa.Array:
         # With no records at all, there may have been no telling what their fields would be.
@@ -95,7 +98,7 @@ class Members:
         return values.dictionary_decode() if pa.types.is_dictionary(values.type) else values
 
     def _first_rows(self) -> Indices:
-        raise NotImplementedError
+        return self._firsts
 
     def _batches_of(self, fields: Sequence[str]) -> list[tuple[Batch, Indices]]:
         """`_parts`, for several fields side by side."""

@@ -122,16 +122,13 @@ class _Scattered(Members):
         return list(self._stored_as)
 
     @cached_property
-    def records(self) -> Batch:  # type: ignore[override]
+    def records(self) -> Batch:
         return batch_of({name: self._field(name) for name in self.fields}, len(self.ids))
 
     @cached_property
     def ids(self) -> Indices:  # type: ignore[override]
         each = [ids for _, ids in self._batches]
         return np.concatenate(each) if each[1:] else each[0]
-
-    def __len__(self) -> int:
-        return len(self._firsts)
 
     def select(self, names: Mapping[str, str]) -> _Scattered:
         stored_as = {new: self._stored_as[old] for old, new in names.items()}
@@ -165,9 +162,6 @@ class _Scattered(Members):
             if alike and not pa.types.is_dictionary(first):
                 return parts
         return super()._parts(column)
-
-    def _first_rows(self) -> Indices:
-        return self._firsts
 
 
 def _differ_in_precision(a: pa.DataType, b: pa.DataType) -> bool:

@@ -48,8 +48,8 @@ def is_total(values: pa.Array) -> bool:
 
 def add(totals: Parts, groups: int) -> pa.Array:
     """The fold of totals."""
-    halves = [(*values.flatten(), ids) for values, ids in totals]
-    highs, lows = [(high, ids) for high, _, ids in halves], [(low, ids) for _, low, ids in halves]
+    halves = [(values.flatten(), ids) for values, ids in totals]
+    highs, lows = ([(both[half], ids) for both, ids in halves] for half in (0, 1))
     kind = lows[0][0].type
     if pa.types.is_decimal(kind):
         return _total(folds.add(highs, groups), folds.add_decimals(lows, groups, narrow=True))

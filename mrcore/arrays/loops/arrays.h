@@ -23,7 +23,7 @@ enum { CACHED_WORDS = 1 << 15 };
 typedef const uint8_t *Bits;
 
 static inline Bits bits_of(Array array) { return array.length ? array.data : NULL; }
-static inline int has_bits(Array array, int64_t n) { return !array.length || 8 * array.length >= n; }
+static inline int has_bits(Array bits, int64_t n) { return !bits.length || 8 * bits.length >= n; }
 static inline int is_set(Bits bits, int64_t i) { return !bits || (bits[i >> 3] >> (i & 7) & 1); }
 
 /* An Arrow column of text: item i is data[offsets[i]] up to data[offsets[i + 1]]. */

@@ -63,7 +63,8 @@ static inline int64_t add_integers_of(const Array *arrays, int64_t width) {
         uint64_t mask = mask_of(valid, i), low = (uint64_t)value[0] & mask;
         uint64_t before = (uint64_t)states[id], sum = before + low;
         uint64_t too_long = ((before ^ sum) & (low ^ sum)) >> 63;
-        for (int64_t at = 1; at < width; at++) too_long |= ((uint64_t)value[at] & mask) + (low >> 63);
+        for (int64_t at = 1; at < width; at++)
+            too_long |= ((uint64_t)value[at] & mask) + (low >> 63);
         if (too_long) {
             if (arrays[4].length < 4 * groups) return 0;
             add_long(&excess[4 * id], &states[id], 1);

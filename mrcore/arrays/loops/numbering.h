@@ -149,7 +149,7 @@ static int64_t number_words(const Array *arrays, int64_t unused) {
     return table->count - out.known;
 }
 
-/* a table, a dictionary's indices, their validity, a word for each entry. Null is the last entry. */
+/* a table, a dictionary's indices, their validity, a word for each entry. Null is the last one. */
 static int64_t number_entries(const Array *arrays, int64_t unused) {
     NUMBERING_ARGUMENTS(arrays[1].length, 4);
     const int32_t *indices = arrays[1].data;

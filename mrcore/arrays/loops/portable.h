@@ -93,7 +93,8 @@ static inline const uint8_t *find_bytes(const uint8_t *bytes, size_t size, const
 static inline void *zeroed(uint64_t count, size_t size) {
     void *items = calloc((size_t)count, size);
     uintptr_t start = ((uintptr_t)items + 4095) & ~(uintptr_t)4095;
-    if (items && count * size >= 4 << 20) madvise((void *)start, count * size - 4096, MADV_HUGEPAGE);
+    if (items && count * size >= 4 << 20)
+        madvise((void *)start, count * size - 4096, MADV_HUGEPAGE);
     return items;
 }
 

@@ -17,7 +17,8 @@ static int64_t place_items(const Array *arrays, int64_t are_floats) {
     REQUIRE(arrays[1].length >= length && arrays[2].length >= length);
     for (int64_t i = 0; i < length; i++) {
         REQUIRE(WITHIN(ids[i], groups) && WITHIN(next[ids[i]], room));
-        if (i + AHEAD < length && WITHIN(ids[i + AHEAD], groups)) PREFETCH(items, next[ids[i + AHEAD]]);
+        if (i + AHEAD < length && WITHIN(ids[i + AHEAD], groups))
+            PREFETCH(items, next[ids[i + AHEAD]]);
         int64_t word = words[i];
         if (are_floats) /* any NaN is above all numbers */
             word = (word & INT64_MAX) > 0x7FF0000000000000 ? 0x7FF8000000000000 : in_order(word);

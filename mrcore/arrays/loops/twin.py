@@ -222,7 +222,8 @@ def select_ranks(parts: Parts, counts: Sequence[Indices], ranks: Indices) -> Num
     order = np.lexsort((values, ids))
     passed = np.append(0, np.cumsum(times[order]))
     before = passed[np.searchsorted(ids[order], np.arange(len(ranks))), None]
-    return np.append(values[order], 0)[np.searchsorted(passed, before + ranks, "right") - 1]
+    places = np.searchsorted(passed, before + ranks, "right") - 1
+    return np.asarray(np.append(values[order], 0)[places])
 
 
 def kth_least(ids: Indices, words: Words, groups: int, k: int) -> Words:
