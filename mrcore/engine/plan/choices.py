@@ -86,7 +86,7 @@ class _Input:
     size: float | None = None
     records: float = 0
     share: float = 1
-    """How much is expected to be left by the keys that were sent here since it was stored."""
+    """How much is expected to be left by the keys that were sent here since it was measured."""
     stored: bool = False
     sent_keys: bool = False
 
@@ -199,13 +199,11 @@ class Chooser:
     def _estimate(self, nodes: Sequence[Node]) -> None:
         for node in nodes:
             found = estimate(node, [self._estimates[child] for child in node.inputs])
-            if (given := self._inputs.get(node)) is None:
-                pass
-            elif given.size is None or given.size == math.inf:
+            if (given := self._inputs.get(node)) is not None:
+                if given.size is not None and given.size < math.inf:
+                    unfiltered = max(found.unfiltered, given.records, 1)
+                    found = Estimate(unfiltered, given.records / unfiltered)
                 found = Estimate(found.unfiltered, found.share * given.share)
-            else:
-                unfiltered = max(found.unfiltered, given.records, 1)
-                found = Estimate(unfiltered, given.records / unfiltered * given.share)
             self._estimates[node] = found
 
     def _worth_measuring(self, node: Node, at: int) -> bool:
@@ -231,7 +229,8 @@ class Chooser:
         stored = self._planner.expanded(found, self._runner)
         given.size, given.records = found.measured, found.records
         if found.measured < math.inf or plan.costly:
-            given.plan, given.share, given.stored = stored, 1, True
+            given.plan, given.stored = stored, True
+            given.share = 1 if found.measured < math.inf else given.share
             self._planner.replace(given.node, stored)
         given.sent_keys = bool(found.key_sets)
         self._estimate([given.node])
@@ -247,7 +246,7 @@ class Chooser:
         step, ours, theirs = _choice(node), node.inputs[at], node.inputs[1 - at]
         if not (step and self._thins and step.drops_unmatched[1 - at]):
             return {}
-        if ours.schema is None or theirs.schema is None:
+        if node.schema is None or ours.schema is None or theirs.schema is None:
             return {}
         keys = {}
         for name, other in zip(step.reads[at] or (), step.reads[1 - at] or (), strict=True):
