@@ -5,19 +5,49 @@ BIN = $(VENV)/bin
 C_SOURCES = $(shell find mrcore -name "*.[ch]")
 SPARK_WITH_DELTA = $(abspath $(VENV))/spark-with-delta
 HADOOP = $(abspath $(VENV))/hadoop
+LOWEST = $(VENV)/lowest
+PYTEST_OPTIONS = -q -rs -n auto --dist loadgroup
 
-.PHONY: demo test test-slow test-cluster test-hdfs hdfs-jars hadoop-jars lint docs manual jupyter notebooks fuzz chaos bench bench-hadoop
+.PHONY: demo wheel check-c test test-slow test-lowest test-cluster test-hdfs hdfs-jars hadoop-jars
+.PHONY: lint docs manual jupyter notebooks fuzz chaos bench bench-hadoop
 
 demo: $(VENV)/.installed
 	$(BIN)/mrpatterns run min-max-count datasets/sample/Posts.xml --field CreationDate --by OwnerUserId --format table
 
+# The wheel is built from the sdist. auditwheel refuses C that needs a glibc later than 2.17.
+# LDSHARED keeps this machine's library paths, and the debugging symbols, out of the wheel.
+wheel: $(VENV)/.installed-dev
+	@$(BIN)/python -c 'import sys; sys.exit(sys.version_info[:2] != (3, 11))' || { echo \
+		"Only Python 3.11 builds a wheel for every later one. Run: make wheel PYTHON=python3.11 VENV=.venv/3.11"; \
+		exit 1; }
+	rm -rf build/wheel dist/mrpatterns-*
+	MRPATTERNS_REQUIRE_C=1 LDSHARED="$(CC) -shared -s" \
+		$(BIN)/python -m build --no-isolation --outdir build/wheel
+	$(BIN)/auditwheel repair --plat manylinux_2_17_$$(uname -m) --only-plat --patcher none \
+		--wheel-dir dist build/wheel/*.whl
+	mv build/wheel/*.tar.gz dist
+
+check-c: $(VENV)/.installed-cross
+	.ci/check-c $(VENV)
+
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -rs -n auto --dist loadgroup -m "not slow" $(ARGS)
+	$(BIN)/pytest $(PYTEST_OPTIONS) -m "not slow" $(ARGS)
 
 test-slow: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -rs -n auto --dist loadgroup -m slow $(ARGS)
+	$(BIN)/pytest $(PYTEST_OPTIONS) -m slow $(ARGS)
 
-# These two start real Hadoop, and need Java 17 and Maven. See docs/clusters.md.
+test-lowest: $(LOWEST)/.installed
+	$(LOWEST)/bin/pytest $(PYTEST_OPTIONS) -m "not slow" $(ARGS)
+
+# What users install is held at its lowest version. The test tools are the newest that fit.
+$(LOWEST)/.installed: pyproject.toml $(C_SOURCES) | $(VENV)/.installed-dev
+	$(BIN)/uv venv -q --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip compile -q pyproject.toml --python $(@D) --resolution lowest-direct --no-deps \
+		$(addprefix --extra=,dask delta excel hdfs notebooks pig s3 spark testing) -o $(@D)/floors.txt
+	$(BIN)/uv pip install -q --python $(@D) -r $(@D)/floors.txt -e '.[suite]'
+	@touch $@
+
+# These two start real Hadoop, and need Java 17 and Maven. See docs/contributing.md.
 test-cluster: $(VENV)/.installed-dev hadoop-jars $(SPARK_WITH_DELTA)/.installed
 	PYTHONPATH=$(SPARK_WITH_DELTA) $(BIN)/pytest -q --no-skips $(ARGS) \
 		tests/hadoop tests/clusters/delta_with_spark.py
