@@ -1,4 +1,4 @@
-"""The code on the Recipes page, run on a real dump and held to DuckDB."""
+"""The code on the Recipes page, run on the sample and on a real dump, and held to DuckDB."""
 
 import itertools
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ import pytest
 
 import mrcore as mr
 from mrpatterns.stackexchange import html_to_text
-from tests.support import ROOT, shared
+from tests.support import ROOT, site_folder
 from tests.test_docs import EXAMPLE
 
 QUERIES = {
@@ -59,21 +59,21 @@ BLOCKS = EXAMPLE.findall((ROOT / "docs" / "recipes.md").read_text())
 
 
 def run(blocks, site):
-    """The variables that some of the page's code leaves, when it is given a real site."""
-    path = shared("stackexchange", site).resolve()
+    """The variables that some of the page's code leaves, when it is given a site."""
+    path = site_folder(site).resolve()
     code = "\n".join(blocks).replace('"datasets/sample"', repr(str(path)))
     assert "lambda" not in code
     exec(code, variables := {})
     return variables
 
 
-@pytest.fixture(scope="module")
-def recipes(tmp_path_factory):
+@pytest.fixture(scope="module", params=["sample", "ai-2016"])
+def recipes(request, tmp_path_factory):
     with mr.Engine(backend="inline", split_size="500KB", partitions=3):
         folder = tmp_path_factory.mktemp("recipes")
         yield run(
             [block.replace("pairs.jsonl", f"{folder}/pairs.jsonl") for block in BLOCKS[:-1]],
-            "ai-2016",
+            request.param,
         )
 
 

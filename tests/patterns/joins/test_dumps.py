@@ -46,9 +46,10 @@ def test_comments_with_their_users_or_posts(name, strategy, how):
     assert found == answer(name, f"SELECT * FROM l {SQL[how]}").cast(found.schema)
 
 
-def test_pairs_of_comments_and_users_who_came_later():
-    comments, users = (side.select("Id", "CreationDate") for side in tables(SITES[1])[:2])
+@pytest.mark.parametrize("name", ["sample", "arabic-2015"])
+def test_pairs_of_comments_and_users_who_came_later(name):
+    comments, users = (side.select("Id", "CreationDate") for side in tables(name)[:2])
     later = mr.field("CreationDate") < mr.field("CreationDate_right")
     pairs = CartesianProduct(where=later)(comments, users).select("Id", "Id_right")
     query = "SELECT l.Id, r.Id AS other FROM l, r WHERE l.CreationDate < r.CreationDate"
-    assert ordered(run(pairs).outputs[0].to_arrow()) == answer(SITES[1], query)
+    assert ordered(run(pairs).outputs[0].to_arrow()) == answer(name, query)

@@ -13,7 +13,7 @@ from mrpatterns.meta import Chain, Workflow, merge_jobs
 from mrpatterns.organization import Binning
 from mrpatterns.stackexchange import Site
 from mrpatterns.summarization import Average, Count, MinMaxCount, Sum
-from tests.support import SAMPLE, engines, shared
+from tests.support import SAMPLE, engines, site_folder
 
 POSTS = st.lists(
     st.fixed_dictionaries({"user": st.integers(0, 4), "score": st.integers(-2, 5)}), max_size=30
@@ -45,8 +45,9 @@ def test_merged_jobs_equal_plain_python(posts, engine):
         assert {record["user"]: record["sum"] for record in jobs["sum"]} == dict(sums)
 
 
-def test_a_folded_chain_has_fewer_stages_and_bytes():
-    posts = Site(shared("stackexchange", "ai-2016")).posts
+@pytest.mark.parametrize("site", ["sample", "ai-2016"])
+def test_a_folded_chain_has_fewer_stages_and_bytes(site):
+    posts = Site(site_folder(site)).posts
     steps = Filter(field("PostTypeId") == 1), Count(by="OwnerUserId"), TopK(3, "count")
     folded, unfolded = (mr.Engine().run(posts | Chain(*steps, fold=f)) for f in (True, False))
     assert folded.outputs[0].collect() == unfolded.outputs[0].collect()
@@ -56,8 +57,9 @@ def test_a_folded_chain_has_fewer_stages_and_bytes():
 
 
 @pytest.mark.parametrize("merged_by", ["merge_jobs", "engine.run"])
-def test_three_merged_jobs_read_their_input_once(merged_by):
-    folder = shared("stackexchange", "ai-2016")
+@pytest.mark.parametrize("site", ["sample", "ai-2016"])
+def test_three_merged_jobs_read_their_input_once(merged_by, site):
+    folder = site_folder(site)
     jobs = {"a": Count(by="PostTypeId"), "b": Average("Score"), "c": MinMaxCount("CreationDate")}
     if merged_by == "merge_jobs":
         datasets = list(merge_jobs(Site(folder).posts, jobs).values())
@@ -86,7 +88,7 @@ def test_a_chain_refuses_a_class_in_place_of_a_pattern():
 @pytest.mark.parametrize("site", ["sample", "ai-2016"])
 def test_the_classic_chain(tmp_path, site):
     """Count each user's posts, bin users about the mean, and average each bin's reputation."""
-    site = Site(SAMPLE if site == "sample" else shared("stackexchange", site))
+    site = Site(site_folder(site))
     flow = Workflow(tmp_path)
     with_users = ReplicatedJoin("OwnerUserId", "Id")
     users = site.users.select("Id", "Reputation")

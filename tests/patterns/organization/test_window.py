@@ -17,7 +17,7 @@ import mrcore as mr
 from mrpatterns.organization import Lag, Lead, Overall, Rank, RowNumber, Running, Session, Window
 from mrpatterns.stackexchange import Site
 from tests.patterns.filtering.data import forms, ranked
-from tests.support import comparable, engines, key_order, shared
+from tests.support import comparable, engines, key_order, site_folder
 
 HOWS = ["sum", "count", "mean", "min", "max"]
 
@@ -149,9 +149,10 @@ SQL = {
 
 
 @pytest.mark.parametrize("by", [None, "PostTypeId", "OwnerUserId"])
-def test_a_real_dump_agrees_with_duckdb(by):
+@pytest.mark.parametrize("site", ["sample", "dba.meta-2024"])
+def test_a_dump_agrees_with_duckdb(by, site):
     fields = ["Id", "PostTypeId", "OwnerUserId", "Score", "ViewCount", "Title", "Tags"]
-    posts = Site(shared("stackexchange", "dba.meta-2024")).posts.select(*fields, "CreationDate")
+    posts = Site(site_folder(site)).posts.select(*fields, "CreationDate")
     table = posts.to_arrow()
     table = table.append_column("place", pa.array(range(len(table))))
     partition = f"partition by {by}" if by else ""

@@ -14,7 +14,7 @@ import pytest
 import mrcore as mr
 from mrpatterns.stackexchange import Site, archives, cache_folder, clear_cache, solid_bzip2
 from tests.patterns.stackexchange.dumps import BZIP2, by_lxml, ids, pack, present, xml
-from tests.support import shared
+from tests.support import SAMPLE, shared
 
 TABLES = {"Posts.xml": xml("posts", 'Id="1"'), "USERS.XML": xml("users", 'Id="2"')}
 
@@ -42,8 +42,13 @@ def assert_whole(site):
     assert (ids(site.posts), ids(site.users)) == ([1], [2])
 
 
-def test_a_real_archive_gives_the_records_of_its_files(tmp_path):
-    path = shared("stackexchange", "beer.meta.stackexchange.com.7z")
+@pytest.mark.parametrize("name", ["sample", "beer.meta.stackexchange.com.7z"])
+def test_a_sites_archive_gives_the_records_of_its_files(tmp_path, name):
+    if name == "sample":
+        tables = {file.name: file.read_bytes() for file in SAMPLE.glob("*.xml")}
+        path = pack(tmp_path / "sample.7z", tables)
+    else:
+        path = shared("stackexchange", name)
     with py7zr.SevenZipFile(path) as source:
         source.extractall(tmp_path / "files")
     packed, plain = Site(path), Site(tmp_path / "files")

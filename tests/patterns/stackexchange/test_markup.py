@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import pytest
 
 from mrpatterns.stackexchange import Site, code_blocks, html_to_text
-from tests.support import shared
+from tests.support import site_folder
 
 
 @pytest.mark.parametrize(
@@ -62,9 +62,10 @@ class Reference(HTMLParser):
             self.blocks[-1] += data
 
 
-def test_real_posts_keep_every_character_that_pythons_parser_finds():
+@pytest.mark.parametrize("site", ["sample", "dba.meta-2024"])
+def test_posts_keep_every_character_that_pythons_parser_finds(site):
     blocks = 0
-    for post in Site(shared("stackexchange", "dba.meta-2024")).posts.select("Body").head(1500):
+    for post in Site(site_folder(site)).posts.select("Body").head(1500):
         expected = Reference(post["Body"])
         texts = html_to_text(post["Body"]), expected.text
         marks = r"[\s^_()]" if re.search("<su[bp]", post["Body"]) else r"\s"

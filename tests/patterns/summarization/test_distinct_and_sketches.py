@@ -23,7 +23,7 @@ from mrpatterns.summarization import (
     Summarize,
 )
 from tests.patterns.filtering.data import forms, tables
-from tests.support import comparable, engines, key_order, shared
+from tests.support import comparable, engines, key_order, site_folder
 
 SUMMARIES = [
     CountDistinct("x"),
@@ -119,8 +119,9 @@ def test_quantiles_of_durations_and_of_extreme_floats():
         ends([dt.date(2024, 1, 1)])
 
 
-def test_a_real_dump_agrees_with_duckdb():
-    posts = Site(shared("stackexchange", "dba.meta-2024")).posts
+@pytest.mark.parametrize("site", ["sample", "dba.meta-2024"])
+def test_a_dump_agrees_with_duckdb(site):
+    posts = Site(site_folder(site)).posts
     summaries = {
         "users": CountDistinct("OwnerUserId", name="exact"),
         "tags": CountDistinct("Tags"),

@@ -62,7 +62,7 @@ def test_duckdb_agrees(name, inline):
     assert inline.run(posts | s.Counters(by="PostTypeId")).counters["PostTypeId"] == dict(counts)
 
 
-@pytest.mark.parametrize("name", ["ai-2016", "arabic-2015", "dba.meta-2024"])
+@pytest.mark.parametrize("name", ["ai-2016", "arabic-2015", "dba.meta-2024", "sample"])
 def test_stack_exchanges_own_figures_are_recomputed(name):
     site, kind = Site(site_folder(name)), mr.field("VoteTypeId")
     votes = site.votes.with_fields(points=(kind == 2).cast(int) - (kind == 3).cast(int))

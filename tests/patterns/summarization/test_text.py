@@ -12,7 +12,7 @@ import mrcore as mr
 from mrpatterns.stackexchange import Site, wikipedia_links
 from mrpatterns.summarization import InvertedIndex, WordCount
 from tests.patterns.summarization.reference import brief, in_order, tables, values
-from tests.support import SAMPLE, engines, shared
+from tests.support import SAMPLE, engines, site_folder
 
 TEXTS = st.text("aAb_1 ,'\0\x1c\nÉİΣبَ٣，²🍺", max_size=12)
 RULES = st.sampled_from(
@@ -65,16 +65,18 @@ def test_every_character_divides_words_as_it_does_in_python():
     assert got == counted(texts, words)
 
 
-def test_arabic_comments():
-    comments = Site(shared("stackexchange", "arabic-2015")).comments
+@pytest.mark.parametrize(("site", "letters"), [("sample", "a-z"), ("arabic-2015", "\u0621-\u064a")])
+def test_the_words_of_a_sites_comments(site, letters):
+    comments = Site(site_folder(site)).comments
     got = (comments | WordCount("Text")).collect()
     assert got == counted(values(comments, "Text"), words)
-    assert any(re.fullmatch("[\u0621-\u064a]+", record["word"]) for record in got)
+    assert any(re.fullmatch(f"[{letters}]+", record["word"]) for record in got)
 
 
 @pytest.mark.parametrize(("table", "field"), [("posts", "Body"), ("comments", "Text")])
-def test_who_links_to_wikipedia(table, field):
-    records = getattr(Site(shared("stackexchange", "ai-2016")), table)
+@pytest.mark.parametrize("site", ["sample", "ai-2016"])
+def test_who_links_to_wikipedia(table, field, site):
+    records = getattr(Site(site_folder(site)), table)
     got = (records | InvertedIndex(field, terms=wikipedia_links)).collect()
     assert got == indexed(records, field, wikipedia_links) != []
 
