@@ -53,7 +53,7 @@ static inline uint64_t where_byte(const uint8_t *bytes, uint8_t byte) {
 
 #else
 
-#define PREFETCH(items, index) ((void)0)
+#define PREFETCH(items, index) ((void)(index))
 
 /* The word must not be zero. */
 static inline int trailing_zeros(uint64_t word) { return count_ones(~word & (word - 1)); }
