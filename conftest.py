@@ -5,6 +5,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import SITES
+
 pytest_plugins = ["tests.no_skips"]
 
 settings.register_profile(
@@ -16,6 +18,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+def pytest_itemcollected(item):
+    """A test of a real dump is slow. `make test` runs the same test on the sample."""
+    if any(site in item.name for site in SITES if site != "sample"):
+        item.add_marker("slow")
 
 
 @pytest.fixture(autouse=True, scope="session")

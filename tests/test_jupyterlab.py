@@ -20,7 +20,7 @@ from tests.clusters.servers import wait_until
 from tests.core.inspect.examples import Words, lines
 from tests.support import ROOT
 
-pytestmark = pytest.mark.xdist_group("jupyterlab")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("jupyterlab")]
 
 SLOW = """\
 import os, time

@@ -17,7 +17,7 @@ from tests.clusters.contract import (
 )
 from tests.clusters.servers import dask_client, wait_until
 
-pytestmark = pytest.mark.xdist_group("dask")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("dask")]
 
 
 @pytest.fixture(scope="module")

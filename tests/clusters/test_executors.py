@@ -44,6 +44,7 @@ def test_a_pool_that_a_death_has_broken_is_reported():
         mr.Engine(backend=executor).run(numbers(1).map(lambda _: os._exit(1)))
 
 
+@pytest.mark.slow
 def test_a_run_ends_once_stuck_attempts_hold_every_worker(tmp_path):
     stuck = numbers(1).map(lambda _: wait_until((tmp_path / "over").exists))
     with ThreadPoolExecutor(2) as threads:

@@ -10,6 +10,7 @@ from tests.core.storage import kills
 from tests.core.storage.commit_machine import check_commits
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.xdist_group("s3"),
     pytest.mark.parametrize("format", ["parquet", "delta"]),
 ]

@@ -14,7 +14,7 @@ from tests.clusters.contract import numbers
 from tests.clusters.servers import KEY, SECRET, dask_client, s3_server
 from tests.support import SAMPLE, comparable
 
-pytestmark = pytest.mark.xdist_group("s3")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("s3")]
 
 
 @pytest.fixture(scope="module")

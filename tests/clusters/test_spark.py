@@ -9,7 +9,7 @@ import mrcore as mr
 from tests.clusters.contract import Contract, Deaths, Placing, numbers
 from tests.clusters.servers import spark_session, wait_until
 
-pytestmark = pytest.mark.xdist_group("spark")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("spark")]
 
 
 @pytest.fixture(scope="module")

@@ -21,6 +21,8 @@ import mrcore as mr
 from mrcore.stores.storage import Location
 from mrcore.workers import local
 
+pytestmark = pytest.mark.slow
+
 NUMBERS = [{"n": n} for n in range(40)]
 EXPECTED = [{"key": key, "sum": sum(range(key, 40, 8))} for key in range(8)]
 COUNTERS = {"map": 40, "reduce": 8}

@@ -108,6 +108,7 @@ def worker_counts():
         engine.close()
 
 
+@pytest.mark.slow
 @given(st.lists(st.none() | st.tuples(NUMBERS, st.text("ab", max_size=1))), st.integers(1, 5))
 def test_records_and_order_are_the_same_in_any_number_of_processes(worker_counts, keys, splits):
     expected = mr.Engine(backend="inline", partitions=3).run(positions(keys)).outputs[0].collect()

@@ -62,6 +62,7 @@ def calls_in(function):
     return calls
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STEPS)
 def test_planning_and_running_take_work_in_step_with_the_length_of_a_plan(name):
     def job(length):

@@ -25,6 +25,7 @@ ANY_MOVE = moves(
 """Also steps whose answer plain Python cannot give, and steps on records in no defined order."""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.name)
 @settings(max_examples=max(EXAMPLES // 2, 2))
 @given(st.randoms(use_true_random=True))

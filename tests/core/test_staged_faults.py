@@ -66,6 +66,7 @@ def test_a_failure_a_death_and_a_lost_output_are_all_recovered_from(backend, in_
     assert len(list((tmp_path / "out").glob("part-*"))) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("in_python", "stage"), [(False, 1), (True, 1), (True, 2)])
 def test_a_slow_task_is_overtaken_by_its_copy(in_python, stage, monkeypatch):
     monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_SECONDS", 0.5)

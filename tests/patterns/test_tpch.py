@@ -6,6 +6,8 @@ import mrcore as mr
 from benchmarks import tpch
 from benchmarks.programs.tpch import duck, ours
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

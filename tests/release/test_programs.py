@@ -40,6 +40,7 @@ def run(tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", PAGES, ids=TITLES.get)
 def test_the_examples_of_a_page_still_run(code, run):
     shutil.copytree(SAMPLE, "datasets/sample")

@@ -75,6 +75,7 @@ STEP = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=max(settings.default.max_examples * 5 // 8, 1))
 @given(
     history=st.lists(STEP, min_size=2, max_size=4),

@@ -218,6 +218,7 @@ def test_a_quoted_cell_is_never_cut(folder, rows, split, block):
     assert [(record["a"], record["b"]) for record in found.records] == rows
 
 
+@pytest.mark.slow
 def test_an_error_in_a_later_split_gives_its_line(path):
     text = "n,v\n" + '1,"x\nz,y"\n' * 60_000
     found = read(path, text, split=100_000, block=50_000)

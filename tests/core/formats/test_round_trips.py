@@ -53,6 +53,7 @@ def tables(draw):
     return pa.Table.from_pylist(draw(st.lists(values(kind), max_size=5)), pa.schema(kind))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options"),
     [

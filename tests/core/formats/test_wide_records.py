@@ -32,6 +32,7 @@ def batches_of(tmp_path, form, records):
         return list(source.settle([source.survey(split)]).read(split, None))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_dense_records_share_a_batch(tmp_path, form):
     records = [{f"f{n}": row for n in range(1000)} for row in range(40)]
@@ -39,6 +40,7 @@ def test_dense_records_share_a_batch(tmp_path, form):
     assert batch.to_pylist()[:40] == records
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["jsonl", "json", "xml"])
 def test_sparse_records_come_in_batches_of_bounded_size(tmp_path, form):
     batches = batches_of(tmp_path, form, [{f"f{n % 500}": n} for n in range(5000)])

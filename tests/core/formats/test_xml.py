@@ -101,6 +101,7 @@ def test_entities_that_multiply_are_refused(path):
         read(path, f'<!DOCTYPE a [<!ENTITY e0 "x">{entities}]><a><r>&e8;</r></a>', row="r")
 
 
+@pytest.mark.slow
 def test_a_huge_attribute_is_read_and_a_record_over_the_limit_is_refused(path):
     value = "x" * (11 << 20)
     assert read(path, f'<a><r v="{value}"/></a>', row="r").column("v") == [value]

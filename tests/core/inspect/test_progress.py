@@ -55,6 +55,7 @@ class Slow(mr.Job):
         yield slowly({"n": key})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("backend", "use", "stages"),
     [

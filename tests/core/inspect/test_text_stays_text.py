@@ -52,6 +52,7 @@ def browser():
         yield driver.chromium.launch(executable_path=chromium)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [SCRIPT, IMAGE])
 def test_markup_in_records_stays_text_in_a_browser(browser, tmp_path, text):
     page, requests = browser.new_page(offline=True), []

@@ -86,6 +86,7 @@ def legal_rows(draw):
     return content + draw(st.sampled_from(["/>", " />\n", "></row>", "/><!-- <row x='1'/> -->"]))
 
 
+@pytest.mark.slow
 @MANY
 @given(st.lists(legal_rows(), max_size=5), st.sampled_from(["native", "python"]), sizes, sizes)
 def test_well_formed_xml_reads_as_in_lxml_at_any_split(rows, scanner, split, block):

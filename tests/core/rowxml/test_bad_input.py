@@ -117,6 +117,7 @@ class Endless(io.RawIOBase):
         return len(part)
 
 
+@pytest.mark.slow
 def test_an_endless_record_is_refused_in_bounded_memory(monkeypatch):
     monkeypatch.setattr(File, "open", lambda *_, **__: Endless())
     tracemalloc.start()

@@ -43,6 +43,7 @@ RECORDS = st.lists(st.fixed_dictionaries({"k": KEYS, "n": st.integers(0, 9)}), m
 MODES = st.sampled_from([{"append": True}, {"overwrite": "partitions"}, {"overwrite": True}])
 
 
+@pytest.mark.slow
 @given(
     history=st.lists(st.tuples(MODES, RECORDS), min_size=2, max_size=4),
     format=st.sampled_from(["parquet", "csv", "jsonl"]),

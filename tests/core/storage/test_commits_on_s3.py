@@ -8,7 +8,7 @@ import mrcore as mr
 from mrcore.stores import objects, remote
 from tests.core.storage.faulty_store import serving
 
-pytestmark = pytest.mark.parametrize("format", ["parquet", "delta"])
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("format", ["parquet", "delta"])]
 
 URL = "s3://data/out"
 COMMIT = re.compile(r"out/(_SUCCESS|_delta_log/\d+\.json)")

@@ -64,7 +64,7 @@ def test_a_filter_never_opens_the_other_folders(tmp_path):
     "through",
     [
         lambda dataset: dataset.to_pandas(),
-        lambda dataset: pd.DataFrame.from_arrow(dataset),
+        lambda dataset: pytest.importorskip("pandas", "3").DataFrame.from_arrow(dataset),
         pl.DataFrame,
         lambda dataset: duckdb.sql("select * from dataset"),
     ],

@@ -2,6 +2,8 @@ import pytest
 
 from tests.core.storage.kills import check_kills
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("format", ["parquet", "delta"])
 @pytest.mark.parametrize("mode", [{"append": True}, {"overwrite": "partitions"}], ids=str)

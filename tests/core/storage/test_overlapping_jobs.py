@@ -5,6 +5,8 @@ import pytest
 from mrcore.stores.disk import Disk
 from tests.core.storage.commit_machine import check_commits
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("format", ["parquet", "delta"])
 def test_on_a_disk(tmp_path, format):

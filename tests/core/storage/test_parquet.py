@@ -198,6 +198,7 @@ def test_long_rows_among_short_ones_are_decoded_a_few_at_a_time(tmp_path, long, 
     assert at == len(values)
 
 
+@pytest.mark.slow
 def test_row_groups_of_a_wide_table_grow_with_the_footer(tmp_path):
     table = pa.table({f"f{n}": pa.nulls(8000, pa.int64()) for n in range(500)})
     with mr.Engine(backend="inline", memory="8MB"):

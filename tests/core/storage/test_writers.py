@@ -53,6 +53,7 @@ def tables(draw, kinds):
     return pa.table(columns, list("abcd")[: len(chosen)]).slice(draw(st.integers(0, 1)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "kinds"),
     [

@@ -15,7 +15,7 @@ from tests.core.streaming import oracle
 from tests.core.streaming.jobs import output
 from tests.support import require_java
 
-pytestmark = pytest.mark.xdist_group("spark")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("spark")]
 
 SEPARATOR = "mapreduce.map.output.key.field.separator"
 LETTERS = [b"a", b"b", b"Z", b"\0", "é".encode(), "🍺".encode(), b"\xff", b"\xc3", b"\xed\xa0\x80"]

@@ -125,6 +125,7 @@ def peak_and_batches(dataset, memory):
     return max(held), sizes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("swap", [False, True])
 def test_a_key_many_times_the_budget_is_never_held_whole(swap):
     hot = keyed([1] * 12_000, text=["x" * 1000] * 12_000)

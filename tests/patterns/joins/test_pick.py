@@ -52,6 +52,7 @@ def test_a_side_that_is_small_only_on_disk_is_not_replicated(tmp_path, name):
     assert shuffled(done) == 2000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "job",
     [

@@ -258,6 +258,7 @@ def with_caches(engine, dataset, step, after_round):
         after_round(engine.run(dataset))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loop", [with_iterate, with_runs, with_caches])
 def test_round_100_costs_what_round_2_does(tmp_path, loop, monkeypatch):
     started, costs = [], []

@@ -47,6 +47,7 @@ PLANS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plan", PLANS.values(), ids=PLANS)
 def test_each_day_adds_only_its_new_files(format, plan):
     Path("known.csv").write_text("n,name\n1,a\n2,b\n3,c\n")

@@ -237,6 +237,7 @@ KILLED_ONCE = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("phase", "resumed"), [("map", [[2, 2], [0, 4]]), ("reduce", [[4, 0], [3, 1]])]
 )

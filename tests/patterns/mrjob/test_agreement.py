@@ -50,6 +50,7 @@ def expected(name, tmp_path, monkeypatch):
     return json.loads(ANSWERS.read_text())[name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_a_job_gives_what_mrjob_gives(name, expected):
     assert answer(getattr(jobs, name)) == expected

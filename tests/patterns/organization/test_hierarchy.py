@@ -73,6 +73,7 @@ READERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in SITES if name != "economics-2012"])
 def test_threads_have_the_counts_that_stack_exchange_computed(name, tmp_path):
     nested = threads(name)

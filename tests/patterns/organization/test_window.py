@@ -102,6 +102,7 @@ FAMILIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES)
 @given(
     tables(),
@@ -276,6 +277,7 @@ def test_a_mistake_is_named_before_anything_runs(make, message):
         records | make()
 
 
+@pytest.mark.slow
 def test_with_no_key_and_no_order_both_passes_cut_the_input_alike(tmp_path):
     """The first pass reads fewer fields, and no function of the user's follows it."""
     records = [{"x": n, "text": f"{n:0200}"} for n in range(6000)]

@@ -13,6 +13,7 @@ def test_a_script_gives_pigs_output(script, tmp_path):
     assert recorded.ours(script, tmp_path) == recorded.expected(script)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLE_OF_THE_LANGUAGE or ["word-count.pig"])
 def test_a_script_of_the_conformance_set_gives_pigs_output(name, tmp_path):
     script = shared("pig", name)

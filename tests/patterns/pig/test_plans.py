@@ -79,6 +79,7 @@ def test_ordinary_statements_start_no_python_for_each_record(folder):
     assert by_record == {"dated"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", recorded.SCRIPTS, ids=lambda path: path.stem)
 def test_many_small_tasks_give_the_same_output(script, tmp_path):
     ours = recorded.ours(script, tmp_path, split_size=100, partitions=3)
@@ -89,6 +90,7 @@ def test_many_small_tasks_give_the_same_output(script, tmp_path):
     assert ours == expected
 
 
+@pytest.mark.slow
 def test_python_on_a_large_input_runs_in_processes(tmp_path, monkeypatch):
     for module in evaluation, formats:
         monkeypatch.setattr(module, "is_large", lambda dataset: True)

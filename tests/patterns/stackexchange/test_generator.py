@@ -83,6 +83,7 @@ def test_a_size_is_roughly_met(tmp_path):
     assert size == pytest.approx(2 << 20, rel=0.1)
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_site(tmp_path, monkeypatch):
     monkeypatch.setattr(generator, "_MAX_ACTIVE_USERS", 50)
     peaks = []

@@ -38,6 +38,7 @@ def test_combining_cuts_the_records_shuffled(pattern, inline):
     assert (mappers.records_in, mappers.records_shuffled) == (1000, 4 * 2 * runs)
 
 
+@pytest.mark.slow
 @each(AGGREGATORS)
 def test_the_combiner_is_lawful(pattern):
     check_combiner(pattern, [{"x": x} for x in (None, 1, 2, 7, -40)], examples=20)

@@ -45,6 +45,7 @@ def moments(rows, x, y, weight):
     return len(rows), total, float(mean_x), sum(w * (a - mean_x) * (b - mean_y) for w, a, b in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 @brief
 @given(tables(x=NUMBERS, w=WEIGHTS), OPTIONS, engines())
@@ -63,6 +64,7 @@ def test_variance_equals_exact_arithmetic(method, records, options, engine):
     assert got == roughly(summarized(records, options["by"], summary), 1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS[:2])
 @brief
 @given(tables(x=NUMBERS, y=st.integers(-5, 5), w=WEIGHTS), OPTIONS, engines())
