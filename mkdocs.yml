@@ -18,22 +18,38 @@ theme:
     - {media: "(prefers-color-scheme: light)", scheme: default}
     - {media: "(prefers-color-scheme: dark)", scheme: slate}
 markdown_extensions: [pymdownx.highlight, pymdownx.superfences, {toc: {permalink: true}}]
+extra_css: [manual.css]
 nav:
   - index.md
-  - Patterns:
-      - patterns.md
+  - Learning: [jobs.md, watching.md, patterns.md, iterating.md, testing.md, architecture.md]
+  - Everyday work:
+      - dumps.md
+      - files.md
+      - formats.md
+      - expressions.md
+      - functions.md
       - recipes.md
-      - reference/summarization.md
-      - reference/filtering.md
-      - reference/organization.md
-      - reference/joins.md
-      - reference/meta.md
-  - Data: [dumps.md, expressions.md, files.md, stores.md, growing.md, formats.md, row-xml.md]
-  - Running: [engine.md, watching.md, functions.md, jobs.md, errors.md, iterating.md, workflows.md, clusters.md, scaling.md, command-line.md, hadoop.md, pipes.md, mrjob.md, pig.md, performance.md]
-  - Extending: [architecture.md, testing.md, extending.md]
+      - errors.md
+      - command-line.md
+      - growing.md
+      - workflows.md
+  - Running at scale: [engine.md, clusters.md, stores.md, scaling.md, performance.md]
   - Reference:
-      - reference/mrcore.md
-      - reference/plan.md
-      - reference/plan-helpers.md
-      - reference/stackexchange.md
+      - Patterns:
+          - reference/summarization.md
+          - reference/filtering.md
+          - reference/organization.md
+          - reference/joins.md
+          - reference/meta.md
+      - API:
+          - reference/mrcore.md
+          - reference/plan.md
+          - reference/plan-helpers.md
+          - reference/stackexchange.md
+      - row-xml.md
+      - extending.md
+      - hadoop.md
+      - pipes.md
+      - mrjob.md
+      - pig.md
       - changelog.md

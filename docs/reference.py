@@ -4,6 +4,7 @@ import ast
 import doctest
 import importlib
 import inspect
+import json
 import re
 import textwrap
 from collections.abc import Iterator
@@ -56,6 +57,29 @@ def on_page_markdown(text: str, page: Any, **_: Any) -> str:
     if page.file.src_uri.startswith("reference/"):
         return linked(text, "")
     return text
+
+
+def on_page_content(html: str, **_: Any) -> str:
+    """Let a long name in a table, such as a path or a property, wrap after a dot or a slash."""
+
+    def with_breaks(code: re.Match[str]) -> str:
+        return re.sub(r"(?<=\w[./])(?=[a-z_])", "<wbr>", code[0])
+
+    def in_table(table: re.Match[str]) -> str:
+        return re.sub(r"(?<=<code>)[^<]{24,}", with_breaks, table[0])
+
+    return re.sub(r"(?s)<table>.*?</table>", in_table, html)
+
+
+def on_post_build(config: Any) -> None:
+    """Tag each pattern with the words of its name, so that "skew join" finds `SkewJoin` first."""
+    path = Path(config["site_dir"], "search", "search_index.json")
+    index = json.loads(path.read_text(encoding="utf-8"))
+    catalog = tuple(f"reference/{name}.html#" for name in CATALOG)
+    for section in index["docs"]:
+        if section["location"].startswith(catalog):
+            section["tags"] = [" ".join(re.findall("[A-Za-z][a-z]*", section["title"])).lower()]
+    path.write_text(json.dumps(index), encoding="utf-8")
 
 
 def linked(text: str, folder: str) -> str:

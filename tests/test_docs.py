@@ -33,6 +33,18 @@ def test_the_examples_of_a_page_run(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+def test_the_readmes_trace_is_what_its_example_prints(capsys):
+    readme = (ROOT / "README.md").read_text()
+    exec(EXAMPLE.search(readme)[1], {"__name__": "__main__"})
+    printed = capsys.readouterr().out
+    for part in re.search(r"(?s)```text\n(.*?)```", readme)[1].split("    ...\n"):
+        assert part in printed
+
+
+def test_the_examples_find_the_sample_from_a_tutorial_notebook_too():
+    assert (ROOT / "notebooks" / "datasets" / "sample").samefile(SAMPLE)
+
+
 @pytest.mark.parametrize("name", [name for name in PATTERNS if name != "BloomFilter"])
 def test_each_pattern_is_in_the_catalog_with_an_example_its_cost_and_its_equivalents(name):
     assert f"`{name}`" in (ROOT / "docs" / "patterns.md").read_text()
