@@ -52,4 +52,5 @@ nav:
       - pipes.md
       - mrjob.md
       - pig.md
+      - contributing.md
       - changelog.md
