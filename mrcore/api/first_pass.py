@@ -6,6 +6,7 @@ import itertools
 import math
 import pickle
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from mrcore.api.building import defer, map_partitions
 from mrcore.api.dataset import Dataset
 from mrcore.api.phases import numbered
 from mrcore.arrays.batches import Batch, Batches, Numbers, batch_of, binary
+from mrcore.engine.plan.nodes import Map
 from mrcore.engine.plan.steps import Task
 
 
@@ -28,7 +30,14 @@ def after_counting(function: Callable[..., Dataset], *datasets: Dataset, like: D
         return function(*map(_by_partition, counted))
 
     counts = [map_partitions(_count, d, name="count", python=False, reads=()) for d in datasets]
-    return defer(planned, *counts, like=like)
+    return defer(planned, *map(_with_fixed_partitions, counts), like=like)
+
+
+def _with_fixed_partitions(dataset: Dataset) -> Dataset:
+    """The same, but its last step gets the same partitions whatever else a pass computes."""
+    node = dataset._node
+    assert isinstance(node, Map)
+    return Dataset(replace(node, step=replace(node.step, counted=True)))
 
 
 def _count(task: Task, batches: Batches) -> Batches:
@@ -46,7 +55,8 @@ def with_position(dataset: Dataset, name: str) -> Dataset:
     """With each record's index in the dataset as a field. A first pass counts each partition."""
 
     def planned(counts: list[int]) -> Dataset:
-        return numbered(dataset, name, "number", [0, *itertools.accumulate(counts)])
+        starts = [0, *itertools.accumulate(counts)]
+        return _with_fixed_partitions(numbered(dataset, name, "number", starts))
 
     return after_counting(planned, dataset, like=planned([]))
 

@@ -71,6 +71,14 @@ def test_positions_count_through_the_partitions(count, shape):
     assert result == [{"n": n, "at": n // 2} for n in range(0, count, 2)]
 
 
+def test_positions_hold_where_a_function_makes_tasks_share_a_split():
+    source = mr.from_arrow(pa.table({"n": range(40)}))
+    numbered, expected = plan.with_position(source, "at"), [{"n": n, "at": n} for n in range(40)]
+    engine = mr.Engine(backend="inline")
+    assert engine.run(numbered.map(dict)).outputs[0].collect() == expected
+    assert engine.run(numbered, source.map(dict)).outputs[0].collect() == expected
+
+
 @given(engines())
 def test_what_functions_return_is_unified(shape):
     def vary(record):

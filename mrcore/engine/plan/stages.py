@@ -128,19 +128,22 @@ class Cut:
         return shares_of_a_split(scan.source.size, splits)
 
     def _feeds_record_function(self, scan: Scan) -> bool:
-        """Whether the user's function of a record runs in the tasks that read a source."""
+        """Whether the tasks that read a source run a function of a record, and count nothing."""
         nodes: list[Node] = [scan]
-        seen = set(nodes)
+        seen, found = set(nodes), False
         while nodes:
             for reader in self._readers[nodes.pop()]:
+                if isinstance(reader, Map) and reader.step.counted:
+                    return False
                 if isinstance(reader, Map) and reader.step.shared:
-                    return True
+                    found = True
+                    continue
                 # A job, a program or a function of a batch keeps its splits.
                 passes = isinstance(reader, Map) and (reader.step.infer or not reader.step.python)
                 if isinstance(reader, Node) and (passes or isinstance(reader, Union)):
                     nodes += {reader} - seen
                     seen.add(reader)
-        return False
+        return found
 
     def _filters_after(self, scan: Scan) -> list[Expression]:
         """The conditions of the filters that come straight after a source, on all its records."""

@@ -79,6 +79,8 @@ class Step:
     """That Python is a function of one record, which gets Python's own values as they are."""
     shared: bool = False
     """That function has no notion of a split, so even a small input is shared among tasks."""
+    counted: bool = False
+    """Two passes must find the same records in each of its partitions, so no split is shared."""
     keeps_python: bool = False
     """Python's own values may pass through it. Any other step but `by_record` gets them typed."""
     declares: tuple[str, ...] = ()
