@@ -49,7 +49,8 @@ def _contents(column: pa.Array, in_list: bool) -> int:
         return _contents(column.cast(entries), in_list)
     size = _VALUE_BYTES * (len(column) - column.null_count) if in_list else 0
     if pa.types.is_list(kind):
-        size += _contents(column.flatten(), in_list=True)
+        if pc.max(pc.list_value_length(column)).as_py():  # for some types, Arrow needs an item
+            size += _contents(column.flatten(), in_list=True)
     elif pa.types.is_string(kind) or pa.types.is_binary(kind):
         size += pc.sum(pc.binary_length(column)).as_py() or 0
     return int(size)

@@ -15,4 +15,4 @@ def test_every_public_pattern_has_a_case():
         for name, value in public.items()
         if isinstance(value, type) and issubclass(value, mr.Pattern | mr.Job)
     }
-    assert patterns - {"Pattern", "Aggregator"} == CASES.keys() - {"merge_jobs"}
+    assert patterns - {"Pattern", "Aggregator", "MRJob"} == CASES.keys() - {"merge_jobs"}

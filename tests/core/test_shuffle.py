@@ -1,4 +1,3 @@
-import gc
 import itertools
 import math
 
@@ -225,7 +224,7 @@ def test_combining_stops_where_it_saves_nothing_and_the_answer_stands():
 def test_a_local_shuffle_skips_the_disk_only_if_it_fits(memory, on_disk, monkeypatch):
     written, write_file = [], exchange.write_file
     monkeypatch.setattr(exchange, "write_file", lambda *a: written.append(a) or write_file(*a))
-    gc.collect()  # so that no earlier test's shuffle still takes up room
+    monkeypatch.setattr(files, "_held_sizes", {})  # an earlier test's shuffle may still be held
     dataset = mr.from_arrow(pa.table({"n": np.arange(50_000)[::-1]}))
     with mr.Engine(backend="inline", memory=memory):
         result = plan.shuffle(dataset, "n").to_arrow()

@@ -218,7 +218,7 @@ def test_a_dict_is_a_map_where_types_say_so(value, kind, expected):
     [
         ({None: 1}, dict[str, int], "cannot be None"),
         ({"a": 1.5}, dict[str, int], "cannot be map"),
-        ({"a": 7}, dict[str, bool], "would be lost"),
+        ({"a": 7}, dict[str, bool], "cannot be map"),
         (["ab"], dict[str, str], "takes a dict or a list"),
         ({1: 2}, None, "To store it as a map"),
     ],

@@ -6,6 +6,7 @@ NAMES = {
     "mrcore.Sink.commit": "and `commit(receipts, schema)`",
     "mrcore.plan.Advice": "`plan.Advice`",
     "mrcore.plan.Location": "`plan.Location`",
+    "mrcore.plan.Matcher.look_up": "`plan.Matcher.look_up`",
     "mrcore.plan.moments.centered": "Call `plan.moments.centered`",
     "mrcore.plan.cogrouped": "Call `plan.cogrouped`",
     "mrcore.plan.hide_library_frames": "`plan.hide_library_frames`",
