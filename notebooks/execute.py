@@ -17,12 +17,12 @@ METADATA = {
 }
 
 
-def execute(notebook: nbformat.NotebookNode) -> None:
+def execute(notebook: nbformat.NotebookNode, folder: Path = FOLDER) -> None:
     """Replace the outputs, and drop the metadata that would tell of this machine or this run."""
     # With no folders to search, "python3" is the kernel of this interpreter.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, kernel, coalesce_streams=True)
-    client.execute(cwd=FOLDER, cleanup_kc=True)
+    client.execute(cwd=folder, cleanup_kc=True)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata = {}

@@ -1,15 +1,22 @@
-"""What the notebooks share: an engine with small splits, a table of costs, and a plot style."""
+"""What the notebooks share: an engine with small splits, tables of costs, listings and plots."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import ast
+import inspect
+import tempfile
+import textwrap
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from IPython.display import display
 
 import mrcore as mr
 from mrpatterns.stackexchange import Site
+from mrpatterns.summarization import MinMaxCount, Sum, Summarize
 
 # These colours stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#777777"
@@ -32,11 +39,81 @@ plt.rcParams.update(
 )
 pd.set_option("display.max_colwidth", 90, "display.html.use_mathjax", False)
 
+_scratch = tempfile.TemporaryDirectory()
 
-def engine_for(site: Site, splits: int = 8, partitions: int = 4, **options: Any) -> mr.Engine:
-    """An engine that cuts even a small site's posts into `splits`, as if they were large."""
-    split_size = min(mr.plan.source_size(site.posts) // splits + 1, 64 << 20)
-    return mr.Engine(split_size=split_size, partitions=partitions, progress=False, **options)
+
+def new_folder() -> Path:
+    """An empty folder that lasts until the kernel stops, whichever cells are run again."""
+    return Path(tempfile.mkdtemp(dir=_scratch.name))
+
+
+def engine_for(data: Site | mr.Dataset, splits: int = 8, **options: Any) -> mr.Engine:
+    """An engine that cuts a small file, or a site's posts, into `splits`, as if it were large.
+
+    It has four reducers. The `options` are those of `mr.Engine`, and override these choices.
+    """
+    size = mr.plan.source_size(data.posts if isinstance(data, Site) else data)
+    defaults = {"split_size": min(size // splits + 1, 64 << 20), "partitions": 4}
+    return mr.Engine(**defaults | options)
+
+
+def users_of(site: Site) -> mr.Dataset:
+    """The site's users or, if the dump lacks that table, what its other tables tell of them."""
+    if "users" in site.tables:
+        return site.users
+    print(
+        "This dump has no Users table. The users below are those with a post, a comment or a\n"
+        "badge, and their dates are those of the first and the last of these. Their reputation\n"
+        "is a stand-in, 1 plus 10 for each point of a post. Their views are their questions'."
+    )
+    field = mr.field
+    points = (field("Score") + abs(field("Score"))) // 2  # a negative score counts as 0
+    posts = site.posts.with_fields(UserId=field("OwnerUserId"), points=points)
+    events = posts.select("UserId", "CreationDate", "points", "ViewCount").union(
+        site.comments.select("UserId", "CreationDate"),
+        site.badges.select("UserId", "Date").rename({"Date": "CreationDate"}),
+    )
+    summaries = {"at": MinMaxCount("CreationDate"), "all": Sum("points"), "seen": Sum("ViewCount")}
+    users = events.filter(field("UserId").is_not_null()) | Summarize(summaries, by="UserId")
+    rebuilt = users.map(
+        lambda user: {
+            "Id": user["UserId"],
+            "DisplayName": f"user {user['UserId']}",
+            "Location": "",
+            "CreationDate": user["at_min"],
+            "LastAccessDate": user["at_max"],
+            "Reputation": 1 + 10 * (user["all_sum"] or 0),
+            "Views": user["seen_sum"] or 0,
+        }
+    )
+    path = new_folder() / "users.jsonl"
+    rebuilt.write(path)
+    return mr.read(path, types=dict.fromkeys(["CreationDate", "LastAccessDate"], "timestamp"))
+
+
+def source(pattern: Callable[..., Any], *methods: str) -> None:
+    """Show the library's code for a class or a function, or only for some of a class's methods.
+
+    The manual in its docstring and the checks of its arguments are left out.
+    """
+    lines = textwrap.dedent(inspect.getsource(pattern)).splitlines()
+    [definition] = ast.parse("\n".join(lines)).body
+    docstring, *statements = definition.body
+    parts = {getattr(statement, "name", None): statement for statement in statements}
+    if methods:
+        left_out = [part for part in statements if part not in [parts[name] for name in methods]]
+    else:
+        left_out = [parts["__post_init__"]] if "__post_init__" in parts else []
+
+    summary = inspect.getdoc(pattern).splitlines()[0]
+    shown = [*lines[: docstring.lineno - 1], f'    """{summary}"""']
+    for before, statement in zip(definition.body, statements, strict=False):
+        if statement not in left_out:  # with the comments and the empty line above it
+            shown += lines[before.end_lineno : statement.end_lineno]
+    code = "\n".join(shown)
+    which = "Part of" if methods else "From"
+    listing = f"{which} `{pattern.__module__.replace('.', '/')}.py`:\n\n```python\n{code}\n```"
+    display({"text/markdown": listing}, raw=True)
 
 
 def result(run: mr.Run) -> pd.DataFrame:
@@ -61,6 +138,9 @@ def cost(runs: Mapping[str, mr.Run | list[mr.Run]]) -> pd.DataFrame:
 
 def bars(values: pd.Series, title: str, x: str, y: str, form: str = "{:,.0f}") -> None:
     """Plot a labelled horizontal bar for each value, the first at the top."""
+    if values.empty:
+        print(f"{title}: this site has none.")
+        return
     _, axes = plt.subplots(figsize=(8, 1.2 + 0.27 * len(values)))
     drawn = axes.barh([str(name) for name in values.index], values)
     axes.bar_label(drawn, fmt=form, padding=3)
