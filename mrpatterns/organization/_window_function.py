@@ -5,12 +5,16 @@ from __future__ import annotations
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
+from datetime import timedelta
+from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
 
+import mrcore as mr
 from mrcore.plan import Batch, Groups, Segments, concat, take
+
+Distance = timedelta | float | Decimal
 
 
 class WindowFunction(ABC):
@@ -21,11 +25,15 @@ class WindowFunction(ABC):
     makes a few states that stand in for all that comes before the piece, or after it.
     """
 
-    looks_ahead: ClassVar[bool] = False
-    """Whether a record's value depends on later records."""
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether a record's value depends on later records."""
+        return False
 
-    needs_order: ClassVar[bool] = False
-    """Whether the function has no meaning without `order_by`."""
+    @property
+    def needs_order(self) -> bool:
+        """Whether the function has no meaning without `order_by`."""
+        return False
 
     def reads(self) -> Sequence[str]:
         """The fields that `map` looks at, besides those of `order_by`."""
@@ -43,6 +51,10 @@ class WindowFunction(ABC):
     def combine(self, states: Batch) -> Batch:
         """A few states that stand in for these, which are one or more neighbours in a group."""
 
+    def combine_ahead(self, states: Batch) -> Batch:
+        """`combine` for states that only earlier records will look at, which may need fewer."""
+        return self.combine(states)
+
     @abstractmethod
     def scan(self, states: Batch, groups: Segments) -> pa.Array:
         """The value for each state."""
@@ -51,10 +63,11 @@ class WindowFunction(ABC):
         """The new field, from what `scan` gave for the records and not for their stand-ins."""
         return values
 
-    def stand_in(self, states: list[Batch]) -> list[Batch]:
+    def stand_in(self, states: list[Batch], ahead: bool = False) -> list[Batch]:
         """`combine` for any number of batches, even none."""
         states = [batch for batch in states if len(batch)]
-        return [self.combine(concat(states))] if states else []
+        combine = self.combine_ahead if ahead else self.combine
+        return [combine(concat(states))] if states else []
 
     def over(
         self, groups: Groups, order_by: Sequence[str], before: list[Batch], after: list[Batch]
@@ -67,10 +80,10 @@ class WindowFunction(ABC):
         following = []
         if self.looks_ahead:
             rest = itertools.islice(groups.pieces(), 1, None)
-            of_each_piece = [self.combine(self.map(piece.records, order_by)) for piece in rest]
-            following.append(self.stand_in(after))
+            of_each_piece = [self.combine_ahead(self.map(each.records, order_by)) for each in rest]
+            following.append(self.stand_in(after, ahead=True))
             for states in reversed(of_each_piece):
-                following.append(self.stand_in([states, *following[-1]]))
+                following.append(self.stand_in([states, *following[-1]], ahead=True))
         for piece in groups.pieces():
             before = self.stand_in(before)
             after = following.pop() if self.looks_ahead else []
@@ -80,6 +93,30 @@ class WindowFunction(ABC):
             values = self.scan(states, segments).slice(sum(map(len, before)), len(own))
             yield self.finish(values)
             before = [*before, own]
+
+
+def check_distance(name: str, distance: Distance) -> None:
+    if not isinstance(distance, timedelta | int | float | Decimal | np.number):
+        raise TypeError(f"{name} is a number, or timedelta(minutes=30), not {distance!r}.")
+    size = distance.total_seconds() if isinstance(distance, timedelta) else distance
+    if not size >= 0:
+        raise ValueError(f"{name} must be 0 or more, not {distance}.")
+
+
+def times_of(records: Batch, field: str, distance: Distance, taker: str) -> pa.Array:
+    """The values of a field, in a type whose differences can be compared with the distance."""
+    times, kind = records[field], records[field].type
+    if pa.types.is_date(kind):
+        times = times.cast(pa.timestamp("s"))
+    is_time = pa.types.is_timestamp(times.type) or pa.types.is_duration(kind)
+    is_number = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+    fits = is_time if isinstance(distance, timedelta) else is_number
+    if not fits and not pa.types.is_null(kind):
+        raise mr.Error(
+            f"Field {field!r} is {kind}, so it has no gap of {distance!r}. {taker} takes "
+            "a number for numbers, and a timedelta, such as timedelta(minutes=30), for times."
+        )
+    return times
 
 
 def first(states: Batch, n: int) -> Batch:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
-from decimal import Decimal
 
 import numpy as np
 import numpy.typing as npt
@@ -13,7 +11,13 @@ import pyarrow as pa
 
 import mrcore as mr
 from mrcore.plan import Batch, Segments, array, batch_of, numbers, take, with_columns
-from mrpatterns.organization._window_function import WindowFunction, one_group
+from mrpatterns.organization._window_function import (
+    Distance,
+    WindowFunction,
+    check_distance,
+    one_group,
+    times_of,
+)
 
 Flags = npt.NDArray[np.bool_]
 
@@ -119,31 +123,15 @@ class Session(WindowFunction):
     Pig: DataFu's `Sessionize`
     """
 
-    gap: timedelta | float | Decimal
+    gap: Distance
 
     needs_order = True
 
     def __post_init__(self) -> None:
-        if not isinstance(self.gap, timedelta | int | float | Decimal | np.number):
-            raise TypeError(f"gap is a number, or timedelta(minutes=30), not {self.gap!r}.")
-        size = self.gap.total_seconds() if isinstance(self.gap, timedelta) else self.gap
-        if not size >= 0:
-            raise ValueError(f"gap must be 0 or more, not {self.gap}.")
+        check_distance("gap", self.gap)
 
     def map(self, records: Batch, order_by: Sequence[str]) -> Batch:
-        times, kind = records[order_by[0]], records[order_by[0]].type
-        if pa.types.is_date(kind):
-            times = times.cast(pa.timestamp("s"))
-        is_time = pa.types.is_timestamp(times.type) or pa.types.is_duration(kind)
-        is_number = (
-            pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
-        )
-        fits = is_time if isinstance(self.gap, timedelta) else is_number
-        if not fits and not pa.types.is_null(kind):
-            raise mr.Error(
-                f"Field {order_by[0]!r} is {kind}, so it has no gap of {self.gap!r}. Session takes "
-                "a number for numbers, and a timedelta, such as timedelta(minutes=30), for times."
-            )
+        times = times_of(records, order_by[0], self.gap, "Session")
         return batch_of({"time": times, "skipped": np.zeros(len(records), np.int64)})
 
     def combine(self, states: Batch) -> Batch:

@@ -40,7 +40,7 @@ class Window(mr.Pattern):
         descending: Whether the largest come first: one flag, or one for each field of `order_by`.
 
     Cost: all records are shuffled once, for all the functions. Memory follows the budget, even
-    for one huge group, plus the records that `Lag`, `Lead` or `rows=` reach over.
+    for one huge group, plus the records that `Lag`, `Lead`, `rows=` or `within=` reach over.
 
     See also: `Summarize` gives one record a group, and `TopK` keeps the best few of each.
 

@@ -23,6 +23,9 @@ from mrcore.arrays.kernels.sorting import sort_rows
 from mrcore.arrays.lazy import cached_property
 from mrcore.arrays.values import decimals
 
+Window = int | Indices | None
+"""How many rows to cover, ending with each row: one number, one for each row, or None for all."""
+
 
 class Segments:
     """Rows cut into consecutive segments of these `sizes`. Each method gives a value a row.
@@ -61,7 +64,7 @@ class Segments:
         """The last value of the row's segment."""
         return take_values(values, np.repeat(self.starts + self.sizes - 1, self.sizes))
 
-    def sum(self, values: pa.Array, rows: int | None = None) -> pa.Array:
+    def sum(self, values: pa.Array, rows: Window = None) -> pa.Array:
         """The sum of numbers or of `totals`. One that does not fit is an error."""
         if pa.types.is_null(values.type):
             return values
@@ -78,25 +81,25 @@ class Segments:
             sums = array(self._add_integers(filled(values).astype(np.int64, copy=False), rows))
         return self._null_if_no_value(sums, values, rows)
 
-    def min(self, values: pa.Array, rows: int | None = None) -> pa.Array:
+    def min(self, values: pa.Array, rows: Window = None) -> pa.Array:
         return self._extreme(values, rows, descending=False)
 
-    def max(self, values: pa.Array, rows: int | None = None) -> pa.Array:
+    def max(self, values: pa.Array, rows: Window = None) -> pa.Array:
         return self._extreme(values, rows, descending=True)
 
-    def _extreme(self, values: pa.Array, rows: int | None, descending: bool) -> pa.Array:
+    def _extreme(self, values: pa.Array, rows: Window, descending: bool) -> pa.Array:
         """Scans ranks in place of values, so any type works. Nulls rank last in both directions."""
         order = sort_rows(batch_of({"values": values}), ["values"], [descending])
         ranks = np.empty(self.length, np.int64)
         ranks[order] = np.arange(self.length)
         return take_values(values, order[self._scan(np.minimum, ranks, rows)])
 
-    def _null_if_no_value(self, sums: pa.Array, values: pa.Array, rows: int | None) -> pa.Array:
+    def _null_if_no_value(self, sums: pa.Array, values: pa.Array, rows: Window) -> pa.Array:
         if not values.null_count:
             return sums
         return only(self._add_integers(present(values).astype(np.int64), rows) > 0, sums)
 
-    def _add_totals(self, values: pa.Array, rows: int | None) -> pa.Array:
+    def _add_totals(self, values: pa.Array, rows: Window) -> pa.Array:
         """Each half is added up apart, and then what `low` has over 32 bits is carried."""
         high, low = values.flatten()
         if not (pa.types.is_integer(low.type) or measures.is_time(low)):
@@ -111,25 +114,27 @@ class Segments:
         low = self._null_if_no_value(array(lows).view(low.type), low, rows)
         return pa.StructArray.from_arrays([array(highs).view(low.type), low], values.type.names)
 
-    def _add_integers(self, values: Numbers, rows: int | None) -> Numbers:
+    def _add_integers(self, values: Numbers, rows: Window) -> Numbers:
         """With no rounding to fear, each sum is the difference of two in one long running sum."""
         upto: Numbers = np.cumsum(values)
-        if rows is None or rows >= self.length:
+        if rows is None or (np.ndim(rows) == 0 and rows >= self.length):
             upto -= np.repeat(upto[self.starts] - values[self.starts], self.sizes)
         else:
             firsts = np.arange(self.length) - np.minimum(self.places, rows - 1)
             upto -= (upto - values)[firsts]
         return upto
 
-    def _add_decimals(self, values: pa.Array, rows: int | None) -> pa.Array:
+    def _add_decimals(self, values: pa.Array, rows: Window) -> pa.Array:
         return decimals.sums(values, lambda integers: self._add_integers(integers, rows))
 
-    def _scan(self, operation: np.ufunc, values: Numbers, rows: int | None) -> Numbers:
+    def _scan(self, operation: np.ufunc, values: Numbers, rows: Window) -> Numbers:
         """The operation over each row's window, with no subtraction.
 
         For a moving window this is van Herk's method. Cut each segment into blocks of `rows`.
         A window is then the end of one block and the start of the next, so two scans give it.
         """
+        if isinstance(rows, np.ndarray):
+            return _by_doubling(operation, values, np.minimum(rows, self.places + 1))
         if rows is None or rows >= self.length:
             return _accumulate(operation, values, self.sizes)
         place_in_block = self.places % rows
@@ -157,6 +162,21 @@ def _accumulate(operation: np.ufunc, values: Numbers, sizes: Indices) -> Numbers
         places, wanted = starts[chosen, None] + columns, columns < sizes[chosen, None]
         scanned = operation.accumulate(values.take(places, mode="clip"), axis=1)
         result[places[wanted]] = scanned[wanted]
+    return result
+
+
+@np.errstate(all="ignore")
+def _by_doubling(operation: np.ufunc, values: Numbers, sizes: Indices) -> Numbers:
+    """The operation over windows of any sizes. Each is its last row, and blocks of 1, 2, 4, ..."""
+    result, blocks = values.copy(), values.copy()
+    missing, width = sizes - 1, 1
+    while width <= missing.max(initial=0):
+        # Each of `blocks` now covers the `width` rows that end with it.
+        rows = np.flatnonzero(missing & width)
+        covered = 1 + missing[rows] % width
+        result[rows] = operation(blocks[rows - covered], result[rows])
+        blocks[width:] = operation(blocks[:-width], blocks[width:])
+        width *= 2
     return result
 
 
