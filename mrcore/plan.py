@@ -36,6 +36,7 @@ from mrcore.api.phases import (
     add_fields,
     cogroup,
     keep,
+    numbered,
     reduce_groups,
     tag,
     take_first,
@@ -67,6 +68,7 @@ from mrcore.arrays.values.hashing import hash_key, hash_keys
 from mrcore.engine.attempt import warn
 from mrcore.engine.plan.choices import Sizes
 from mrcore.engine.plan.steps import Task
+from mrcore.engine.shuffle.cogroup import cogrouped
 from mrcore.engine.shuffle.files import Spool
 from mrcore.engine.shuffle.grouping import grouped
 from mrcore.engine.shuffle.partitioners import HashPartitioner, RangePartitioner
@@ -102,6 +104,7 @@ __all__ = [
     "blame",
     "cached",
     "cogroup",
+    "cogrouped",
     "concat",
     "defer",
     "expand_ranges",
@@ -123,6 +126,7 @@ __all__ = [
     "measure",
     "measures",
     "moments",
+    "numbered",
     "numbers",
     "origins",
     "parse_size",

@@ -1,5 +1,6 @@
 """Join patterns: records of two datasets, brought together."""
 
+from mrpatterns.joins.as_of import AsOfJoin
 from mrpatterns.joins.bloom import BloomJoin
 from mrpatterns.joins.bucket import Bucket
 from mrpatterns.joins.cartesian import CartesianProduct
@@ -10,6 +11,7 @@ from mrpatterns.joins.replicated import ReplicatedJoin
 from mrpatterns.joins.skew import SkewJoin
 
 __all__ = [
+    "AsOfJoin",
     "BloomJoin",
     "Bucket",
     "CartesianProduct",
