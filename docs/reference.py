@@ -31,7 +31,7 @@ PLAN = {
 
 PLUMBING = (
     "Location publish locked fingerprint Write as_expression format_size parse_size"
-    " blame guard_formulas redact binary present warn"
+    " blame guard_formulas redact binary present warn numbered"
 )
 """The names in `mrcore.plan` that a pattern's author hardly needs. They get no entry."""
 

@@ -13,7 +13,8 @@ from mrpatterns import filtering, joins, organization, summarization
 PHASES = {"map", "combine", "reduce"}
 ENGINE = mr.Engine(backend="inline", partitions=2)
 POSTS = mr.from_records(
-    ({"Id": n, "user": n % 3, "score": n % 5, "text": "pale ale"} for n in range(30)), splits=3
+    ({"Id": n, "user": n % 3, "score": n % 5, "text": "pale ale" + " " * n} for n in range(30)),
+    splits=3,
 )
 USERS = mr.from_records([{"user": 0}, {"user": 0}, {"user": 1}], splits=2)
 BLOOM = filtering.BloomFilter(10)
@@ -34,13 +35,17 @@ EXAMPLES = [
     filtering.Distinct(),
     filtering.Distinct("user"),
     filtering.Grep("text", "ale"),
+    filtering.NearDistinct("text"),
     filtering.Sample(n=2),
     filtering.TopK(2, "score"),
     organization.Binning({"good": mr.field("score") > 2}),
+    organization.ConnectedComponents("user", "score"),
     organization.Hierarchy("users", "user", "user"),
     organization.Shuffle(),
+    organization.Split({"a": 0.5, "b": 0.5}, "user"),
     organization.Window({"n": organization.RowNumber()}, by="user"),
     organization.Window({"n": organization.RowNumber()}, order_by="score"),
+    joins.AsOfJoin("user"),
     joins.BloomJoin("user", how="semi"),
     joins.CartesianProduct(),
     joins.CompositeJoin("user"),

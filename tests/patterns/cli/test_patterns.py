@@ -63,6 +63,15 @@ CASES = {
     "window --functions n=row-number --functions 'm=running(x, mean, rows=2)' --order-by x": (
         o.Window({"n": o.RowNumber(), "m": o.Running("x", "mean", rows=2)}, order_by="x")
     ),
+    "near-distinct --field text --similarity 0.5": f.NearDistinct("text", similarity=0.5),
+    "connected-components --source user --target x": o.ConnectedComponents("user", "x"),
+    "split --shares train=0.5 --shares test=0.5 --key Id": o.Split(
+        {"train": 0.5, "test": 0.5}, "Id"
+    ),
+    "as-of-join --on x --by user": j.AsOfJoin("x", by="user"),
+    "window --functions 'n=running(Id, sum, within=2)' --order-by x": o.Window(
+        {"n": o.Running("Id", "sum", within=2)}, order_by="x"
+    ),
     "shuffle --seed 4": o.Shuffle(seed=4),
     "bucket --on user --buckets 2": j.Bucket("user", 2),
     "hierarchy --name kids --parent-key user --child-key user --order-by x": o.Hierarchy(
