@@ -27,6 +27,10 @@ from tests.support import site_folder
         ("10<sup>200</sup>, e<sup>-x<sup>2</sup></sup>, 3<sup>rd</sup>", "10^200, e^(-x^2), 3rd"),
         ("101<sub>2</sub> = log<sub>2</sub>32 in CO<sub>2</sub>", "101_2 = log2 32 in CO2"),
         ("<p><sup>Small print</sup></p><pre>2<sup><b>8</b></sup>\n</pre>", "Small print\n\n2^8"),
+        ("It is<del> not <s>at</s> all </del>safe<s></s>", "It is ~~not at all~~ safe"),
+        ("<s><p>one</p><p>two</p></s><pre>a <del>b</del></pre>", "~~one\n\ntwo~~\n\na ~~b~~"),
+        ("<table><tr><td><td>b<td><td>d<tr><td colspan=2><p>a<td>c</table>", "\tb\t\td\na\t\tc"),
+        ("<kbd>1</kbd><kbd>2</kbd><details><summary>a</summary>b</details>", "1 2\na\nb"),
         pytest.param("<b>" * 5000 + "deep", "deep", id="deep"),
         pytest.param("x" * 11_000_000, "x" * 11_000_000, id="long"),
     ],
@@ -68,7 +72,7 @@ def test_posts_keep_every_character_that_pythons_parser_finds(site):
     for post in Site(site_folder(site)).posts.select("Body").head(1500):
         expected = Reference(post["Body"])
         texts = html_to_text(post["Body"]), expected.text
-        marks = r"[\s^_()]" if re.search("<su[bp]", post["Body"]) else r"\s"
+        marks = r"[\s^_()~]" if re.search("<(su[bp]|del|s>|strike)", post["Body"]) else r"\s"
         assert re.sub(marks, "", texts[0]) == re.sub(marks, "", texts[1])
         assert code_blocks(post["Body"]) == expected.blocks
         blocks += len(expected.blocks)
