@@ -9,7 +9,19 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import driver, jobs, loads, pig, planning, reading, suites, syncing, tables, tpch
+from benchmarks import (
+    driver,
+    jobs,
+    loads,
+    near_duplicates,
+    pig,
+    planning,
+    reading,
+    suites,
+    syncing,
+    tables,
+    tpch,
+)
 from benchmarks.data import Data
 from benchmarks.mrjob_scripts import mrjob_scripts
 
@@ -20,6 +32,8 @@ SUITES = {
     "tpch": tpch.tpch,
     "python": jobs.jobs,
     "windows": tables.windows,
+    "as-of": tables.as_of,
+    "near-duplicates": near_duplicates.near_duplicates,
     "iterate": planning.iterate,
     "planning": planning.planning,
     "reading": reading.reading,
@@ -49,6 +63,7 @@ def main() -> None:
     parser.add_argument("--stores", action="store_true", help="also start HDFS and SeaweedFS")
     tables.add_options(parser)
     tpch.add_options(parser)
+    near_duplicates.add_options(parser)
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"there is no suite {unknown.pop()!r}")

@@ -19,6 +19,7 @@ LABELS = {
     "ours": "mrpatterns",
     "duck": "DuckDB",
     "polar": "Polars",
+    "trove": "datatrove",
     "bag": "Dask bag",
     "spark": "Spark",
     "mr_job": "mrjob",

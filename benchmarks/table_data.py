@@ -44,6 +44,21 @@ def tables(cache: Path, rows: int, shape: str) -> Path:
     return cached(cache / f"{shape.replace(' ', '-')}-{rows}", fill)
 
 
+def trades(cache: Path, rows: int) -> Path:
+    """A folder with `left`, and a tenth as many rows in `right`. Neither is in order of time."""
+
+    def fill(folder: Path) -> None:
+        random = np.random.default_rng(108)
+        for name, count in ("left", rows), ("right", rows // 10):
+            # No two rows of a side have one time, since the engines break ties differently.
+            times = (random.permutation(count) * (1000 * rows // count)).astype("datetime64[us]")
+            keys = random.integers(0, 10_000, count)
+            side = {"key": keys, "time": times, f"{name}_value": _floats(random, count)}
+            pq.write_table(pa.table(side), folder / f"{name}.parquet")
+
+    return cached(cache / f"trades-{rows}", fill)
+
+
 def bodies(cache: Path, rows: int, site: Path | None) -> Path:
     """A folder with `bodies`: the first posts of the site, or else of a generated one."""
     count = max(rows // ROWS_PER_BODY, 100)

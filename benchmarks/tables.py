@@ -45,7 +45,10 @@ JOBS = {
     "words": Job("WordCount of post bodies"),
     "running-sum": Job("Running sum by id6, in the order of v3 and v1"),
     "running-sum-as-read": Job("Running sum by id6, in input order"),
+    "as-of": Job("By a key with 10,000 values"),
+    "as-of-no-key": Job("With no key"),
 }
+AS_OF = ["as-of", "as-of-no-key"]
 WINDOWS = ["running-sum", "running-sum-as-read"]
 SHAPES = {
     "skewed": ["sum-mean", "top-two", "small-join", "sort"],
@@ -56,7 +59,7 @@ SHAPES = {
 
 
 def add_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("the suites `tables`, `shapes` and `windows`")
+    group = parser.add_argument_group("the suites `tables`, `shapes`, `windows` and `as-of`")
     group.add_argument("--jobs", nargs="+", choices=list(JOBS), default=list(JOBS))
     group.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
     group.add_argument("--rows", type=int, default=10_000_000, help="`shapes` uses a quarter")
@@ -64,13 +67,19 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def tables(data: Data, options: Namespace) -> None:
-    cases = [(JOBS[job].title, job, "uniform") for job in options.jobs if job not in WINDOWS]
+    jobs = [job for job in options.jobs if job not in WINDOWS + AS_OF]
+    cases = [(JOBS[job].title, job, "uniform") for job in jobs]
     _report(f"Tables of {options.rows:,} rows", cases, options.rows, data, options)
 
 
 def windows(data: Data, options: Namespace) -> None:
     cases = [(JOBS[job].title, job, "uniform") for job in options.jobs if job in WINDOWS]
     _report(f"Windows over {options.rows:,} rows", cases, options.rows, data, options)
+
+
+def as_of(data: Data, options: Namespace) -> None:
+    cases = [(JOBS[job].title, job, "uniform") for job in options.jobs if job in AS_OF]
+    _report(f"As-of joins of {options.rows:,} rows", cases, options.rows, data, options)
 
 
 def shapes(data: Data, options: Namespace) -> None:
@@ -94,6 +103,8 @@ def _report(
     def inputs(job: str, shape: str, rows: int) -> Path:
         if job in ("grep", "words"):
             return table_data.bodies(cache, rows, options.site)
+        if job in AS_OF:
+            return table_data.trades(cache, rows)
         return table_data.tables(cache, rows, shape)
 
     def lines() -> Iterator[list[Any]]:

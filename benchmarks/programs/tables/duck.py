@@ -27,6 +27,8 @@ JOBS = {
             (sum(v1) OVER (w ROWS UNBOUNDED PRECEDING))::BIGINT
         FROM read_parquet({x}, file_row_number = true)
         WINDOW w AS (PARTITION BY id6 ORDER BY file_row_number)""",
+    "as-of": "SELECT l.*, right_value FROM {left} l ASOF LEFT JOIN {right} USING (key, time)",
+    "as-of-no-key": "SELECT l.*, right_value FROM {left} l ASOF LEFT JOIN {right} USING (time)",
 }
 
 

@@ -6,7 +6,7 @@ import mrcore as mr
 from benchmarks.programs.ours import engine
 from benchmarks.programs.tables import WIKIPEDIA, serve
 from mrpatterns.filtering import Grep, TopK
-from mrpatterns.joins import Join
+from mrpatterns.joins import AsOfJoin, Join
 from mrpatterns.organization import Running, TotalOrderSort, Window
 from mrpatterns.summarization import (
     Average,
@@ -48,6 +48,12 @@ JOBS: dict[str, Callable[[Read], mr.Dataset]] = {
         read("x").select("id6", "v3", "v1") | Window(RUNNING, by="id6", order_by=["v3", "v1"])
     ),
     "running-sum-as-read": lambda read: read("x").select("id6", "v1") | Window(RUNNING, by="id6"),
+    "as-of": lambda read: AsOfJoin("time", by="key")(read("left"), read("right")).drop(
+        "time_right"
+    ),
+    "as-of-no-key": lambda read: AsOfJoin("time")(read("left"), read("right").drop("key")).drop(
+        "time_right"
+    ),
 }
 
 

@@ -36,6 +36,14 @@ JOBS: dict[str, Callable[[Scan], pl.LazyFrame]] = {
     "running-sum-as-read": lambda scan: scan("x").select(
         "id6", "v1", total=V1.cum_sum().over("id6")
     ),
+    "as-of": lambda scan: (
+        scan("left")
+        .sort("time")
+        .join_asof(scan("right").sort("time"), on="time", by="key", check_sortedness=False)
+    ),
+    "as-of-no-key": lambda scan: (
+        scan("left").sort("time").join_asof(scan("right").drop("key").sort("time"), on="time")
+    ),
 }
 
 
