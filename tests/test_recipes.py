@@ -1,14 +1,14 @@
 """The code on the Recipes page, run on the sample and on a real dump, and held to DuckDB."""
 
 import itertools
-from collections import Counter, defaultdict
+import json
 
 import duckdb
 import pytest
 
 import mrcore as mr
-from mrpatterns.stackexchange import html_to_text
-from tests.support import ROOT, site_folder
+from mrpatterns.stackexchange import Site, html_to_markdown, html_to_text
+from tests.support import ROOT, shared, site_folder
 from tests.test_docs import EXAMPLE
 
 QUERIES = {
@@ -28,6 +28,12 @@ QUERIES = {
             sum(case VoteTypeId when 1 then 15 when 2 then 10 when 3 then -2 else 0 end)
             over (partition by user order by v.CreationDate, v.Id) as reputation
         from votes v join owned on PostId = owned.Id""",
+    "at_the_time": """
+        select p.Id, sum(case when v.Id is null then null
+            when VoteTypeId = 1 then 15 when VoteTypeId = 2 then 10 when VoteTypeId = 3 then -2
+            else 0 end) as reputation
+        from owned p left join (select votes.*, user from votes join owned on PostId = owned.Id) v
+            on v.user = p.user and v.CreationDate <= p.CreationDate group by all""",
     "sessions": """
         select UserId, session, min(CreationDate) as min, max(CreationDate) as max,
             count(*) as count
@@ -104,18 +110,39 @@ def test_each_accepted_answer_is_paired_with_its_question(recipes, database):
     assert sorted(tuple(pair.values()) for pair in recipes["pairs"]) == expected != []
 
 
-def test_minhash_finds_the_pairs_that_are_most_alike_and_no_unlike_ones():
+def test_the_training_set_has_each_thread_once_with_its_authors(tmp_path):
+    ai, dba = (shared("stackexchange", site).resolve() for site in ("ai-2016", "dba.meta-2024"))
+    dumps = {"ai": str(ai), "dba": str(dba), "mirror": str(ai)}
+    code = BLOCKS[-1].replace('["datasets/sample"]', repr(dumps))
     with mr.Engine(backend="inline"):
-        recipes = run([BLOCKS[0], BLOCKS[-1]], "dba.meta-2024")  # it has yearly announcements
-    owners, sizes = defaultdict(list), Counter()
-    for post in recipes["site"].posts:
-        words = html_to_text(post["Body"]).lower().split()
-        for shingle in set(zip(words, words[1:], words[2:], strict=False)):
-            owners[shingle].append(post["Id"])
-            sizes[post["Id"]] += 1
-    common = Counter(p for ids in owners.values() for p in itertools.combinations(sorted(ids), 2))
-    jaccard = {(a, b): n / (sizes[a] + sizes[b] - n) for (a, b), n in common.items()}
-    found = {(pair["Id"], pair["Id_right"]) for pair in recipes["near_duplicates"]}
-    alike = {pair for pair, similarity in jaccard.items() if similarity >= 0.8}
-    assert len(alike) > 20 and alike <= found
-    assert all(jaccard[pair] > 0.1 for pair in found)
+        run([BLOCKS[0], code.replace('"corpus"', repr(str(tmp_path / "corpus")))], "ai-2016")
+        posts, users = Site(ai).posts.collect(), Site(ai).users.collect()
+    sets = {
+        name: [
+            json.loads(line)
+            for shard in tmp_path.glob(f"corpus/split={name}/*")
+            for line in shard.open("rb")
+        ]
+        for name in ("train", "test")
+    }
+    threads = sets["train"] + sets["test"]
+    assert 0.03 < len(sets["test"]) / len(threads) < 0.07
+    assert len({thread["site"] for thread in sets["train"][:50]}) > 1  # shuffled
+
+    questions = {post["Id"]: post for post in posts if post["PostTypeId"] == 1}
+    names = {user["Id"]: user["DisplayName"] for user in users}
+    from_ai = [thread for thread in threads if thread["site"] != "dba"]
+    assert sorted(thread["Id"] for thread in from_ai) == sorted(questions)
+    for thread in from_ai:
+        answers = [post for post in posts if post["ParentId"] == thread["Id"]]
+        by_id = {post["Id"]: post for post in [questions[thread["Id"]], *answers]}
+        credited = [by_id.pop(credit["Id"]) for credit in thread["credits"]]
+        assert not by_id and thread["text"].startswith("# ")
+        assert thread["text"].endswith(
+            "\n\n## Answer\n\n".join(html_to_markdown(post["Body"]) for post in credited)
+        )
+        assert all(a["Score"] >= b["Score"] for a, b in itertools.pairwise(credited[1:]))
+        authors = [names.get(post["OwnerUserId"], post["OwnerDisplayName"]) for post in credited]
+        assert [credit["author"] for credit in thread["credits"]] == authors
+    licences = {credit["licence"] for thread in threads for credit in thread["credits"]}
+    assert {"CC BY-SA", "CC BY-SA 3.0", "CC BY-SA 4.0"} <= licences
