@@ -84,7 +84,7 @@ def jaccard(these: pa.Array, those: pa.Array) -> npt.NDArray[np.float64]:
 
     both_sides = np.concatenate([distinct(these), distinct(those)])
     in_either = per_text(_each_once(both_sides))
-    return np.divide(per_text(both_sides) - in_either, in_either, dtype=np.float64)
+    return np.asarray((per_text(both_sides) - in_either) / in_either, np.float64)
 
 
 def _signatures(found: Shingles, count: int) -> npt.NDArray[np.uint32]:

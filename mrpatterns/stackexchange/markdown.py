@@ -37,12 +37,9 @@ def html_to_markdown(html: str | None) -> str | None:
 
     >>> html_to_markdown('<p>Is <code>a_b</code> <a href="/q/1"><b>2<sup>8</sup></b></a> or *?</p>')
     'Is `a_b` [**2<sup>8</sup>**](/q/1) or \\*?'
-    >>> print(html_to_markdown("<ol start=3><li>Run<pre><code>a &lt; b\n</code></pre></li></ol>"))
-    3. Run
-    <BLANKLINE>
-       ```
-       a < b
-       ```
+    >>> print(html_to_markdown("<ol start=3><li>Boil<ul><li>an hour</li></ul></li></ol>"))
+    3. Boil
+       - an hour
     """
     return None if html is None else "\n\n".join(_blocks(parse(html, _TreeReader()).root))
 

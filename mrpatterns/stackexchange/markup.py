@@ -13,7 +13,7 @@ _LINES |= {"address", "article", "aside", "figure", "figcaption", "footer", "hea
 _CELLS = {"td", "th"}
 BLOCKS = (_PARAGRAPHS | _LISTS | _LINES | _CELLS) - {"br"}
 HIDDEN = {"script", "style"}
-_STRIKE = re.compile(r"(</?)(?:s|strike)(?=[\s>])", re.IGNORECASE)
+_STRIKE = re.compile(r"</?(?:s|strike|del)[\s>]", re.IGNORECASE)
 _SCRIPTS = {"sup", "sub"}
 _NO_POWER = re.compile(r"st|nd|rd|th|[®™©*†‡]+|\[\w+\]")
 """Superscripts that are as clear on the line: the ends of ordinals, and the marks of notes."""
@@ -54,11 +54,28 @@ def parse(html: str, reader: Reader) -> Reader:
 
     target: Any = reader  # with a target, lxml builds no tree, so any depth of nesting works
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
-    # Unlike a browser, lxml ends an `<s>` at the first paragraph inside it. A `<del>` stays open.
-    html = _STRIKE.sub(r"\1del", html)
+    if _STRIKE.search(html):
+        html = _struck_block_by_block(html)
     parser.feed(b"<body>" + html.encode(errors="replace"))
     parser.close()
     return reader
+
+
+def _struck_block_by_block(html: str) -> str:
+    """With a `<del>` in each block that a strike covers.
+
+    A browser carries a strike on to later paragraphs until it is closed, and lxml does not.
+    """
+    depth = 0
+
+    def rewritten(tag: re.Match[str]) -> str:
+        nonlocal depth
+        if not _STRIKE.match(tag[0]):
+            return f"</del>{tag[0]}<del>" if depth and tag[2].lower() in BLOCKS else tag[0]
+        before, depth = depth, max(depth + (-1 if tag[1] else 1), 0)
+        return f"<{tag[1]}del>" if before + depth == 1 else ""  # only the outermost counts
+
+    return re.sub(r"<del>(\s*+)</del>", r"\1", re.sub(r"<(/?)(\w++)[^<>]*+>", rewritten, html))
 
 
 def span(attributes: Mapping[str, str], name: str) -> int:
@@ -83,8 +100,7 @@ class TextReader:
         self._tabs = 0  # also due before the next piece, one for each cell that has ended
         self._open_cells: list[int] = []
         """The `colspan` of each open cell."""
-        self._open_strikes = 0
-        self._is_marked = False
+        self._is_struck = self._is_marked = False
         """Whether the open strike has had text, and so its first mark."""
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -100,7 +116,7 @@ class TextReader:
             pieces = self._code if self._open_blocks else self.pieces
             self._scripts.append((pieces, len(pieces)))
         elif tag == "del":
-            self._open_strikes += 1
+            self._is_struck = True
         elif tag in _CELLS:
             self._open_cells.append(span(attributes, "colspan"))
         elif tag == "kbd" and self._after_key:
@@ -115,10 +131,9 @@ class TextReader:
         elif tag in _SCRIPTS and self._scripts:
             self._end_script(tag, *self._scripts.pop())
         elif tag == "del":
-            self._open_strikes -= 1
-            if self._is_marked and not self._open_strikes:
+            if self._is_marked:
                 (self._code if self._open_blocks else self.pieces).append("~~")
-                self._is_marked = False
+            self._is_struck = self._is_marked = False
         elif tag in _CELLS and self._open_cells:
             self._tabs += self._open_cells.pop()
         elif tag in ("tr", "table"):
@@ -136,7 +151,7 @@ class TextReader:
         if self._after_script and text[:1].isdigit():  # or log<sub>2</sub>8 would hold 28
             text = " " + text
         self._after_script = self._after_key = False
-        if self._open_strikes and not self._is_marked and (rest := text.lstrip()):
+        if self._is_struck and not self._is_marked and (rest := text.lstrip()):
             text, self._is_marked = f"{text[: -len(rest)]}~~{rest}", True
         if self._open_blocks:
             self._code.append(text)

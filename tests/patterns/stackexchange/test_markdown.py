@@ -89,6 +89,7 @@ def is_unchanged(html):
         ('<a href="http://a.org/b_c">http://a.org/b_c</a>', "<http://a.org/b_c>"),
         (r"a[0] * snake_case &lt; $\alpha_1$ &amp; b", r"a[0] * snake_case < $\alpha_1$ & b"),
         ("<p>1986. A *year*</p><p># &lt;b&gt;</p>", "1986\\. A \\*year\\*\n\n\\# \\<b>"),
+        ("<p><s>a</p>\n<ol>\n<li>b</ol><p>c</s> d", "~~a~~\n\n1. ~~b~~\n\n~~c~~ d"),
         ("<s><p>no</p><p>2<sup>32</sup></p></s>", "~~no~~\n\n~~2<sup>32</sup>~~"),
         (
             "<table><tr><th>a<th>b|c<tr><td rowspan=2>1<td><tr><td>2</table>",
