@@ -20,7 +20,7 @@ theme:
 markdown_extensions: [pymdownx.highlight, pymdownx.superfences, {toc: {permalink: true}}]
 extra_css: [manual.css]
 nav:
-  - index.md
+  - Start here: index.md
   - Learning: [jobs.md, watching.md, patterns.md, iterating.md, testing.md, architecture.md]
   - Everyday work:
       - dumps.md

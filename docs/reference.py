@@ -63,7 +63,7 @@ def on_page_content(html: str, **_: Any) -> str:
     """Let a long name in a table, such as a path or a property, wrap after a dot or a slash."""
 
     def with_breaks(code: re.Match[str]) -> str:
-        return re.sub(r"(?<=\w[./])(?=[a-z_])", "<wbr>", code[0])
+        return re.sub(r"(?<=\w[./])(?=[a-z_]{4})", "<wbr>", code[0])
 
     def in_table(table: re.Match[str]) -> str:
         return re.sub(r"(?<=<code>)[^<]{24,}", with_breaks, table[0])
