@@ -12,7 +12,8 @@ import pytest
 
 from tests.support import ROOT
 
-pytestmark = pytest.mark.xdist_group("manual")  # so that it is built once
+# The group has it built once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("manual")]
 
 
 @pytest.fixture(scope="module")

@@ -22,6 +22,7 @@ PATTERNS = {
 REFERENCE = runpy.run_path(str(ROOT / "docs" / "reference.py"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=lambda p: p.name
 )
