@@ -102,8 +102,14 @@ def _holds_rows(row: bytes, dialect: Dialect, width: int) -> bool:
     if width == 1 or len(lines) < 2 or any(len(line) < width for line in lines):
         return False
     cells, quote = dialect.cells(row), dialect.quote or b""
-    quoted = [cell for cell in cells if cell.startswith(quote)]
-    if len(quoted) != 1 or quote in quoted[0][1:-1]:
+    # Some writers put "" for empty text, and quote nothing else.
+    quoted = [cell for cell in cells if cell.startswith(quote) and cell != quote * 2]
+    if len(quoted) != 1:
+        return False
+    inner = (
+        cell for line in quoted[0][1:-1].splitlines() for cell in line.split(dialect.delimiter)
+    )
+    if any(quote in cell and cell.strip() != quote * 2 for cell in inner):
         return False  # its writer knew how to quote
     typed = [at for at, cell in enumerate(cells[:width]) if _is_value(cell)]
     if typed:

@@ -25,7 +25,7 @@ from mrcore.formats.csv.dialect import Dialect
 from mrcore.formats.csv.header import Header, read_header, sample_of
 from mrcore.formats.csv.rows import Rows
 from mrcore.formats.csv.splits import own_lines, whole_rows
-from mrcore.formats.csv.totals import RowBlocks, before_totals, is_blank
+from mrcore.formats.csv.totals import RowBlocks, before_totals, is_footer
 from mrcore.formats.files.splits import BATCH_BYTES, File, Split, batch_bytes, pieces_of
 from mrcore.formats.text.cell_types import Shapes
 from mrcore.formats.text.inferred import InferredSource, Keep, as_texts
@@ -245,7 +245,7 @@ class CsvSource(InferredSource):
         def is_last(block: Block) -> bool:
             end = block.offset + len(block.data)
             rest = () if piece.stop is None else self._lines_from(piece.file, end)
-            return all(is_blank(lines.data, header.dialect) for lines in rest)
+            return all(is_footer(lines.data, header.dialect) for lines in rest)
 
         def first_rows() -> list[list[str]]:
             top = self._header_of(self._lines_from(piece.file, 0))

@@ -12,7 +12,7 @@ from mrcore.arrays.values.parsing import Notation, parse
 from mrcore.formats.csv.dialect import Dialect
 from mrcore.formats.csv.header import sample_of
 from mrcore.formats.text.cell_types import is_value
-from mrcore.formats.text.lines import Block, last_line_end
+from mrcore.formats.text.lines import Block, last_line_end, line_end
 
 _LABEL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
 _LOOSE_LABEL = re.compile(r"(.* )?(totals?|sum)\b.*", re.IGNORECASE)
@@ -20,6 +20,7 @@ _LOOSE_LABEL = re.compile(r"(.* )?(totals?|sum)\b.*", re.IGNORECASE)
 
 _CURRENCY = "$€£¥ "
 _TAIL = 4096
+_FOOTER_LINES = 50
 
 RowBlocks = Iterable[tuple[Block, bool]]
 """Blocks of whole rows, each with whether it is regular."""
@@ -34,42 +35,64 @@ def before_totals(
 ) -> RowBlocks:
     """The blocks of one split. If the file ends in totals, they are dropped or else refused.
 
-    `is_last` says whether nothing follows the split's last block.
+    `is_last` says whether only a footer follows the split's last block. A footer stays.
     """
-    held: list[tuple[Block, bool]] = []  # a block that may end in totals, and blank ones after it
-    start = 0
+    held: list[tuple[Block, bool]] = []  # a block that may end in totals, and the footer after it
+    start = stop = 0
     for block, regular in blocks:
-        if not held or not is_blank(block.data, dialect):
+        if not held or not is_footer(block.data, dialect):
             yield from held
-            held, start = [], _last_line(block.data, dialect)
-            line = block.data[start : start + _TAIL].lower()
-            if not (drop or b"total" in line or b"sum" in line):
+            held, (start, stop) = [], _last_record(block.data, dialect)
+            line = block.data[start:stop][:_TAIL].lower()
+            if not line or not (drop or b"total" in line or b"sum" in line):
                 yield block, regular
                 continue
         held.append((block, regular))
     if held and is_last(held[-1][0]):
         block, regular = held[0]
         in_a_cell = dialect.whole_end(block.data[:start])[0] < start
-        last = [] if in_a_cell else sample_of(block.cut(start), dialect)
+        last = [] if in_a_cell else sample_of(block.cut(start, stop), dialect)
         if last and _is_totals(last[0], first_rows(), expected=drop):
             if not drop:
                 advice = 'Pass totals="drop" to leave it out, or totals="keep" if it is a record.'
                 raise block.place(start).error("the last row looks like totals", advice)
-            held = [(block.cut(0, start), regular)] if start else []
+            around = block.cut(0, start), block.cut(stop)
+            held[:1] = [(piece, regular) for piece in around if not _is_blank(piece.data, dialect)]
     yield from held
 
 
-def is_blank(data: bytes, dialect: Dialect) -> bool:
+def is_footer(data: bytes, dialect: Dialect) -> bool:
+    """Whether these lines are all blank rows and notes."""
+    return _is_blank(data, dialect) or _last_record(data, dialect) == (0, 0)
+
+
+def _is_blank(data: bytes, dialect: Dialect) -> bool:
     return not data.strip(b"\r\n " + dialect.delimiter)
 
 
-def _last_line(data: bytes, dialect: Dialect) -> int:
-    """Where the last line that is not blank begins."""
+def _last_record(data: bytes, dialect: Dialect) -> tuple[int, int]:
+    """Where the last line above the footer begins and ends. (0, 0) if there is none."""
     blank, tail = b"\r\n " + dialect.delimiter, data[-_TAIL:]
     filled = len(tail.rstrip(blank))
-    return last_line_end(
-        data, len(data) - len(tail) + filled if filled else len(data.rstrip(blank))
-    )
+    end = len(data) - len(tail) + filled if filled else len(data.rstrip(blank))
+    for _ in range(_FOOTER_LINES):
+        if end <= 0:
+            return 0, 0
+        start = last_line_end(data, end)
+        text_end, stop = line_end(data, start) or (len(data), len(data))
+        if not _is_note(data[start:text_end], dialect):
+            break
+        end = start - (2 if data.endswith(b"\r\n", 0, start) else 1)
+    return start, stop
+
+
+def _is_note(line: bytes, dialect: Dialect) -> bool:
+    """Whether a line is blank, or has only text in its first cell, such as "Source: ONS"."""
+    if len(line) > _TAIL or (dialect.quote and line.count(dialect.quote) % 2):
+        return False
+    cells = [(dialect.unquoted(cell) or b"").strip() for cell in dialect.cells(line)]
+    text = b"".join(cells[:1]).decode(errors="replace")
+    return not any(cells[1:]) and not (text and is_value(text)) and not _LABEL.fullmatch(text)
 
 
 def _is_totals(last: Sequence[str], first_rows: Sequence[Sequence[str]], expected: bool) -> bool:
@@ -82,7 +105,7 @@ def _is_totals(last: Sequence[str], first_rows: Sequence[Sequence[str]], expecte
     (True, False)
     """
     label = next(filter(None, last), "")
-    above = [row for row in first_rows if row != last]
+    above = [row for row in first_rows if row != last and any(row[1:])]
     columns = [[row[at] for row in above if at < len(row) and row[at]] for at in range(len(last))]
     if _LABEL.fullmatch(label) and expected:
         return True
@@ -95,7 +118,7 @@ def _is_totals(last: Sequence[str], first_rows: Sequence[Sequence[str]], expecte
         return bool(above) and (label.lower() != "total" or gaps or sums)
     if len(above) < 2 or is_value(last[0]) or not (expected or _LOOSE_LABEL.fullmatch(label)):
         return False
-    all_seen = len(above) < len(first_rows)
+    all_seen = last in first_rows
     numbers = [at for at, cell in enumerate(last) if is_value(cell.strip(_CURRENCY))]
     return bool(numbers) and all(_may_be_sum(last[at], columns[at], all_seen) for at in numbers)
 

@@ -158,6 +158,21 @@ def test_a_last_row_of_totals_stops_the_job(path, row, end, size):
     assert len(read(path, split=size, block=size, totals="keep").records) == 3
 
 
+@any_size
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("row", ["Total,,30", "Sum,,30"])
+@pytest.mark.parametrize(
+    "footer",
+    ["Source: ONS,,\n", ',,\n\n"Totals are rounded, in EUR",,\n* sum,,', '"","",""\n', "\t\n"],
+)
+def test_totals_are_found_above_notes_and_blank_rows(path, row, footer, newline, size):
+    content = f"who,what,n\nAnn,x,10\nBo,y,20\n{row}\n{footer}".replace("\n", newline)
+    with pytest.raises(InputError, match=r'line 4: .*totals="drop"'):
+        read(path, content, split=size, block=size)
+    found = read(path, split=size, block=size, totals="drop").column("n")
+    assert list(filter(None, found)) == [10, 20]
+
+
 @pytest.mark.parametrize(("row", "kept"), [("Gesamt,30", []), (",30", []), ("Cy,31", [31])])
 def test_totals_that_are_to_be_dropped_need_no_label(path, row, kept):
     path.write_text(f"who,n\nAnn,10\nBo,20\n{row}\n")

@@ -58,6 +58,13 @@ def test_a_stray_quote_that_takes_in_rows_stops_the_job(tmp_path, name, size, la
     assert read(tmp_path / name, quote='"').column("id") == [1, 4]
 
 
+@any_size
+@pytest.mark.parametrize("rows", ['1,"Go,a\n2,"",b\n3,Stop",c\n', '1,"Go,a\n2,b,""\n3,Stop",""\n'])
+def test_a_stray_quote_is_found_among_quoted_empty_cells(tmp_path, rows, size):
+    with pytest.raises(InputError, match="line 2: a quoted cell takes in 3 lines"):
+        read(tmp_path / "a.csv", f"id,text,tag\n{rows}4,end,d\n", split=size, block=size)
+
+
 @pytest.mark.parametrize(
     "content",
     [
