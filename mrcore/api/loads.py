@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import secrets
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -103,6 +104,10 @@ class Load:
         scans = {leaf.scan.token: leaf.scan for leaf in feeds}
         found = {token: self._narrow(scan) for token, scan in scans.items()}
         self.has_news = not feeds or any(has_news for has_news, _ in found.values())
+        if told and (mark := _mark_of_other_records(root, self.output, self.step)):
+            self.known_by_files = False
+            if not self.memory.has_run(mark, self.output):
+                self.marks, self.has_news = [mark], True
         narrowed = [leaf for leaf in feeds if found[leaf.scan.token][1]]
         for leaf in lookups:
             self._check_lookup(leaf.scan, feed_has_grown=bool(narrowed))
@@ -158,7 +163,8 @@ class Load:
     def _note(self, scan: Scan) -> bool:
         """Whether the output has not had this source, which is not files, from this step."""
         identity = _identity(scan)
-        if (mark := _digest(self.step, identity)) in self.memory.runs and identity != "None":
+        mark = _digest(self.step, identity)
+        if identity != "None" and self.memory.has_run(mark, self.output):
             return False
         self.marks.append(mark)
         return True
@@ -217,7 +223,7 @@ def planned(records: Node, sink: Sink, load: Load | None) -> Node:
         return records
     if load is not None:
         sink.marks, sink.looked_up = load.marks, load.looked_up
-    elif idle := _without_new_files(records, sink):
+    elif idle := _plan_new_files(records, sink):
         return idle
     if sink.mode != "upsert":
         return records
@@ -226,14 +232,46 @@ def planned(records: Node, sink: Sink, load: Load | None) -> Node:
     return upserted(records, sink)
 
 
-def _without_new_files(records: Node, sink: PartsSink) -> Node | None:
-    """An empty plan, if `new_for` found no file. With no fields to go by, the real one may fail."""
-    inputs = origins_of(records, {}, ()).sources
-    feeds = [each for each in inputs if each.is_for(sink.target)]
-    rewrites = sink.mode == "overwrite" and any(each.seen_of(sink.target) for each in inputs)
-    if not feeds or any(each.files for each in feeds) or rewrites:
+def _plan_new_files(records: Node, sink: PartsSink) -> Node | None:
+    """Check a write from `new_for`. If nothing is new, gives an empty plan to run instead.
+
+    With no files to show the fields, the real plan may fail.
+    """
+    inputs, output = origins_of(records, {}, ()).sources, sink.target
+    feeds = [each for each in inputs if each.is_for(output)]
+    if not feeds or (sink.mode == "overwrite" and any(each.seen_of(output) for each in inputs)):
+        return None
+    if sink.mode == "overwrite" and memory_of(output).files:
+        raise Error(
+            f"new_for leaves out the files that {output} has taken in, so overwrite=True would "
+            "lose their records. Pass append=True or upsert=. To load every file again, delete "
+            "the output first."
+        )
+    mark = _mark_of_other_records(records, output)
+    if mark and not (sink.mode == "append" and memory_of(output).has_run(mark, output)):
+        sink.marks = [mark]
+    if sink.marks or any(each.files for each in feeds):
         return None
     return Scan(replace(feeds[0], open=lambda _: NoParts(pa.schema([]))).source())
+
+
+def _mark_of_other_records(root: Node, output: Location, step: str = "") -> str | None:
+    """An id for the records that a union adds to those of the new files. None if there are none."""
+
+    def has_new_files(node: Node) -> bool:
+        return any(each.is_for(output) for each in origins_of(node, {}, ()).sources)
+
+    def is_other(node: Node) -> bool:
+        inputs = origins_of(node, {}, ()).sources
+        return not any(each.is_for(output) or each.seen_of(output) for each in inputs)
+
+    unions = (n for n in walk([root], with_stand_in) if isinstance(n, Union) and has_new_files(n))
+    if not (others := [node for union in unions for node in union.inputs if is_other(node)]):
+        return None
+    scans = (node for node in walk(others, with_stand_in) if isinstance(node, Scan))
+    if any(_identity(scan) == "None" for scan in scans):  # a source with no version is always new
+        return secrets.token_hex(16)
+    return _digest(step, inputs_digest(others))
 
 
 def is_by_record(root: Node) -> bool:

@@ -119,9 +119,9 @@ def memory_of(output: Location) -> Memory:
     try:
         recover(output)
         if _is_delta(output, None):
-            from mrcore.formats.delta.commit import latest_version
+            from mrcore.formats.delta.other_writers import current_version
 
-            found: Any = latest_version(output)
+            found: Any = current_version(output)
         else:
             found = Manifest.load(output)
     except OSError as error:

@@ -15,10 +15,10 @@ from mrcore.errors import Error
 from mrcore.formats.delta.commit import (
     MEMORIES,
     encode_memory,
-    latest_version,
     log_entry,
     memory_file,
 )
+from mrcore.formats.delta.other_writers import current_version
 from mrcore.formats.delta.rules import (
     check_features,
     check_names,
@@ -51,7 +51,7 @@ class DeltaSink(PartsSink):
 
     def load(self) -> Version | None:
         target = self.target
-        latest = latest_version(target, needs_memory=self.mode != "overwrite")
+        latest = current_version(target, needs_memory=self.mode != "overwrite")
         if latest is not None:
             check_features(latest.stored, self.mode not in ("create", "append"), target)
         elif target.is_folder():

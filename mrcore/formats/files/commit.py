@@ -7,7 +7,7 @@ only if the latest is still the same. If it is not, the commit decides again. Th
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
@@ -48,9 +48,9 @@ class Version:
     """The manifest or the Delta table that this was read from."""
     has_older_run: Callable[[str], bool] = lambda run_id: False
 
-    def has_run(self, run_id: str) -> bool:
+    def has_run(self, run_id: str, output: Location) -> bool:
         memory = self.memory
-        return run_id in memory.runs or (memory.older_runs and self.has_older_run(run_id))
+        return memory.has_run(run_id, output) or (memory.older_runs and self.has_older_run(run_id))
 
 
 class Draft(NamedTuple):
@@ -112,7 +112,7 @@ class Commit:
         """Whether the output has these records already. Raises if it has only some of them."""
         if latest is None:
             return False
-        if self._adds and latest.has_run(self.run_id):
+        if self._adds and latest.has_run(self.run_id, self.target):
             return True
         takes = self.takes or []
         taken = {step: TakenFiles(latest.memory, step) for step in {file.step for file in takes}}
@@ -180,9 +180,10 @@ class Commit:
         if not self._keeps_memory:
             return latest.memory.forgotten()
         versions = [seen.version for seen in self.seen if seen.version is not None]
-        if self.mode == "overwrite" and len(versions) == len(self.seen):
-            return latest.memory.as_of(max(versions))
-        return latest.memory
+        if self.mode != "overwrite":
+            return latest.memory
+        memory = replace(latest.memory, replaced_at=0)
+        return memory.as_of(max(versions)) if len(versions) == len(self.seen) else memory
 
     def _replaced(self, parts: Sequence[Part], drafts: Sequence[Draft]) -> list[Part]:
         """The parts that go. They must be the very ones that the plan would have replaced."""

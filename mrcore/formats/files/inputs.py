@@ -63,9 +63,17 @@ class Input:
         One that has changed since it was taken in is an error or, with `again`, is new.
         """
         taken, new, touched = TakenFiles(memory, step), [], list(self.touched)
+        real_paths = set()
         for file in dict.fromkeys(self.files):
             # Following links costs more than the rest, and most files are known without it.
-            earlier = taken.find(str(file), None) or taken.find(*names_of(file.location, output))
+            if not (earlier := taken.find(str(file), None)):
+                path, relative = names_of(file.location, output)
+                if path in real_paths:  # a link such as latest.csv, beside the file that it names
+                    continue
+                real_paths.add(path)
+                earlier = taken.find(path, relative)
+            if earlier:
+                memory.check_still_has(earlier.version, str(file), output)
             if earlier and (earlier.size, earlier.stamp) == (file.size, file.stamp):
                 continue
             if earlier and _has_same_content(file, earlier):

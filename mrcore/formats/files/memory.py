@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from mrcore.errors import Error
+
 _RECENT = 32
 """How many commits back a writer can tell that its own has landed."""
 
@@ -37,6 +39,23 @@ class Memory:
     files: list[Taken] = field(default_factory=list)
     older_runs: bool = False
     """Whether the ids that release 0.2 put in a Delta log count too."""
+    replaced_at: int = 0
+    """The version at which another program last replaced all the records."""
+
+    def has_run(self, run_id: str, output: object) -> bool:
+        if run_id in self.runs:
+            self.check_still_has(self.runs[run_id], "these records", output)
+        return run_id in self.runs
+
+    def check_still_has(self, version: int, what: str, output: object) -> None:
+        """Raise if records that were added at this version may be gone, or may not."""
+        if version < self.replaced_at:
+            raise Error(
+                f"{output} took in {what}, but another program replaced its records at version "
+                f"{self.replaced_at}. If it still has what it took in, say so by writing it from "
+                "itself: mr.read(TABLE).write(TABLE, overwrite=True). To add everything again, "
+                "delete it, or write it from other records with overwrite=True."
+            )
 
     def after(
         self, commit: str, version: int, runs: Iterable[str], files: Iterable[Taken]

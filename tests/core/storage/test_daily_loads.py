@@ -16,6 +16,7 @@ import mrcore as mr
 from mrcore.formats.files.parts import PartsSink
 from mrpatterns.filtering import Distinct, TopK
 from mrpatterns.joins import Join
+from mrpatterns.meta import Workflow
 from mrpatterns.organization import TotalOrderSort
 from mrpatterns.summarization import Count, Sum
 from tests.support import engines
@@ -148,6 +149,45 @@ def test_an_output_can_feed_another(format):
     write([{"n": 2}], upsert="n")
     with pytest.raises(mr.InputError, match="was replaced after"):
         mr.read("out", new_for="copy")
+
+
+@formats
+@pytest.mark.parametrize("mode", [{"append": True}, {"upsert": "n"}], ids=["append", "upsert"])
+@pytest.mark.parametrize("as_step", [False, True])
+def test_other_records_of_a_union_are_added_once_though_no_file_is_new(format, mode, as_step):
+    def load_with(n):
+        new = mr.read("inbox", new_for="out").filter(mr.field("n") > 0)
+        records = new.union(mr.from_records([{"n": n}]))
+        if not as_step:
+            return records.write("out", format, **mode)
+        flow = Workflow("flow")
+        flow.step("load", records.sink("out", format, **mode))
+        return flow.run()
+
+    arrive("a.csv", 1)
+    for n in 7, 7, 8, 8:
+        load_with(n)
+    assert numbers() == [1, 7, 8]
+
+
+@formats
+def test_new_files_alone_cannot_replace_those_taken_in(format):
+    arrive("a.csv", 1)
+    load(format, overwrite=True)
+    arrive("b.csv", 2)
+    with pytest.raises(mr.Error, match="would lose their records"):
+        load(format, overwrite=True)
+    load(format, lambda new: mr.read("out").union(new), overwrite=True)
+    assert numbers() == [1, 2]
+
+
+def test_a_link_beside_its_file_is_not_another_file():
+    for n, name in enumerate(["a.csv", "z.csv"]):
+        arrive(name, n)
+        Path("inbox/latest.csv").unlink(missing_ok=True)
+        Path("inbox/latest.csv").symlink_to(name)
+        load("parquet")
+    assert numbers() == [0, 1]
 
 
 def test_an_output_that_cannot_remember_is_refused():
