@@ -61,20 +61,16 @@ class Reading:
         options = format_options(self.read)
         if self.new_for is not None:
             options["new_for"] = self.new_for
-        tables = [self._table(path) for path in paths]
+        tables = [self._table(path, types) for path in paths]
         if all(table is None for table in tables):  # together, to settle their types as one
             return mr.read(paths, self.input_format, types, self.on_error, **options)
-        casts = {name: mr.field(name).cast(kind) for name, kind in types.items()}
-
-        def typed(path: str, table: mr.Dataset | None) -> mr.Dataset:
-            if table is None:
-                return mr.read(path, self.input_format, types, self.on_error)
-            return table.with_fields(**casts) if casts else table
-
-        first, *rest = map(typed, paths, tables)
+        first, *rest = (
+            mr.read(path, self.input_format, types, self.on_error) if table is None else table
+            for path, table in zip(paths, tables, strict=True)
+        )
         return first.union(*rest) if rest else first
 
-    def _table(self, path: str) -> mr.Dataset | None:
+    def _table(self, path: str, types: dict[str, str]) -> mr.Dataset | None:
         """The typed table of a dump, from its file or from SITE:TABLE. None for other input."""
         as_rows = (self.input_format or "rows").lower() in ("rows", "xml")
         as_told = self.read or self.new_for or not as_rows
@@ -84,10 +80,10 @@ class Reading:
                 raise ValueError(
                     f"{path} is a site's table: it takes no --read, --new-for or --input-format."
                 )
-            return Site(named[1], self.on_error).table(named[2])
+            return Site(named[1], self.on_error).table(named[2], types)
         if as_told:
             return None
-        table = read_table(path, self.on_error)
+        table = read_table(path, self.on_error, types)
         if table is None and (tables := _tables_in(path)):
             raise ValueError(
                 f"{path} is a site. Name one of its tables, as in {path.rstrip('/')}:{tables[0]}. "

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import mrcore as mr
 from mrcore.tracebacks import hide_library_frames
@@ -17,6 +18,7 @@ from mrpatterns.stackexchange.tables import TYPES, attribute, table_named, table
 
 _MAX_NESTING = 8  # of folders and archives around the tables
 _Path = str | os.PathLike[str]
+_Types = Mapping[str, Any]
 
 
 class _Table:
@@ -55,13 +57,15 @@ class Site:
         return [attribute(table) for table in TYPES if table in self._files]
 
     @hide_library_frames
-    def table(self, name: str) -> mr.Dataset:
-        """A table by name, in either style: "post_links" or "PostLinks"."""
+    def table(self, name: str, types: _Types | None = None) -> mr.Dataset:
+        """A table by name, as "post_links" or "PostLinks". `types` is as in `mr.read`."""
         table = table_named(name)
         if table not in self._files:
             raise mr.Error(f"{self.path} has no table {name!r}. It has: {', '.join(self.tables)}.")
+        if types:
+            return _read(table, self._files[table], self.on_error, types)
         if table not in self._datasets:  # one dataset, so that jobs run together share its scan
-            self._datasets[table] = _read(table, self._files[table], self.on_error)
+            self._datasets[table] = _read(table, self._files[table], self.on_error, {})
         return self._datasets[table]
 
     @hide_library_frames
@@ -144,16 +148,18 @@ def _by_name(paths: _Path | Iterable[_Path]) -> dict[str, _Path]:
     return named
 
 
-def read_table(path: str | os.PathLike[str], on_error: str = "raise") -> mr.Dataset | None:
+def read_table(
+    path: str | os.PathLike[str], on_error: str = "raise", types: _Types | None = None
+) -> mr.Dataset | None:
     """A typed dataset if the file is a dump's table, by its name or root element, else None.
 
-    Parquet gives None, since `mr.read` finds its types in the file.
+    Parquet gives None, since `mr.read` finds its types in the file. `types` is as in `mr.read`.
     """
     place = os.path.expanduser(path)
     name = os.path.basename(place).lower()
     table = table_of_file(name)
     if name.endswith(".7z"):
-        return Site(path, on_error).table(table) if table else None
+        return Site(path, on_error).table(table, types) if table else None
     if name.endswith(".parquet") or os.path.isdir(place):
         return None
     if os.path.isfile(place) and (table or re.search(r"\.xml(\.\w+)?$|^[^.]*$", name)):
@@ -161,7 +167,7 @@ def read_table(path: str | os.PathLike[str], on_error: str = "raise") -> mr.Data
         if elements[1:] not in ([], ["row"]):
             return None  # someone's own users.xml
         table = table or next(map(table_named, elements), None)
-    return mr.read(place, format="rows", types=TYPES[table], on_error=on_error) if table else None
+    return mr.read(place, "rows", {**TYPES[table], **(types or {})}, on_error) if table else None
 
 
 def _first_elements(path: str) -> list[str]:
@@ -182,11 +188,11 @@ def _first_elements(path: str) -> list[str]:
     return [name.decode() for name in re.findall(rb"<([\w:.-]+)[\s/>]", head)[:2]]
 
 
-def _read(table: str, path: Path, on_error: str) -> mr.Dataset:
+def _read(table: str, path: Path, on_error: str, types: _Types) -> mr.Dataset:
     for _ in range(_MAX_NESTING):
         if not _is_archive(path):
             format = "parquet" if path.suffix.lower() == ".parquet" else "rows"
-            return mr.read(path, format=format, types=TYPES[table], on_error=on_error)
+            return mr.read(path, format, {**TYPES[table], **types}, on_error)
         inside = _find_tables(unpacked(path), path)
         if table not in inside:
             raise mr.InputError(str(path), f"it holds {', '.join(inside)}, and no {table}")

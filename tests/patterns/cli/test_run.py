@@ -53,6 +53,14 @@ def test_the_main_job_prints_every_record_in_a_pipe(cli, path):
     assert done.err == ""
 
 
+@pytest.mark.parametrize("path", [POSTS, f"{SAMPLE}:posts"])
+def test_a_type_for_a_dumps_field_is_exact_or_refused(cli, path):
+    refused = cli(*ALL, path, "--type", "CreationDate=date", status=1)
+    assert re.search("CreationDate=.* is not of type date", refused.err)
+    found = cli(*ALL, path, "--type", "Score=text", "--select", "Id,Score").records()
+    assert found == [{"Id": int(row["Id"]), "Score": row["Score"]} for row in rows()]
+
+
 def test_a_table_is_typed_whatever_its_name(cli):
     shutil.copy(POSTS, "renamed.xml")
     (found,) = cli("run", "sum", "renamed.xml", POSTS, "--field", "Score").records()
