@@ -9,6 +9,9 @@ from __future__ import annotations
 import itertools
 import json
 import operator
+import pickle
+import tempfile
+import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from json.encoder import encode_basestring_ascii as quoted
@@ -21,7 +24,7 @@ Write = Callable[[Any, Any], bytes]
 Group = tuple[Any, Iterator[Any]]
 
 _UNCHANGED_BY_JSON = frozenset([int, float, str, bool, type(None)])
-_MOST_HELD = 1 << 16
+_MOST_HELD = 1 << 12
 _first, _second = operator.itemgetter(0), operator.itemgetter(1)
 
 # `json.dumps` and `json.loads` spend most of a small value's time in getting to these two.
@@ -95,7 +98,7 @@ class AsJson:
 
     def __init__(self, sort_values: bool = False) -> None:
         self._sort_values = sort_values
-        self._held: tuple[Any, list[Any]] | None = None
+        self._held: Group | None = None
 
     def pack(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
         if self._sort_values:
@@ -126,17 +129,13 @@ class AsJson:
         """
         key = _scan(text, 0)[0]
         if self._held and self._held[0] == key:
-            key, values = self._held[0], itertools.chain(self._held[1], values)
-        elif self._held:
-            yield self._held[0], iter(self._held[1])
-        self._held = None
-        values = itertools.chain(values)  # a second loop then finds nothing, as in mrjob
+            self._held = self._held[0], itertools.chain(self._held[1], _set_aside(values))
+            return
+        yield from self.last_groups()
         if key is None or type(key) is str:
-            yield key, values
-        elif len(first := list(itertools.islice(values, _MOST_HELD))) < _MOST_HELD:
-            self._held = key, first
+            yield key, itertools.chain(values)  # a second loop then finds nothing, as in mrjob
         else:
-            yield key, itertools.chain(first, values)
+            self._held = key, _set_aside(values)
 
     def sorted_groups(self, packed: list[Pair]) -> Iterator[Group]:
         pairs = sorted(packed, key=_first)
@@ -145,8 +144,24 @@ class AsJson:
         return _equal_keys((self.key_of(text), value) for text, value in pairs)
 
     def last_groups(self) -> Iterator[Group]:
-        if self._held:
-            yield self._held[0], iter(self._held[1])
+        held, self._held = self._held, None
+        if held:
+            yield held
+
+
+def _set_aside(values: Iterator[Any]) -> Iterator[Any]:
+    """The values, read now to be used later. Many are kept on disk."""
+    chunk = list(itertools.islice(values, _MOST_HELD))
+    if len(chunk) < _MOST_HELD:
+        return iter(chunk)
+    file, chunks = tempfile.TemporaryFile(), 0  # noqa: SIM115
+    while chunk:
+        pickle.dump(chunk, file)
+        chunk, chunks = list(itertools.islice(values, _MOST_HELD)), chunks + 1
+    file.seek(0)
+    stored = (value for _ in range(chunks) for value in pickle.load(file))
+    weakref.finalize(stored, file.close)
+    return stored
 
 
 def _equal_keys(pairs: Iterable[Pair]) -> Iterator[Group]:

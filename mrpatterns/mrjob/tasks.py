@@ -51,6 +51,8 @@ class StepPlan:
     pickled_classes: list[Any] = field(default_factory=list)
     """The script's classes, which a pickle names as members of `__main__`."""
 
+    _shares_globals = True  # among inline tasks, as under mrjob's default runner
+
     def __deepcopy__(self, memo: Any) -> Self:
         return self
 

@@ -274,3 +274,28 @@ def test_only_a_plain_combiner_is_left_to_the_engine():
     assert is_plain_combiner(jobs.MeanWithCombiner([]).combiner)
     assert not is_plain_combiner(Habits([]).changes_its_key)
     assert not is_plain_combiner(jobs.CombinerThatReadsJobconf([]).combiner)
+
+
+@pytest.mark.parametrize("count", [3, 70_000])
+def test_equal_numbers_are_one_key_however_many_values_they_have(count):
+    class Twins(MRJob):
+        def mapper(self, _, line):
+            yield from ((1, n) for n in range(count))
+            yield from [(1.0, count), (2, 0)]
+
+        def reducer(self, key, values):
+            yield key, list(values) == list(range(count + 1))
+
+    job = Twins(["--no-conf", "-r", "inline"]).sandbox(stdin=io.BytesIO(b"line\n"))
+    with job.make_runner() as runner:
+        runner.run()
+        assert b"".join(runner.cat_output()) == b"1\ttrue\n2\tfalse\n"
+
+
+def test_inline_tasks_share_a_scripts_globals_as_under_mrjob():
+    script = {"__name__": "__main__", "MRJob": MRJob, "seen": []}
+    exec("class Noting(MRJob):\n def mapper(self, _, line): seen.append(line)", script)
+    job = script["Noting"](["--no-conf", "-r", "inline"]).sandbox(stdin=io.BytesIO(b"ale\n"))
+    with job.make_runner() as runner:
+        runner.run()
+    assert script["seen"] == ["ale"]
