@@ -157,6 +157,12 @@ def empty(schema: pa.Schema) -> Batch:
     return Batch.from_arrays([pa.nulls(0, kind) for kind in schema.types], names=schema.names)
 
 
+INTEGER_AMONG_FLOATS = (
+    "it has floats, and an integer past 2**53, where floats round integers. "
+    "Give it one type: float to accept the rounding, or a decimal."
+)
+
+
 def conform(batch: Batch, schema: pa.Schema) -> Batch:
     """The batch in a schema that `unify` or `plain` made from its own. An absent field is null.
 
@@ -175,7 +181,8 @@ def conform(batch: Batch, schema: pa.Schema) -> Batch:
             column = pa.nulls(len(batch), field.type) if absent else without_list_views(column)
             columns[field.name] = _lists_as_tuples(column, field.type, field.name).cast(field.type)
         except pa.ArrowException as error:
-            raise Error(f"Field {field.name!r} cannot be {field.type}: {error}") from None
+            cause = INTEGER_AMONG_FLOATS if f"to {2**53}" in str(error) else error
+            raise Error(f"Field {field.name!r} cannot be {field.type}: {cause}") from None
     return batch_of(columns, len(batch))
 
 

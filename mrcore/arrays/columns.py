@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from mrcore.arrays.batches import Indices, array, binary, unequal_tuples
+from mrcore.arrays.batches import INTEGER_AMONG_FLOATS, Indices, array, binary, unequal_tuples
 from mrcore.arrays.to_python import MapDict, map_entries, nanoseconds
 from mrcore.arrays.types import is_list, unify_types
 from mrcore.errors import Error
@@ -48,7 +48,7 @@ def to_column(values: list[Any], name: str, declared: pa.DataType | None = None)
         wide = "an integer does not fit int64. `types=` can make it a uint64 or a decimal."
         cause = wide if isinstance(error, OverflowError) else error
         if isinstance(error, pa.ArrowInvalid) and "range" in str(error):
-            cause = "it has floats, and an integer that no float equals. Give it one type."
+            cause = INTEGER_AMONG_FLOATS
         raise Error(f"Field {name!r} cannot be stored: {cause}") from None
     if declared is not None and _loses_fields(column, declared):
         raise Error(f"Field {name!r} cannot be {declared}: part of a value would be lost.")

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays.batches import array, binary, unpacked
+from mrcore.arrays.values import decimals
 from mrcore.arrays.values.parsing import duration_text
 from mrcore.engine.attempt import current
 from mrcore.errors import Error
@@ -87,6 +88,8 @@ def as_text(column: pa.Array) -> pa.Array:
         whole = pc.ascii_is_decimal(pc.ascii_ltrim(text, "-"))
         text = pc.if_else(whole, joined(text, ".0"), text)  # or it would be read as an integer
         return escaped(text, {"nan": "NaN", "inf": "Infinity"})
+    if pa.types.is_decimal(kind):
+        return decimals.to_text(column)
     if pa.types.is_duration(kind):
         ticks = column.cast(pa.int64()).to_pylist()
         return null_where_null(column, texts(*(duration_text(n or 0, kind.unit) for n in ticks)))
@@ -99,6 +102,11 @@ def as_text(column: pa.Array) -> pa.Array:
         return column.cast(pa.string())
     except pa.ArrowException:
         raise Error(f"A value of type {kind} cannot be written as text. Use Parquet.") from None
+
+
+def as_partition_text(column: pa.Array) -> pa.Array:
+    """`as_text`, but a small decimal has an exponent, as in the folders already stored."""
+    return column.cast(pa.string()) if pa.types.is_decimal(column.type) else as_text(column)
 
 
 def as_json(column: pa.Array) -> pa.Array:

@@ -11,7 +11,6 @@ decimals, both halves change type, and still stand for the same total.
 from __future__ import annotations
 
 import functools
-from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
@@ -90,7 +89,7 @@ def mean(totals: pa.Array, counts: pa.Array) -> pa.Array:
     high, low = _halves(totals)
     divisors = np.maximum(numbers(counts), 1)
     if pa.types.is_decimal(low.type):
-        return only(present(low), _nearest_quotients(_as_decimals(high, low), divisors))
+        return only(present(low), decimals.nearest_quotients(_as_decimals(high, low), divisors))
     if not measures.is_time(low):
         return only(present(low), _as_floats(high, low) / divisors)
     if low.type.unit in ("s", "ms"):  # so that the mean of whole seconds keeps its fraction
@@ -122,17 +121,6 @@ def _is_whole(values: pa.Array) -> bool:
 
 def _as_floats(high: pa.Array, low: pa.Array) -> Numbers:
     return filled(high) * 2.0**32 + filled(low)
-
-
-def _nearest_quotients(sums: pa.Array, counts: Numbers) -> Numbers:
-    """The float nearest to each decimal over its count. Making floats first would round twice."""
-    digits, unit = decimals.short_digits(sums), Fraction(10) ** sums.type.scale
-    if digits is not None and unit >= 1:
-        top = max(decimals.largest(digits), int(counts.max(initial=1)) * unit)
-        if top <= 2**53:
-            return np.asarray(digits / (counts * float(unit)))
-    pairs = zip(decimals.long_digits(sums).to_pylist(), counts.tolist(), strict=True)
-    return np.array([float(int(total or 0) / (count * unit)) for total, count in pairs])
 
 
 def _as_decimals(high: pa.Array, low: pa.Array) -> pa.Array:

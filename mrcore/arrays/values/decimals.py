@@ -8,13 +8,14 @@ Every function takes decimals of any width, and integers as decimals of scale 0.
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mrcore.arrays import long_integers
-from mrcore.arrays.batches import Indices, filled, only, present
+from mrcore.arrays.batches import Indices, Numbers, filled, only, present
 from mrcore.arrays.long_integers import from_short, from_words, power_of_ten, words_of
 from mrcore.arrays.types import MOST_DIGITS, decimal_type, digits_of
 from mrcore.errors import Error
@@ -23,6 +24,9 @@ SHORT = 18
 """An integer of so many decimal digits always fits in 64 bits."""
 EXACT_POWERS = 22
 """10.0 ** 22 is the largest power of ten that a float holds exactly."""
+_PLAIN_PLACES = 6
+"""Arrow writes a decimal of up to so many places with no exponent."""
+_MORE_PLACES = 24
 
 
 def scale_of(column: pa.Array) -> int:
@@ -143,6 +147,44 @@ def to_floats(column: pa.Array, kind: pa.DataType) -> pa.Array:
         # Both sides are exact as floats, so the division is the only rounding.
         return only(present(column), digits / 10.0**scale)
     return column.cast(pa.string()).cast(kind)
+
+
+def to_text(column: pa.Array) -> pa.Array:
+    """Every place written out. Arrow's own cast gives `0E-18`, which readers take for a float.
+
+    >>> to_text(pa.array([0, -12]).cast(pa.decimal128(27, 8))).to_pylist()
+    ['0.00000000', '-12.00000000']
+    """
+    text, scale = column.cast(pa.string()), scale_of(column)
+    if 0 <= scale <= _PLAIN_PLACES or not pc.match_substring(text, "E").true_count:
+        return text
+    digits = as_wide(column).view(pa.decimal256(MOST_DIGITS, 0)).cast(pa.string())
+    if scale < 0:
+        return pc.replace_substring_regex(digits, r"^(-?[1-9]\d*)$", r"\1" + "0" * -scale)
+    padded = pc.ascii_lpad(pc.ascii_ltrim(digits, "-"), scale + 1, "0")
+    unsigned = pc.binary_replace_slice(padded, -scale, -scale, ".")
+    signed = pc.binary_replace_slice(unsigned, 0, 0, "-")
+    return pc.if_else(pc.starts_with(digits, "-"), signed, unsigned)
+
+
+def nearest_quotients(column: pa.Array, counts: Indices) -> Numbers:
+    """The float nearest to each decimal over its count. Making floats first would round twice."""
+    scale, digits = scale_of(column), short_digits(column)
+    if digits is not None and scale >= 0:
+        top = max(largest(digits), int(counts.max(initial=1)) * 10**scale)
+        if top <= 2**53:
+            return np.asarray(digits / (counts * 10.0**scale))
+    # A quotient lies between two decimals of more places. Nearly always, one float is nearest both.
+    more = max(min(_MORE_PLACES, MOST_DIGITS - max(length(column), scale) - 1), 0)
+    dividends = long_integers.apply("multiply", long_digits(column), power_of_ten(more))
+    below, exact = long_integers.divide(dividends, from_short(counts), "down")
+    above = long_integers.apply("add", below, from_short((~exact).astype(np.int64)))
+    kind = pa.decimal256(MOST_DIGITS, scale + more)
+    low, high = (filled(to_floats(end.view(kind), pa.float64())) for end in (below, above))
+    quotients = low.copy()
+    for row in np.flatnonzero(low != high).tolist():
+        quotients[row] = Fraction(column[row].as_py()) / int(counts[row])
+    return quotients
 
 
 def sums(column: pa.Array, add: Callable[[Indices], Indices]) -> pa.Array:

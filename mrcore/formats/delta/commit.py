@@ -22,7 +22,7 @@ from mrcore.formats.delta.table import load_table, log_errors
 from mrcore.formats.files.commit import Change, Draft, Mode, Version
 from mrcore.formats.files.manifest import Part
 from mrcore.formats.files.memory import Memory
-from mrcore.formats.formatting import as_text
+from mrcore.formats.formatting import as_partition_text
 from mrcore.stores.storage import Location
 
 if TYPE_CHECKING:
@@ -112,7 +112,8 @@ def parts_of(actions: pa.Table, keys: Sequence[str]) -> list[Part]:
     """The table's files. One that gets a deletion vector is another part than it was."""
     if not len(actions):
         return []
-    texts = [as_text(actions["partition"].combine_chunks().field(key)).to_pylist() for key in keys]
+    columns = (actions["partition"].combine_chunks().field(key) for key in keys)
+    texts = [as_partition_text(column).to_pylist() for column in columns]
     paths, sizes = actions["path"].to_pylist(), actions["size_bytes"].to_pylist()
     return [
         Part(unquote(path), size, dict(zip(keys, values, strict=True)), None, json.dumps(vector))

@@ -200,7 +200,10 @@ def _infer(texts: list[str]) -> pa.DataType:
     if not texts:
         return pa.string()
     times = all(map(_TIMESTAMP.fullmatch, texts))
-    for kind in _TIMESTAMP_TYPES if times else (pa.int64(), pa.bool_(), pa.date32(), pa.float64()):
+    kinds = [pa.int64(), pa.bool_(), pa.date32(), pa.float64()]
+    if 0 < (places := len(texts[0].partition(".")[2])) <= 38:  # as in `price=19.90`
+        kinds.append(pa.decimal128(38, places))
+    for kind in _TIMESTAMP_TYPES if times else kinds:
         try:
             written = pa.array(texts).cast(kind).cast(pa.string()).to_pylist()
         except pa.ArrowInvalid:

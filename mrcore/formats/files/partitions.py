@@ -19,7 +19,7 @@ from mrcore.engine.attempt import current
 from mrcore.engine.shuffle.files import Segment, spill
 from mrcore.errors import Error, no_such_field
 from mrcore.formats.files.manifest import NULL_FOLDER
-from mrcore.formats.formatting import as_text
+from mrcore.formats.formatting import as_partition_text
 
 Values = tuple[str | None, ...]
 
@@ -70,7 +70,7 @@ def by_values(batches: Batches, keys: Sequence[str]) -> Iterator[tuple[Values, B
 
 
 def _grouped(batch: Batch, keys: Sequence[str]) -> dict[Values, Batch]:
-    texts = batch_of({key: as_text(with_one_zero(batch[key])) for key in keys})
+    texts = batch_of({key: as_partition_text(with_one_zero(batch[key])) for key in keys})
     ids, firsts = number_keys(texts, keys)
     _check_count(len(firsts))
     rows, ends = loops.order_by_group(ids, len(firsts))

@@ -236,3 +236,47 @@ def test_summaries_of_decimals_round_only_at_the_end(cents, offset, engine):
         for method in "chan", "two-pass":
             assert (records | Variance("a", method=method)).collect()[0]["variance"] == variance
         assert (records | Covariance("a", "a")).collect()[0]["covariance"] == variance
+
+
+@pytest.mark.parametrize("extension", ["csv", "jsonl"])
+@pytest.mark.parametrize("kind", [pa.decimal128(38, 18), pa.decimal256(60, 30)], ids=str)
+def test_small_decimals_are_written_in_full_and_read_back_exactly(extension, kind, tmp_path):
+    texts = ["0", "-0.000000012", "0.000000000000000001", "-12345.285714285714285714"]
+    given = [Decimal(text) for text in texts]
+    mr.from_arrow(pa.table({"a": pa.array(given, kind)})).write(file := tmp_path / f"a.{extension}")
+    assert all(f"{value:.{kind.scale}f}" in file.read_text() for value in given)
+    assert read_back(mr.read(file)) == given
+
+
+def test_decimals_of_whole_hundreds_are_written_in_full(tmp_path):
+    hundreds = pa.array([Decimal("-12E2"), Decimal("0E2")], pa.decimal128(5, -2))
+    mr.from_arrow(pa.table({"a": hundreds})).write(tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().split() == ["a", "-1200", "0"]
+
+
+@given(st.lists(st.tuples(st.integers(-(10**36), 10**36), st.integers(0, 9)), min_size=1))
+def test_the_mean_of_long_decimals_is_the_nearest_float(rows):
+    halfway = (2**53 + 1) * 10**18  # between two floats
+    rows = [*rows, (halfway, 10), (halfway, 11), (halfway, 11), (halfway + 1, 11), (1, 12), (0, 12)]
+    column = pa.array([Decimal(f"{n}E-18") for n, _ in rows], pa.decimal128(38, 18))
+    data = mr.from_arrow(pa.table({"a": column, "k": [key for _, key in rows]}))
+    for record in data | Average("a", by="k"):
+        exact = statistics.mean(Fraction(n, 10**18) for n, key in rows if key == record["k"])
+        assert record["mean"] == float(exact)
+
+
+@pytest.mark.parametrize("splits", [1, 2])
+def test_a_large_integer_among_floats_is_refused_alike_on_any_splits(splits):
+    places = mr.from_records([{"at": 0}, {"at": 1}], splits)
+    with pytest.raises(mr.Error, match=r"'a'.* past 2\*\*53.* float to accept"):
+        places.map(lambda record: {"a": [2**53 + 1, 0.5][record["at"]]}).to_arrow()
+
+
+@pytest.mark.parametrize(
+    ("texts", "kind"), [(["19.90", "5.00"], Decimal), (["1.10", "1.9"], str), (["01.50"], str)]
+)
+def test_folders_that_write_decimals_alike_give_decimals(texts, kind, tmp_path):
+    for text in texts:
+        (tmp_path / f"a={text}").mkdir()
+        (tmp_path / f"a={text}" / "part.csv").write_text("n\n1\n")
+    assert read_back(mr.read(tmp_path)) == [kind(text) for text in texts]
