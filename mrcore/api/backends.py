@@ -6,9 +6,10 @@ import sys
 from concurrent.futures import Executor
 from typing import Any
 
-from mrcore.engine.run.backend import Backend, Inline
+from mrcore.engine.run.backend import Backend
 from mrcore.engine.run.settings import cores
 from mrcore.stores.storage import redact
+from mrcore.workers.inline import Inline
 from mrcore.workers.local import Local
 
 

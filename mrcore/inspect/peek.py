@@ -17,13 +17,14 @@ from mrcore.engine.plan.nodes import Map, Node, Scan, Shuffle, Stored, substitut
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.pending import Cache, Defer, Limit, ReadBack, with_stand_in
 from mrcore.engine.plan.tasks import Apply, TaskPlan
-from mrcore.engine.run.backend import Backend, Inline
+from mrcore.engine.run.backend import Backend
 from mrcore.engine.run.collaborators import ErrorText
 from mrcore.engine.source import Source
 from mrcore.errors import Error
 from mrcore.formats.files.splits import File, Split
 from mrcore.formats.text.lines import EncodedSource
 from mrcore.inspect.preview import Preview
+from mrcore.workers.inline import Inline
 
 RunOn = Callable[[Backend, Node], Output]
 """Computes a plan on a backend."""

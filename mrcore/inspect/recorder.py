@@ -15,7 +15,6 @@ from mrcore.arrays.python import concat_exactly, conform_exactly, to_records
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.nodes import only
 from mrcore.engine.plan.tasks import Apply, Fetch, Part, Read, TaskPlan
-from mrcore.engine.run.backend import Inline
 from mrcore.engine.run.collaborators import ErrorText, Placement
 from mrcore.engine.run.task_record import Outcome, TaskRecord
 from mrcore.engine.shuffle.exchange import Exchange
@@ -27,6 +26,7 @@ from mrcore.inspect.text import plural, short
 from mrcore.inspect.trace import Phase
 from mrcore.inspect.trace_tables import JOB_KEY, Keys, Tables, has_own_order
 from mrcore.job.mapper import Mapper
+from mrcore.workers.inline import Inline
 
 MOST_SPILLS = 3
 """The most spills that are shown of one shuffle in one task."""

@@ -10,11 +10,11 @@ from mrcore.arrays.python import conform_exactly
 from mrcore.engine.plan.nodes import Node, Scan
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.schemas import Findings
-from mrcore.engine.run.backend import Inline
 from mrcore.errors import Error
 from mrcore.inspect.peek import NotCheap, Pieces, RunOn, first, run_start
 from mrcore.inspect.recorder import OneRun, Recorder
 from mrcore.inspect.trace import Trace, TracedStage
+from mrcore.workers.inline import Inline
 
 MOST_RECORDS, MOST_TASKS = 200, 32
 

@@ -7,6 +7,7 @@ import pickle
 from dataclasses import replace
 from typing import Any
 
+from mrcore.arrays.pickling import dumps
 from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.tasks import Read, TaskPlan
 from mrcore.engine.run.collaborators import ErrorText
@@ -46,8 +47,6 @@ def pack(task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> bytes:
 
 def run_packed(packed: bytes, host: frozenset[str] = frozenset()) -> bytes:
     """Run an attempt from bytes to bytes, so that no backend's own pickling is relied on."""
-    import cloudpickle
-
     from mrcore.workers import user_code
 
     error_text = pickle.load(stream := io.BytesIO(packed))
@@ -56,7 +55,7 @@ def run_packed(packed: bytes, host: frozenset[str] = frozenset()) -> bytes:
             task, attempt = pickle.load(stream)
             attempt.host = host
             forget_finished_sides(attempt)
-            return bytes(cloudpickle.dumps(run_task(task, attempt, error_text)))
+            return dumps(run_task(task, attempt, error_text))
     except Exception as error:
         return pickle.dumps(as_failure(error, error_text))
 

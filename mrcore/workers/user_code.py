@@ -9,6 +9,8 @@ travels too, and replaces the worker's if that differs.
 from __future__ import annotations
 
 import contextlib
+import contextvars
+import dis
 import functools
 import hashlib
 import importlib
@@ -90,7 +92,11 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             name = getattr(value, "__qualname__", "")  # a cached `partial` has none
             arguments = name, version, self.of_pass, value.cache_parameters()
             return _cached, arguments, value.__wrapped__, None, None, _set_function
-        return super().reducer_override(value)
+        reduced = super().reducer_override(value)
+        if isinstance(value, type) and reduced is not NotImplemented and len(reduced) == 6:
+            make, arguments, state, *_, set_state = reduced
+            return make, arguments, (set_state, state), None, None, _fill_class
+        return reduced
 
 
 # On the driver
@@ -103,6 +109,44 @@ def attributes_for(met: list[Any], of_pass: Pass) -> tuple[Any, ...]:
     imported = filter(_is_imported_from_user, cached)
     versions = {Place.of(each): _version_of(each, of_pass) for each in imported}
     return (_PROCESS, os.getpid()), of_pass, attributes, versions
+
+
+def changeable_globals(steps: list[Any]) -> list[tuple[dict[str, Any], str]]:
+    """The scope and name of each global of a script or a notebook that the steps may change."""
+
+    class Search(Pickler):
+        def reducer_override(self, value: Any) -> Any:
+            is_data = type(value).__module__.partition(".")[0] == "pyarrow"
+            if is_data or hasattr(type(value), "_shares_globals"):
+                return bool, ()
+            return super().reducer_override(value)
+
+    search = Search(io.BytesIO(), None)
+    with contextlib.suppress(Exception):  # then no worker could run the steps either
+        search.dump(steps)
+    found = {}
+    for function in search.met:
+        scope = function.__globals__ if isinstance(function, types.FunctionType) else None
+        if scope and not _can_be_imported(sys.modules.get(scope.get("__name__", ""))):
+            for name, is_assigned in _globals_in(function.__code__):
+                if is_assigned or _is_changeable(scope.get(name)):
+                    found[id(scope), name] = scope, name
+    return list(found.values())
+
+
+def _globals_in(code: types.CodeType) -> Iterator[tuple[str, bool]]:
+    """Each global that the code names, and whether it assigns to it there."""
+    for instruction in dis.get_instructions(code):
+        if instruction.opname.endswith("_GLOBAL"):
+            yield instruction.argval, instruction.opname != "LOAD_GLOBAL"
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _globals_in(constant)
+
+
+def _is_changeable(value: Any) -> bool:
+    is_code = isinstance(value, types.ModuleType | type) or hasattr(type(value), "__get__")
+    return not (is_code or type(value) in ATOMS or type(value) is object)  # the last is a marker
 
 
 def _reachable(met: list[Any], of_pass: Pass) -> tuple[list[Attribute], list[Any]]:
@@ -304,6 +348,7 @@ def _find(module: Any, qualified_name: str) -> Any:
 # On a worker
 
 _lock = threading.RLock()
+_in_driver = contextvars.ContextVar("in_driver", default=False)
 _modified: dict[str, int | None] = {}
 """When each file of the user's that this worker has imported was last changed."""
 _adopted: dict[tuple[Place, str], tuple[bytes, int, Any]] = {}
@@ -320,7 +365,11 @@ def adopt(
 ) -> Iterator[None]:
     """Make the user's modules what they are on the driver, for a task that runs in the block."""
     if driver == (_PROCESS, os.getpid()):  # a thread of the driver has the very same modules
-        yield
+        token = _in_driver.set(True)
+        try:
+            yield
+        finally:
+            _in_driver.reset(token)
         return
     with _lock:
         if "checked" not in _made_in(of_pass):
@@ -376,6 +425,16 @@ def _assign(attribute: Attribute, of_pass: Pass) -> None:
         with contextlib.suppress(AttributeError, TypeError, ValueError):  # as for an enum's member
             setattr(owner, name, value)
     _adopted[place, name] = digest, identity, value
+
+
+def _fill_class(kind: type, filling: tuple[Callable[..., Any], Any]) -> None:
+    """In the driver's process, unpickling finds the script's own class, which must stay as it is.
+
+    Copies of its methods would keep the globals that the script had when they were pickled.
+    """
+    set_state, state = filling
+    if not _in_driver.get():
+        set_state(kind, state)
 
 
 def _cached(name: str, version: str, of_pass: Pass, parameters: dict[str, Any]) -> Any:

@@ -240,3 +240,44 @@ def test_workers_follow_caches_defaults_aliases_and_objects_that_hold_a_lock(tmp
             assert described()[0][0] == "large"
     """
     run_script(tmp_path, code, settings=settings, logic=logic)
+
+
+def test_each_task_has_its_own_copy_of_a_scripts_globals_on_any_backend(tmp_path):
+    code = """
+        import itertools
+        seen, ids, calls = [], itertools.count(), 0
+
+        def note(record):
+            global calls
+            calls += 1
+            seen.append(record["n"])
+            return {"state": (len(seen), next(ids), calls)}
+
+        class Noting(mr.Job):
+            def map(self, record):
+                yield 0, note(record)["state"]
+
+        for backend in "inline", "local":
+            with mr.Engine(backend=backend, workers=1):
+                assert {record["state"] for record in data.map(note)} == {(1, 0, 1)}
+                assert {record["value"] for record in data | Noting()} == {(1, 0, 1)}
+        assert (seen, next(ids), calls) == ([], 0, 0)
+    """
+    run_script(tmp_path, code)
+
+
+def test_a_run_on_threads_leaves_a_scripts_classes_with_its_own_globals(tmp_path):
+    code = """
+        from concurrent.futures import ThreadPoolExecutor
+
+        class AtLeast(mr.Job):
+            def map(self, record):
+                if record["n"] >= LEAST:
+                    yield record["n"], 1
+
+        with ThreadPoolExecutor(2) as threads, mr.Engine(backend=threads, workers=2):
+            for LEAST in 1, 3:
+                assert (data | AtLeast()).count() == 4 - LEAST
+        assert AtLeast.map.__globals__ is globals()
+    """
+    run_script(tmp_path, code)

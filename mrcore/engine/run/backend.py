@@ -1,4 +1,4 @@
-"""What the scheduler asks of a backend, and the simplest one."""
+"""What the scheduler asks of a backend."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from mrcore.engine.attempt import Attempt
 from mrcore.engine.plan.stages import Goal
 from mrcore.engine.plan.tasks import TaskPlan
 from mrcore.engine.run.collaborators import ErrorText, Placement
-from mrcore.engine.run.task import run_task
 from mrcore.engine.run.task_record import Outcome
 from mrcore.errors import Error
 from mrcore.stores.scratch import Scratch
@@ -61,17 +60,3 @@ class Backend(ABC):
 
     def close(self) -> None:  # noqa: B027
         """End whatever workers the backend started."""
-
-
-class Inline(Backend):
-    """One attempt at a time, in the caller's thread, with nothing pickled."""
-
-    blocks = True
-
-    def submit(self, task: TaskPlan, attempt: Attempt, error_text: ErrorText) -> Future[Any]:
-        future: Future[Any] = Future()
-        future.set_result(run_task(task, attempt, error_text))
-        return future
-
-    def in_process(self, task: TaskPlan) -> bool:
-        return True
