@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import inspect
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,6 +41,7 @@ from mrcore.errors import near_miss
 from mrcore.hints import catalog_hint
 from mrcore.inspect.text import printable
 from mrcore.job import functions
+from mrcore.job.slips import check_gives_something
 from mrcore.tracebacks import hide_library_frames, hide_library_frames_in_methods
 from mrcore.units import check_counts
 
@@ -101,6 +103,11 @@ class Dataset:
                 "filter takes an expression, such as field('Score') > 5, or a function of one "
                 f"record, not {condition!r}."
             )
+        if inspect.isgeneratorfunction(condition):
+            raise TypeError(
+                "filter takes a function that returns True or False. To yield, use flat_map."
+            )
+        check_gives_something(condition, "The function given to filter")
         return apply(Where.of(as_expression(condition)), self)
 
     def explode(self, name: str, keep_empty: bool = False) -> Dataset:
@@ -122,6 +129,7 @@ class Dataset:
         self, fn: Callable[[Record], Iterable[Record]], types: Types | None = None
     ) -> Dataset:
         """All the records that a function yields for each record."""
+        check_gives_something(fn, "The function given to flat_map")
         return self._each_record("flat_map", fn, types)
 
     def map_batches(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from types import GeneratorType
 from typing import Any
 
@@ -48,7 +48,9 @@ def each_record(
                     result = function(record)
                     if not flat:
                         result = (result,)
-                    elif type(result) is not GeneratorType:
+                    elif type(result) is GeneratorType:
+                        result = _all_yielded(result, "flat_map")
+                    else:
                         result = _as_records(result)
                     for made in result:
                         if untouched.types:
@@ -59,6 +61,14 @@ def each_record(
                     raise
 
     return to_batches(results(), batch_bytes(task), types, untouched.types, made_by=function)
+
+
+def _all_yielded(generator: Generator[Any, None, Any], verb: str) -> Iterator[Any]:
+    if (returned := (yield from generator)) is not None:
+        raise Error(
+            f"The function given to {verb} yields, so what it returns is lost: "
+            f"{returned!r:.100}. Yield that too."
+        )
 
 
 def _as_records(result: Any) -> Any:
@@ -106,6 +116,8 @@ def each_batch(
 
     def results(batch: Batch) -> Batches:
         given = function(batch)
+        if type(given) is GeneratorType:
+            given = _all_yielded(given, "map_batches")
         for result in given if isinstance(given, Iterator) else [given]:
             yield from _as_batches(result)
 

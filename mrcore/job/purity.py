@@ -1,18 +1,22 @@
-"""Whether what a combiner yields can only follow from the values that it gets.
+"""What a function's bytecode shows: that a combiner is pure, or that a `return` is missing.
 
 Most keys of a word count have one of a few lists of values: `[1]`, `[1, 1]` and so on. A combiner
-that is pure in this sense need be called only once for each distinct list.
+whose results follow from its values alone need be called only once for each distinct list.
 """
 
 from __future__ import annotations
 
 import dis
 import inspect
+import itertools
 from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
 _PURE = "abs all any bool float int iter len list max min next round set sorted sum tuple zip"
+_PLAIN_METHODS = {*dir(str), *dir(list), *dir(dict), *dir(set)}
+_WORK = "BUILD_", "BINARY_", "COMPARE_", "CONTAINS_"
+_EFFECTS = "RAISE_", "IMPORT_", "STORE_GLOBAL", "DELETE_GLOBAL"
 
 
 def follows_values_alone(method: Any) -> bool:
@@ -38,6 +42,43 @@ def follows_values_alone(method: Any) -> bool:
             if step.opcode in dis.hasname and not is_pure_name:
                 return False
     return not any(uses_argument(code, place) for place in (0, 1))
+
+
+def loses_its_result(function: Any) -> bool:
+    """True if the function works something out, but can neither return it nor keep it anywhere.
+
+    >>> def forgetful(record):
+    ...     pairs = [(word, 1) for word in record["line"].split()]
+    >>> loses_its_result(forgetful), loses_its_result(lambda record: None)
+    (True, False)
+    """
+    is_method, function = inspect.ismethod(function), getattr(function, "__func__", function)
+    if not inspect.isfunction(function) or not _only_returns_none(code := function.__code__):
+        return False
+    has_defaults = function.__defaults__ or function.__kwdefaults__
+    if code.co_freevars or has_defaults or (is_method and uses_argument(code, 0)):
+        return False
+    pure = {*_PURE.split(), "dict", "enumerate", "range", "str"} - function.__globals__.keys()
+    steps = [step for each in with_inner_code(code) for step in dis.get_instructions(each)]
+    for step in steps:
+        allowed = pure if step.opname == "LOAD_GLOBAL" else _PLAIN_METHODS
+        if step.opname.startswith(_EFFECTS) or (
+            step.opcode in dis.hasname and step.argval not in allowed
+        ):
+            return False
+    return any(step.opname.startswith(_WORK) for step in steps)
+
+
+def _only_returns_none(code: CodeType) -> bool:
+    if code.co_flags & inspect.CO_GENERATOR:
+        return False
+    for before, step in itertools.pairwise(dis.get_instructions(code)):
+        if step.opname == "RETURN_CONST" and step.argval is not None:
+            return False
+        follows_none = before.opname == "LOAD_CONST" and before.argval is None
+        if step.opname == "RETURN_VALUE" and (step.is_jump_target or not follows_none):
+            return False
+    return True
 
 
 def uses_argument(code: CodeType, place: int) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from mrcore.errors import Error
 from mrcore.hints import catalog_hint
-from mrcore.job.purity import uses_argument, with_inner_code
+from mrcore.job.purity import loses_its_result, uses_argument, with_inner_code
 from mrcore.tracebacks import point_at
 
 METHODS = {
@@ -60,11 +60,19 @@ def check_methods(job: Any, classes: list[type], used: set[str], missing: list[s
                 )
     if "map" in missing:
         raise TypeError(f"{kind} needs a method `map(self, record)` that yields keys and values.")
+    for name in "map", "combine", "group_key", "sort_key", "reduce":
+        if name not in missing:
+            check_gives_something(getattr(job, name), f"{kind}.{name}")
     if inspect.ismethod(job.map) and _required_arguments(job.map) == 2:
         raise Error(
             f"{kind}.map gets one record, and no key. Write `def map(self, record)`. A record is "
             'a dict of fields, and a line of a text file is `record["line"]`.' + _if_for_mrjob(job)
         )
+
+
+def check_gives_something(function: Any, name: str) -> None:
+    if loses_its_result(function):
+        raise Error(f"{name} never returns or yields what it works out. Is a `return` missing?")
 
 
 def _if_for_mrjob(job: Any) -> str:

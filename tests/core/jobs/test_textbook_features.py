@@ -283,3 +283,64 @@ def test_one_sum_inside_a_loop_is_a_second_reading():
 
     with pytest.raises(mr.Error, match="values twice"):
         (mr.from_records(LINES) | Twice()).collect()
+
+
+class Forgetful:
+    def map(self, record):
+        pairs = []
+        for word in record["line"].split():
+            pairs.append((word, 1))
+
+    def reduce(self, word, counts):
+        record = {"word": word}
+        record["count"] = sum(counts)
+
+    def group_key(self, key):
+        key[0]
+
+    def sort_key(self, key):
+        (len(key), key)
+
+
+@pytest.mark.parametrize("name", ["map", "reduce", "group_key", "sort_key"])
+def test_a_method_that_forgets_to_return_is_refused(name):
+    job = type("Slip", (Words,), {name: vars(Forgetful)[name]})()
+    with pytest.raises(mr.Error, match=f"Slip.{name} never returns"):
+        mr.from_records(LINES) | job
+
+
+@pytest.mark.parametrize("verb", ["filter", "flat_map"])
+def test_a_function_that_forgets_to_return_is_refused(verb):
+    def forgetful(record):
+        record["long"] = len(record["line"]) > 3
+
+    with pytest.raises(mr.Error, match=f"{verb} never returns"):
+        getattr(mr.from_records(LINES), verb)(forgetful)
+
+
+def test_a_method_that_only_keeps_or_counts_is_no_slip():
+    class Longest(mr.Job):
+        def map(self, record):
+            self.longest = max(getattr(self, "longest", 0), len(record["line"]))
+
+        def teardown(self):
+            return [(0, self.longest)] if self.phase == "map" else None
+
+        def reduce(self, key, lengths):
+            mr.increment("lines", "longest", max(lengths) + 0)
+
+    run = mr.Engine(backend="inline").run(mr.from_records(LINES) | Longest())
+    assert run.counters["lines"]["longest"] == 5
+
+
+@pytest.mark.parametrize(
+    ("verb", "message"),
+    [("flat_map", "is lost"), ("map_batches", "is lost"), ("filter", "To yield, use flat_map")],
+)
+def test_a_function_that_yields_cannot_also_return(verb, message):
+    def both(given):
+        yield given
+        return given
+
+    with pytest.raises((mr.Error, TypeError), match=message):
+        getattr(mr.from_records(LINES), verb)(both).collect()
