@@ -204,6 +204,7 @@ KEYS = st.tuples(st.none() | st.integers(0, 4), st.sampled_from([None, "a", "A"]
 DAYS = st.lists(st.dictionaries(KEYS, st.integers(0, 2), max_size=5), min_size=2, max_size=3)
 
 
+@pytest.mark.slow
 @given(
     days=DAYS,
     format=st.sampled_from(["parquet", "delta", "csv", "jsonl"]),

@@ -222,6 +222,7 @@ def test_advice_can_be_pasted_into_a_shell(tmp_path, monkeypatch, capsys, name, 
     assert capsys.readouterr().err == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("backend", "module"), [("dask", "distributed"), ("spark", "pyspark")])
 def test_a_cluster_is_started_for_the_job(backend, module):
     pytest.importorskip(module)

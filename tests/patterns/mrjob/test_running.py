@@ -76,6 +76,7 @@ def output(kind, *arguments):
     return job.stdout.getvalue()
 
 
+@pytest.mark.slow
 def test_the_command_runs_a_script_that_imports_mrjob_in_worker_processes():
     out, err = python(*COMMAND, "side/job.py", "-r", "local", "--no-conf")
     assert out == '"ale"\t2\n'
@@ -83,6 +84,7 @@ def test_the_command_runs_a_script_that_imports_mrjob_in_worker_processes():
     assert "Counters: 1\n\tseen\n\t\tlines=1\n" in err
 
 
+@pytest.mark.slow
 def test_a_driver_imports_its_job_and_so_do_the_workers():
     out, _ = python(*COMMAND, "side/driver.py")
     assert out == "3 [{'seen': {'lines': 5}}]\n"
