@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Self
 import pyarrow as pa
 
 import mrcore as mr
-from mrcore.plan import Location
+from mrcore.plan import Location, publish
 from mrpatterns.backends import started
 from mrpatterns.mrjob.code_checks import may_share_state
 from mrpatterns.mrjob.inputs import Lines
@@ -58,7 +58,8 @@ class Runner:
                 run = engine.run(applied(step, lines))
                 (lines,) = run.outputs
                 self._count(run)
-            _write(lines, folder)
+            if kept := _write(lines, folder):
+                self.report(f"The earlier parts of {folder} are now in {kept}.")
         self._output = folder / _PART
 
     def trace(self) -> str:
@@ -151,17 +152,27 @@ def _is_ours(kind: type) -> bool:
     return kind.__module__.partition(".")[0] in ("mrpatterns", "mrcore", "abc", "builtins")
 
 
-def _write(lines: Any, folder: Location) -> None:
-    """As in mrjob, the folder may exist. The new part takes the place of all its old parts."""
+def _write(lines: Any, folder: Location) -> Location | None:
+    """As in mrjob, the folder may exist, and the new part replaces the file of its name.
+
+    Other parts would be read with the new one, but mrjob deletes none. So they move to a hidden
+    folder, which is returned.
+    """
     folder.make_folder()
-    unfinished = folder / f".{_PART}-{secrets.token_hex(4)}"
+    unfinished, kept = folder / f".{_PART}-{secrets.token_hex(4)}", None
     try:
         with unfinished.open("wb") as file:
             for batch in filter(len, pa.RecordBatchReader.from_stream(lines)):
                 file.write(b"\n".join([*batch["line"].cast(pa.binary()).to_pylist(), b""]))
-        unfinished.rename(folder / _PART)
+        parts = {name for name in folder.names() if re.fullmatch(r"part-\d{5}", name)}
+        if parts - {_PART}:
+            kept = folder / f".replaced-{secrets.token_hex(4)}"
+            kept.make_folder()
+            if _PART in parts:
+                folder.store.copy_access((folder / _PART).path, unfinished.path)
+            for name in parts:
+                (folder / name).rename(kept / name)
+        publish(unfinished, folder / _PART)
     finally:
         unfinished.remove()
-    for name in folder.names():
-        if name != _PART and re.fullmatch(r"part-\d{5}", name):
-            (folder / name).remove()
+    return kept

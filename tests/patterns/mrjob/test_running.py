@@ -104,8 +104,13 @@ def test_a_module_that_is_left_out_is_refused_at_the_scripts_line():
 
 def test_the_output_folder_gets_one_part_in_place_of_the_old_ones():
     Path("earlier/notes").write_text("mine")
+    Path("earlier/part-00000").chmod(0o600)
+    parts = {part.name: part.read_bytes() for part in Path("earlier").glob("part-*")}
     assert output(jobs.OutputAsInput, "earlier/part-*", "-o", "earlier") == b""
-    assert sorted(os.listdir("earlier")) == ["_SUCCESS", "notes", "part-00000"]
+    kept, *names = sorted(os.listdir("earlier"))
+    assert names == ["_SUCCESS", "notes", "part-00000"]
+    assert {part.name: part.read_bytes() for part in Path("earlier", kept).iterdir()} == parts
+    assert Path("earlier/part-00000").stat().st_mode & 0o777 == 0o600
     assert Path("earlier/part-00000").read_bytes() == b'"a"\t6\n"b"\t3\n'
 
 
