@@ -1,6 +1,5 @@
 """The code on the Recipes page, run on the sample and on a real dump, and held to DuckDB."""
 
-import itertools
 import json
 
 import duckdb
@@ -135,14 +134,14 @@ def test_the_training_set_has_each_thread_once_with_its_authors(tmp_path):
     assert sorted(thread["Id"] for thread in from_ai) == sorted(questions)
     for thread in from_ai:
         answers = [post for post in posts if post["ParentId"] == thread["Id"]]
-        by_id = {post["Id"]: post for post in [questions[thread["Id"]], *answers]}
-        credited = [by_id.pop(credit["Id"]) for credit in thread["credits"]]
-        assert not by_id and thread["text"].startswith("# ")
-        assert thread["text"].endswith(
-            "\n\n## Answer\n\n".join(html_to_markdown(post["Body"]) for post in credited)
-        )
-        assert all(a["Score"] >= b["Score"] for a, b in itertools.pairwise(credited[1:]))
-        authors = [names.get(post["OwnerUserId"], post["OwnerDisplayName"]) for post in credited]
-        assert [credit["author"] for credit in thread["credits"]] == authors
-    licences = {credit["licence"] for thread in threads for credit in thread["credits"]}
+        in_order = [questions[thread["Id"]], *sorted(answers, key=lambda post: -post["Score"])]
+        title, body = thread["text"].split("\n\n", 1)
+        assert title.replace("\\", "").split() == [
+            "#",
+            *in_order[0]["Title"].replace("\\", "").split(),
+        ]
+        assert body == "\n\n## Answer\n\n".join(html_to_markdown(post["Body"]) for post in in_order)
+        authors = [names.get(post["OwnerUserId"], post["OwnerDisplayName"]) for post in in_order]
+        assert thread["authors"] == authors
+    licences = {licence for thread in threads for licence in thread["licences"]}
     assert {"CC BY-SA", "CC BY-SA 3.0", "CC BY-SA 4.0"} <= licences
