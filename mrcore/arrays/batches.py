@@ -179,11 +179,32 @@ def conform(batch: Batch, schema: pa.Schema) -> Batch:
         try:
             absent = column is None or column.null_count == len(batch)
             column = pa.nulls(len(batch), field.type) if absent else without_list_views(column)
-            columns[field.name] = _lists_as_tuples(column, field.type, field.name).cast(field.type)
+            column = _lists_as_tuples(column, field.type, field.name)
+            columns[field.name] = retyped(column, field.type)
         except pa.ArrowException as error:
             cause = INTEGER_AMONG_FLOATS if f"to {2**53}" in str(error) else error
             raise Error(f"Field {field.name!r} cannot be {field.type}: {cause}") from None
     return batch_of(columns, len(batch))
+
+
+def retyped(column: pa.Array, kind: pa.DataType) -> pa.Array:
+    """Arrow's cast, except on the parts of a nested column that already have their type.
+
+    Arrow's cast of a list to its own type gives a member of the type null the wrong length.
+    """
+    have = column.type
+    if have == kind:
+        return column
+    if have.id == kind.id and ": null" in str(have):
+        if pa.types.is_struct(kind):
+            members = dict(zip(have.names, column.flatten(), strict=True))
+            parts = [retyped(members.get(f.name, pa.nulls(len(column))), f.type) for f in kind]
+            return pa.StructArray.from_arrays(parts, fields=list(kind), mask=column.is_null())
+        if pa.types.is_list(kind):
+            column = pa.concat_arrays([column])  # without the items that a slice has left out
+            items = retyped(column.values, kind.value_type)
+            return pa.ListArray.from_arrays(column.offsets, items, kind, mask=column.is_null())
+    return column.cast(kind)
 
 
 def _lists_as_tuples(column: pa.Array, kind: pa.DataType, name: str) -> pa.Array:

@@ -21,6 +21,7 @@ from mrcore.arrays.batches import (
     conform,
     decoded,
     numbers,
+    retyped,
     with_columns,
     without,
 )
@@ -257,7 +258,7 @@ def _as_before(values: list[Any], name: str, former: pa.DataType) -> pa.Array:
     """The values in their former type, unless a list or dict was changed and no longer fits."""
     try:
         column = to_column(values, name, former)
-        restored = column.cast(_restored(column.type, former))
+        restored = retyped(column, _restored(column.type, former))
         # Compared as text, where NaN equals NaN and 1 differs from 1.0.
         if not pa.types.is_nested(former) or repr(to_values(restored, MapDict)) == repr(values):
             return restored
