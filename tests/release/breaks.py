@@ -8,7 +8,6 @@ NAMES = {
     "mrcore.plan.Location": "`plan.Location`",
     "mrcore.plan.Matcher.look_up": "`plan.Matcher.look_up`",
     "mrcore.plan.moments.centered": "Call `plan.moments.centered`",
-    "mrcore.plan.cogrouped": "Call `plan.cogrouped`",
     "mrcore.plan.hide_library_frames": "`plan.hide_library_frames`",
     "mrcore.plan.where": "Call `plan.where(dataset, condition)`",
 }
