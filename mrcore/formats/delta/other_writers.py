@@ -55,7 +55,8 @@ def _commits_since_ours(folder: Location, latest: int) -> Iterator[tuple[int, di
             lines = commit_file(folder, version).read().splitlines()
         except FileNotFoundError:  # it has been cleaned from the log
             return
-        info, changes_records = {}, False
+        info: dict[str, Any] = {}
+        changes_records = False
         for action in map(json.loads, filter(bytes.strip, lines)):
             info = action.get("commitInfo") or info
             if info.get("engineInfo") == "mrpatterns":
