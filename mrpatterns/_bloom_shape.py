@@ -81,12 +81,12 @@ class Shape:
     def may_hold(
         self, bits: bitarray, batch: Batch, fields: Sequence[str]
     ) -> npt.NDArray[np.bool_]:
-        """`test`, for keys that may have been added as decimals in place of floats, or back."""
+        """`test`, which also finds a float that was added as a decimal, and the reverse."""
         found = np.zeros(len(batch), np.bool_)
         for columns in itertools.product(*(_column_forms(batch, name) for name in fields)):
             keys = {str(place): column for place, column in enumerate(columns)}
             comparable = [
-                plan.measures.present(column) == plan.measures.present(batch[name])
+                plan.present(column) == plan.present(batch[name])
                 for name, column in zip(fields, columns, strict=True)
             ]
             found |= self.test(bits, plan.batch_of(keys), list(keys)) & np.all(comparable, axis=0)
@@ -125,7 +125,7 @@ class Shape:
         return bits
 
     def _places(self, batch: Batch, fields: Sequence[str]) -> Iterator[tuple[Any, Any]]:
-        """For each hash, the byte that holds each record's bit, and the bit's mask in it."""
+        """For each hash, the byte that holds each record's bit, and the mask of that bit."""
         for bits in self.positions(plan.hash_keys(batch, [name]) for name in fields):
             yield (bits >> 3).view(np.int64), np.uint8(1) << (bits & 7).astype(np.uint8)
 

@@ -16,7 +16,7 @@ from mrcore import plan
 
 
 def draws(batch: plan.Batch, by: Sequence[str], kind: str, seed: int) -> npt.NDArray[np.float64]:
-    """A number between 0 and 1 for each key. Another kind or seed gives unrelated ones."""
+    """A number between 0 and 1 for each key. Another kind or seed draws other numbers."""
     bits = plan.hash_keys(batch, by, plan.hash_key((kind, seed))[0] >> 32)[0]
     uniform: npt.NDArray[np.float64] = ((bits >> np.uint64(12)) + 0.5) / 2**52
     return uniform
@@ -24,7 +24,7 @@ def draws(batch: plan.Batch, by: Sequence[str], kind: str, seed: int) -> npt.NDA
 
 def counted(values: pa.Array) -> npt.NDArray[np.int64]:
     """What each value adds to a count: 1, or 0 if it is null."""
-    return plan.measures.present(values).astype(np.int64)
+    return plan.present(values).astype(np.int64)
 
 
 def check_whole(name: str, value: Any, least: int | None = None) -> None:

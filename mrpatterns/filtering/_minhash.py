@@ -121,5 +121,6 @@ def _mixed(hashes: Hashes, more: npt.NDArray[np.uint32] | Hashes) -> Hashes:
 
 
 def _each_once(numbers: Hashes) -> Hashes:
+    """The distinct numbers, in order."""
     numbers = np.sort(numbers)
     return np.concatenate([numbers[:1], numbers[1:][numbers[1:] != numbers[:-1]]])

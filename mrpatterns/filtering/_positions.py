@@ -44,7 +44,7 @@ class PositionJoin:
 def with_positions(
     function: Callable[[mr.Dataset, PositionJoin], mr.Dataset], dataset: mr.Dataset
 ) -> mr.Dataset:
-    """`function(placed, join)`, which must give some of the dataset's records, unchanged."""
+    """Call `function` with the numbered records and their join. It may only drop records."""
 
     def planned(counts: list[int]) -> mr.Dataset:
         starts = np.cumsum([0, *counts]).tolist()

@@ -58,7 +58,7 @@ class BloomFiltering(mr.Pattern):
         shape, bits = bloom._shape, bloom._bits.copy()
         fields = plan.field_names(self.field)
         name = f"BloomFiltering({', '.join(fields)})"
-        # Each task gets the pattern along with its `map`, so tasks get a copy without the filter.
+        # A bound `map` takes its pattern to every task, so bind it to a copy without the filter.
         without_filter = copy.copy(self)
         object.__setattr__(without_filter, "bloom", "")
         test = functools.partial(without_filter.map, shape)

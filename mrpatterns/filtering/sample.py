@@ -90,7 +90,7 @@ class Sample(mr.Pattern):
 
     @np.errstate(divide="ignore", over="ignore")
     def map(self, batch: Batch, mean_weight: float = 1) -> npt.NDArray[np.float64]:
-        """The priority of each record. A heavier record tends to get a lesser one."""
+        """The priority of each record. A heavier record tends to get a smaller priority."""
         uniform, weights = draws(batch, self._key, "Sample", self.seed), self._weights(batch)
         if self._is_ranked:
             # Exponential, with the weights as rates. As logarithms, priorities fit any weight.

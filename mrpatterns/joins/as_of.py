@@ -15,7 +15,8 @@ from mrcore.plan import Batch, Batches, Task
 from mrpatterns._common import check_names
 from mrpatterns.joins._equi_join import LEFT, RIGHT
 
-RANGE, SAMPLE_STEP = plan.temporary("range"), 4096
+RANGE = plan.temporary("range")
+SAMPLE_STEP = 4096
 Rows = npt.NDArray[np.int64]
 
 

@@ -93,7 +93,7 @@ class Join(EquiJoin):
                 return self._by(
                     _RightReplicatedJoin, f"{shown}, which every worker can hold", left, right
                 )
-            # The budget must not change the order, so the left order is brought back.
+            # The budget must not change the order, so a sort restores the left side's order.
             reason = f"{shown}, which the budget has no room for"
             joined = self._by(ReduceSideJoin, reason, plan.with_place(left, PLACE), right)
             return (joined | TotalOrderSort(PLACE)).drop(PLACE)
@@ -124,7 +124,7 @@ class Join(EquiJoin):
 
 
 class _RightReplicatedJoin(ReplicatedJoin):
-    """A small side is replicated whatever the budget, so that must not make the join fail."""
+    """`Join` replicates a small side whatever the budget, so this join may exceed the budget."""
 
     _allowance = 64 * SMALL
 

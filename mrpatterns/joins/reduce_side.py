@@ -48,7 +48,7 @@ class ReduceSideJoin(EquiJoin):
         return self._matcher.reducer(self.reduce, lefts, rights, name="reduce-side join")
 
     def map(self, tag: int, batch: Batch) -> npt.NDArray[np.bool_]:
-        """Which records to emit under a tag. One with a null key is sent only to be kept alone."""
+        """Which records to emit under a tag. A null key is sent only if an outer join keeps it."""
         if self._matcher.unmatched[tag]:
             return np.ones(len(batch), np.bool_)
         return self._matcher.can_match(tag, batch)

@@ -71,7 +71,7 @@ class SkewJoin(EquiJoin):
         return plan.defer(planned, *samples, like=like)
 
     def analyze(self, samples: Sequence[Batch], reducers: int) -> list[Index]:
-        """For each side, its hot keys. A key is listed once a cell, and a cell is a row number."""
+        """For each side, its hot keys. A key has a row for each cell, which numbers the cell."""
         records = [int(plan.numbers(sample[ROW]).max(initial=0)) + 1 for sample in samples]
         if not self._matcher.right_fields:
             records[RIGHT] = 0  # spreading the right side would repeat left records
@@ -91,7 +91,7 @@ class SkewJoin(EquiJoin):
             for key in np.flatnonzero(hot):
                 salts = _salts(groups.records.slice(groups.starts[key], groups.sizes[key]))
                 cells = min(math.ceil(load[key] / cell_size), reducers)
-                # In a cell that no record reached, the copies would be taken for unmatched.
+                # Every cell must get a record, or the copies there would count as unmatched.
                 while len(np.unique(salts % cells)) < cells:
                     cells -= 1
                 listed += [key] * cells

@@ -1,7 +1,7 @@
 """A workflow's folder: each step's output, its state, and the files of a run that was cut short.
 
 NAME/               the output, as Parquet
-NAME/.made-by       the step's name. Whatever else replaces the output drops it
+NAME/.made-by       the step's name, which is lost if anything else replaces the output
 .steps/NAME.json    the fingerprints of the plan that made it, and of the output itself
 .work/NAME/PLAN/    the checkpoint of a run that has not finished
 """
@@ -40,7 +40,7 @@ def taking_over(folder: plan.Location) -> Iterator[None]:
     with plan.locked(folder / ".running", waiting=waiting):
         for name in fnmatch.filter(folder.names(), f".mrcore-{'?' * 16}/"):
             drafts = folder / name
-            if not (drafts / "old").exists():  # where release 0.1 put an output that it replaced
+            if not (drafts / "old").exists():  # in version 1, a replaced output may be left here
                 drafts.remove()
         yield
 
@@ -67,7 +67,7 @@ class Step(ABC):
 
     @abstractmethod
     def _is_intact(self, state: dict[str, Any]) -> bool:
-        """Whether the output that the state speaks of is still there."""
+        """Whether the output that the state describes is still there."""
 
     @abstractmethod
     def _run(self, state: dict[str, Any], fingerprint: str | None, cancel: Event) -> mr.Run: ...
@@ -161,12 +161,12 @@ class SinkStep(Step):
         return state.get("output") is None or self._stored() is not None
 
     def _run(self, state: dict[str, Any], fingerprint: str | None, cancel: Event) -> mr.Run:
-        # A sink of the user's own can tell by the id that it has had these inputs from this step.
+        # The id tells a user's own sink whether this step has already sent these inputs.
         run_id = None if self.dataset.repeatable else f"{self.name} {self.dataset.inputs_digest()}"
         return self._compute(fingerprint, cancel, run_id)
 
     def update(self, cancel: Event) -> mr.Run | None:
-        """A step that adds to its output goes by what the output remembers, and not by its plan."""
+        """A step that appends runs for the inputs that its output lacks, whatever its plan is."""
         state, rest = self._load_state(), self.dataset.yet_to_add(self.name)
         if rest is self.dataset:
             return super().update(cancel)
@@ -247,10 +247,10 @@ class StoredStep(Step):
             return False  # `write` refuses a file by itself
         with contextlib.suppress(FileNotFoundError):
             return (self._output / ".made-by").read() != self.name.encode()
-        return state.get("version") != 1  # which had no marks
+        return state.get("version") != 1  # version 1 wrote no `.made-by`
 
     def _check_replaceable(self, state: dict[str, Any], fingerprint: str | None) -> None:
-        # Release 0.1 left a `.lock`, and no state for a step that it could not skip or finish.
+        # Version 1 has a `.lock`, and no state for a step that could not be skipped or finished.
         had_no_state = fingerprint is None or self.version is not None or self._work.exists()
         from_first_release = not state and had_no_state and (self.folder / ".lock").exists()
         if self._holds_other_data(state) and not (state.get("writing") or from_first_release):

@@ -24,7 +24,7 @@ class WorkflowRun:
     ran: list[str]
     """The steps that were not up to date, in the order that they were added."""
     runs: dict[str, mr.Run]
-    """The counters and stages of each of those."""
+    """The counters and stages of each step that ran."""
 
 
 class Workflow:
@@ -108,7 +108,7 @@ class Workflow:
 
 @dataclass(frozen=True)
 class _Output:
-    """A step's output, in a later plan. Whatever looks at it waits until it is up to date."""
+    """A step's output, in a later plan. Using the output brings the step up to date first."""
 
     step: Step
 

@@ -49,7 +49,7 @@ class WindowFunction(ABC):
 
     @abstractmethod
     def combine(self, states: Batch) -> Batch:
-        """A few states that stand in for these, which are one or more neighbours in a group."""
+        """A few states that stand in for a run of one or more consecutive states of a group."""
 
     def combine_ahead(self, states: Batch) -> Batch:
         """`combine` for states that only earlier records will look at, which may need fewer."""
@@ -120,7 +120,7 @@ def times_of(records: Batch, field: str, distance: Distance, taker: str) -> pa.A
 
 
 def first(states: Batch, n: int) -> Batch:
-    """A copy of the first `n`. A slice would keep all the states in memory."""
+    """A copy of the first `n` states. A slice would keep all the states in memory."""
     return take(states, np.arange(min(n, len(states))))
 
 

@@ -63,7 +63,8 @@ class Binning(mr.Pattern):
         conditions = self._conditions()
         fields = [condition.fields for condition in conditions]
         named = sorted({name for some in fields for name in some or ()})
-        if None in fields and named:  # so that these are checked, and null where records lack them
+        if None in fields and named:
+            # A function hides its fields from the planner, so declare those of the expressions.
             dataset = dataset.with_fields(**{name: mr.field(name) for name in named})
         return plan.tag(
             dataset,

@@ -113,7 +113,7 @@ class ConnectedComponents(mr.Pattern):
 
 
 def _with_least(groups: Groups) -> Iterator[tuple[Batch, npt.NDArray[np.bool_]]]:
-    """Edges with their node's least neighbour and degree, and which are their node's first."""
+    """The edges, each with its node's least neighbour and degree, and a mask of first edges."""
     for number, piece in enumerate(groups.pieces()):
         is_first = np.zeros(len(piece.records), np.bool_)
         if number == 0:  # only a single node's edges come in more than one piece

@@ -18,13 +18,13 @@ from mrpatterns._common import check_names, directions, draws
 PLACE, WEIGHT = plan.temporary("place"), plan.temporary("weight")
 
 SAMPLE = 1 << 16
-"""The most keys that the mappers sample between them, though each may keep 256."""
+"""The most keys that all the mappers sample together. Each may keep 256 all the same."""
 
 QUANTILES = 1 << 12
 """The keys that are sent to each mapper, to pick the boundaries from."""
 
 FEW = 1 << 12
-"""Fewer records than this, as many summaries give, get one reducer whatever their sources."""
+"""Fewer records than this get one reducer, even if they summarize a large input."""
 
 MOST_TOP = 10_000
 """A mapper holds the records of a top-k in memory, so a larger `limit` takes the whole sort."""

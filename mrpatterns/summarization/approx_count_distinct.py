@@ -14,7 +14,7 @@ import mrcore as mr
 from mrcore.plan import Batch, Groups, hash_keys, numbers
 
 HASH_BITS = 61
-"""The bits of a hash that are used: few enough that the reducer's sum is exact in 64."""
+"""The bits of a hash that are used: few enough that the reducer's sum fits in an int64."""
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ class ApproxCountDistinct(mr.Aggregator):
         hashes = hash_keys(batch, [self.field], nanoseconds=True)[0].view(np.int64)
         rank_bits = HASH_BITS - self._register_bits
         register = (hashes >> rank_bits) % 2**self._register_bits
-        bits = hashes | 2**rank_bits  # a 1 just above them, in case they are all 0
+        bits = hashes | 2**rank_bits  # a 1 above the rank's bits, in case all of them are 0
         rank = np.frexp(bits & -bits)[1]  # the place of the lowest 1, counted from 1
-        present = numbers(batch[self.field].is_valid())  # a null gets rank 0, an empty register's
+        present = numbers(batch[self.field].is_valid())  # a null gets rank 0, which adds nothing
         return {"register": register, "rank": (rank * present).astype(np.int64)}
 
     def combine(self, groups: Groups) -> dict[str, Any]:
@@ -98,7 +98,7 @@ class ApproxCountDistinct(mr.Aggregator):
 def _weight_of_empty(share: npt.NDArray[np.float64]) -> npt.NDArray[np.float64]:
     """What the empty registers, a `share` of them all, add to the mean of 2**-rank.
 
-    Taking 1 for each would spoil small counts. This series, Otmar Ertl's σ, mends that at any size.
+    Counting each as 1 would bias small counts. This series, Otmar Ertl's σ, holds at any size.
     """
     weight, power = share.copy(), share.copy()
     for doublings in range(40):

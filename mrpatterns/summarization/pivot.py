@@ -18,15 +18,18 @@ MOST_VALUES = 1000
 """Each value becomes a field. A field with more values is most likely an id or a time."""
 
 VALUE, NAME = "pivot value", "pivot name"
-SAMPLE, CELLS_AT_ONCE = 8 * MOST_VALUES, 1 << 18
+SAMPLE = 8 * MOST_VALUES
+"""The most records of a batch whose values a mapper checks against that limit."""
+
+CELLS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True)
 class Pivot(mr.Pattern):
     """A record for each group, with a summary for each value of a field, in a field of that name.
 
-    The fields come in the order of the values. One is null where the group lacks the value, and
-    the value null has the name `null`. A summary of several fields gives each as `value_field`.
+    The fields come in the order of the values. A field is null where the group lacks its value.
+    The value null has the name `null`. A summary of several fields gives each as `value_field`.
 
     >>> pairs = [(1, 2020), (1, 2021), (2, 2021)]
     >>> posts = mr.from_records({"user": user, "year": year} for user, year in pairs)

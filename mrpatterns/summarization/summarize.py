@@ -111,7 +111,7 @@ class Summarize(mr.Aggregator):
 
     @property
     def _named(self) -> Mapping[str, mr.Aggregator]:
-        """The summaries by name. Those of a list are named for their places."""
+        """The summaries by name. In a list, they are named "1", "2" and so on."""
         if isinstance(self.summaries, Mapping):
             return self.summaries
         return {str(place): summary for place, summary in enumerate(self.summaries, 1)}
