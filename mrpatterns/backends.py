@@ -1,4 +1,4 @@
-"""The cluster that `--backend` names."""
+"""An engine on the cluster that `--backend` names."""
 
 from __future__ import annotations
 
@@ -10,13 +10,25 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+import mrcore as mr
+
 _LOOPBACK = "127.0.0.1"
 _SPARK_MASTER = re.compile(r"spark|yarn|local(-cluster)?\[.*\]|(spark|k8s)://.+")
 _DASK_ADDRESS = re.compile(r"dask|(tcp|tls|ws|wss|ucx)://.+|[\w.-]+:\d+")
 
 
-def started(backend: str, workers: int | None) -> contextlib.AbstractContextManager[Any]:
-    """What to pass as `Engine(backend=)`. A cluster that is started here is stopped on leaving."""
+@contextlib.contextmanager
+def engine_on(backend: str, **options: Any) -> Iterator[mr.Engine]:
+    """Make the current engine. A cluster that is started here is stopped on leaving."""
+    mr.Engine(**options)  # to refuse bad options before a cluster starts
+    with (
+        _started(backend, options["workers"]) as cluster,
+        mr.Engine(backend=cluster, **options) as engine,
+    ):
+        yield engine
+
+
+def _started(backend: str, workers: int | None) -> contextlib.AbstractContextManager[Any]:
     if backend in ("local", "inline"):
         return contextlib.nullcontext(backend)
     if _SPARK_MASTER.fullmatch(backend):
@@ -44,7 +56,7 @@ def _dask(address: str, workers: int | None) -> Iterator[Any]:
         from distributed import Client, LocalCluster
     with contextlib.ExitStack() as stack:
         if address == "dask":
-            # Or two deaths 15 s apart would retire a worker that is only restarting.
+            # By default, Dask retires a restarting worker if it dies twice, 15 s apart.
             stack.enter_context(dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}))
             cluster = LocalCluster(
                 n_workers=workers,

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import mrcore as mr
-from mrpatterns.backends import started
+from mrpatterns.backends import engine_on
 from mrpatterns.cli.options import option
 
 
@@ -34,14 +33,6 @@ class Running:
     timeout: float = option(600, "Seconds that a task may go without progress, or 0 for no limit.")
     max_counters: int = option(120, "The most counters that a job may make.")
 
-    @contextlib.contextmanager
-    def engine(self, **more: Any) -> Iterator[mr.Engine]:
-        """Make the current engine. Any cluster that is started here is stopped on leaving."""
+    def engine(self, **more: Any) -> AbstractContextManager[mr.Engine]:
         options: dict[str, Any] = asdict(self) | {"timeout": self.timeout or None} | more
-        del options["backend"]
-        mr.Engine(**options)  # to refuse bad options before a cluster starts
-        with (
-            started(self.backend, self.workers) as backend,
-            mr.Engine(backend=backend, **options) as engine,
-        ):
-            yield engine
+        return engine_on(**options)

@@ -45,7 +45,7 @@ _READ_OPTIONS = {
     "totals",
     "version",
 }
-"""These are given by --read."""
+"""The options that `--read` takes."""
 
 _QUOTED = r"""(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")"""
 _VALUE = rf"""(?:{_QUOTED}|[\[{{](?:{_QUOTED}|[^]}}'"\n])*[]}}]|\w*)"""

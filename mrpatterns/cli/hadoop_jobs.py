@@ -84,7 +84,7 @@ def require(command: str, flags: Flags, *needed: str) -> None:
 
 
 def run_job(flags: Flags, running: Running, job_with: Callable[[dict[str, str]], Any]) -> mr.Run:
-    """`job_with` makes the job from the properties that the engine and the output leave."""
+    """`job_with` makes the job, from the properties that are not for the engine or the output."""
     from mrcore.streaming import with_saved
 
     properties = settings("-D", flags["-D"])
@@ -99,7 +99,7 @@ def run_job(flags: Flags, running: Running, job_with: Callable[[dict[str, str]],
         try:
             return engine.run(lines.sink(output, hadoop=True, compression=compression))
         except mr.Error as error:
-            if "overwrite=True" not in str(error):  # which these commands do not have
+            if "overwrite=True" not in str(error):  # these commands have no --overwrite
                 raise
             raise mr.Error(f"The output {output} already exists.") from None
 
@@ -118,7 +118,7 @@ def files_to_send(flags: Flags) -> list[str]:
 
 
 def _take(properties: dict[str, str], pattern: str) -> list[str]:
-    """Remove the properties that are the engine's or the output's business, not the pattern's."""
+    """Remove the properties whose names match a regex, and return their values."""
     names = [name for name in properties if re.fullmatch(rf"mapred(uce)?\.({pattern})", name)]
     return [properties.pop(name).strip() for name in names]
 

@@ -73,15 +73,15 @@ class Reading:
     def _table(self, path: str, types: dict[str, str]) -> mr.Dataset | None:
         """The typed table of a dump, from its file or from SITE:TABLE. None for other input."""
         as_rows = (self.input_format or "rows").lower() in ("rows", "xml")
-        as_told = self.read or self.new_for or not as_rows
+        has_options = self.read or self.new_for or not as_rows
         named = re.fullmatch(r"(.+):([\w-]+)", path)
         if named and not os.path.exists(path) and os.path.exists(os.path.expanduser(named[1])):
-            if as_told:
+            if has_options:
                 raise ValueError(
                     f"{path} is a site's table: it takes no --read, --new-for or --input-format."
                 )
             return Site(named[1], self.on_error).table(named[2], types)
-        if as_told:
+        if has_options:
             return None
         table = read_table(path, self.on_error, types)
         if table is None and (tables := _tables_in(path)):

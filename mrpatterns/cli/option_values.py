@@ -100,7 +100,7 @@ def _choices(annotation: Any) -> list[Any]:
 
 
 def _scalar(choices: list[Any]) -> Reader | None:
-    """The reader for the most telling of the types in a union."""
+    """The reader for the most specific of the types in a union."""
     classes = [choice for choice in choices if isinstance(choice, type)]
     words = [w for c in choices if typing.get_origin(c) is Literal for w in typing.get_args(c)]
     stored = [kind for kind in classes if hasattr(kind, "load")]
@@ -162,7 +162,7 @@ def _pattern(text: str) -> mr.Pattern:
 
 
 def _summaries(texts: Sequence[str]) -> dict[str, mr.Pattern] | list[mr.Pattern]:
-    """A dict if any has a name. An `=` inside a call's brackets is no name's."""
+    """A dict if the summaries have names, and else a list. An `=` within brackets names none."""
     if any(re.match(r"[^(]*=", text) for text in texts):
         if nameless := [text for text in texts if not re.match(r"[^(]*=", text)]:
             raise ValueError(f"{nameless[0]!r} has no NAME=. Name all the summaries, or none.")

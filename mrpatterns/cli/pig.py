@@ -7,13 +7,14 @@ import logging
 import os
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cyclopts import App
 
 from mrpatterns.cli.engines import Running
+from mrpatterns.cli.hadoop_jobs import Flags
 from mrpatterns.cli.messages import say
 from mrpatterns.cli.options import gather, section, with_parameters
 from mrpatterns.cli.outputs import report
@@ -46,15 +47,6 @@ _WITH_NO_EFFECT = [
 ]
 
 
-@dataclass
-class _Flags:
-    values: dict[str, list[str]] = field(default_factory=dict)
-    check: bool = False
-
-    def all(self, name: str) -> list[str]:
-        return self.values.get(name, [])
-
-
 def add_pig(app: App, tokens: list[str]) -> list[str]:
     """Register the command with the app. Return the tokens that are not Pig's own flags."""
     flags, others = _sort_out(tokens)
@@ -76,8 +68,8 @@ def add_pig(app: App, tokens: list[str]) -> list[str]:
         from mrpatterns.pig.physical.session import Session
 
         running = gather(Running, engine, "engine")
-        planned = _planned([*script, *flags.all("file")], flags)
-        if flags.check:
+        planned = _planned([*script, *flags["file"]], flags)
+        if flags["check"]:
             say("The script has no mistakes.")
             return
         session = Session()
@@ -95,9 +87,9 @@ def add_pig(app: App, tokens: list[str]) -> list[str]:
     return others
 
 
-def _sort_out(tokens: list[str]) -> tuple[_Flags, list[str]]:
+def _sort_out(tokens: list[str]) -> tuple[Flags, list[str]]:
     """Pig's flags have one dash, which Cyclopts would take for a row of short options."""
-    flags, others, rest = _Flags(), [], tokens[::-1]
+    flags, others, rest = defaultdict[str, list[str]](list), [], tokens[::-1]
     while rest:
         token = rest.pop()
         flag, has_value, value = token.partition("=")
@@ -106,9 +98,9 @@ def _sort_out(tokens: list[str]) -> tuple[_Flags, list[str]]:
             if not (has_value or rest):
                 raise ValueError(f"{token} needs a value.")
             given = value if has_value else rest.pop()
-            flags.values.setdefault(_WITH_A_VALUE[name], []).append(given)
+            flags[_WITH_A_VALUE[name]].append(given)
         elif name in ("c", "check"):
-            flags.check = True
+            flags["check"].append(token)
         elif name in ("h", "help"):
             others.append("--help")
         elif name in _WITH_NO_EFFECT or token == "-":
@@ -120,23 +112,23 @@ def _sort_out(tokens: list[str]) -> tuple[_Flags, list[str]]:
     return flags, others
 
 
-def _planned(paths: list[str], flags: _Flags) -> Script:
+def _planned(paths: list[str], flags: Flags) -> Script:
     from mrpatterns.pig.errors import ScriptError
     from mrpatterns.pig.logical.script import Script
     from mrpatterns.pig.syntax.parameters import STAND_IN, Parameters
     from mrpatterns.pig.syntax.text import Text
 
-    if modes := [mode for mode in flags.all("exectype") if not mode.lower().endswith("local")]:
+    if modes := [mode for mode in flags["exectype"] if not mode.lower().endswith("local")]:
         raise ValueError(f"-x {modes[0]} is not supported. For a cluster, give --backend.")
-    typed = flags.all("execute")
+    typed = flags["execute"]
     if len(paths) + len(typed) > 1:
         raise ValueError("Give one script, or -e with all its statements in one pair of quotes.")
     if not (paths or typed) and sys.stdin.isatty():
         raise ValueError("Give a script, or -e with some statements. There is no Grunt shell.")
-    parameters = Parameters(runs_commands=not flags.check)
-    for path in flags.all("param_file"):
+    parameters = Parameters(runs_commands=not flags["check"])
+    for path in flags["param_file"]:
         parameters.assign_from_file(path)
-    for setting in flags.all("param"):
+    for setting in flags["param"]:
         parameters.assign(Text.of(setting, "-param"))
     if paths:
         text = Text.read(paths[0])
@@ -159,7 +151,7 @@ class _Say(logging.Handler):
 
 @contextlib.contextmanager
 def _saying(level: int) -> Iterator[None]:
-    """The patterns are logged as information."""
+    """Show Pig's log, which names each statement's pattern at the level INFO."""
     logger, handler = logging.getLogger("mrpatterns.pig"), _Say()
     logger.addHandler(handler)
     logger.setLevel(level)

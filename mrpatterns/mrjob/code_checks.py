@@ -1,4 +1,4 @@
-"""What the text of a job's methods shows about how it may be run. In doubt, the slow way."""
+"""Reading a job's code to see which shortcuts are safe. If in doubt, none is taken."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _CALCULATING = "builtins collections functools heapq itertools math numpy operat
 
 
 def is_plain_combiner(combiner: Any) -> bool:
-    """Whether it only calculates, and only ever yields the key that it was given."""
+    """Whether a combiner has no side effects, and yields only the key that it was given."""
     if not inspect.isgeneratorfunction(combiner) or hasattr(combiner, "__wrapped__"):
         return False
     try:
@@ -38,7 +38,7 @@ def is_plain_combiner(combiner: Any) -> bool:
 
 
 def _only_calculates(method: Any) -> bool:
-    """Whether it cannot reach a file, the environment or standard output."""
+    """Whether the method cannot reach a file, the environment or standard output."""
     job = method.__code__.co_varnames[0] if inspect.ismethod(method) else None
     for step, following in itertools.pairwise(_instructions(method.__code__)):
         if step.opname == "LOAD_GLOBAL":
@@ -96,7 +96,7 @@ def may_share_state(classes: list[type]) -> bool:
 
 
 def _shared_values(function: FunctionType, attributes: dict[str, Any]) -> Iterator[tuple[Any, str]]:
-    """Each global or class attribute that it loads, with the name of the next instruction."""
+    """Each global or class attribute that a function loads, with the next instruction's name."""
     value = None
     for step, following in itertools.pairwise(_instructions(function.__code__)):
         if step.opname == "LOAD_GLOBAL":

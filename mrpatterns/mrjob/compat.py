@@ -31,7 +31,8 @@ def jobconf_from_env(variable: str, default: Any = None) -> Any:
 
 
 def as_variables(properties: Mapping[str, Any]) -> dict[str, str]:
-    """
+    """Properties as environment variables.
+
     >>> as_variables({"my.limit": 3, "my.flag": True, "my.other": None})
     {'my_limit': '3', 'my_flag': 'true'}
     """

@@ -27,7 +27,7 @@ _UNCHANGED_BY_JSON = frozenset([int, float, str, bool, type(None)])
 _MOST_HELD = 1 << 12
 _first, _second = operator.itemgetter(0), operator.itemgetter(1)
 
-# `json.dumps` and `json.loads` spend most of a small value's time in getting to these two.
+# On a small value, `json.dumps` and `json.loads` take far longer than these two, which they call.
 _encode = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
     None, json.JSONEncoder().default, quoted, None, ": ", ", ", False, False, True
 )
@@ -75,7 +75,7 @@ class AsLines:
         return (line + b"\n" if self._sort_values else line.partition(b"\t")[0]), line
 
     def group_key(self, key: bytes) -> int:
-        """The reducer's number. A line with no tab shows no key, and those stay together."""
+        """The reducer's number. Lines with no tab have no key, so they go to one reducer."""
         first, tab, _ = key.partition(b"\t")
         return zlib.crc32(first) % self._reducers if tab or not self._sort_values else 0
 

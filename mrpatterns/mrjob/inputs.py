@@ -86,7 +86,7 @@ def _files_of(path: str) -> list[Split]:
         prefix = "file://" + match if place.local_path else str(place)
         if place.is_folder():
             for name, stat in sorted(place.walk().items()):
-                if os.path.basename(name) != "_SUCCESS":  # ours is not empty, as Hadoop's is
+                if os.path.basename(name) != "_SUCCESS":  # Hadoop's is empty, but ours is not
                     files.append(Split(f"{prefix.rstrip('/')}/{name}", place / name, 0, stat.size))
         elif place.exists():
             files.append(Split(prefix, place, 0, place.stat().size))

@@ -21,7 +21,7 @@ _WITHOUT_EFFECT_WITH_VALUE = ["--label", "--owner", "--cleanup-on-failure", "--h
 
 
 class Parser(argparse.ArgumentParser):
-    """Given its arguments by a program, and not by a shell, a job raises where it would exit."""
+    """If a program gave the arguments, and not a shell, an error raises instead of exiting."""
 
     raises = False
 
@@ -66,7 +66,7 @@ def new_parser() -> Parser:
 
 
 def add_engine_options(parser: Parser) -> None:
-    """These come last. Where the job has taken a name, the engine's is `--engine-NAME`."""
+    """Call this last. If the job has an option of the same name, this one is `--engine-NAME`."""
     group = parser.add_argument_group("engine")
 
     def add(name: str, **details: Any) -> None:

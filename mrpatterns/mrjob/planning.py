@@ -1,4 +1,4 @@
-"""From an `MRJob` to a `Job` for each of its steps. What is left out is refused here."""
+"""From an `MRJob` to a `Job` for each of its steps. Unsupported features are refused here."""
 
 from __future__ import annotations
 

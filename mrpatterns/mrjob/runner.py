@@ -16,7 +16,7 @@ import pyarrow as pa
 
 import mrcore as mr
 from mrcore.plan import Location, publish
-from mrpatterns.backends import started
+from mrpatterns.backends import engine_on
 from mrpatterns.mrjob.code_checks import may_share_state
 from mrpatterns.mrjob.inputs import Lines
 from mrpatterns.mrjob.options import engine_options
@@ -30,7 +30,7 @@ Counters = dict[str, dict[str, int]]
 
 _PART = "part-00000"
 _WORTH_PROCESSES = 2 << 20
-"""Less input than this is done before worker processes have started."""
+"""One process finishes a smaller input sooner than worker processes can start."""
 
 
 class Runner:
@@ -41,7 +41,7 @@ class Runner:
         self._scratch: str | None = None
         self._output: Location | None = None
         self.report: Callable[[str], None] = lambda text: None
-        """Is told of each step and of its counters."""
+        """Called with the message for each step, and for the step's counters."""
 
     def run(self) -> None:
         if self._output:
@@ -123,15 +123,14 @@ class Runner:
         name = options.pop("backend", None) or self._usual_backend(size)
         if name == "inline":  # a second attempt would find what the first left in the globals
             options.setdefault("attempts", 1)
-        mr.Engine(**options)  # to refuse bad options before a cluster starts
-        with started(name, options["workers"]) as backend, mr.Engine(backend=backend, **options):
+        with engine_on(name, **options) as engine:
             try:
-                yield mr.Engine.current()
+                yield engine
             finally:
                 Surroundings.leave()
 
     def _usual_backend(self, size: int) -> str:
-        """mrjob's default runner is one process. We use several where the job cannot tell."""
+        """mrjob's default is one process. Use several only for a job that shares no state."""
         if self._options.runner == "local":
             return "local"
         own = [kind for kind in type(self._job).__mro__ if not _is_ours(kind)]

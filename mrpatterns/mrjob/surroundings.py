@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import ClassVar
 
 Files = dict[str, bytes | Path]
-"""By its name in a task's folder, each file's content or else where to copy it from."""
+"""From each name in a task's folder to the file's content, or to the path to copy."""
 
 LOCK = threading.RLock()
 
@@ -42,7 +42,7 @@ def gather_files(paths: Mapping[str, str]) -> Files:
 
 
 class Surroundings:
-    """Those of one attempt. A job with no files stays in the folder where it was started."""
+    """One attempt's variables and folder. A job with no files stays in the current folder."""
 
     in_place: ClassVar[Surroundings | None] = None
 

@@ -23,6 +23,8 @@ Record = dict[str, Any]
 Encode = Callable[[Iterable[Pair]], Iterable[Any]]
 
 _LINES_A_TURN, _RESULTS_A_TURN = 64, 1024
+"""A turn is one stretch of the user's code, with `LOCK` held and the surroundings in place."""
+
 _MOST_TO_COMBINE = 500_000
 _OF_A_SPLIT = {
     "file": "mapreduce.map.input.file",
@@ -51,7 +53,7 @@ class StepPlan:
     pickled_classes: list[Any] = field(default_factory=list)
     """The script's classes, which a pickle names as members of `__main__`."""
 
-    _shares_globals = True  # among inline tasks, as under mrjob's default runner
+    _shares_globals = True  # inline tasks share globals, as under mrjob's default runner
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self

@@ -64,7 +64,7 @@ def unpacked(archive: Path) -> Path:
 
 
 def _fingerprint(file: BinaryIO, archive: Path) -> str:
-    """Follows the content, not the path: the index at the end holds every member's checksum."""
+    """A hash of the archive's two ends. The index at the end holds every member's checksum."""
     head, size = file.read(32), file.seek(0, os.SEEK_END)
     if not _SIGNATURE.startswith(head[:6]):
         raise mr.InputError(str(archive), "it is not a 7z archive", advice=_AGAIN)
@@ -179,7 +179,7 @@ def _sizes(folder: Path) -> dict[str, int]:
 
 
 def _is_whole(entry: Path) -> bool:
-    """False also if someone has since deleted or cut a file, as tools that free disk space do."""
+    """Whether every unpacked file is still whole. Tools that free disk space may delete some."""
     try:
         listed = json.loads((entry / _MANIFEST).read_text())
         return all((entry / name).stat().st_size == size for name, size in listed.items())

@@ -153,7 +153,10 @@ def _fenced(pre: _Element) -> str:
 def _replay(element: _Element, reader: TextReader) -> None:
     reader.start(element.tag, element.attributes)
     for child in element.children:
-        reader.data(child) if isinstance(child, str) else _replay(child, reader)
+        if isinstance(child, str):
+            reader.data(child)
+        else:
+            _replay(child, reader)
     reader.end(element.tag)
 
 
@@ -185,7 +188,7 @@ def _list(element: _Element, styles: tuple[_Element, ...]) -> str:
 
 
 def _indented(text: str, prefix: str) -> str:
-    """With a prefix on each line but the first."""
+    """The text, with a prefix on each line but the first."""
     first, *others = text.split("\n")
     return "\n".join([first, *(prefix + line if line else prefix.strip() for line in others)])
 

@@ -62,7 +62,7 @@ def parse(html: str, reader: Reader) -> Reader:
 
 
 def _struck_block_by_block(html: str) -> str:
-    """With a `<del>` in each block that a strike covers.
+    """The HTML, with a `<del>` in each block that a strike covers.
 
     A browser carries a strike on to later paragraphs until it is closed, and lxml does not.
     """

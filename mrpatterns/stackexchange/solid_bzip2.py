@@ -13,7 +13,7 @@ from collections.abc import Container, Generator, Iterator
 from typing import Any, BinaryIO
 
 SMALLEST = 256 << 10
-"""A smaller archive is a block or two."""
+"""A smaller archive has only a block or two, so more cores gain nothing."""
 
 _BZIP2 = b"\x04\x02\x02"
 _CHUNK = 1 << 20

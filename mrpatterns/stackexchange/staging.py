@@ -25,8 +25,7 @@ def staged(folder: Path, suffix: str, overwrite: bool) -> Iterator[Path]:
             if path.name.lower().partition(".")[2] != suffix:
                 raise mr.Error(f"{folder} already holds {path.name}. Choose another folder.")
         if old and not overwrite:
-            advice = "Pass overwrite=True to replace the site."
-            raise mr.Error(f"{old[0]} exists. " + advice)
+            raise mr.Error(f"{old[0]} exists. Pass overwrite=True to replace the site.")
         parent = folder if folder.exists() else folder.parent
         parent.mkdir(parents=True, exist_ok=True)
         with (
