@@ -34,7 +34,7 @@ Bag = list[tuple[Any, ...]]
 
 
 def size(column: pa.Array) -> pa.Array:
-    """Of a bag, a map or a tuple."""
+    """The size of each bag, map or tuple."""
     if pa.types.is_struct(column.type):
         counts = np.full(len(column), column.type.num_fields)
     else:

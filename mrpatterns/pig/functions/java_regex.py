@@ -59,7 +59,8 @@ _TOKEN = re.compile(
 
 @functools.lru_cache(256)
 def compiled(java: str) -> re.Pattern[str]:
-    r"""
+    r"""The Python regex that matches what a Java regex does.
+
     >>> compiled(r"(?<word>\p{Alpha}+)\Q.\E").fullmatch("ale.")["word"]
     'ale'
     """

@@ -71,7 +71,8 @@ def _is_number(letter: str, run: str) -> bool:
 
 
 def written(time: datetime, pattern: str) -> str:
-    """
+    """A time as text, in a format of Joda's.
+
     >>> written(read("4/7/21 3:05 pm", "d/M/yy h:mm a"), "EEE d MMMM yyyy 'at' HH:mmZZ")
     'Sun 4 July 2021 at 15:05+00:00'
     """

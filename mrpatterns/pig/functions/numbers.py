@@ -18,7 +18,7 @@ from mrpatterns.pig.values import arrays, casts
 from mrpatterns.pig.values.types import DOUBLE, Type
 
 _ROUNDINGS = ["UP", "DOWN", "CEILING", "FLOOR", "HALF_UP", "HALF_DOWN", "HALF_EVEN"]
-"""In the order of Java's numbers for them."""
+"""The rounding modes, in the order in which Java numbers them."""
 
 
 def mathematical(function: np.ufunc, column: pa.Array) -> pa.Array:

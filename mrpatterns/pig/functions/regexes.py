@@ -77,7 +77,7 @@ def extract(text: str, regex: str, group: int, *, whole: bool = False) -> str | 
 
 
 def extract_shortcut(regex: str, group: int) -> Kernel | None:
-    """Only a group that is sure to take part: Arrow gives no null for one that did not."""
+    """`extract` in Arrow, unless the group is optional: Arrow gives no null for a skipped one."""
     if not 1 <= group <= compiled(regex).groups or re.search(r"\||\)[?*{]", regex):
         return None
     return _in_arrow(regex, lambda texts, re2: pc.extract_regex(texts, re2).flatten()[group - 1])
@@ -114,7 +114,7 @@ def split(text: str, regex: str = r"\s", limit: int = 0) -> tuple[str, ...]:
 
 
 def split_shortcut(regex: str = r"\s", limit: int = 0) -> Kernel | None:
-    """For a separator that is plain text."""
+    """`split` in Arrow, if the separator is plain text."""
 
     def kernel(texts: pa.Array) -> pa.Array | None:
         if (plan.texts.unpacked(texts)[0] == ord(BOX)).any():  # a part must not pass for a box

@@ -27,6 +27,8 @@ refuse bad constants.
 
 @dataclass(frozen=True)
 class Signature:
+    """A function with one list of parameters. `one_of` makes a function of several."""
+
     parameters: Sequence[str]
     """The name of a type, `any`, or `tuple`, `bag` or `map` with any contents."""
     make: Function
@@ -37,8 +39,8 @@ class Signature:
             return float("inf")
         return sum(map(_cost, (argument.type for argument in arguments), self.parameters))
 
-    def call(self, name: str, arguments: Sequence[Term]) -> Term:
-        return self.make(name, list(map(_fitted, arguments, self.parameters)))
+    def __call__(self, name: str, arguments: Sequence[Term]) -> Term:
+        return one_of(self)(name, arguments)
 
 
 def _cost(given: Type, wanted: str) -> float:
@@ -66,7 +68,7 @@ def one_of(*signatures: Signature) -> Function:
             wanted = " or ".join(f"({', '.join(each.parameters)})" for each in signatures)
             given = ", ".join(argument.type.kind for argument in arguments)
             raise Mistake(f"{name} takes {wanted}, and is given ({given}).")
-        return best.call(name, arguments)
+        return best.make(name, list(map(_fitted, arguments, best.parameters)))
 
     return call
 

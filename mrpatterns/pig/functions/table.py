@@ -39,9 +39,7 @@ from mrpatterns.pig.values.types import (
 )
 
 TEXTS = bag_of([Field(None, CHARARRAY)])
-MATCHES = one_of(
-    on_values("chararray chararray", BOOLEAN, regexes.matches, regexes.matches_shortcut)
-)
+MATCHES = on_values("chararray chararray", BOOLEAN, regexes.matches, regexes.matches_shortcut)
 
 _MATHEMATICS = {
     "SIN": np.sin,
@@ -103,16 +101,16 @@ def _bytes_in(column: pa.Array) -> pa.Array:
 def _regex_extract(name: str, terms: Sequence[Term], whole: str = "false") -> Term:
     shortcut = regexes.check if whole == "true" else regexes.extract_shortcut
     extract = partial(regexes.extract, whole=whole == "true")
-    return one_of(on_values("chararray chararray int", CHARARRAY, extract, shortcut))(name, terms)
+    return on_values("chararray chararray int", CHARARRAY, extract, shortcut)(name, terms)
 
 
 def _regex_extract_all(name: str, terms: Sequence[Term], whole: str = "true") -> Term:
     extract = partial(regexes.extract_all, whole=whole == "true")
-    return one_of(on_values("chararray chararray", tuple_of(), extract, regexes.check))(name, terms)
+    return on_values("chararray chararray", tuple_of(), extract, regexes.check)(name, terms)
 
 
 def _top(name: str, terms: Sequence[Term], order: str = "desc") -> Term:
-    return one_of(typed("int int bag", partial(containers.top, order=order)))(name, terms)
+    return typed("int int bag", partial(containers.top, order=order))(name, terms)
 
 
 WITH_SETTINGS: dict[str, Callable[..., Term]] = {
@@ -133,7 +131,7 @@ FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(["SUM", "AVG", "MIN", "MAX"], aggregates.summary),
     # Numbers
     **{
-        name: one_of(on_batches("double", DOUBLE, partial(numbers.mathematical, function)))
+        name: on_batches("double", DOUBLE, partial(numbers.mathematical, function))
         for name, function in _MATHEMATICS.items()
     },
     "ABS": one_of(
@@ -153,33 +151,27 @@ FUNCTIONS: dict[str, Function] = {
         )
     ),
     # Text
-    **{name: one_of(on_batches("chararray", CHARARRAY, f)) for name, f in _OF_TEXT.items()},
+    **{name: on_batches("chararray", CHARARRAY, f) for name, f in _OF_TEXT.items()},
     "CONCAT": strings.concat,
     "SPRINTF": strings.sprintf,
     "TOKENIZE": strings.tokenize,
-    "EqualsIgnoreCase": one_of(
-        on_batches("chararray chararray", BOOLEAN, strings.equals_ignoring_case)
+    "EqualsIgnoreCase": on_batches("chararray chararray", BOOLEAN, strings.equals_ignoring_case),
+    "STARTSWITH": on_values(
+        "chararray chararray", BOOLEAN, str.startswith, strings.starts_with_shortcut
     ),
-    "STARTSWITH": one_of(
-        on_values("chararray chararray", BOOLEAN, str.startswith, strings.starts_with_shortcut)
-    ),
-    "ENDSWITH": one_of(
-        on_values("chararray chararray", BOOLEAN, str.endswith, strings.ends_with_shortcut)
-    ),
+    "ENDSWITH": on_values("chararray chararray", BOOLEAN, str.endswith, strings.ends_with_shortcut),
     "INDEXOF": one_of(
         on_values("chararray chararray", INT, strings.index_of, strings.index_of_shortcut),
         on_values("chararray chararray int", INT, strings.index_of, strings.index_of_shortcut),
     ),
-    "LAST_INDEX_OF": one_of(on_values("chararray chararray", INT, strings.last_index_of)),
-    "SUBSTRING": one_of(
-        on_values("chararray int int", CHARARRAY, strings.substring, strings.substring_shortcut)
+    "LAST_INDEX_OF": on_values("chararray chararray", INT, strings.last_index_of),
+    "SUBSTRING": on_values(
+        "chararray int int", CHARARRAY, strings.substring, strings.substring_shortcut
     ),
-    "REPLACE": one_of(
-        on_values(
-            "chararray chararray chararray", CHARARRAY, regexes.replace, regexes.replace_shortcut
-        )
+    "REPLACE": on_values(
+        "chararray chararray chararray", CHARARRAY, regexes.replace, regexes.replace_shortcut
     ),
-    "REGEX_SEARCH": one_of(on_values("chararray chararray", TEXTS, regexes.search, regexes.check)),
+    "REGEX_SEARCH": on_values("chararray chararray", TEXTS, regexes.search, regexes.check),
     "STRSPLIT": one_of(
         *(on_values(each, tuple_of(), regexes.split, regexes.split_shortcut) for each in _SPLITS)
     ),
@@ -188,19 +180,17 @@ FUNCTIONS: dict[str, Function] = {
     ),
     # Datetimes
     **{
-        name: one_of(on_batches("datetime", INT, partial(dates.part, part)))
+        name: on_batches("datetime", INT, partial(dates.part, part))
         for name, part in _DATE_PARTS.items()
     },
     **{
-        name: one_of(on_batches("datetime datetime", LONG, partial(dates.between, unit)))
+        name: on_batches("datetime datetime", LONG, partial(dates.between, unit))
         for name, unit in _MILLISECONDS.items()
     },
-    "MonthsBetween": one_of(on_values("datetime datetime", LONG, dates.months_between)),
-    "YearsBetween": one_of(on_values("datetime datetime", LONG, dates.years_between)),
-    "AddDuration": one_of(on_values("datetime chararray", DATETIME, partial(dates.shifted, 1))),
-    "SubtractDuration": one_of(
-        on_values("datetime chararray", DATETIME, partial(dates.shifted, -1))
-    ),
+    "MonthsBetween": on_values("datetime datetime", LONG, dates.months_between),
+    "YearsBetween": on_values("datetime datetime", LONG, dates.years_between),
+    "AddDuration": on_values("datetime chararray", DATETIME, partial(dates.shifted, 1)),
+    "SubtractDuration": on_values("datetime chararray", DATETIME, partial(dates.shifted, -1)),
     "ToDate": one_of(
         on_values("chararray", DATETIME, times.from_iso),
         on_batches("long", DATETIME, times.from_milliseconds),
@@ -211,8 +201,8 @@ FUNCTIONS: dict[str, Function] = {
         on_values("datetime", CHARARRAY, times.as_iso),
         on_values("datetime chararray", CHARARRAY, joda.written, joda.check),
     ),
-    "ToMilliSeconds": one_of(on_batches("datetime", LONG, partial(dates.since_1970, 1))),
-    "ToUnixTime": one_of(on_batches("datetime", LONG, partial(dates.since_1970, 1000))),
+    "ToMilliSeconds": on_batches("datetime", LONG, partial(dates.since_1970, 1)),
+    "ToUnixTime": on_batches("datetime", LONG, partial(dates.since_1970, 1000)),
     # Tuples, bags and maps
     "TOTUPLE": containers.to_tuple,
     "TOBAG": containers.to_bag,
@@ -230,12 +220,12 @@ FUNCTIONS: dict[str, Function] = {
         on_values("bag", CHARARRAY, containers.bag_to_string),
         on_values("bag chararray", CHARARRAY, containers.bag_to_string),
     ),
-    "BagToTuple": one_of(on_values("bag", tuple_of(), containers.bag_to_tuple)),
-    "DIFF": one_of(typed("any any", containers.diff)),
-    "SUBTRACT": one_of(typed("bag bag", containers.subtract)),
-    "KEYSET": one_of(on_values("map", TEXTS, containers.keys)),
-    **dict.fromkeys(["VALUELIST", "VALUESET"], one_of(typed("map", containers.map_values))),
-    "INVERSEMAP": one_of(on_values("map", map_of(), containers.inverse)),
+    "BagToTuple": on_values("bag", tuple_of(), containers.bag_to_tuple),
+    "DIFF": typed("any any", containers.diff),
+    "SUBTRACT": typed("bag bag", containers.subtract),
+    "KEYSET": on_values("map", TEXTS, containers.keys),
+    **dict.fromkeys(["VALUELIST", "VALUESET"], typed("map", containers.map_values)),
+    "INVERSEMAP": on_values("map", map_of(), containers.inverse),
 }
 
 OF_THE_RUN = ["Bloom", "CurrentTime", "RANDOM", "UniqueID"]

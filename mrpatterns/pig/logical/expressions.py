@@ -35,7 +35,7 @@ class Expressions:
             return term
 
     def terms(self, nodes: Iterable[Node]) -> list[Term]:
-        """With `*` and ranges written out."""
+        """The term of each node. A `*` or a range gives a term for each of its fields."""
         terms: list[Term] = []
         for node in nodes:
             if node.data in ("star", "range"):
@@ -159,7 +159,7 @@ class Expressions:
         return core.cast(term, declared_over(target, term.type) if is_vague else target)
 
     def _negative(self, _: Token, operand: Node) -> Term:
-        if operand.data == "number":  # since the least int has no positive twin
+        if operand.data == "number":  # read with its sign, or -2147483648 would overflow
             return self._number(operand.children[0], "-")
         return operators.negative(self.term(operand))
 

@@ -17,7 +17,7 @@ class Storage:
     """How records are laid out in a file: what USING says."""
 
     format: str = "delimited"
-    """Or `text`, `csv`, `json`, `bin` or `parquet`."""
+    """`delimited`, `text`, `csv`, `json`, `bin` or `parquet`."""
     delimiter: str = "\t"
     options: frozenset[str] = frozenset()
     escape_formulas: bool | None = None

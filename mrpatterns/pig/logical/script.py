@@ -21,7 +21,7 @@ from mrpatterns.pig.syntax.text import Text
 from mrpatterns.pig.terms import operators
 
 DEEPEST = 32
-"""Of macros that call macros, and of scripts that import or run scripts."""
+"""How deep macros may call macros, and scripts may import or run scripts."""
 
 
 class Script:

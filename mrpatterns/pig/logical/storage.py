@@ -72,7 +72,7 @@ def _advice(name: str, allowed: list[str]) -> str:
 
 
 def _options(name: str, given: list[str], known: list[str]) -> frozenset[str]:
-    """In lower case."""
+    """The given options in lower case. An unknown one is a mistake."""
     for option in given:
         if option.lower() not in map(str.lower, known):
             raise Mistake(f"{name}'s option {option} is not supported. It has {', '.join(known)}.")

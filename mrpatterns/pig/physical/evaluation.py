@@ -23,7 +23,7 @@ class Evaluator:
         self._dataset_of = dataset_of
 
     def add(self, dataset: mr.Dataset, terms: Mapping[str, Term]) -> mr.Dataset:
-        """With more columns, and perhaps with working columns too."""
+        """The dataset with a column for each term, and any working columns that they need."""
         terms = {name: term for name, term in terms.items() if not _is_column(term, name)}
         if not terms:
             return dataset
@@ -41,7 +41,7 @@ class Evaluator:
         )
 
     def select(self, dataset: mr.Dataset, terms: Mapping[str, Term]) -> mr.Dataset:
-        """With only these columns."""
+        """The dataset with only a column for each term."""
         return only(self.add(dataset, terms), list(terms))
 
     def generate(self, dataset: mr.Dataset, generate: Generate) -> mr.Dataset:
@@ -61,7 +61,7 @@ class Evaluator:
         return is_large(dataset) and any(term.needs_python for term in terms)
 
     def supplied(self, dataset: mr.Dataset, terms: Iterable[Term]) -> mr.Dataset:
-        """With a column for each scalar and position that the terms use."""
+        """The dataset with a column for each scalar and position that the terms use."""
         parts = [part for term in terms for part in term.walk()]
         for name in {part.name for part in parts if isinstance(part, Position)}:
             dataset = plan.with_position(dataset, name)

@@ -55,7 +55,7 @@ class Translation:
         self._read = load
         self._datasets: dict[Relation, mr.Dataset] = {}
         self._absorbing: set[Relation] = set()
-        """Those that do their input's work in another way, as a LIMIT does an ORDER's."""
+        """The relations that replace their input's pattern, as a LIMIT replaces an ORDER's sort."""
 
     def dataset(self, relation: Relation) -> mr.Dataset:
         if relation not in self._datasets:

@@ -60,7 +60,7 @@ class Term(mr.Expression):
         return named
 
     def rewritten(self, replacement: Callable[[Term], Term | None]) -> Term:
-        """With each outermost term replaced for which the function has a replacement."""
+        """A copy in which `replacement` is tried on each term, from the outside in."""
         if (new := replacement(self)) is not None:
             return new
         rebuilt = copy.copy(self)

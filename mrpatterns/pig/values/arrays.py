@@ -33,9 +33,8 @@ def constant(text: str, like: pa.Array) -> pa.Scalar:
 
 def sizes(lists: pa.Array) -> Numbers:
     """The length of each list, or 0 for null."""
-    return np.where(plan.present(lists), plan.numbers(pc.list_value_length(lists)), 0).astype(
-        np.int64
-    )
+    lengths = plan.numbers(pc.list_value_length(lists))
+    return np.where(plan.present(lists), lengths, 0).astype(np.int64)
 
 
 def owners(lists: pa.Array) -> Numbers:

@@ -31,7 +31,7 @@ def sorts_as_integer(type: Type) -> bool:
 
 
 def sort_key(type: Type, column: pa.Array) -> pa.Array:
-    """Null stays null."""
+    """A column of longs or bytes that sorts in Pig's order. Null stays null."""
     valid = plan.present(column)
     if type in (FLOAT, DOUBLE):
         numbers = plan.numbers(column.cast(pa.float64()))

@@ -24,7 +24,8 @@ _BRACKETS = {"tuple": ("(", ")"), "bag": ("{", "}"), "map": ("[", "]")}
 
 
 def parsed(text: str, type: Type) -> Any:
-    """
+    """The value of a type that a text stands for, or None.
+
     >>> [parsed(text, Type("int")) for text in [" 7 ", "3.9", "2147483648", "two"]]
     [7, 3, None, None]
     """
