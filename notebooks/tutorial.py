@@ -13,6 +13,9 @@ from typing import Any
 import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import display
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 import mrcore as mr
 from mrpatterns.stackexchange import Site
@@ -110,10 +113,19 @@ def source(pattern: Callable[..., Any], *methods: str) -> None:
     for before, statement in zip(definition.body, statements, strict=False):
         if statement not in left_out:  # with the comments and the empty line above it
             shown += lines[before.end_lineno : statement.end_lineno]
-    code = "\n".join(shown)
     which = "Part of" if methods else "From"
-    listing = f"{which} `{pattern.__module__.replace('.', '/')}.py`:\n\n```python\n{code}\n```"
-    display({"text/markdown": listing}, raw=True)
+    display(_listing(f"{which} {pattern.__module__.replace('.', '/')}.py:", shown), raw=True)
+
+
+def _listing(caption: str, lines: list[str]) -> dict[str, str]:
+    """Code in colour. Markdown's would not fit a line of 100 columns in a window of 1280 pixels."""
+    code = "\n".join(lines)
+    coloured = highlight(code, PythonLexer(), HtmlFormatter(noclasses=True, nowrap=True))
+    look = "background-color:#f8f8f8;color:#000000;font-size:12px;margin:4px 0px;padding:8px"
+    return {
+        "text/plain": f"{caption}\n\n{code}",
+        "text/html": f'<div>{caption}<pre style="{look}">{coloured}</pre></div>',
+    }
 
 
 def result(run: mr.Run) -> pd.DataFrame:

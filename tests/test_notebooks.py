@@ -22,6 +22,7 @@ DUMPS = [
     "dba.meta-2024",  # no Users or PostHistory
     "economics-2012",  # no PostLinks or Tags
 ]
+LISTING = re.compile(r"(From|Part of) mr\S+\.py:\n.*\bdef ", re.DOTALL)
 MACHINE = re.compile(
     r"(?<![\w.:/<])/(home|Users|root|tmp|var|private|work|usr|opt|mnt)/|[A-Z]:\\|site-packages"
     r"|ipykernel_\d|127\.0\.0\.1|localhost|tcp://"
@@ -82,7 +83,7 @@ def verdicts(notebook):
 def check_outputs(notebook):
     shown = [output.get("data", {}) for output in outputs(notebook)]
     assert any("image/png" in data for data in shown)
-    assert any("```python\n" in data.get("text/markdown", "") for data in shown), "no listing"
+    assert any(LISTING.match(data.get("text/plain", "")) for data in shown)
     for output in outputs(notebook):
         assert output.output_type != "error"
         assert output.get("name") != "stderr", output.text
