@@ -29,6 +29,7 @@ from mrcore.formats.files.names import (
     compression_named,
     format_named,
     from_name,
+    is_workbook,
 )
 from mrcore.formats.files.splits import File, FileSource, misnamed, unreadable
 from mrcore.stores.publish import recover
@@ -315,8 +316,13 @@ def _make(
 def open_output(path: Path, format: str | None, options: Mapping[str, Any]) -> Source:
     """The source for what `write` made with these arguments. A folder's manifest knows them."""
     storage = options.get("storage_options")
-    if Location.of(path, storage).is_folder() and not options.get("hadoop"):
+    place = Location.of(path, storage)
+    if place.is_folder() and not options.get("hadoop"):
         return open_source(path, storage_options=storage)
+    if is_workbook(place.name, format) and not options.get("hadoop"):
+        from mrcore.formats.xlsx.writer import WrittenWorkbook
+
+        return WrittenWorkbook(place)
     shared = {name: options[name] for name in ("row", "delimiter", "header") if name in options}
     format = format or ("text" if options.get("hadoop") else None)
     return open_source(path, format, storage_options=storage, **shared)

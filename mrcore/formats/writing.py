@@ -13,7 +13,13 @@ from mrcore.formats.delta.table import is_delta
 from mrcore.formats.files.commit import Mode, Request
 from mrcore.formats.files.file_sink import FileSink
 from mrcore.formats.files.folder_sink import FolderSink
-from mrcore.formats.files.names import check_options, compression_named, format_named, from_name
+from mrcore.formats.files.names import (
+    check_options,
+    compression_named,
+    format_named,
+    from_name,
+    is_workbook,
+)
 from mrcore.stores.storage import Location
 from mrcore.units import check_counts
 
@@ -119,10 +125,6 @@ def _named(name: str, target: Location, format: str | None) -> tuple[str | None,
             f"{way_out} For a folder of Parquet parts, end the name in /."
         )
     return named, packing
-
-
-def is_workbook(name: str, format: str | None) -> bool:
-    return name.lower().endswith(".xlsx") and str(format or "xlsx").lower().lstrip(".") == "xlsx"
 
 
 def _field_names(option: str, given: str | Sequence[str] | None) -> tuple[str, ...]:

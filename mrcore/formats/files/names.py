@@ -78,6 +78,10 @@ def from_name(name: str) -> tuple[str | None, str | None]:
     return FORMATS.get(extensions[-1]) if extensions else None, compression
 
 
+def is_workbook(name: str, format: str | None) -> bool:
+    return name.lower().endswith(".xlsx") and str(format or "xlsx").lower().lstrip(".") == "xlsx"
+
+
 def format_named(name: str, known: Collection[str]) -> str:
     """A format by its name or by one of its extensions."""
     lowered = str(name).lower().lstrip(".")

@@ -18,6 +18,7 @@ from openpyxl.utils.escape import unescape
 import mrcore as mr
 from mrcore.formats.xlsx import writer
 from mrpatterns import pig
+from mrpatterns.meta import Workflow
 
 FORMULAS = [
     *("=1+1", " =A1", "\t=a", "\r\n=a", "@SUM(A1)", "+sum(1)", "-2 + 3 * LEN(A1)", "- (ÜBER.X(1))"),
@@ -178,3 +179,15 @@ def test_a_dot_alone_makes_no_extension(name, tmp_path):
 def test_a_workbook_is_no_folder_and_is_not_compressed(name):
     with pytest.raises(ValueError, match="one file"):
         column([1]).write(name, "xlsx")
+
+
+def test_a_workflow_writes_a_workbook_again_only_if_it_is_gone():
+    flow = Workflow("flow")
+    flow.step("report", column([1, 2]).sink("out.xlsx", overwrite=True))
+    assert flow.run().ran == ["report"]
+    assert flow.run().ran == []
+    Path("out.xlsx").unlink()
+    assert flow.run().ran == ["report"]
+    assert Path("out.xlsx").exists()
+    with pytest.raises(mr.Error, match="a workbook cannot be read back"):
+        mr.Engine.current().run(column([3]).sink("other.xlsx")).outputs[0].collect()
