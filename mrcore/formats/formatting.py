@@ -64,10 +64,6 @@ def escaped(text: pa.Array, escapes: Mapping[str, str]) -> pa.Array:
     return text
 
 
-def is_text(kind: pa.DataType) -> bool:
-    return bool(pa.types.is_string(kind))
-
-
 def entries(column: pa.Array) -> pa.Array:
     """A map as a list of keys and values, and any other column as it is."""
     kind = column.type

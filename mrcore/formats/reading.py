@@ -15,6 +15,7 @@ import pyarrow as pa
 from mrcore.arrays.types import Types, as_schema, unify
 from mrcore.engine.source import Source
 from mrcore.errors import InputError
+from mrcore.formats.delta.table import is_delta, load_table
 from mrcore.formats.files.compression import signature_of
 from mrcore.formats.files.folders import FolderSource, NoParts, folder_types, stored_types
 from mrcore.formats.files.inputs import Input, Seen
@@ -81,7 +82,7 @@ def list_input(
     output = None if new_for is None else _output_named(new_for, paths[0], storage_options)
     memory = Memory() if output is None else memory_of(output)
     place = Location.of(paths[0], storage_options)
-    if (format == "delta" or (len(paths) == 1 and not raw_files)) and _is_delta(place, format):
+    if (format == "delta" or (len(paths) == 1 and not raw_files)) and is_delta(place, format):
         from mrcore.formats.delta.opening import open_table
 
         listed = open_table(paths, given, on_error, storage_options, filename, options)
@@ -96,12 +97,6 @@ def list_input(
         settings = format, given, on_error, compression, filename, options
         listed = _input_of(listing, lambda entries: _open(entries, listing.manifests, *settings))
     return listed if output is None else listed.only_new(output, memory)
-
-
-def _is_delta(place: Location, format: str | None) -> bool:
-    from mrcore.formats.delta.table import is_delta
-
-    return is_delta(place, format)
 
 
 def _output_named(new_for: Path, path: str, storage_options: Mapping[str, Any] | None) -> Location:
@@ -119,7 +114,7 @@ def memory_of(output: Location) -> Memory:
     """What an output has taken in. Nothing, if it is not there yet."""
     try:
         recover(output)
-        if _is_delta(output, None):
+        if is_delta(output, None):
             from mrcore.formats.delta.other_writers import current_version
 
             found: Any = current_version(output)
@@ -132,9 +127,8 @@ def memory_of(output: Location) -> Memory:
 
 def list_output(output: Location) -> Input | None:
     """The parts of a folder or a Delta table. None if no commit has made it yet."""
-    if _is_delta(output, None):
+    if is_delta(output, None):
         from mrcore.formats.delta.opening import table_input
-        from mrcore.formats.delta.table import load_table
 
         return None if load_table(output) is None else table_input(output, {}, None, {})
     if Manifest.content(output) is None:
@@ -222,7 +216,7 @@ def _open(
     source.own_output = bool(stored)
     if not keys and not stored and not filename:
         return source
-    # The layout speaks of all the parts of one output, with the very values that were written.
+    # The layout holds only for all the parts of one output, read with the values as written.
     intact = len(manifests) == len(stored) == 1 and len(entries) == len(stored[0].parts)
     layout = stored[0].layout if intact and not given and on_error == "raise" else None
     return FolderSource(
@@ -280,7 +274,7 @@ def _format_of(entries: list[Entry]) -> str:
         with unknown.open(until=0) as stream:
             if (found := signature_of(stream.read(16))) in ("Avro", "ORC"):
                 raise misnamed(unknown, found, "a format that is known here")
-        advice: str = f"Give format= ({', '.join(_SOURCES)})"
+        advice = f"Give format= ({', '.join(_SOURCES)})"
         advice += ", or choose the files with a glob." if len(entries) > 1 else "."
         if examples[None].name.lower().endswith((".xlsx", ".xls", ".ods")):
             advice = "It is a spreadsheet: save it as CSV first."
@@ -290,7 +284,7 @@ def _format_of(entries: list[Entry]) -> str:
         raise InputError(
             str(examples[format]),
             f"this is {format}, but {examples[others[0]]} is {others[0]}",
-            advice=("Choose the files of one format with a glob, or give format=."),
+            advice="Choose the files of one format with a glob, or give format=.",
         )
     return str(format)
 

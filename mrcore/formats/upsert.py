@@ -67,7 +67,8 @@ class _Upsert:
 
         def may_hold(added: Sequence[Part]) -> bool:
             later, parts = self._look(in_commit=True)
-            files = [file for file, part in parts.items() if part in set(added)]
+            wanted = set(added)
+            files = [file for file, part in parts.items() if part in wanted]
             return len(files) < len(added) or bool(_replaced_rows(records, key, later, files))
 
         holders = [parts[file] for file in replaced]
@@ -106,7 +107,7 @@ def _typed(schema: pa.Schema, task: object, batches: Batches) -> Batches:
 def _replaced_rows(
     records: Stored, key: pa.Schema, output: Input | None, files: list[File]
 ) -> dict[File, Flags]:
-    """For each file that holds any of the records' keys, which of its first rows do."""
+    """For each file that holds any of the records' keys, flags for the rows that do."""
     keys = _map("keys", functools.partial(_new_keys, key), records, key.names)
     if output is not None and (files := _within_range(records, key, output, files)):
         old_keys = _OldKeys([_Part(output.open([file])) for file in files], key)
@@ -224,7 +225,7 @@ class _Part:
 
     source: Source
     replaced: Any = None
-    """A bit for each of its first rows."""
+    """A bit for each row, set if the row is replaced. It may stop before the last row."""
 
     def batches(self, fields: Sequence[str] | None) -> Iterable[tuple[int, Batch]]:
         """Each batch, after the number of its first row."""

@@ -1,4 +1,4 @@
-"""Rows that would be read as what they probably are not. Each error names the option to pass."""
+"""Checks for rows that would probably be misread. Each error names the option to pass."""
 
 from __future__ import annotations
 
@@ -110,7 +110,7 @@ def _holds_rows(row: bytes, dialect: Dialect, width: int) -> bool:
         cell for line in quoted[0][1:-1].splitlines() for cell in line.split(dialect.delimiter)
     )
     if any(quote in cell and cell.strip() != quote * 2 for cell in inner):
-        return False  # its writer knew how to quote
+        return False  # the program that wrote the file knew how to quote
     typed = [at for at, cell in enumerate(cells[:width]) if _is_value(cell)]
     if typed:
         return all(sum(_is_value(line[at]) for line in lines) > 1 for at in typed)

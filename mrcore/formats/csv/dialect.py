@@ -19,7 +19,7 @@ class Dialect:
     delimiter: bytes
     quote: bytes | None
     escape: bytes | None = None
-    """In a quoted cell, it makes text of a quote or of itself."""
+    """The character that escapes a quote, or itself, in a quoted cell."""
     comment: bytes | None = None
     padded: bool = False
     """Whether the spaces after a delimiter are only for show."""
@@ -86,7 +86,7 @@ class Dialect:
         return self._delimiter_and_cell.findall(self.delimiter + row)
 
     def unquoted(self, cell: bytes) -> bytes | None:
-        """What a cell says. None if something follows its closing quote."""
+        """The text of a cell. None if something follows its closing quote."""
         if not self.quote or not cell.startswith(self.quote):
             return cell
         cell = cell.rstrip(b" ")

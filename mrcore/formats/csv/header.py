@@ -37,7 +37,7 @@ class Header:
     commented: bool = False
     """Whether the first two lines begin with #."""
     shared: bool = False
-    """Whether a file whose first line `fits` has this header too, whatever its other rows."""
+    """Whether any file whose first line `fits` has this header too."""
     rivals: tuple[bytes, ...] = ()
     """The other delimiters that such a file might have had."""
 
@@ -57,7 +57,7 @@ class Header:
             return False
         if self.text:
             return line == self.text
-        # A line that may be a header, or that needs parsing, gets a look of its own.
+        # A line that may be a header, or that needs parsing, is left to `read_header`.
         cells = line.split(self.dialect.delimiter)
         is_record = any(is_value(cell.decode(errors="replace")) for cell in cells)
         plain = is_record and not re.search(rb"""^#|^sep=|["'\0]""", line)
@@ -121,8 +121,8 @@ def _read_top(
 ) -> tuple[Header, Block] | None:
     """With `titles`, what plainly stands above the header is passed over."""
     delimiter = given.delimiter
-    hint = re.match(rb'"?sep=([ -~\t])"?(\r\n?|\n)', top.data)  # which Excel obeys
-    if hint and (header is True or delimiter in (b"", hint[1])):  # or it is a record
+    hint = re.match(rb'"?sep=([ -~\t])"?(\r\n?|\n)', top.data)  # Excel obeys this line
+    if hint and (header is True or delimiter in (b"", hint[1])):  # otherwise the line is a record
         delimiter, top = delimiter or hint[1], top.cut(hint.end())
     first_line = re.match(rb"\s*([^\r\n]*)", top.data)
     if first_line and (b"\0" in first_line[1] or (header is True and not is_utf8(first_line[1]))):
@@ -142,8 +142,8 @@ def _read_top(
     if fits[dialect][1] and (ties := [d for d in tried if fits[d] == fits[dialect]][1:]):
         one, other = dialect.delimiter.decode(), ties[0].delimiter.decode()
         cause = f"the rows divide as well at {one!r} as at {other!r}"
-        raise _error(top, rows[0].start, cause, ("Choose one with delimiter=."))
-    if header is True and titles and (start := _below_titles(top, rows, dialect)):
+        raise _error(top, rows[0].start, cause, "Choose one with delimiter=.")
+    if header is True and titles and (start := _below_titles(rows, dialect)):
         below = _read_top(top.cut(start), dialect, header, encoding, titles=False)
         return below and (replace(below[0], shared=False), below[1])
     if header is True and rows[0].cells[1:] and all(c[:1] == b" " for c in rows[0].cells[1:]):
@@ -152,7 +152,7 @@ def _read_top(
     first = rows[0]
     if len(first.cells) > MAX_COLUMNS:
         cause = f"the row has over {MAX_COLUMNS:,} cells, which is the limit"
-        raise _error(top, first.start, cause, ("Check delimiter=."))
+        raise _error(top, first.start, cause, "Check delimiter=.")
     text = top.data[first.start : first.end].rstrip(b"\r\n")
     if header is True:
         found = replace(_named(top, rows, dialect, bool(delimiter), encoding), text=text)
@@ -173,7 +173,7 @@ _remembered_top = lru_cache(4)(_read_top)
 
 
 def sample_of(body: Block, dialect: Dialect) -> list[list[str]]:
-    """What the cells of the first rows say."""
+    """The text of each cell in the first rows."""
     return [_texts(row.cells, dialect) for row in _sample(body, dialect)]
 
 
@@ -189,7 +189,7 @@ def _lacks_names(rows: Sequence[Sequence[str]]) -> bool:
     return 2 * nameless > len(rows) - 1
 
 
-def _below_titles(top: Block, rows: list[_Row], dialect: Dialect) -> int | None:
+def _below_titles(rows: list[_Row], dialect: Dialect) -> int | None:
     """Where the header begins, if the rows above it are too narrow to be one and it plainly is."""
     if len(rows[0].cells) > MAX_COLUMNS or _is_full(rows, dialect):
         return None

@@ -1,7 +1,7 @@
 """The cells of a block of rows.
 
-A kernel scans them. It would take text after a closing quote without a word, and cannot say on
-which line a row is. So Python goes through any block that is not regular.
+A kernel scans regular blocks. It would silently accept text after a closing quote, and does not
+know line numbers, so Python parses every other block.
 """
 
 from __future__ import annotations

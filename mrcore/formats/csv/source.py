@@ -94,7 +94,7 @@ class CsvSource(InferredSource):
             escape=None if escape == quote else _encoded(escape),  # doubling always escapes
             comment=_encoded(comment),
         )
-        """With no delimiter if each file's is to be found."""
+        """The delimiter is empty if it is to be detected in each file."""
         self.skip_rows, self.keep_blank_rows = skip_rows, keep_blank_rows
         self.nulls = as_texts(nulls, "nulls")
         self.first_files = list(itertools.islice((file for file in files if file.size), 2))
@@ -168,7 +168,7 @@ class CsvSource(InferredSource):
         return only(cells, pc.invert(pc.is_in(cells, pa.array(self.nulls))))
 
     def _rows(self, split: Split | Combined, headers: dict[Header, None]) -> Iterator[Rows]:
-        """The blocks of rows in a split. Each header that it meets is added to `headers`."""
+        """The blocks of rows in a split. Each header on the way is added to `headers`."""
         first_header = functools.cache(self._first_header)
         header, bodies, size = None, list[Block](), 0
         for piece in pieces_of(split):

@@ -1,7 +1,7 @@
 """From the lines of a split to its rows, when a quoted cell may hold line breaks.
 
 A split owns the rows that begin in it. Whether its first line is inside a quoted cell is proved
-from the bytes before it, never guessed, so each task finds its rows with no word from the others.
+from the bytes before it, never guessed, so each task finds its rows without asking the others.
 """
 
 from __future__ import annotations
@@ -96,7 +96,7 @@ def whole_rows(
 
 
 def finish_row(row: Block, blocks: Iterable[Block], dialect: Dialect) -> tuple[Block, Block | None]:
-    """A row that breaks off in a quoted cell, with its rest. Then what follows, if it did end."""
+    """Complete a row that stops inside a quoted cell. Also returns what follows, if it ends."""
     parts, size, after = [], len(row.data), None
     quote = dialect.quote or b""
     for block in blocks:
@@ -105,7 +105,7 @@ def finish_row(row: Block, blocks: Iterable[Block], dialect: Dialect) -> tuple[B
             end, after = last.end() - 1, block.cut(last.end() - 1)
         parts.append(block.data[:end])
         if (size := size + end) > MAX_RECORD + len(b"\r\n"):
-            raise too_long(row, 0, ("Close its quote, or pass quote=None.")).error()
+            raise too_long(row, 0, "Close its quote, or pass quote=None.").error()
         if after:
             break
     return row.plus(b"".join(parts)), after

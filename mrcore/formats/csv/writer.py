@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from mrcore.arrays.batches import Batch
 from mrcore.arrays.kernels.formulas import guard_formulas
 from mrcore.formats.files.format import TextFormat, need_fields
-from mrcore.formats.formatting import as_text, content, escaped, is_text, joined, texts
+from mrcore.formats.formatting import as_text, content, escaped, joined, texts
 
 _WAY_OUT = (
     "Pass write(escape_formulas=True) to put ' before such text, "
@@ -45,9 +45,8 @@ class Csv(TextFormat):
     def _cells(self, column: pa.Array) -> pa.Array:
         if pa.types.is_primitive(column.type) and not pa.types.is_duration(column.type):
             return as_text(column)
-        text = column if is_text(column.type) else as_text(column)
         # Base64 may start with +, and a duration with -.
-        text = guard_formulas(text, self.escape_formulas, _WAY_OUT)
+        text = guard_formulas(as_text(column), self.escape_formulas, _WAY_OUT)
         needy = pc.match_substring_regex(text, _NEEDS_QUOTES % f"\\x{ord(self.delimiter):02x}")
         if not needy.true_count:
             return text

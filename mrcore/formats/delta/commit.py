@@ -44,8 +44,6 @@ _IMPLIED = [
 ]
 """The features that each writer version from 2 to 6 adds."""
 
-_FLOATS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
-
 
 def latest_version(folder: Location, needs_memory: bool = True) -> Version | None:
     """None if there is no table."""
@@ -55,7 +53,7 @@ def latest_version(folder: Location, needs_memory: bool = True) -> Version | Non
             file = memory_file(folder, table)
         try:
             return _version(folder, table, _read_memory(file) if file else Memory(older_runs=True))
-        except FileNotFoundError:  # a later commit may have replaced it
+        except FileNotFoundError:  # a later commit may have replaced the memory's file
             if table.version() != failed_at:
                 failed_at = table.version()
             elif needs_memory:
@@ -109,7 +107,7 @@ def encode_memory(memory: Memory) -> bytes:
 
 
 def parts_of(actions: pa.Table, keys: Sequence[str]) -> list[Part]:
-    """The table's files. One that gets a deletion vector is another part than it was."""
+    """The table's files. A file with a new deletion vector counts as a new part."""
     if not len(actions):
         return []
     columns = (actions["partition"].combine_chunks().field(key) for key in keys)
@@ -185,7 +183,7 @@ def _logged(text: str, kind: pa.DataType) -> str:
         return text.replace("T", " ")
     if pa.types.is_decimal(kind):  # never with an exponent
         return format(decimal.Decimal(text), "f")
-    return _FLOATS.get(text, text) if pa.types.is_floating(kind) else text
+    return text
 
 
 def _new_layout(
@@ -202,7 +200,7 @@ def _new_layout(
         metadata |= {"createdTime": old.created_time, "configuration": old.configuration}
     metadata |= {"format": {"provider": "parquet", "options": {}}, "partitionColumns": keys}
     metadata["schemaString"] = text = json.dumps(fields)
-    protocol = _protocol(table, zoneless='Type": "timestamp_ntz"'.lower() in text.lower())
+    protocol = _protocol(table, zoneless='type": "timestamp_ntz"' in text.lower())
     return [*([{"protocol": protocol}] if protocol else []), {"metaData": metadata}]
 
 

@@ -49,7 +49,7 @@ def _replaces_all(operation: str, options: dict[str, Any]) -> bool:
 
 
 def _commits_since_ours(folder: Location, latest: int) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The number and `commitInfo` of each that changed any records, the latest first."""
+    """The number and `commitInfo` of each commit that changed records, the latest first."""
     for version in range(latest, -1, -1):
         try:
             lines = commit_file(folder, version).read().splitlines()

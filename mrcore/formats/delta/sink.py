@@ -12,12 +12,7 @@ import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Batches, conform
 from mrcore.errors import Error
-from mrcore.formats.delta.commit import (
-    MEMORIES,
-    encode_memory,
-    log_entry,
-    memory_file,
-)
+from mrcore.formats.delta.commit import MEMORIES, encode_memory, log_entry, memory_file
 from mrcore.formats.delta.other_writers import current_version
 from mrcore.formats.delta.rules import (
     check_features,
@@ -82,7 +77,7 @@ class DeltaSink(PartsSink):
         return stored
 
     def write(self, batches: Batches, schema: pa.Schema, partition: int) -> Receipt:
-        if not schema.names and self.fields is None:  # the commit says so, unless it is not made
+        if not schema.names and self.fields is None:  # the commit refuses a table with no fields
             return Receipt(partition, schema, [])
         stored = self.stored_schema(schema)
         return self._write_parts(
@@ -108,7 +103,7 @@ class DeltaSink(PartsSink):
         return change
 
     def _store(self, latest: Version | None, change: Change, drafts: Sequence[Draft]) -> bool:
-        self._drop_memory()  # that of a try which lost
+        self._drop_memory()  # left by an earlier try that lost the race
         self._before = latest
         self._superseded = memory_file(self.target, latest.stored) if latest else None
         added = list(zip(self._move_in(latest, change, drafts), drafts, strict=True))
@@ -129,8 +124,8 @@ class DeltaSink(PartsSink):
         if memory := getattr(self, "_memory", None):
             memory.remove()
 
-    def _clean_up(self, change: Change) -> None:
-        """Neither of these changes what the table holds, so neither can fail the write."""
+    def _clean_up(self) -> None:
+        """Delete the old memory and checkpoint the log. A failure here is only a warning."""
         if self._before is None:
             return
         table = self._before.stored

@@ -44,7 +44,7 @@ class Piece:
 
     data: DataFile
     values: Mapping[str, pa.Scalar]
-    """Of the partition columns."""
+    """The values of the partition columns."""
     index: int = 0
     count: int = 1
 
@@ -53,7 +53,7 @@ class Piece:
         return self.data.file
 
     def bytes(self) -> ByteRange:
-        """About where in its file it is."""
+        """The piece's approximate byte range in its file."""
         file, index, count = self.data.file, self.index, self.count
         return ByteRange(
             file.location, file.size * index // count, file.size * (index + 1) // count

@@ -20,7 +20,7 @@ LONGEST_TEXT = 64
 
 
 class Statistics:
-    """Of the records that pass through `watch`."""
+    """The statistics of the records that pass through `watch`."""
 
     def __init__(self) -> None:
         self.records = 0

@@ -20,7 +20,7 @@ LOG = "_delta_log"
 
 
 def is_delta(place: Location, format: str | None) -> bool:
-    """Whether the format asks for a Delta table, or leaves room for one and it is there."""
+    """Whether the format is Delta, or is Parquet or unspecified and the place holds a table."""
     asked = str(format).lower().lstrip(".")
     if format is not None and asked != "parquet":
         return asked == "delta"
@@ -31,7 +31,7 @@ def is_delta(place: Location, format: str | None) -> bool:
     return has_delta_log(place)
 
 
-def load_table(folder: Location, version: int | None = None) -> DeltaTable | None:
+def load_table(folder: Location) -> DeltaTable | None:
     """None if the folder has no log, or no commit in it."""
     try:
         import deltalake
@@ -41,7 +41,7 @@ def load_table(folder: Location, version: int | None = None) -> DeltaTable | Non
     with log_errors(folder), contextlib.suppress(deltalake.exceptions.TableNotFoundError):
         uri, options = address(folder)
         if (folder / LOG).is_folder():
-            return deltalake.DeltaTable(uri, version, options)
+            return deltalake.DeltaTable(uri, storage_options=options)
     return None
 
 

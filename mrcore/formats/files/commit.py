@@ -166,7 +166,7 @@ class Commit:
 
     @property
     def _adds(self) -> bool:
-        """Whether a second go would add records again, or undo later changes."""
+        """Whether a second run would add records again, or undo later changes."""
         return self.mode in ("create", "append", "upsert")
 
     @property
@@ -186,7 +186,7 @@ class Commit:
         return memory.as_of(max(versions)) if len(versions) == len(self.seen) else memory
 
     def _replaced(self, parts: Sequence[Part], drafts: Sequence[Draft]) -> list[Part]:
-        """The parts that go. They must be the very ones that the plan would have replaced."""
+        """The parts to remove. Raises if another job has changed them since the plan saw them."""
         if self.mode == "upsert":
             return self._replaced_by_key(parts)
         written = {draft.values for draft in drafts}

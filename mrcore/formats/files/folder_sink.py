@@ -198,7 +198,7 @@ class FolderSink(PartsSink):
             if (folder := self.target / name.rstrip("/")) != self.staging.folder:
                 folder.remove()
 
-    def _clean_up(self, change: Change) -> None:
+    def _clean_up(self) -> None:
         self.target.store.remove_all(self.target.path, self._unlisted)
 
     def _replace_folder(

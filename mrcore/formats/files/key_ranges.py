@@ -18,7 +18,7 @@ def has_ranges(kind: pa.DataType) -> bool:
 
 
 class KeyRanges:
-    """Of the records that pass through `watch`."""
+    """The key ranges of the records that pass through `watch`."""
 
     def __init__(self, schema: pa.Schema, key: Sequence[str]) -> None:
         names = (field.name for field in schema if field.name in key and has_ranges(field.type))

@@ -25,8 +25,8 @@ from mrcore.stores.store import is_hidden
 
 HIDDEN = ("_", ".")
 
-
 _LISTINGS = 4
+"""How many times to list a folder that commits keep changing."""
 
 
 class Altered(InputError):

@@ -38,9 +38,9 @@ class Part:
     values: dict[str, str | None] = field(default_factory=dict, hash=False)
     """The `partition_by` fields as text. A folder's name may hold only the start of a value."""
     crc32: int | None = None
-    """Of the whole file. Only buckets have one: a join that trusts them must know them intact."""
+    """The file's checksum. Only buckets have one, since a join relies on their being intact."""
     commit: str = ""
-    """What tells it from another part that had the same path."""
+    """Tells this part from an earlier one that had the same path."""
     ranges: dict[str, list[str]] = field(default_factory=dict, compare=False)
     """The least and greatest value of an upsert's key fields, so that the next need not open it."""
 

@@ -18,11 +18,11 @@ class Taken:
 
     path: str
     relative: str | None
-    """The way to it from the output, by which it is still known if both are moved together."""
+    """The path from the output, which still matches if both are moved together."""
     size: int
     stamp: str | None
     crc32: int | None
-    """Of a file on a disk, where copying or touching a file changes its stamp."""
+    """The checksum of a file on a disk, where copying or touching a file changes its stamp."""
     step: str
     """The workflow step that took it in, if one did."""
     version: int = 0
@@ -38,7 +38,7 @@ class Memory:
     """The ids of the runs that have added their records."""
     files: list[Taken] = field(default_factory=list)
     older_runs: bool = False
-    """Whether the ids that release 0.2 put in a Delta log count too."""
+    """Whether run ids that are stored as transactions in a Delta log count too."""
     replaced_at: int = 0
     """The version at which another program last replaced all the records."""
 
@@ -48,7 +48,7 @@ class Memory:
         return run_id in self.runs
 
     def check_still_has(self, version: int, what: str, output: object) -> None:
-        """Raise if records that were added at this version may be gone, or may not."""
+        """Raise if another program may have removed the records added at this version."""
         if version < self.replaced_at:
             raise Error(
                 f"{output} took in {what}, but another program replaced its records at version "

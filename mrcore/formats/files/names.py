@@ -30,7 +30,7 @@ COMPRESSIONS = {
     "zst": "zstd",
     "zstd": "zstd",
 }
-"""The compression of each extension. The first one of each is the one that we write."""
+"""The compression of each extension. We write the first extension of each."""
 
 HADOOP_CODECS = ("deflate", "snappy", "lz4")
 """Each is also its extension. Few other programs read them, so only `hadoop=True` writes them."""

@@ -60,7 +60,7 @@ class PartsSink(CheckedSink):
     """Whether every commit leaves the output's folder in place, so that drafts can wait inside."""
     staging: Staging
     pending: Commit
-    """On the driver, from `begin` on."""
+    """Exists only on the driver, once `begin` has run."""
     marks: Sequence[str] = ()
     looked_up: Sequence[Taken] = ()
     """What a workflow's step has the output remember of inputs other than its new files."""
@@ -86,7 +86,7 @@ class PartsSink(CheckedSink):
     def _store(self, latest: Version | None, change: Change, drafts: Sequence[Draft]) -> bool:
         """Make the next version. False if another writer has made it first."""
 
-    def _clean_up(self, change: Change) -> None:
+    def _clean_up(self) -> None:
         """After the commit, delete what the new version has no use for."""
 
     def _check_layout(self, latest: Version, schema: pa.Schema) -> None:
@@ -220,7 +220,7 @@ class PartsSink(CheckedSink):
                 if self._try(latest, change, drafts):
                     break
                 time.sleep(random.SystemRandom().uniform(0, 0.02 * tried))
-                # A request that is made again finds its own first try in the way.
+                # A retried request can fail because its own first try succeeded.
                 if self._has_landed(latest := self.load()):
                     break
                 self.published = False
@@ -228,7 +228,7 @@ class PartsSink(CheckedSink):
                 raise Error(f"Other jobs committed to {self} first, {TRIES} times. Run this again.")
             self.published = True
             with explained(self.target, "was published, but what it replaced is still there"):
-                self._clean_up(change)
+                self._clean_up()
 
     def _decide(self, latest: Version | None, receipts: Sequence[Receipt]) -> Change | None:
         """None if the output has the records already."""
@@ -246,11 +246,11 @@ class PartsSink(CheckedSink):
         return change
 
     def _try(self, latest: Version | None, change: Change, drafts: Sequence[Draft]) -> bool:
-        """`_store`, after which `published` is as true as can be known, however that ended."""
+        """Call `_store`. If it raises, find out whether the commit landed all the same."""
         try:
             return self._store(latest, change, drafts)
         except BaseException as error:
-            if self.published is not None:  # it ended before the step that commits
+            if self.published is not None:  # the failure came before the write that commits
                 raise
             unanswered = self.target.store.may_yet_succeed(error)
             with contextlib.suppress(Exception):

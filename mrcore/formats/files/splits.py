@@ -20,11 +20,13 @@ from mrcore.formats.files.block_hosts import ByteRange, hosts_holding
 from mrcore.formats.files.compression import PARALLEL_BZIP2, Damaged, signature_of, unpacked
 from mrcore.formats.files.names import COMPRESSIONS, HADOOP_CODECS
 from mrcore.stores.storage import Location, Stat, redact, side_by_side
+from mrcore.units import format_size
 
 T = TypeVar("T")
 
 MAX_RECORD = 64 << 20
 """The largest record of any format, in bytes."""
+TOO_LONG = f"a record is over the limit of {format_size(MAX_RECORD)}"
 
 MAX_DEPTH = 32
 """The deepest nesting within a record."""
@@ -56,7 +58,7 @@ class File:
     """Changes whenever the content does. None if the file system cannot tell."""
     compression: str | None = None
     pinned: bool = False
-    """Whether the plan rests on this version of it, as it does on a footer or a manifest."""
+    """Whether the plan needs this very version, as when it has read a footer or a manifest."""
 
     @contextlib.contextmanager
     def open(self, until: int | None = None) -> Iterator[IO[bytes]]:
@@ -249,7 +251,7 @@ class FileSource(Source):
         return hosts_holding([list(map(self.bytes_of, pieces_of(split))) for split in splits])
 
     def bytes_of(self, piece: Split) -> ByteRange:
-        """About where in its file a piece is."""
+        """A piece's approximate byte range in its file."""
         stop = piece.file.size if piece.stop is None else piece.stop
         return ByteRange(piece.file.location, piece.start, stop)
 

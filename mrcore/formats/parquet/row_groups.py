@@ -45,7 +45,7 @@ def read_groups(parquet: OpenParquet, groups: Sequence[int], names: list[str]) -
     room = usual_room = batch_bytes(count_fields(pa.schema(kinds)))
     encoded = [name for name, kind in kinds.items() if kind == ENCODED_TEXT]
     uneven = {name for name, kind in kinds.items() if not _is_even(kind)}
-    if not uneven:  # every later step has a cost for each batch, and these hold no surprise
+    if not uneven:  # each batch costs every later step, and these sizes are predictable
         room = max(room, _even_room())
     columns = [at for at, path in enumerate(parquet.reader.column_paths) if path[0] in uneven]
     # Each batch sizes the next, and the pages' sizes show where rows are about to grow.

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from mrcore.errors import InputError
-from mrcore.formats.files.splits import MAX_RECORD, Split
+from mrcore.formats.files.splits import MAX_RECORD, TOO_LONG, Split
 from mrcore.formats.rowxml.twin import ATTRIBUTE, MAX_FIELDS, NAME, SPACE
 from mrcore.formats.rowxml.window import Window
 from mrcore.formats.text.lines import UNDECODABLE
@@ -31,10 +31,8 @@ Scan = Callable[[memoryview, int, int, int], int]
 Fail = Callable[[InputError], None]
 
 _SKIP = 'Mend the file, or pass on_error="skip" to read the rest'
-_CUT = (
-    "the file is cut short",
-    ('Get all of it, or pass on_error="skip" to read its whole rows'),
-)
+_CUT = "the file is cut short"
+_CUT_ADVICE = 'Get all of it, or pass on_error="skip" to read its whole rows'
 _NESTED = (
     'To read nested XML, name the element of a record: format="xml", row="tag". Or pass '
     'on_error="skip" to leave this out'
@@ -112,7 +110,7 @@ class Walk:
         if self.split.start and (at >= self.stop or not window.need(at, 1)):
             return
         if not self.head.root and not window.need(at, 1):
-            self._report(at, "the file is empty or cut short", _CUT[1])
+            self._report(at, "the file is empty or cut short", _CUT_ADVICE)
         while window.need(at, size):
             start, at = at, scan(window.data, window.base, at, min(self.stop, pause))
             if at >= pause:
@@ -133,7 +131,7 @@ class Walk:
             else:
                 size = 1
         if self.head.root:
-            self._report(at, f"{_CUT[0]}: </{self.head.root.decode()}> is missing", _CUT[1])
+            self._report(at, f"{_CUT}: </{self.head.root.decode()}> is missing", _CUT_ADVICE)
 
     def _first_row(self) -> int:
         """Where the split begins, or at least its stop if no row begins in it."""
@@ -162,7 +160,7 @@ class Walk:
     def _bad_row(self, at: int, size: int) -> int:
         """Report a row that was refused. Returns where to go on, or -1 at the file's end."""
         if self._may_go_on(at, size):
-            return self._skip(at, f"a record is over the limit of {format_size(MAX_RECORD)}", _SKIP)
+            return self._skip(at, TOO_LONG, _SKIP)
         seen = self.window.peek(at, size)
         seen = seen[: _length(rb"(?:<[^<]*+){1,2}<?", seen)]
         good = _length(rb"<%b(?:%b){0,%d}" % (NAME, ATTRIBUTE, MAX_FIELDS), seen)
@@ -201,7 +199,7 @@ class Walk:
         return self._skip(at, f"expected <{self.row}>, not {excerpt(seen)}", _NESTED)
 
     def _cut(self, at: int) -> int:
-        self._report(at, *_CUT)
+        self._report(at, _CUT, _CUT_ADVICE)
         return -1
 
     def _skip(self, at: int, cause: str, advice: str) -> int:

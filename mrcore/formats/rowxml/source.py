@@ -316,18 +316,8 @@ def _place(file: File, offsets: pa.Array, row: int) -> Place:
 
 def _closer_reading(name: str, scanned: pa.DataType, shapes: Shapes) -> Reading:
     """For what the scanner takes for text or floats: words for null, long numbers, stray values."""
-    plain = {
-        "integer",
-        "long",
-        "1.234",
-        "point",
-        "float",
-        "boolean",
-        "date",
-        "time",
-        "zoned",
-        "null",
-    }
+    numbers = {"integer", "long", "1.234", "point", "float"}
+    plain = numbers | {"boolean", "date", "time", "zoned", "null"}
     if not plain.issuperset(shapes.counts):
         strays = scanned == pa.string() and "text" in shapes.counts
         return Reading(scanned, doubt=shapes.stray_cell(name) if strays else None)

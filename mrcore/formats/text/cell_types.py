@@ -103,9 +103,9 @@ class Reading:
     kind: pa.DataType
     notation: Notation = Notation()  # noqa: RUF009
     doubt: InputError | None = None
-    """Why its type is probably wrong. That stops a job that sums, sorts or compares it."""
+    """Why the type is probably wrong. This stops a job that sums, sorts or compares the field."""
     refusal: InputError | None = None
-    """Why it cannot be read at all. It stops any job that uses the field."""
+    """Why the field cannot be read at all. This stops any job that uses it."""
 
 
 @dataclass

@@ -73,7 +73,7 @@ def convert(
 
 
 def without_usual_nulls(texts: pa.Array) -> pa.Array:
-    """The words for null as programs write them are found far sooner than in any letter case."""
+    """Null for the common words for it. A lookup is far faster than matching any letter case."""
     return only(texts, pc.invert(pc.is_in(texts, _USUAL_NULLS)))
 
 

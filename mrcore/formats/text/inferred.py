@@ -32,7 +32,7 @@ Keep = Callable[[Batch | None], None]
 
 
 class _Uncounted(Attempt):
-    """Inference runs in this, as counting and warning are left to the reading that follows."""
+    """The attempt for inference. Counters and warnings are left to the read that follows."""
 
     def __init__(self, attempt: Attempt) -> None:
         super().__init__(attempt.memory)
@@ -190,10 +190,10 @@ class InferredSource(EncodedSource):
     def unreadable(self, place: Place, name: str, text: str, kind: pa.DataType) -> None:
         cause = f"{text[:60]!r} in field {name!r} cannot be read as {kind}"
         dated = pa.types.is_timestamp(kind) or pa.types.is_date(kind)
-        way = ("date_format=, ") if dated else ""
+        way = "date_format=, " if dated else ""
         if is_number(kind) and ("," in text or text.count(".") > 1):
             way += "decimal=, "
-        advice: str = f'Pass {way}another type in types=, or on_error="skip" to make it null.'
+        advice = f'Pass {way}another type in types=, or on_error="skip" to make it null.'
         if dated and re.fullmatch(SERIAL, text.strip()):
             advice = f"It looks like a spreadsheet's serial number. {RESAVE}."
         self.reject(Fault(place, cause, advice), "UNREADABLE_VALUES")

@@ -20,9 +20,16 @@ from mrcore.arrays.batches import Indices
 from mrcore.arrays.loops import loops
 from mrcore.engine.attempt import bad_input, current, tally
 from mrcore.formats.files.compression import signature_of
-from mrcore.formats.files.splits import BATCH_BYTES, MAX_RECORD, File, FileSource, Split, misnamed
+from mrcore.formats.files.splits import (
+    BATCH_BYTES,
+    MAX_RECORD,
+    TOO_LONG,
+    File,
+    FileSource,
+    Split,
+    misnamed,
+)
 from mrcore.formats.text.locations import SKIP, Fault, Place, Reject, count_lines
-from mrcore.units import format_size
 
 ENCODING = 'Name the encoding of the file, such as encoding="cp1252" or encoding="utf-16".'
 
@@ -303,7 +310,7 @@ def text_of(block: Block) -> Block:
 
 
 def too_long(block: Block, at: int, advice: str) -> Fault:
-    return block.fault(at, f"a record is over the limit of {format_size(MAX_RECORD)}", advice)
+    return block.fault(at, TOO_LONG, advice)
 
 
 def undecodable(place: Place, encoding: str) -> Fault:

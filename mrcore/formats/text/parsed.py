@@ -30,7 +30,7 @@ class ParsedSplits:
         return self._splits.pop(split, None)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The tasks are going to other processes, so what this one holds will not be asked for.
+        # The tasks are going to other processes, so nobody will ask for the batches held here.
         self._splits.clear()
         return ParsedSplits, (False,)
 

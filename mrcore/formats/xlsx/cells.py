@@ -70,7 +70,7 @@ def _if_exact(text: str) -> float | None:
 
 
 def _is_a_clock_reading(kind: pa.DataType) -> bool:
-    """A cell has no place for a zone, so a time that has one is not."""
+    """Whether it is a date or a time with no zone. A cell has no place for a zone."""
     if pa.types.is_timestamp(kind):
         return kind.tz is None
     return bool(pa.types.is_date(kind) or pa.types.is_time(kind))

@@ -24,7 +24,7 @@ MOST_RECORDS = (1 << 20) - 1
 """A sheet's rows, less the header."""
 MOST_FIELDS = 1 << 14
 MOST_CHARACTERS = (1 << 15) - 1
-"""In one cell. Excel counts a character beyond U+FFFF as two."""
+"""The most in one cell. Excel counts a character beyond U+FFFF as two."""
 
 _PIECE_BYTES = 1 << 18
 _WAY_OUT = "Write less, or write CSV or Parquet."

@@ -12,13 +12,12 @@ from typing import Any
 from lxml import etree
 
 from mrcore.errors import InputError
-from mrcore.formats.files.splits import MAX_DEPTH, MAX_RECORD, File
+from mrcore.formats.files.splits import MAX_DEPTH, MAX_RECORD, TOO_LONG, File
 from mrcore.formats.rowxml.document import encoding_of
 from mrcore.formats.text.json_values import TOO_DEEP
 from mrcore.formats.text.lines import ENCODING, Block, EncodedSource, is_utf8, open_utf8, text_of
 from mrcore.formats.text.locations import SKIP, Fault, Place
 from mrcore.formats.xml.characters import disguised
-from mrcore.units import format_size
 
 Element = Any
 _CHUNK = 1 << 16
@@ -66,9 +65,8 @@ def row_elements(
                 element.getparent().remove(passed)
             held = 0
         if held > MAX_RECORD:
-            cause = f"a record is over the limit of {format_size(MAX_RECORD)}"
             advice = "Is row= the right element?"
-            raise InputError(str(file), cause, line=line or 1, advice=advice)
+            raise InputError(str(file), TOO_LONG, line=line or 1, advice=advice)
         if rows and taken >= size:
             yield rows, any_disguised
             rows, taken = [], 0
