@@ -37,7 +37,7 @@ class Claim:
     """The journal, if the plan's code may read something that its fingerprint does not show."""
 
     def finish(self) -> None:
-        """To resume a run is to vouch for what its code reads. To run it again is not."""
+        """Delete an unsure journal, so that a finished run's results are not used again."""
         if self.unsure_journal is not None:
             with explained(self.unsure_journal):
                 self.unsure_journal.remove()

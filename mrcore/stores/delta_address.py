@@ -28,7 +28,7 @@ _ENCRYPTION_NAMES = {
     "SSEKMSKeyId": "aws_sse_kms_key_id",
     "BucketKeyEnabled": "aws_sse_bucket_key_enabled",
 }
-"""And those of s3fs's `s3_additional_kwargs` that it has."""
+"""What `deltalake` calls the `s3_additional_kwargs` of s3fs that it supports."""
 
 
 def address(folder: Location) -> tuple[str, dict[str, str]]:

@@ -27,7 +27,7 @@ _REFUSALS = errno.EINVAL, errno.EEXIST, errno.ENOTDIR, errno.EDQUOT, errno.ENOSP
 
 
 def stat_of(info: Mapping[str, Any]) -> Stat:
-    """The same whether `info` is from a listing or of one file, which format some things apart."""
+    """The same for a listing and a lookup of one file, though their stamps differ in format."""
     stamp = next((info[key] for key in _STAMPS if info.get(key)), None)
     if isinstance(stamp, datetime.datetime):
         stamp = stamp.timestamp()
@@ -42,7 +42,7 @@ class DistantStore(Store):
     open_cost = 256 << 10
 
     def ask(self, question: Callable[..., T], path: str, **options: Any) -> T:
-        """What the store says of this path now, whatever it said before."""
+        """Make a request about a path, with retries and without fsspec's cache."""
         self.fs.invalidate_cache(path)
         return remote.request(self.fs, lambda: question(path, **options))
 
@@ -51,7 +51,7 @@ class DistantStore(Store):
         return isinstance(error, Exception) and not isinstance(error, Error)
 
     def is_final(self, error: OSError) -> bool:
-        """A request that fails with a number has had all its tries."""
+        """An error with an `errno` comes from `remote.request`, which has already retried."""
         return bool(error.errno) or super().is_final(error)
 
     def advice_for(self, error: OSError) -> str | None:

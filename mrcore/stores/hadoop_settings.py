@@ -15,7 +15,7 @@ from mrcore.units import parse_size
 
 _XINCLUDE = "{http://www.w3.org/2001/XInclude}"
 _MOST_DEPTH = 20
-"""Of includes, and of names in the values of names."""
+"""The deepest nesting of includes, and of `${name}` in values."""
 _CLAUSE = r"([ugoa]*)([-+=])([rwx]*)"
 _USERS = {"u": 0o700, "g": 0o070, "o": 0o007}
 _RIGHTS = {"r": 0o444, "w": 0o222, "x": 0o111}

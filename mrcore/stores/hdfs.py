@@ -268,7 +268,7 @@ class _Writer(io.RawIOBase):
 
 @functools.cache
 def _connect(namenode: str, settings: Any, process: int, environment: Any) -> Client:
-    """One client for each process and environment. After a fork, to drop one would hang."""
+    """One client for each process and environment. Dropping one after a fork would hang."""
     try:
         from hdfs_native import Client
     except ImportError:  # on a worker

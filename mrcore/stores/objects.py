@@ -1,4 +1,4 @@
-"""An object store such as S3, and any other fsspec file system, which we trust no further."""
+"""An object store such as S3, or any other fsspec file system, which is treated as one."""
 
 from __future__ import annotations
 

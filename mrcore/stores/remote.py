@@ -27,7 +27,7 @@ PAUSES = (0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
 """Seconds between the tries of one request."""
 
 PATIENCE = 10.0
-"""After this many seconds a request is not tried a third time. Its client has been retrying."""
+"""After this many seconds there is no third try, as the client has done its own retries."""
 
 READ_AHEAD = 8 << 20
 _LEAST_READ = 64 << 10
@@ -52,7 +52,7 @@ def request(system: Any, call: Callable[[], T]) -> T:
             cause = _real_cause(error, system)
             tired = len(pauses) < len(PAUSES) and time.monotonic() - started > PATIENCE
             if tired or not pauses or not _may_pass(cause):
-                raise _named(error, cause) from None
+                raise _named(cause) from None
         time.sleep(pauses.pop(0))
 
 
@@ -90,7 +90,7 @@ def _may_pass(error: BaseException) -> bool:
     return bool(re.search("Connection|Timeout|Payload", names)) and "SSL" not in names
 
 
-def _named(error: Exception, cause: BaseException) -> OSError:
+def _named(cause: BaseException) -> OSError:
     status = status_of(cause)
     if status in (404, 410) or (not status and isinstance(cause, FileNotFoundError)):
         return FileNotFoundError(errno.ENOENT, "there is no such file or folder")

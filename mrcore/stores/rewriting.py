@@ -19,7 +19,7 @@ PAUSES = tuple(number**2 / 100 for number in range(22))
 """Seconds between tries. They add up to more than the 30 after which a node counts as stale."""
 
 MOST_IN_MEMORY, MOST_KEPT = 4 << 20, 1 << 30
-"""Bytes of the copy. A file that outgrows it gets no second try, other than its task's."""
+"""Limits on the copy, in bytes. A larger file is written again only if its task is retried."""
 
 _MAY_PASS = errno.EIO, errno.ECONNABORTED
 

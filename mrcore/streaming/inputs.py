@@ -20,6 +20,7 @@ from mrcore.formats.files.listing import Entry, Listing, NoFiles
 from mrcore.formats.files.splits import (
     BATCH_BYTES,
     MAX_RECORD,
+    TOO_LONG,
     File,
     FileSource,
     Split,
@@ -29,7 +30,7 @@ from mrcore.formats.files.splits import (
 from mrcore.formats.reading import compression_of
 from mrcore.formats.text.lines import line_blocks
 from mrcore.formats.text.locations import Fault
-from mrcore.plan import Batches, array, batch_of, format_size, numbers
+from mrcore.plan import Batches, array, batch_of, numbers
 from mrcore.stores.storage import Location, redact
 from mrcore.streaming.binary_files import check_name, check_start
 from mrcore.streaming.globs import parse_inputs
@@ -202,9 +203,8 @@ def _delimited(split: Split, delimiter: bytes) -> Records:
             held, more = held + chunk, bool(chunk)
             lengths = numbers(pc.binary_length(pc.split_pattern(binary([held]), delimiter).values))
             if lengths.max() >= MAX_RECORD + len(delimiter):
-                cause = f"a record is over the limit of {format_size(MAX_RECORD)}"
                 advice = "Check textinputformat.record.delimiter."
-                raise InputError(str(split.file), cause, byte=position, advice=advice)
+                raise InputError(str(split.file), TOO_LONG, byte=position, advice=advice)
             stops = np.cumsum(lengths + len(delimiter)) - len(delimiter)
             starts = stops - lengths
             offsets, rest = starts + position, int(starts[-1])

@@ -1,4 +1,4 @@
-"""The pattern: what a user says of a streaming job."""
+"""The `Streaming` pattern: a streaming job's arguments."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The phases of a streaming job."""
+"""The map, combine and reduce phases of a streaming job."""
 
 from __future__ import annotations
 

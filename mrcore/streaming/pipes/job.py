@@ -54,7 +54,7 @@ class Pipes(Phases):
             raise ValueError("pipes needs -program.")
         sent = Files(files)
         command = [f"./{_send(program, sent)}"]
-        if interpreter := own.get("executable.interpretor"):  # so Hadoop writes the word
+        if interpreter := own.get("executable.interpretor"):  # Hadoop's own misspelling
             command.insert(0, interpreter)
         job = Properties(others, reducers, partitioner)
         super().__init__(command, command, None, job, sent, env={})
