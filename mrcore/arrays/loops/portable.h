@@ -66,25 +66,6 @@ static inline uint64_t swap_bytes(uint64_t word) {
 
 #endif
 
-#if !defined(_WIN32) && !defined(PORTABLE)
-
-#define find_bytes memmem
-
-#else
-
-/* Where the literal, which must not be empty, first stands in the bytes, or NULL. */
-static inline const uint8_t *find_bytes(const uint8_t *bytes, size_t size, const uint8_t *literal,
-                                        size_t length) {
-    for (size_t at = 0; at + length <= size; at++) {
-        const uint8_t *first = memchr(bytes + at, literal[0], size - length - at + 1);
-        if (!first || !memcmp(first, literal, length)) return first;
-        at = (size_t)(first - bytes);
-    }
-    return NULL;
-}
-
-#endif
-
 #if defined(__linux__) && !defined(PORTABLE)
 
 #include <sys/mman.h>

@@ -60,6 +60,24 @@ static int64_t text_prefixes(const Array *arrays, int64_t unused) {
     return 0;
 }
 
+/* Where the literal, which must not be empty, first stands in the bytes, or NULL. It is compared
+ * only where its first and last bytes both match, and 64 places are tested for those at once. */
+static inline const uint8_t *find_bytes(const uint8_t *bytes, size_t size, const uint8_t *literal,
+                                        size_t length) {
+    size_t at = 0, last = length - 1;
+    for (; at + last + 64 <= size; at += 64) {
+        uint64_t places = where_byte(bytes + at, literal[0]);
+        places &= where_byte(bytes + at + last, literal[last]);
+        for (; places; places &= places - 1) {
+            const uint8_t *place = bytes + at + trailing_zeros(places);
+            if (!memcmp(place, literal, length)) return place;
+        }
+    }
+    for (; at + last < size; at++)
+        if (bytes[at] == literal[0] && !memcmp(bytes + at, literal, length)) return bytes + at;
+    return NULL;
+}
+
 /* texts, a literal -> whether each holds it */
 static int64_t find_literal(const Array *arrays, int64_t unused) {
     Texts texts = texts_of(arrays[0], arrays[1]);
