@@ -73,8 +73,8 @@ class TotalOrderSort(mr.Pattern):
         )
 
         def order(quantiles: Batch, sized_by: mr.Dataset = dataset) -> mr.Dataset:
-            # More ranges change no order, so even a small input gets two for each 16 MB, up to 8.
-            least = 2 * min(plan.source_size(sized_by) >> 24, 4)
+            # More ranges change no order, so even a small input gets two for each 16 MB, up to 16.
+            least = 2 * min(plan.source_size(sized_by) >> 24, 8)
             # The shuffle is stable, so the place is not needed as a sort field.
             return plan.shuffle(
                 placed,
