@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import logging
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,7 @@ from mrcore.api.dataset import Dataset, Write, apply, field_names, nodes_of, typ
 from mrcore.api.engine import Engine
 from mrcore.arrays.batches import Batch, Batches
 from mrcore.arrays.objects import typed_schema
+from mrcore.engine.plan.estimates import estimated_records
 from mrcore.engine.plan.nodes import Node, Shuffle, Stored, partitions_for
 from mrcore.engine.plan.pending import Defer, Measure
 from mrcore.engine.plan.steps import Function, Step
@@ -26,6 +28,9 @@ from mrcore.errors import Error
 from mrcore.units import check_counts
 
 Names = str | Sequence[str] | None
+
+_KEY_FIELD_BYTES = 16
+"""About what a summary holds of each group, for each field of its key."""
 
 
 def map_partitions(
@@ -113,6 +118,7 @@ def shuffle(
             default, the hash of `by`.
         partitions: By default, the engine's number, or else one for each 64 MB of the sources, or
             for each 256 MB if the key is one field and there is a `combine` and no `reads`.
+            With several key fields, such a summary counts at least 16 bytes for each in a record.
         sized_by: The datasets whose sources count for that, to give two shuffles the same number.
         reads: The other fields that `combine` and a function as `partitioner` look at, if they
             only copy the rest. None means any field.
@@ -140,8 +146,12 @@ def shuffle(
     known = frozenset(used) if plain or reads is not None else None
     size = sum(map(source_size, sized_by or [dataset]))
     # A summary is far smaller than its source, unless each of several fields multiplies its keys.
-    if combine and reads is None and len(getattr(partitioner, "fields", keys)) <= 1:
+    key_fields = len(getattr(partitioner, "fields", keys))
+    if combine and reads is None and key_fields <= 1:
         size //= 4
+    elif combine and reads is None and not sized_by:
+        # Then every record may be a group, and take far more room than it does in Parquet.
+        size = max(size, math.ceil(estimated_records(node)) * key_fields * _KEY_FIELD_BYTES)
     return Dataset(Shuffle(exchange, known, partitions_for(size), inputs=(node,)))
 
 

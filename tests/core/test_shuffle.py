@@ -3,6 +3,7 @@ import math
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +12,7 @@ import mrcore as mr
 from mrcore import plan
 from mrcore.arrays.kernels.numbering import KeyTable
 from mrcore.engine.plan import stages
-from mrcore.engine.shuffle import exchange, files, merge
+from mrcore.engine.shuffle import combining, exchange, files, merge
 from tests.support import comparable, engines, key_order
 
 KEYS = st.sampled_from([None, math.nan, -0.0, 0.0, 1.0, 2.5, -1.0])
@@ -218,6 +219,38 @@ def test_combining_stops_where_it_saves_nothing_and_the_answer_stands():
     result = run.outputs[0].to_arrow()
     assert np.array_equal(result["key"], np.arange(400_000))
     assert np.array_equal(result["n"], np.bincount(keys))
+
+
+@pytest.mark.parametrize(("distinct", "seldom"), [(200_000, 1), (190_000, 1), (100_000, 0), (9, 0)])
+@pytest.mark.parametrize("mappers", [2, 50])
+def test_a_sample_shows_whether_keys_repeat_within_or_between_mappers(distinct, seldom, mappers):
+    table = pa.table({"key": np.arange(200_000) % distinct, "same": pa.repeat("ale", 200_000)})
+    batches = table.to_batches(200_000 // mappers)
+    assert combining.keys_seldom_repeat(batches, ["same", "key"]) == seldom
+
+
+@pytest.mark.parametrize("memory", ["512MB", "8MB"])
+def test_a_reducer_that_skips_early_combining_still_combines_the_few_repeats(memory):
+    def total(groups):
+        return plan.with_columns(groups.keys, {"n": groups.total("n")})
+
+    keys = np.arange(200_000) * 7 % 199_000
+    table = pa.table({"key": keys, "n": np.ones(len(keys), int)})
+    with mr.Engine(backend="inline", split_size="1MB", memory=memory):
+        totals = plan.shuffle(mr.from_arrow(table), "key", combine=total, python=False).to_arrow()
+    assert np.array_equal(totals["key"], np.arange(199_000))
+    assert np.array_equal(totals["n"], np.bincount(keys))
+
+
+def test_a_summary_by_many_fields_gets_reducers_for_its_records_however_they_are_packed(tmp_path):
+    fields = {name: np.zeros(1_000_000, np.int8) for name in "abcdef"}
+    pq.write_table(pa.table(fields), tmp_path / "packed.parquet")
+    packed = mr.read(tmp_path / "packed.parquet")
+
+    def reducers(by):
+        return plan.shuffle(packed, list(by), combine=lambda g: g.keys)._node.default_partitions
+
+    assert [reducers("a"), reducers("ab"), reducers("abcdef")] == [1, 1, 2]
 
 
 @pytest.mark.parametrize(("memory", "on_disk"), [("64MB", False), ("100KB", True)])

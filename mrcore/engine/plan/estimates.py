@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from mrcore.arrays.expressions import Expression
 from mrcore.arrays.expressions.tree import Call
-from mrcore.engine.plan.nodes import Map, Node, Scan, Shuffle, Stored, Union
+from mrcore.engine.plan.nodes import Map, Node, Scan, Shuffle, Stored, Union, walk
 from mrcore.engine.plan.steps import Choice, Where
 
 _RECORDS_A_GROUP = 4
@@ -50,7 +50,15 @@ def estimate(node: Node, inputs: Sequence[Estimate]) -> Estimate:
         shares = [each.share for at, each in enumerate(inputs) if node.step.drops_unmatched[1 - at]]
         repeated = inputs if node.step.pairs else inputs[:1]
         return Estimate(max(each.unfiltered for each in repeated), min(shares, default=1))
-    return inputs[0]
+    return inputs[0] if inputs else Estimate(0)
+
+
+def estimated_records(root: Node) -> float:
+    """About how many records a node has, by the whole plan behind it."""
+    found: dict[Hashable, Estimate] = {}
+    for node in walk([root]):
+        found[node.token] = estimate(node, [found[child.token] for child in node.inputs])
+    return found[root.token].records
 
 
 def _share(condition: Expression) -> float:

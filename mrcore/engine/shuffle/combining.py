@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Iterable, Sequence
 
+import numpy as np
+
 from mrcore.arrays.batches import Batch, Batches, concat, decoded, gathered
+from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.groups import Groups
 from mrcore.arrays.kernels.hashed_groups import SMALL_BATCH, GroupTable
+from mrcore.arrays.kernels.numbering import number_keys
+from mrcore.arrays.loops import loops
 from mrcore.engine.shuffle.files import Spool, buffer_size
 from mrcore.engine.shuffle.grouping import whole_keys
 from mrcore.engine.shuffle.merge import Order
@@ -77,6 +83,23 @@ class EarlyCombining:
         for batch in batches:
             self.is_whole = False
             yield batch
+
+
+def keys_seldom_repeat(batches: Sequence[Batch], by: Sequence[str]) -> bool:
+    """Whether a sample of many records shows that a key has under 1.25 of them on average.
+
+    If each key has r of n records, a random sample of 16 * sqrt(n) has about 128 * (r - 1) repeats.
+    """
+    records = sum(map(len, batches))
+    if not by or records < TRIAL_RECORDS:
+        return False
+    share, samples = 16 / math.sqrt(records), []
+    for seed, batch in enumerate(filter(len, batches)):
+        draws = np.arange(math.ceil(share * len(batch)), dtype=np.uint64)
+        rows = np.sort(loops.hash_words(draws, seed, 1)[0] % len(batch)).view(np.int64)
+        samples.append(take(batch.select(by), rows[np.diff(rows, prepend=-1) > 0]))
+    ids, firsts = number_keys(concat(samples), by)
+    return len(ids) - len(firsts) < 32
 
 
 def _saves_little(old: int, in_all: int, left: int) -> bool:

@@ -18,6 +18,7 @@ from mrcore.arrays.batches import (
     decoded,
     empty,
     gathered,
+    next_batches,
     numbers,
     slices,
 )
@@ -25,7 +26,12 @@ from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.loops import loops
 from mrcore.arrays.types import is_number
 from mrcore.engine.attempt import current, tally
-from mrcore.engine.shuffle.combining import Combiner, EarlyCombining, combined_last
+from mrcore.engine.shuffle.combining import (
+    Combiner,
+    EarlyCombining,
+    combined_last,
+    keys_seldom_repeat,
+)
 from mrcore.engine.shuffle.files import (
     Segment,
     Written,
@@ -37,6 +43,7 @@ from mrcore.engine.shuffle.files import (
     spill,
     write_file,
 )
+from mrcore.engine.shuffle.grouping import drained
 from mrcore.engine.shuffle.merge import Order, sort
 from mrcore.engine.shuffle.partitioners import Partitioner, unpartitioned
 from mrcore.engine.shuffle.skew import noting_largest_key
@@ -108,10 +115,14 @@ class Exchange:
         is_grouped = self.order.fields or not self.by  # unsorted, equal keys are not neighbours
         sizes = [segment.size for segment in segments]
         if self.combiner and len(segments) > 1 and (is_grouped or sum(sizes) > buffer_size()):
-            # A mapper sends a key once, so only the next mappers' records show if keys repeat.
-            trial = min(sum(sizes[: len(sizes) // 2][:4]), 16 << 20)
-            early = EarlyCombining(self.by, self.order, self.combiner)
-            stream = early.of(stream, trial)
+            held = next_batches(stream, min(buffer_size() // 2, 64 << 20))
+            may_pay = not keys_seldom_repeat(held, self.by)
+            stream = drained(held, stream)
+            if may_pay:
+                # A mapper sends a key once, so only the next mappers' records show if keys repeat.
+                trial = min(sum(sizes[: len(sizes) // 2][:4]), 16 << 20)
+                early = EarlyCombining(self.by, self.order, self.combiner)
+                stream = early.of(stream, trial)
         stream = sort(stream, self.order)
         if (first := next(stream, None)) is None:
             yield empty(schema)

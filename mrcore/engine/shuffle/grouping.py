@@ -46,7 +46,7 @@ def reduced_unsorted(
     held = next_batches(batches, buffer_size())
     if not any(map(len, held)) or sum(batch.nbytes for batch in held) >= buffer_size():
         none = empty(held[0].schema)
-        in_order = sort(_then(held, batches), Order((*by, *order_by)))
+        in_order = sort(drained(held, batches), Order((*by, *order_by)))
         yield from map(reduce, grouped(itertools.chain([none], in_order), by))
         return
     table = GroupTable(by)
@@ -57,8 +57,8 @@ def reduced_unsorted(
     yield take(reduce(groups), sort_rows(groups.keys, by))
 
 
-def _then(first: list[Batch], rest: Batches) -> Batches:
-    """Empty the list on the way, so that its batches are freed."""
+def drained(first: list[Batch], rest: Batches) -> Batches:
+    """The list and then the rest. The list is emptied on the way, so its batches are freed."""
     first.reverse()
     while first:
         yield first.pop()
