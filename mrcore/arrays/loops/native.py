@@ -69,10 +69,6 @@ class Numbering:
         return ids, self._firsts[: loop(self._table, *arrays, ids, self._firsts)].copy()
 
 
-def number_words(words: Words) -> tuple[Indices, Indices]:
-    return Numbering()._run(_loops.number_words, len(words), _flat(words), b"")
-
-
 def index_words(words: Indices) -> tuple[Any, Numbers, int]:
     ids = _new(len(words), np.int32)
     low, high = (int(words.min()), int(words.max())) if len(words) else (0, 0)

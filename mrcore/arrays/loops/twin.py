@@ -46,7 +46,7 @@ def hash_words(words: Words, seed: int, halves: int) -> Words:
 
 
 def hash_texts(texts: pa.Array, seed: int, halves: int) -> Words:
-    """The same for each text."""
+    """As `hash_words`, for each text."""
     digests = b"".join([mmh3.mmh3_x64_128_digest(text, seed) for text in _bytes(texts)])
     return np.frombuffer(digests, np.uint64).reshape(-1, 2).T[:halves].copy()
 
@@ -56,7 +56,7 @@ def add_hashes(hashes: Words, more: Words) -> None:
     hashes[:] = _avalanche(31 * hashes) + more
 
 
-def number_words(words: Words) -> tuple[Indices, Indices]:
+def _number_words(words: Words) -> tuple[Indices, Indices]:
     """Number the distinct words as they first come: each word's id, and each id's first row."""
     _, firsts, ids = np.unique(words, return_index=True, return_inverse=True)
     by_arrival = np.argsort(firsts)
@@ -64,7 +64,7 @@ def number_words(words: Words) -> tuple[Indices, Indices]:
 
 
 class Numbering:
-    """`number_words` from call to call: a key keeps its id, and only new keys have a first row.
+    """Numbers keys from call to call: a key keeps its id, and only new keys have a first row.
 
     One table numbers one kind of key. Null is a key like any other.
     """
@@ -93,15 +93,15 @@ class Numbering:
         return self._number(array(left << 32 | right))
 
     def _number(self, keys: pa.Array) -> tuple[Indices, Indices]:
-        ids, firsts = number_words(numbers(pc.dictionary_encode(keys, "encode").indices))
+        ids, firsts = _number_words(numbers(pc.dictionary_encode(keys, "encode").indices))
         known, distinct = len(self._ids), keys.take(array(firsts)).to_pylist()
         lasting = np.array([self._ids.setdefault(k, len(self._ids)) for k in distinct], np.int64)
         return lasting[ids], firsts[lasting >= known]
 
 
 def index_words(words: Indices) -> tuple[Any, Numbers, int]:
-    """An index for `find_words`, the `ids` of `number_words` in 32 bits, and how many there are."""
-    ids, firsts = number_words(words.view(np.uint64))
+    """An index for `find_words`, the id of each word in 32 bits, and how many are distinct."""
+    ids, firsts = _number_words(words.view(np.uint64))
     order = np.argsort(words[firsts])
     return (words[firsts][order], np.append(order, -1)), ids.astype(np.int32), len(firsts)
 
@@ -119,8 +119,8 @@ def combine_digits(
     """The sums or products of two columns, each first multiplied by its factor.
 
     A column has a row of one or two words for each integer, or a single row that stands for all.
-    The results have two, but wrap at one. So the bits of all the magnitudes of each column come
-    too, counting -1 as 0. All 64 are set if some integer needs its second word.
+    The results have two words, but wrap at one. To show whether any did, each column also gives
+    the OR of its magnitudes, counting -1 as 0. All 64 bits are set if an integer needs two words.
     """
     x, y = a[:, 0] * factors[0], b[:, 0] * factors[1]
     results, sizes = x * y if multiply else x + y, []

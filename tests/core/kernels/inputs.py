@@ -15,6 +15,11 @@ def length(rng):
     return int(rng.integers(0, rng.choice([3, 30, 120, 1500])))
 
 
+def now_and_then_large(rng, usual):
+    """Past 32,768 words a loop fetches memory ahead, which reads further into its arrays."""
+    return 40_000 if rng.random() < 0.03 else usual
+
+
 def integers(rng, count):
     pool = rng.integers(-(2**63), 2**63 - 1, rng.choice([1, 5, 2000]))
     return rng.choice(np.append(pool, EDGES) if rng.random() < 0.5 else pool, count)
@@ -54,7 +59,7 @@ def with_nulls(rng, values):
 
 
 def in_parts(rng, draw):
-    groups = int(rng.integers(1, 40))
+    groups = now_and_then_large(rng, int(rng.integers(1, 40)))
     columns = [with_nulls(rng, draw(rng, length(rng) + 1)) for _ in range(rng.integers(1, 4))]
     return [(column, rng.integers(0, groups, len(column))) for column in columns], groups
 
@@ -113,7 +118,10 @@ def key_batches(rng):
         return rng.integers(0, pick(rng, [3, 90, 2**31]), (2, count))
 
     method = pick(rng, ["words", "words", "texts", "entries", "pairs"])
-    return method, [arguments(method, length(rng) + 1) for _ in range(rng.integers(1, 5))]
+    counts = [length(rng) + 1 for _ in range(rng.integers(1, 5))]
+    if method == "pairs":  # the one method whose keys here are nearly all distinct
+        counts[0] = now_and_then_large(rng, counts[0])
+    return method, [arguments(method, count) for count in counts]
 
 
 def numbered(loops, method, calls):
@@ -159,9 +167,10 @@ def with_more(loops, hashes, more):
 
 def known_and_wanted(rng):
     """Words that are far apart, or within a short range. Some are known twice."""
-    known = integers(rng, length(rng))
+    known = integers(rng, now_and_then_large(rng, length(rng)))
     if rng.random() < 0.5:
-        known = known % 3000 + pick(rng, [0, -1500, -(2**63), 2**63 - 3000])
+        span = pick(rng, [3000, 3000, 100_000])
+        known = known % span + pick(rng, [0, -1500, -(2**63), 2**63 - span])
     return known, np.concatenate([known, known ^ 1, integers(rng, length(rng))])
 
 
@@ -248,7 +257,6 @@ ARGUMENTS = {
     "hash_words": lambda rng: (words(rng, length(rng)), *hashing(rng)),
     "hash_texts": lambda rng: (texts(rng, length(rng)), *hashing(rng)),
     "add_hashes": lambda rng: words(rng, 4 * length(rng)).reshape(2, 2, -1),
-    "number_words": lambda rng: (words(rng, length(rng)),),
     "Numbering": key_batches,
     "find_words": known_and_wanted,
     "combine_digits": digit_columns,
@@ -262,7 +270,7 @@ ARGUMENTS = {
     "kth_least": lambda rng: (*folded(rng, words(rng, length(rng))), int(rng.integers(1, 9))),
     "order_by_group": lambda rng: (rng.integers(0, 9, length(rng)), 12),
     "match_sorted": lambda rng: [np.sort(rng.integers(-9, 30, length(rng))) for _ in range(2)],
-    "take_words": lambda rng: rows_of(rng, integers(rng, length(rng) + 1)),
+    "take_words": lambda rng: rows_of(rng, integers(rng, now_and_then_large(rng, length(rng) + 1))),
     "take_texts": lambda rng: rows_of(rng, texts(rng, length(rng) + 1)),
     "same_texts": compared,
     "text_prefixes": lambda rng: (texts(rng, length(rng)),),

@@ -43,7 +43,7 @@ def test_a_loop_agrees_with_its_twin(name, seed):
 def test_a_table_that_grows_many_times_keeps_every_number(words):
     table, parts = native.Numbering(), np.split(words, 200)
     ids = np.concatenate([table.words(part, pa.array(part))[0] for part in parts])
-    assert np.array_equal(ids, twin.number_words(words)[0])
+    assert np.array_equal(ids, twin.index_words(words)[1])
     assert table.nbytes < 100 * (ids.max() + 1)
 
 
