@@ -208,7 +208,7 @@ def retyped(column: pa.Array, kind: pa.DataType) -> pa.Array:
 
 
 def _lists_as_tuples(column: pa.Array, kind: pa.DataType, name: str) -> pa.Array:
-    """Turn lists into structs where `kind` has them: another batch had mixed tuples there."""
+    """Turn lists into structs where `kind` has structs, since another batch had mixed tuples."""
     have = column.type
     if have == kind or not (have.num_fields and kind.num_fields) or "list<" not in str(have):
         return column

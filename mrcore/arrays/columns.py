@@ -1,4 +1,4 @@
-"""A typed column made of Python values. What Arrow would bend in silence is refused."""
+"""A typed column made of Python values. Values that Arrow would silently change are refused."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def to_column(values: list[Any], name: str, declared: pa.DataType | None = None)
 
 
 def microseconds_since_1970(times: Iterable[datetime.datetime]) -> Indices:
-    """Of datetimes with no zone. NumPy takes several times as long, and Arrow imports pandas."""
+    """For datetimes with no zone. NumPy takes several times as long, and Arrow imports pandas."""
     spans = [time - _EPOCH for time in times]
     days, seconds, microseconds = (
         np.fromiter(map(operator.attrgetter(part), spans), np.int64, len(spans))

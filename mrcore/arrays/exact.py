@@ -1,4 +1,4 @@
-"""Columns from which Python gets back what it gave, and their typed form for everything else."""
+"""Columns that keep Python's values exactly, and their typed form for patterns and files."""
 
 from __future__ import annotations
 

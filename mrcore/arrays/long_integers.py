@@ -56,7 +56,7 @@ def from_python(integers: Sequence[int]) -> pa.Array:
 
 @functools.cache
 def power_of_ten(exponent: int) -> pa.Array:
-    """A column of one value. No decimal reaches the greatest power that it can be."""
+    """A column of one value, `10**exponent`. It stops at 10**76, which no decimal reaches."""
     return from_python([10 ** min(max(exponent, 0), MOST_DIGITS)])
 
 

@@ -201,7 +201,7 @@ def concat_exactly(batches: Sequence[Batch]) -> Batch:
 
 
 def with_fields(batch: Batch, columns: Mapping[str, pa.Array], every: Iterable[str]) -> Batch:
-    """`with_columns`, after which each record also has `every` one of some fields."""
+    """`with_columns`, which also adds the names in `every` to each record's own fields."""
     batch = with_columns(batch, columns) if columns else batch
     return change_own_fields(batch, lambda names: (*names, *every))
 
@@ -222,7 +222,7 @@ def as_if_alone(batch: Batch, declared: Collection[str]) -> Batch:
 
 
 def narrowest(batch: Batch, declared: Collection[str]) -> Batch:
-    """With the null type for what holds only nulls, since its type came from other records."""
+    """The batch with the null type for columns of only nulls, whose type came from elsewhere."""
     columns = {
         name: narrower
         for name, column in columns_of(batch).items()

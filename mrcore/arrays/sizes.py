@@ -11,6 +11,8 @@ from collections.abc import Iterable
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mrcore.arrays.to_python import map_entries
+
 _OFFSET_BYTES, _VALUE_BYTES = 4, 8
 
 
@@ -45,8 +47,7 @@ def _contents(column: pa.Array, in_list: bool) -> int:
     if pa.types.is_struct(kind):
         return sum(_contents(member, in_list) for member in column.flatten())
     if pa.types.is_map(kind):
-        entries = pa.list_(pa.struct([kind.key_field, kind.item_field]))
-        return _contents(column.cast(entries), in_list)
+        return _contents(map_entries(column), in_list)
     size = _VALUE_BYTES * (len(column) - column.null_count) if in_list else 0
     if pa.types.is_list(kind):
         if pc.max(pc.list_value_length(column)).as_py():  # for some types, Arrow needs an item

@@ -157,7 +157,7 @@ def _as_batches(result: Any) -> list[Batch]:
 
 
 def _as_column(values: Any, name: str) -> Any:
-    """An array of several dimensions becomes lists. Any is copied, as the function may reuse it."""
+    """An array of several dimensions becomes lists. Arrays are copied, as they may be reused."""
     is_single = isinstance(values, str | bytes | Mapping) or getattr(values, "ndim", 1) == 0
     if is_single or not isinstance(values, Iterable):
         raise Error(

@@ -3,7 +3,7 @@
 Each pair is turned into bytes as it is yielded, so changing a value later changes nothing. The
 bytes wait in a buffer. Whenever that is full, its pairs go through the combiner and on to the
 shuffle, which partitions and sorts them. They travel as rows, each of a key and some of its
-values (`arrays/pairs/rows.py`). `reducer.py` takes up the story from there.
+values (`arrays/pairs/rows.py`). `reducer.py` reads those rows.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ from mrcore.job.purity import follows_values_alone
 from mrcore.job.template import Template
 
 _SMALL_BUFFER = 1 << 20
-"""It fits a core's cache. A larger buffer pays only for a combiner, or once keys repeat."""
+"""This fits a core's cache. A larger buffer pays only for a combiner, or once keys repeat."""
 
 
 def map_task(template: Template, task: Task, batches: Batches) -> Batches:

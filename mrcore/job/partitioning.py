@@ -31,7 +31,7 @@ def partition_pairs(template: Template, batch: Batch, partitions: int) -> Indice
 
 
 def checked_arrivals(template: Template, task: Task, batches: Batches) -> Batches:
-    """A reducer's input. It asks the partitioner again, to see that its process agrees."""
+    """A reducer's input, checked by asking the partitioner again in the reducer's process."""
     for batch in batches:
         if len(batch) and task.partitions > 1:
             groups = take(batch, rows.first_rows(batch["group"]))
@@ -63,7 +63,7 @@ def _ask_partitioner(template: Template, batch: Batch, n: int) -> tuple[list[Any
 
 
 def stable_hash(value: Any) -> int:
-    """Python's `hash`, but for the values that each process hashes in its own way.
+    """Python's `hash`, made the same in every process for text, times, None and NaN.
 
     >>> stable_hash((1, 2.5)) == hash((1, 2.5))
     True

@@ -17,7 +17,7 @@ from mrcore.tracebacks import Frame
 _READ_A_PART = {"islice", "takewhile", "batched", "zip", "zip_longest", "next", "iter", "__iter__"}
 _READ_ALL = {"sum", "list", "tuple", "set", "dict", "sorted", "min", "max"}
 _PASS_ON = {"enumerate", "map", "filter", "chain", "dropwhile", "groupby", ""}
-"""These read only what their own reader asks for. A generator expression has no name."""
+"""These are lazy: they read only what their caller asks for. A generator expression has no name."""
 
 Place = tuple[CodeType, int]
 """A function's code, and the offset of an instruction in it."""

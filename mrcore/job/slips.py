@@ -26,7 +26,7 @@ METHODS = {
 
 
 def names_and_texts(classes: list[type]) -> tuple[set[str], set[str]]:
-    """Those that some classes' methods use, or the functions of the same module that they call."""
+    """The names and strings in the classes' methods, and in same-module functions they call."""
     members = [member for kind in classes for member in vars(kind).values()]
     names = {"cls"} if any(isinstance(member, classmethod) for member in members) else set()
     texts: set[str] = set()
@@ -38,7 +38,7 @@ def names_and_texts(classes: list[type]) -> tuple[set[str], set[str]]:
         seen.add(function)
         waiting.append(inspect.unwrap(function))
         for code in with_inner_code(function.__code__):
-            names.update(code.co_names, set(code.co_freevars) - {"__class__"})  # that is `super`'s
+            names.update(code.co_names, set(code.co_freevars) - {"__class__"})  # added by `super`
             texts.update(constant for constant in code.co_consts if isinstance(constant, str))
             called = filter(inspect.isfunction, map(function.__globals__.get, code.co_names))
             waiting += [each for each in called if each.__module__ == function.__module__]

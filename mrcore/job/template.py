@@ -151,7 +151,7 @@ def _data_of(owner: type) -> dict[str, Any]:
 
 
 def _copies(data: ClassData, copied: dict[int, Any]) -> ClassData:
-    """Leaves out what cannot be copied, such as a lock or a module, which so stays shared."""
+    """Leaves out what cannot be copied, such as a lock or a module. Those stay shared."""
     copies: ClassData = {owner: {} for owner in data}
     for owner, attributes in data.items():
         for name, value in attributes.items():

@@ -21,7 +21,7 @@ _ONE_TASK_AT_A_TIME = threading.RLock()
 
 
 class Inline(Backend):
-    """One attempt at a time, which need not be fit to pickle."""
+    """Runs one attempt at a time. The task need not be picklable."""
 
     blocks = True
 

@@ -116,7 +116,7 @@ class _Relay(Future[Any]):
 
 
 def _death(error: BaseException) -> BaseException:
-    """loky's account of a dead process is a paragraph, in which only the exit code varies."""
+    """Shorten loky's long message for a dead process to the exit code."""
     if not (code := re.search(r"exit codes of the workers are \{(.+?)\}", str(error))):
         return error
     return ChildProcessError(f"{code[1]}, as after a crash or a kill for want of memory")

@@ -74,7 +74,7 @@ class Attribute(NamedTuple):
 
 
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Also notes the code that it meets. Without `of_pass`, its output is only fit to compare."""
+    """Also notes the code that it meets. Without `of_pass`, a pickle is only for comparing."""
 
     def __init__(self, file: io.BytesIO, of_pass: Pass | None) -> None:
         super().__init__(file)
@@ -183,7 +183,7 @@ def _is_plain_object(value: Any, known: Iterable[Any]) -> bool:
 
 
 def _owners_behind(value: Any, names: set[str]) -> Iterator[Any]:
-    """The user's modules, classes and functions that some code may read. Adds what it `names`."""
+    """The user's modules, classes and functions that code may read. Its names go into `names`."""
     if isinstance(value, types.ModuleType):
         yield from filter(_is_users, [value])
     elif isinstance(value, type):
@@ -222,7 +222,7 @@ def _sent_names(owner: Any, names: set[str]) -> list[str]:
         return list(_OF_FUNCTIONS) if ATOMS.issuperset(map(type, defaults)) else ["__code__"]
     if not isinstance(owner, type):
         return [name for name in list(vars(owner)) if name in names and not name.startswith("__")]
-    # The engine calls a job's methods and reads its attributes, though no code of the user's may.
+    # The engine uses a job's methods and attributes, even if the user's code never names them.
     return [
         name
         for name, value in vars(owner).items()

@@ -46,7 +46,7 @@ class LongFloat(float):
 
 def python_constant(value: Any) -> Any:
     """A NumPy scalar as the Python value that it equals."""
-    if not isinstance(value, np.generic) or nanoseconds(value):  # Python's times have none
+    if not isinstance(value, np.generic) or nanoseconds(value):  # Python has no nanoseconds
         return value
     return python_value(value)
 

@@ -42,8 +42,7 @@ def contains(a: Column, item: Column) -> Column:
     if is_list(a.type) or pa.types.is_map(a.type):
         items = a.flatten() if is_list(a.type) else map_entries(a).flatten().field(0)
         found = _find(item, items, _lengths(a)) >= 0
-        valid = pc.and_(a.is_valid(), item.is_valid())
-        return pc.if_else(valid, array(found), pa.nulls(len(a), pa.bool_()))
+        return only(present(a) & present(item), found)
     if not (is_text(a.type) and is_text(item.type)):
         raise TypeError(f"cannot look for {item.type} in {a.type}")
     if (constant := only_value(item)) is not None:
@@ -71,7 +70,7 @@ def item(a: Column, key: Column) -> Column:
     if pa.types.is_map(a.type):
         keys, values = map_entries(a).flatten().flatten()
         places = _find(key, keys, _lengths(a))
-        return _take(values, places, places >= 0).cast(plain(values.type))
+        return values.take(only(places >= 0, places)).cast(plain(values.type))
     if is_mixed_tuple(a.type) and is_integer(key.type) and len(key.unique()) <= 1:
         place, members = only_value(key) or 0, a.flatten()
         return members[place] if -len(members) <= place < len(members) else pa.nulls(len(a))
@@ -81,8 +80,8 @@ def item(a: Column, key: Column) -> Column:
         return _character(a, key)
     lengths, index = _lengths(a), numbers(key.cast(pa.int64()))
     index = np.where(index < 0, index + lengths, index)
-    inside = numbers(key.is_valid()) & (index >= 0) & (index < lengths)
-    return _take(a.flatten(), _starts(lengths) + index, inside)
+    inside = present(key) & (index >= 0) & (index < lengths)
+    return a.flatten().take(only(inside, _starts(lengths) + index))
 
 
 def _character(a: Column, key: Column) -> Column:
@@ -137,8 +136,3 @@ def _find(wanted: Column, items: Column, lengths: Indices) -> Indices:
     places = np.full(len(lengths), -1)
     np.maximum.at(places, owners[hits], hits)
     return places
-
-
-def _take(items: Column, places: Indices, present: np.ndarray) -> Column:
-    """The items at these places, and null where `present` is false."""
-    return items.take(pc.if_else(array(present), array(places), pa.nulls(len(places), pa.int64())))

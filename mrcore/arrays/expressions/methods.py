@@ -114,11 +114,8 @@ class Methods:
         """
         target = as_type(kind)
         # "timestamp" names no unit, and so cannot say what a number counts.
-        if (
-            getattr(target, "unit", "")
-            and not isinstance(kind, pa.DataType)
-            and "[" not in str(kind)
-        ):
+        names_a_unit = isinstance(kind, pa.DataType) or "[" in str(kind)
+        if getattr(target, "unit", "") and not names_a_unit:
             target = str(target).partition("[")[0]
         return self._method("cast", target, strict=strict)
 

@@ -1,4 +1,4 @@
-"""Testing several conditions on a batch, each on few records besides those that still may pass."""
+"""Testing several conditions on a batch. Later conditions skip records that have failed."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Sieve:
         self._tests = [_Test(condition) for condition in conditions]
 
     def kept(self, batch: Batch, fields: Collection[str] | None) -> Batch:
-        """The records that pass, in these fields. No other field is gathered but to be tested."""
+        """The records that pass, in these fields. Other fields are gathered only for a test."""
         wanted = [name for name in batch.schema.names if fields is None or name in fields]
         tests = sorted(self._tests, key=lambda test: test.seconds / (test.dropped + 1))
         tested, rows, mask = batch, None, None
@@ -54,7 +54,7 @@ class Sieve:
 
 
 class _Test:
-    """A condition, and how it has done. Threads share it: a count that is lost does no harm."""
+    """A condition, its time and the records it dropped. Threads may lose a count, with no harm."""
 
     def __init__(self, condition: Expression) -> None:
         self.condition, self.fields = condition, condition.fields or ()

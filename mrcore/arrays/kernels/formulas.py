@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from mrcore.errors import Error
 
 _SUSPECT = r"^(?:[\t\r]|\s*[=+\-@])"
-"""All that is escaped on request: a spreadsheet may mangle such text even if it computes none."""
+"""The text that `escape=True` escapes. A spreadsheet may mangle even harmless text."""
 _NUMBER = r"^[+-](?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$"
 
 # A formula has spaces only in quotes or beside an operator. Prose has them between words.
@@ -24,7 +24,7 @@ _COMPUTED = (
 def guard_formulas(cells: pa.Array, escape: bool | None, way_out: str) -> pa.Array:
     """The cells as they are if `escape` is False, and with `'` before each suspect if it is True.
 
-    If it is None, a cell that a spreadsheet would compute is an error that ends with `way_out`.
+    With None, a cell that a spreadsheet would compute is an error that ends with `way_out`.
 
     >>> guard_formulas(pa.array(["=1+1", "-5", "a=b"]), True, "").to_pylist()
     ["'=1+1", '-5', 'a=b']

@@ -91,7 +91,7 @@ class Members:
         return groups
 
     def _field(self, name: str) -> pa.Array:
-        # With no records at all, there may have been no telling what their fields would be.
+        # A batch with no records may not know its fields.
         if not len(self.records) and name not in self.records.schema.names:
             return pa.nulls(0)
         values = self.records[name]
@@ -186,7 +186,7 @@ class Groups(Members):
         return self.records if len(rows) == len(self.ids) else take(self.records, rows)
 
     def heads(self, counts: int | Indices) -> Iterator[Batch]:
-        """`head` for a reducer: in pieces, so a group may exceed memory. Each may have a count."""
+        """`head` in pieces, so a group may exceed memory. `counts` may differ by group."""
         wanted = counts if np.ndim(counts) else np.full(len(self), min(int(counts), 2**62))
         for piece in self.pieces():
             places = np.arange(len(piece.records)) - piece.starts[piece.ids]

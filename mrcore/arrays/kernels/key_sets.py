@@ -14,10 +14,10 @@ from mrcore.arrays.loops import loops
 from mrcore.arrays.values.keys import as_words
 
 FEWEST_BITS, MOST_BITS = 1 << 23, 1 << 26
-"""The bits that a range of keys may always take, 1 MB, and that no set exceeds, 8 MB."""
+"""A set may always take 1 MB to be exact, and never takes more than 8 MB."""
 
 _BITS_A_KEY = 32
-"""Of the values that are no key, about one in so many has the hash of one."""
+"""In a hashed set, about one in this many other values is mistaken for a key."""
 
 
 def can_look_for(kind: pa.DataType, keys: pa.DataType) -> bool:
@@ -67,7 +67,7 @@ class KeySet:
         return array(found & present(values) if values.null_count else found)
 
     def may_overlap(self, ends: pa.Array) -> Flags:
-        """For each two values in turn, the lesser first: whether a key may be in their range."""
+        """Whether each range may hold a key. `ends` has each range's least and greatest value."""
         if not len(self._bits) or ends.null_count or not can_look_for(ends.type, self._kind):
             return np.full(len(ends) // 2, len(self._bits) > 0)
         words = as_words(ends)

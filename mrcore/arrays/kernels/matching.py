@@ -150,7 +150,7 @@ class _KeyTable:
 
 
 class _FieldTable:
-    """The same for the values of one key field."""
+    """As `_KeyTable`, for the values of one key field."""
 
     def fill(self, column: pa.Array, kind: pa.DataType) -> Numbers:
         self._by_value = kind == pa.large_binary()
@@ -164,8 +164,8 @@ class _FieldTable:
             return ids
         ids, firsts = number_texts(as_texts(column))
         self._texts, self.size = take_values(as_texts(column), firsts), len(firsts)
-        index, _, hashes = loops.index_words(_hashes(self._texts))
-        self._table = index if hashes == self.size else None
+        index, _, distinct = loops.index_words(_hashes(self._texts))
+        self._table = index if distinct == self.size else None
         return ids
 
     def find(self, probe: pa.Array) -> Indices:

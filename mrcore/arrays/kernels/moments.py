@@ -96,7 +96,7 @@ def _ticks_a_unit(kind: pa.DataType) -> float:
 class Parts:
     """Partial states that are to be merged by group. Each part has a field `weight`.
 
-    `weights` has that of each part, `weight` that of each group, and `ids` the group of each part.
+    `weights` is each part's weight, `weight` each group's weight, and `ids` each part's group.
     """
 
     def __init__(self, groups: Groups) -> None:
@@ -120,7 +120,7 @@ class Parts:
 class Runs:
     """Groups of sorted (`value`, `count`, `weight`) records, which may exceed memory.
 
-    Making it is a first pass, which finds each group's `count`, `weight`, `origin` and `sum`.
+    A first pass, in the constructor, finds each group's `count`, `weight`, `origin` and `sum`.
     """
 
     def __init__(self, groups: Groups) -> None:

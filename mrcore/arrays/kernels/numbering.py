@@ -66,7 +66,7 @@ class _FieldTable:
     """Numbers one field's values, which may come plain in one batch and as a dictionary in another.
 
     Only a dictionary's entries are hashed. Some may be in no record, so from the first dictionary
-    on, a second table numbers those values that records do have.
+    on, a second table numbers only the values that occur in records.
     """
 
     def __init__(self) -> None:

@@ -21,15 +21,15 @@ def of(values: pa.Array, weights: Numbers) -> tuple[pa.Array, Numbers]:
 
     That is the value itself and 0, except that infinity and NaN are measured from 0.
     """
-    counts = weights > 0
+    has_weight = weights > 0
     if not pa.types.is_floating(values.type) or np.isfinite(filled(values)).all():
-        return only(counts, values), np.zeros(len(values))
-    odd = ~np.isfinite(filled(values)) & counts
-    return only(counts, np.where(odd, 0, filled(values))), np.where(odd, filled(values), 0.0)
+        return only(has_weight, values), np.zeros(len(values))
+    odd = ~np.isfinite(filled(values)) & has_weight
+    return only(has_weight, np.where(odd, 0, filled(values))), np.where(odd, filled(values), 0.0)
 
 
 def shared(parts: Members, field: str, weights: Numbers) -> tuple[pa.Array, Numbers]:
-    """One origin for each group, that of its heaviest part, and how far each part's is from it."""
+    """Each group's origin, taken from its heaviest part, and each part's distance from that."""
     own = parts[field]
     if len(weights) and weights.min() == weights.max() > 0:
         origin = parts.first(own)

@@ -29,7 +29,7 @@ class Side:
 
     @cached_property
     def _sizes(self) -> Indices | int:
-        """The bytes of each record, or of any. A mean would hide one huge record."""
+        """The bytes of each record, or one number if all are alike. A mean hides huge records."""
         return sum(map(_sizes, self.records.columns), 0)
 
     @cached_property
@@ -117,8 +117,7 @@ def nested(
     """The left records, each with a list of its right ones, about `size` bytes at a time."""
     sizes = Side(right)._sizes_at(np.arange(len(right)))
     before = np.append(0, np.cumsum(sizes))
-    # Left records that share a key each get a copy of the list, so batches are cut to hold few
-    # copies.
+    # Left records that share a key each get a copy of the list, so a batch holds few of them.
     cuts = cut_by_size(before[firsts + counts] - before[firsts], min(size, before[-1] + (1 << 15)))
     for start, stop in itertools.pairwise(cuts):
         _, rows = expand_ranges(firsts[start:stop], counts[start:stop])

@@ -36,7 +36,8 @@ def quantiles(groups: Groups, q: Sequence[float]) -> tuple[pa.Array, Indices]:
         values = _at_ranks(groups, rising[0])
     else:
         values = _selected(next(groups.pieces()).members, rising)
-    np.put_along_axis(rows := ranks, order, np.arange(ranks.size).reshape(ranks.shape), axis=1)
+    rows = np.empty_like(ranks)  # where in `values` each of the ranks is
+    np.put_along_axis(rows, order, np.arange(ranks.size).reshape(ranks.shape), axis=1)
     low, high = (values.take(only(valid, side.ravel())) for side in np.hsplit(rows, 2))
     return only(valid, between(low, high, (places - below).ravel())), counts
 
@@ -62,7 +63,7 @@ def _selected(groups: Members, ranks: Indices) -> pa.Array:
 
 
 def _at_ranks(groups: Groups, ranks: Indices) -> pa.Array:
-    """The values at these ascending places, were every run written out in full."""
+    """The values at these rising ranks, in one sorted group that comes in pieces."""
     found, seen = [], 0
     for piece in groups.pieces():
         starts = np.cumsum(np.append(seen, numbers(piece["count"])))

@@ -111,7 +111,7 @@ def _total(high: pa.Array, low: pa.Array) -> pa.Array:
 
 
 def _halves(totals: pa.Array) -> list[pa.Array]:
-    """With no records at all, there may have been no telling that the column holds totals."""
+    """The high and low halves. With no records, the column may lack the type of totals."""
     return totals.flatten() if is_total(totals) else [totals, totals]
 
 

@@ -30,7 +30,7 @@ def to_batches_quickly(
         limit = min(limit * 8, size)
         arrays = (_array(column, count) for column in columns)
         batch = batch_of(dict(zip(names, arrays, strict=True)) if count else {})
-        if unlike:  # it may have left its mark on the columns' types, so they are made again
+        if unlike:  # that record may have changed the columns' types, so the batch is made again
             records = itertools.chain(to_records(batch), unlike, records)
             break
         if count or not has_yielded:

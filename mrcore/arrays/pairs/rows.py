@@ -1,4 +1,4 @@
-"""The rows in which a job's pairs ride the shuffle. A row is a key and a run of its values.
+"""The rows that carry a job's pairs through the shuffle. A row is a key and a run of its values.
 
 | Field | Holds |
 |---|---|
@@ -46,7 +46,7 @@ def take_rows(buffer: Buffer) -> Batch:
 
 
 def distinct_runs(rows: Batch) -> tuple[Batch, Indices | None]:
-    """The first row with each distinct run of values, and for every row which of those it is like.
+    """The first row with each distinct run of values, and each row's place among those rows.
 
     A pickled value may bring code of its own, so if there may be one, all rows count as distinct.
     """
@@ -57,9 +57,9 @@ def distinct_runs(rows: Batch) -> tuple[Batch, Indices | None]:
 
 
 def with_values(rows: Batch, calls: Calls, places: Indices | None, pickling: Pickling) -> Batch:
-    """The rows, each with what a call yields for its values. A row that is left with none goes.
+    """The rows, each with what a call yields for its values. A row with no values is dropped.
 
-    `places` says which call is each row's, unless each row has its own.
+    `places` has the number of each row's call. If it is None, each row has a call of its own.
     """
     offsets, data, counts = loops.pack_runs(calls, pickling.dumps)
     runs = batch_of({"values": _binary(offsets, data), "count": np.frombuffer(counts, np.int32)})
@@ -114,7 +114,7 @@ def by_row(rows: Batch) -> Piece:
 
 
 def by_group(rows: Batch, starts: Indices) -> Piece:
-    """For `Groups`: a key for each of the `starts`. Any rows before those go on an earlier key."""
+    """For `Groups`: a key for each of the `starts`. Earlier rows continue the previous key."""
     keys = rows["key"] if len(starts) == len(rows) else rows["key"].take(array(starts))
     offsets = _offsets(rows["values"])
     bounds = offsets[np.append(starts, len(rows))] - offsets[0]

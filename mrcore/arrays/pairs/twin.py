@@ -47,7 +47,7 @@ _FACTORIES = [int, float, list, set]
 
 
 class Watcher(Protocol):
-    """What hears of all that is out of the ordinary in a user's function. Any method may raise."""
+    """Is told of progress, and of anything unusual, in a user's function. Any method may raise."""
 
     def tick(self, calls: int) -> None:
         """The function is making progress, and was called so many more times."""
@@ -181,7 +181,7 @@ class Buffer:
 
 
 class Groups:
-    """Each key of some pieces, with its `Values`. It takes time to tell the watcher of loops."""
+    """Each key of some pieces, with its `Values`. `watches_loops` costs time in each loop."""
 
     def __init__(
         self, pieces: Iterable[Piece], loads: Loads, watcher: Watcher, watches_loops: bool

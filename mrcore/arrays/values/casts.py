@@ -169,7 +169,7 @@ def _between_numbers(column: pa.Array, kind: pa.DataType) -> pa.Array:
     if pa.types.is_floating(kind):
         return _to_floats(column, kind)
     if pa.types.is_decimal(kind):
-        return decimals.rescaled(column, kind) if is_exact(have) else _floats_typed(column, kind)
+        return decimals.rescaled(column, kind) if is_exact(have) else _from_floats(column, kind)
     if pa.types.is_decimal(have):
         return decimals.to_integers(column, kind)
     values, limits = filled(column), np.iinfo(str(kind))
@@ -191,7 +191,7 @@ def _to_floats(column: pa.Array, kind: pa.DataType) -> pa.Array:
 
 
 @np.errstate(all="ignore")
-def _floats_typed(floats: pa.Array, kind: pa.DataType) -> pa.Array:
+def _from_floats(floats: pa.Array, kind: pa.DataType) -> pa.Array:
     """Floats as the decimals that they are printed as: the float 19.99 is the decimal 19.99."""
     scale = min(kind.scale, 9)
     if pa.types.is_float64(floats.type) and scale >= 0:
@@ -212,7 +212,7 @@ def _times(column: pa.Array, kind: pa.DataType) -> pa.Array:
     have = column.type
     counts_ticks = pa.types.is_timestamp(kind) or pa.types.is_duration(kind)
     if _is_numeric(have) and counts_ticks and not pa.types.is_boolean(have):
-        # Microseconds are what "timestamp" means, so they cannot be taken as a unit of choice.
+        # A bare "timestamp" means microseconds, so "us" does not show that the user chose a unit.
         if kind.unit == "us":
             raise needs_unit(kind)
         return cast_or_null(column, pa.int64()).view(kind)

@@ -32,7 +32,7 @@ class Encoded(NamedTuple):
     """Which decimals equal their floats."""
     keys: pa.Array
     known: Flags
-    """Which of the `keys` are right. None is, for a value that a finite binary fraction equals."""
+    """Which of the `keys` are right. False for a value that is a finite binary fraction."""
 
 
 @np.errstate(all="ignore")

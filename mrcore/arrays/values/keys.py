@@ -175,7 +175,7 @@ def as_words(column: pa.Array) -> Indices | None:
 
 
 def as_own_words(column: pa.Array) -> Indices | None:
-    """`as_words`, for a column that is compared only with itself. Its values may then decide."""
+    """`as_words`, for a column that is compared only with itself. Any decimals that fit will do."""
     return decimals.short_digits(column) if pa.types.is_decimal(column.type) else as_words(column)
 
 
@@ -194,7 +194,7 @@ def has_key(batch: Batch, fields: Sequence[str]) -> Flags:
     complete = np.ones(len(batch), np.bool_)
     for name in fields:
         if batch[name].null_count:
-            complete &= numbers(batch[name].is_valid())
+            complete &= present(batch[name])
     return complete
 
 

@@ -83,14 +83,12 @@ def parse(texts: pa.Array, kind: pa.DataType, notation: Notation) -> pa.Array:
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return _moments(texts, kind, notation.dates)
     if pa.types.is_duration(kind):
-        return one_by_one(texts.to_pylist(), lambda text: _ticks(text, kind.unit), pa.int64()).view(
-            kind
-        )
+        ticks = one_by_one(texts.to_pylist(), lambda text: _ticks(text, kind.unit), pa.int64())
+        return ticks.view(kind)
     if pa.types.is_time(kind):
         day = pc.replace_substring_regex(texts, r"^(\d\d:)", r"1970-01-01T\1")
-        return arrow_cast_or_null(_matching(day, "1970-01-01T.*"), pa.timestamp(kind.unit)).cast(
-            kind
-        )
+        moments = arrow_cast_or_null(_matching(day, "1970-01-01T.*"), pa.timestamp(kind.unit))
+        return moments.cast(kind)
     if pa.types.is_boolean(kind):
         return _matching(texts, "(?i:true|false|1|0)").cast(kind)
     try:
@@ -188,7 +186,7 @@ def _moments(texts: pa.Array, kind: pa.DataType, formats: tuple[str, ...]) -> pa
 
 
 def _since_1970(texts: pa.Array, kind: pa.DataType) -> pa.Array:
-    """Unix times, for a type whose unit was chosen. Short numbers such as 20240131 are not."""
+    """Unix times, for a type whose unit was chosen. A short number such as 20240131 is null."""
     digits = _DIGITS[kind.unit]
     unix = _matching(texts, rf"-?\d{{{digits + 9},{digits + 10}}}")
     return _numbers(unix, pa.int64(), None).view(kind)
