@@ -12,11 +12,21 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.batches import Batch, array, numbers
 from mrcore.arrays.expressions import conversions
-from mrcore.arrays.expressions.tree import Compound, Constant, Expression, for_each_record
+from mrcore.arrays.expressions.tree import (
+    Compound,
+    Constant,
+    Expression,
+    fit_one_type,
+    for_each_record,
+)
 
 
 class _Choice(Compound):
     """SQL's CASE. The operands are a condition and a value for each case, then the default."""
+
+    def __init__(self, *operands: Any) -> None:
+        super().__init__(*operands)
+        self.infallible = self.infallible and fit_one_type(self._values)
 
     @property
     def _values(self) -> list[Expression]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 import numpy as np
@@ -76,9 +76,12 @@ class Expression(Methods, ABC):
     def renamed(self, names: Mapping[str, str]) -> Expression:
         """The same expression, for records whose fields were renamed `{old: new}`."""
 
-    def _with_values(self, values: Mapping[str, Expression]) -> Expression:
-        """The same expression, with others that cannot fail in the place of some fields."""
-        return self
+    def _with_values(self, values: Mapping[str, Expression]) -> Expression | None:
+        """The same expression, with others that cannot fail in the place of some fields.
+
+        None if that cannot be done, as when a subclass of the user's reads one of those fields.
+        """
+        return self if values.keys().isdisjoint(self.fields or ()) else None
 
     def mask(self, batch: Batch) -> pa.Array:
         """Whether this condition holds for each record of the batch. Null is false."""
@@ -159,6 +162,8 @@ class Expression(Methods, ABC):
         strict: bool = True,
     ) -> Expression:
         function, infallible = METHODS[name]
+        if name == "fill_null":
+            infallible = fit_one_type([self, *map(as_expression, operand)])
         arguments = ["{}"] * len(operand) + [_written(setting) for setting in settings]
         if not strict:
             function, infallible = functools.partial(function, strict=False), True
@@ -270,8 +275,10 @@ class Compound(Expression):
     def renamed(self, names: Mapping[str, str]) -> Expression:
         return self._of([operand.renamed(names) for operand in self.operands])
 
-    def _with_values(self, values: Mapping[str, Expression]) -> Expression:
-        return self._of([operand._with_values(values) for operand in self.operands])
+    def _with_values(self, values: Mapping[str, Expression]) -> Expression | None:
+        each = (operand._with_values(values) for operand in self.operands)
+        operands = [operand for operand in each if operand is not None]
+        return self._of(operands) if len(operands) == len(self.operands) else None
 
     def _of(self, operands: list[Expression]) -> Expression:
         changed = copy.copy(self)
@@ -457,6 +464,24 @@ def as_expression(value: Any) -> Expression:
     if isinstance(value, Expression):
         return value
     return _RecordFunction(value) if callable(value) else Constant(value)
+
+
+def fit_one_type(values: Sequence[Expression]) -> bool:
+    """Whether these values are sure to fit one type, whatever the types of their fields.
+
+    Beside 0.5, integers must become floats, and 2**53 + 1 cannot. Beside -1, 2**63 does not fit.
+    """
+    given = [value.value for value in values if isinstance(value, Constant)]
+    computed = len(values) - len(given)
+    return computed == 0 or (computed == 1 and all(map(_widens_no_column, given)))
+
+
+def _widens_no_column(constant: Any) -> bool:
+    if isinstance(constant, str):
+        return ":" not in constant  # a time of day may need a finer unit, which holds fewer years
+    if isinstance(constant, int):
+        return 0 <= constant < 2**24  # even a float32 holds these
+    return isinstance(constant, bytes | None)
 
 
 def for_each_record(column: pa.Array, batch: Batch) -> pa.Array:

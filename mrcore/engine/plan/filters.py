@@ -103,7 +103,8 @@ def moved(node: Node, condition: Expression) -> dict[int, Expression]:
             value.infallible and value.fields and not (value.python or value._adapts)
             for value in made.values()
         ):
-            return {0: condition._with_values(made)}
+            before = condition._with_values(made)
+            return {} if before is None else {0: before}
     origins = {name: found for name in names if (found := _origin(node, name))}
     inputs = {index for index, _ in origins.values()}
     if len(origins) < len(names) or len(inputs) != 1:

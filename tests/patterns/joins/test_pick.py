@@ -203,3 +203,37 @@ def test_a_limit_after_a_sort_shuffles_only_the_best_of_each_mapper():
     done = run(ranked, split_size=300_000)
     assert done.outputs[0].collect() == [{"k": 9}, {"k": 19}, {"k": 29}]
     assert shuffled(done) == 3 * done.stages[0].tasks
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        field("n").fill_null(0.5),
+        field("n").fill_null(field("x")),
+        mr.when(field("x") < 0, 0.5).otherwise(field("n")),
+        mr.when(field("x") < 0, field("x")).otherwise(field("n")),
+    ],
+    ids=repr,
+)
+def test_a_filter_does_not_fail_on_a_record_that_the_join_drops(value):
+    left = mr.from_arrow(pa.table({"k": [7, 8], "n": [5, 2**53 + 1], "x": [1.0, 1.0]}))
+    joined = Join("k")(left, FEW)
+    assert joined.filter(value > 1).select("k").collect() == [{"k": 7}]
+    assert joined.with_fields(v=value).filter(field("v") > 1).select("k").collect() == [{"k": 7}]
+
+
+class HasN(mr.Expression):
+    fields = frozenset(["n"])
+
+    def evaluate(self, batch):
+        return batch["n"].is_valid()
+
+    def renamed(self, names):
+        raise AssertionError("No field is renamed.")
+
+
+@pytest.mark.parametrize("condition", [HasN(), HasN() | (field("k") == 0)], ids=["alone", "inside"])
+def test_a_users_own_expression_sees_the_field_as_it_was_computed_after_the_join(condition):
+    left = mr.from_records([{"k": 7, "n": None}, {"k": 3, "n": 1}])
+    filled = Join("k")(left, FEW).with_fields(n=field("n").fill_null(0))
+    assert filled.filter(condition).collect() == [{"k": 7, "n": 0}, {"k": 3, "n": 1}]
