@@ -142,7 +142,7 @@ def test_a_budget_with_no_room_for_the_right_side_gives_the_same_order():
     keys = np.random.default_rng(0).integers(0, 2500, (2, 2500))
     sides = [mr.from_arrow(pa.table({"k": each, "at": np.arange(2500)})) for each in keys]
     joined = Join("k", how="left")(*sides)
-    roomy, tight = run(joined), run(joined, memory=60_000, partitions=3)
+    roomy, tight = run(joined), run(joined, memory=60_000, partitions=3, split_size=9000)
     assert shuffled(roomy) == 0 < shuffled(tight)
     assert roomy.outputs[0].collect() == tight.outputs[0].collect()
 
