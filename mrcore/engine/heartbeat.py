@@ -100,6 +100,7 @@ class Heartbeat:
         """A half-written beat is a sign of life, and an unreadable one is not."""
         with contextlib.suppress(OSError, ValueError):
             self._beat = (self.folder / f"{self.name}.alive").read()
+            self._first_seen_at = self._first_seen_at or time.monotonic()
             self.heard = json.loads(self._beat)
 
     def has_timed_out(self) -> bool:
@@ -112,6 +113,12 @@ class Heartbeat:
             self._checked_beat, self._changed_at = beat, now
         return now - self._changed_at > self.timeout
 
+    def watch_for_start(self) -> None:
+        """Until the first beat comes, look for it now and then: `time_at_work` counts from it."""
+        is_due = time.monotonic() - self.read_at >= self.listen_interval
+        if self.timeout and self._first_seen_at is None and is_due:
+            self.last_beat()
+
     def time_at_work(self, age: float) -> float:
         """The attempt's age, less the time that its worker took to start.
 
@@ -119,8 +126,6 @@ class Heartbeat:
         """
         if not self.timeout or age > LONGEST_START:
             return age
-        if self._first_seen_at is None and self.last_beat() is not None:
-            self._first_seen_at = time.monotonic()
         return 0 if self._first_seen_at is None else time.monotonic() - self._first_seen_at
 
 

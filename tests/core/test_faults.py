@@ -18,6 +18,7 @@ import psutil
 import pytest
 
 import mrcore as mr
+from mrcore.engine.heartbeat import Heartbeat
 from mrcore.stores.storage import Location
 from mrcore.workers import local
 
@@ -148,6 +149,23 @@ def test_a_worker_that_is_slow_to_start_is_no_straggler(marks, monkeypatch):
         run = run_sums(engine, marks)
     assert outcomes(run, "stopped") == []
     assert len(started) == 2
+
+
+def test_a_straggler_is_timed_from_its_first_heartbeat(marks, monkeypatch):
+    """Timed from the moment that it first seemed slow, it would get its copy twice as late."""
+
+    def noting(self, age):
+        at_work.append(time_at_work(self, age))
+        return at_work[-1]
+
+    at_work, time_at_work = [], Heartbeat.time_at_work
+    monkeypatch.setattr(Heartbeat, "time_at_work", noting)
+    monkeypatch.setattr("mrcore.engine.run.scheduler.STRAGGLER_FACTOR", 0)
+    with ThreadPoolExecutor(2) as threads:  # which start at once, and have heartbeats
+        faults = [mr.Fault("slow", stage=1, task=1)]
+        run = run_sums(mr.Engine(backend=threads, faults=faults), marks)
+    assert any(attempt.speculative for attempt in run.stages[0].attempts)
+    assert at_work[0] > 0.5
 
 
 def flip_a_bit(path):

@@ -104,6 +104,7 @@ class Scheduler:
                     if (future := self._events.get(timeout=0.1)) in self._running:
                         self._finished(future)
                 self._time_out()
+                self._watch_for_starts()
                 self.collaborators.progress.show(self.history, self._running.values())
         finally:
             self.slots.leave_line(self)
@@ -312,6 +313,11 @@ class Scheduler:
         raise lost
 
     # Speculate
+
+    def _watch_for_starts(self) -> None:
+        for _, attempt in self._running.values():
+            if attempt.heartbeat and self.settings.speculation:
+                attempt.heartbeat.watch_for_start()
 
     def _straggler(self) -> TaskRecord | None:
         """A running task that is far slower than its stage's median, and has no copy yet."""
