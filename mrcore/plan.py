@@ -66,8 +66,7 @@ from mrcore.arrays.kernels.segments import Segments
 from mrcore.arrays.kernels.sorting import joint_codes, key_codes, sort_order
 from mrcore.arrays.values.hashing import hash_key, hash_keys
 from mrcore.engine.attempt import warn
-from mrcore.engine.plan.choices import Sizes
-from mrcore.engine.plan.steps import Task
+from mrcore.engine.plan.steps import Sizes, Task
 from mrcore.engine.shuffle.cogroup import cogrouped
 from mrcore.engine.shuffle.files import Spool
 from mrcore.engine.shuffle.grouping import grouped

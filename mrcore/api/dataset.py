@@ -40,8 +40,6 @@ from mrcore.engine.source import Source
 from mrcore.errors import near_miss
 from mrcore.hints import catalog_hint
 from mrcore.inspect.text import printable
-from mrcore.job import functions
-from mrcore.job.slips import check_gives_something
 from mrcore.tracebacks import hide_library_frames, hide_library_frames_in_methods
 from mrcore.units import check_counts
 
@@ -107,7 +105,10 @@ class Dataset:
             raise TypeError(
                 "filter takes a function that returns True or False. To yield, use flat_map."
             )
-        check_gives_something(condition, "The function given to filter")
+        if not isinstance(condition, Expression):
+            from mrcore.job.slips import check_gives_something
+
+            check_gives_something(condition, "The function given to filter")
         return apply(Where.of(as_expression(condition)), self)
 
     def explode(self, name: str, keep_empty: bool = False) -> Dataset:
@@ -129,6 +130,8 @@ class Dataset:
         self, fn: Callable[[Record], Iterable[Record]], types: Types | None = None
     ) -> Dataset:
         """All the records that a function yields for each record."""
+        from mrcore.job.slips import check_gives_something
+
         check_gives_something(fn, "The function given to flat_map")
         return self._each_record("flat_map", fn, types)
 
@@ -139,8 +142,10 @@ class Dataset:
 
         A result is a batch, a table or a dict of columns. A 2-D array is a column of lists.
         """
+        from mrcore.job.functions import each_batch
+
         check_counts(batch_size=batch_size, optional=True)
-        run = functools.partial(functions.each_batch, fn, batch_size)
+        run = functools.partial(each_batch, fn, batch_size)
         return apply(BatchFunction(run, **_facts_of("map_batches", fn)), self)
 
     def union(self, *others: Dataset) -> Dataset:
@@ -328,8 +333,10 @@ class Dataset:
         return self
 
     def _each_record(self, verb: str, fn: Any, types: Types | None) -> Dataset:
+        from mrcore.job.functions import each_record
+
         schema = as_schema({} if types is None else types)
-        run = functools.partial(functions.each_record, fn, schema, verb == "flat_map")
+        run = functools.partial(each_record, fn, schema, verb == "flat_map")
         declares, facts = tuple(schema.names), _facts_of(verb, fn)
         return apply(Function(run, by_record=True, shared=True, declares=declares, **facts), self)
 

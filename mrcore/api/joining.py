@@ -17,9 +17,8 @@ from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.matching import Index, Matches, match_sorted
 from mrcore.arrays.kernels.pairs import ABSENT, Pairs, Side
 from mrcore.arrays.values.keys import has_key
-from mrcore.engine.plan.choices import Sizes
 from mrcore.engine.plan.nodes import Node
-from mrcore.engine.plan.steps import Choice, Function, Task
+from mrcore.engine.plan.steps import Choice, Function, Sizes, Task
 from mrcore.engine.shuffle.cogroup import cogrouped
 from mrcore.engine.shuffle.files import Spool
 from mrcore.errors import Error

@@ -51,6 +51,11 @@ def test_a_job_on_records_in_memory_imports_no_format_cluster_or_journal():
     assert imported_by(JOB_IN_MEMORY, "mrcore.formats", "mrcore.clusters", "mrcore.resume") == []
 
 
+def test_a_summary_imports_nothing_that_only_joins_filters_or_functions_need():
+    planning = "mrcore.engine.plan.choices", "mrcore.arrays.expressions.sieve"
+    assert imported_by(COUNT_OF_A_DUMP, *planning, "mrcore.job") == []
+
+
 def test_a_summary_of_a_dump_imports_no_other_reader_and_no_other_summary():
     others = "pyarrow.parquet", "mrcore.formats.csv", "mrpatterns.summarization.variance"
     assert imported_by(COUNT_OF_A_DUMP, *others) == []

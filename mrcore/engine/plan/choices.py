@@ -15,7 +15,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -28,7 +28,7 @@ from mrcore.engine.plan.filters import moved
 from mrcore.engine.plan.nodes import Map, Node, Shuffle, Stored, walk
 from mrcore.engine.plan.outputs import Enough
 from mrcore.engine.plan.pending import Pending
-from mrcore.engine.plan.steps import Choice, Function, Step, Where
+from mrcore.engine.plan.steps import Choice, Function, Sizes, Step, Where
 
 if TYPE_CHECKING:
     from mrcore.engine.plan.planner import Planner, Runner
@@ -55,24 +55,6 @@ _CONSIDERED, _FURTHEST = 16, 256
 
 With these limits, the time to plan grows in step with the plan.
 """
-
-
-class Sizes(NamedTuple):
-    """What a `Choice` step picks its plan by."""
-
-    left: float | None
-    right: float | None
-    """The bytes of each input: None until it is measured, and infinite if it is large."""
-    fits: bool
-    """Whether the budget has room for the right input and its index, beside those picked before."""
-    thinned: bool
-    """Whether the keys of one input have been sent to the other."""
-    order_matters: bool
-    """Whether a later step goes by the records' order, as one that numbers them does.
-
-    The fields that the job uses must then not decide the order. So an input is large by the number
-    of its records alone.
-    """
 
 
 @dataclass(eq=False)

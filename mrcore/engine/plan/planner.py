@@ -14,7 +14,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from mrcore.engine.plan.choices import Chooser, with_own_inputs
 from mrcore.engine.plan.nodes import Node, Scan, Stored, resolve, substitute, walk, with_new_tokens
 from mrcore.engine.plan.outputs import Enough, Output
 from mrcore.engine.plan.pending import Pending, pending_layers
@@ -103,6 +102,8 @@ class Planner:
 
     def _chosen(self, roots: list[Node], runner: Runner) -> list[Node]:
         """A pick can show in the order of the records, so it is always made after the rewrites."""
+        from mrcore.engine.plan.choices import Chooser, with_own_inputs
+
         roots = with_own_inputs(rewrite(roots))
         # A rewritten node has only what these plans use of it, so no later pass may hear of it.
         planner = copy.copy(self)

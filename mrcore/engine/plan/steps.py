@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -27,7 +27,6 @@ from mrcore.arrays.batches import (
 )
 from mrcore.arrays.exact import as_lists, evaluate_by_type
 from mrcore.arrays.expressions import Expression
-from mrcore.arrays.expressions.sieve import Sieve
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.objects import holds_objects
 from mrcore.arrays.python import change_own_fields, narrowest, typed, with_fields
@@ -35,6 +34,9 @@ from mrcore.arrays.to_python import map_entries
 from mrcore.arrays.types import is_list
 from mrcore.engine.attempt import current
 from mrcore.errors import Error, FieldError, no_such_field
+
+if TYPE_CHECKING:
+    from mrcore.arrays.expressions.sieve import Sieve
 
 Fields = frozenset[str] | None
 """Some fields, or None for all."""
@@ -174,6 +176,24 @@ class Function(Step):
         return [name for name in names if name not in dropped] if self.passes else []
 
 
+class Sizes(NamedTuple):
+    """What a `Choice` step picks its plan by."""
+
+    left: float | None
+    right: float | None
+    """The bytes of each input: None until it is measured, and infinite if it is large."""
+    fits: bool
+    """Whether the budget has room for the right input and its index, beside those picked before."""
+    thinned: bool
+    """Whether the keys of one input have been sent to the other."""
+    order_matters: bool
+    """Whether a later step goes by the records' order, as one that numbers them does.
+
+    The fields that the job uses must then not decide the order. So an input is large by the number
+    of its records alone.
+    """
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Choice(Function):
     """A step that matches two inputs by the keys that it `reads`, in a way yet to be picked.
@@ -189,7 +209,6 @@ class Choice(Function):
     """Whether a left record comes once for each of its matches."""
 
 
-@dataclass(frozen=True, eq=False)
 class BatchFunction(Function):
     """The user's function of a batch, whose results are typed columns."""
 
@@ -343,6 +362,8 @@ class Where(Verb):
 
     @cached_property
     def _sieve(self) -> Sieve:
+        from mrcore.arrays.expressions.sieve import Sieve
+
         return Sieve(self.parts)
 
     def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
