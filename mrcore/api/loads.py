@@ -73,7 +73,7 @@ class _Leaf(NamedTuple):
     mixed: bool = False
     """Whether the leaf is in a union that is then shuffled, which may be a join as well."""
     steps: tuple[Defer, ...] = ()
-    """The earlier steps of the workflow whose stored output it is read through."""
+    """The earlier steps of the workflow that lie between the source and the output."""
 
 
 @dataclass
@@ -90,7 +90,7 @@ class Load:
     looked_up: list[Taken] = field(default_factory=list)
     has_news: bool = False
     known_by_files: bool = True
-    """Whether all that it adds comes from files, so that its code need not be compared."""
+    """Whether all the added records come from files, so the step's code need not be compared."""
 
     def plan(self, root: Node) -> None:
         leaves = list(self._leaves(root))

@@ -33,7 +33,7 @@ def shared_scratch(scratch: Scratch) -> SharedPath:
     if scratch.temporary:
         folder = scratch.root.parent
         lack = f"cannot use the work folder {folder}"
-        way_out: str = "Give Engine(work_dir=) a shared folder or a URL."
+        way_out = "Give Engine(work_dir=) a shared folder or a URL."
     else:
         folder = scratch.root
         lack = f"cannot use the checkpoint folder {folder}"

@@ -100,6 +100,7 @@ class Attempt:
         self.folder: Location | None = None
         """The run's own folder, which may not have been made yet."""
         self.of_pass = 0
+        """The number of the run's pass that the task belongs to."""
         self.keeps_in_memory = False
         """Whether shuffle files may stay in memory, as they can in the driver's process."""
 

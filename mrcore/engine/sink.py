@@ -140,7 +140,7 @@ class SinkOfRun(CheckedSink):
 
 
 def _check_arguments(sink: Sink, method: str, *names: str) -> None:
-    """Refuse a method that cannot be called now, and not after all the work has been done."""
+    """Refuse a method with the wrong signature before the run, rather than after all its work."""
     try:
         inspect.signature(getattr(sink, method)).bind(*names)
     except TypeError:

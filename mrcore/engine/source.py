@@ -105,7 +105,7 @@ class Source(ABC):
 
     @property
     def settled(self) -> bool:
-        """Whether `schema` is all there is. If not, a job that needs more runs `survey` first."""
+        """Whether `schema` has every field. If not, a job that needs more runs `survey` first."""
         return self.schema is not None
 
     def survey(self, split: Any) -> Any:

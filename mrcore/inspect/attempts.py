@@ -1,4 +1,4 @@
-"""A run's attempts, as its views tell of them: each with its stage, its number and its rivals."""
+"""A run's attempts, numbered for the reports: each with its stage and its task's other attempts."""
 
 from __future__ import annotations
 

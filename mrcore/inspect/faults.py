@@ -54,12 +54,12 @@ class Fault:
 
 
 def checked(faults: Iterable[Fault]) -> tuple[Fault, ...]:
-    listed = tuple(faults) if isinstance(faults, Iterable) else (None,)
-    if not all(isinstance(fault, Fault) for fault in listed):
+    listed = tuple(faults) if isinstance(faults, Iterable) else None
+    if listed is None or not all(isinstance(fault, Fault) for fault in listed):
         raise TypeError(f'faults is a list such as [Fault("kill", stage=2)], not {faults!r}.')
-    if len({(fault.stage, fault.task) for fault in listed if fault}) < len(listed):
+    if len({(fault.stage, fault.task) for fault in listed}) < len(listed):
         raise ValueError("Two faults name the same task, which has only one first attempt.")
-    return tuple(filter(None, listed))
+    return listed
 
 
 class StagedFaults(Faults):

@@ -75,7 +75,7 @@ class HotKey(NamedTuple):
 
 
 def hot_keys(attempts: Sequence[Numbered]) -> list[tuple[HotKey, str]]:
-    """Each stage's hot key, with a sentence. A key that is hot in many rounds is told of once."""
+    """Each stage's hot key, with a sentence. A key that is hot in many rounds is reported once."""
     by_stage: dict[int, list[Numbered]] = defaultdict(list)
     for attempt in attempts:
         if attempt.outcome == "committed" and attempt.report.activity.largest_keys:

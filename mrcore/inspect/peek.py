@@ -1,4 +1,4 @@
-"""A look at a dataset's first records, without a long run."""
+"""Previewing a dataset's first records, without a long run."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ RunOn = Callable[[Backend, Node], Output]
 """Computes a plan on a backend."""
 
 SMALL = 8 << 20
-"""The most bytes of input that a look runs in full."""
+"""The most bytes of input that a preview runs in full."""
 
 SECONDS = 2.0
 """How long a preview's tasks may take."""
@@ -103,7 +103,7 @@ def first(output: Output, count: int) -> Batch:
 
 
 def _current(node: Node) -> Node:
-    """The plan over what is already cached or written. A look fills no cache."""
+    """The plan over what is already cached or written. A preview fills no cache."""
     known: dict[Hashable, Node] = {}
     for each in walk([node], with_stand_in):
         if isinstance(each, Cache):

@@ -24,7 +24,7 @@ MOST_ROUNDS = 8
 """The most rounds of a loop that are shown one by one."""
 
 MOST_MISHAPS = 100
-"""The most that are told of in a terminal or a notebook. A saved page has them all."""
+"""The most that are listed in a terminal or a notebook. A saved page has them all."""
 
 _MOST_LOADS, _LOAD_PIXELS = 16, 140
 _HOW_TO_READ = (

@@ -64,11 +64,11 @@ class _Input:
     node: Node
     """A step that does nothing, whose token stands for the input however it is thinned."""
     plan: Node
-    """What gives its records by now."""
+    """The current plan for the input, with the key filters that were sent to it."""
     size: float | None = None
     records: float = 0
     share: float = 1
-    """How much is expected to be left by the keys that were sent here since it was measured."""
+    """The share of records expected to pass the key filters sent since the last measurement."""
     stored: bool = False
     sent_keys: bool = False
 
@@ -80,7 +80,7 @@ class _Measuring(Pending):
     limit: Enough
     keys: Sequence[str]
     expected: float
-    """How many records `explain` takes it to have."""
+    """The estimated number of records, which `explain` uses in place of a measurement."""
     measured: float = math.inf
     """The bytes of the input, unless it is large."""
     records: float = math.inf
@@ -113,7 +113,7 @@ class _Measuring(Pending):
         return self.inputs[0]
 
     def enough(self) -> Enough | None:
-        """What is costly is stored whole, so that it is not computed again."""
+        """A costly input is stored whole, so that it is not computed again."""
         return None if self.inputs[0].costly else self.limit
 
     def reason(self) -> str:

@@ -60,12 +60,12 @@ class Node:
         """How the records are bucketed, if at all. The bucketing fields are under "keys"."""
         self.cost: int = self._find_cost()
         self.has_choices: bool = self._find_has_choices()
-        """Whether a `Choice` step is among the nodes that it is computed from, or is its own."""
+        """Whether this node, or one that it is computed from, has a `Choice` step."""
         self.sources = self.sources or self._find_sources()
 
     @property
     def size(self) -> int:
-        """The bytes of its sources. One that is reached by several ways counts once."""
+        """The bytes of the node's sources. A source reached by several paths counts once."""
         return sum(self.sources.values())
 
     @property
@@ -239,7 +239,7 @@ _TYPED_AS_PLANNED = Typed()
 
 _tried: weakref.WeakKeyDictionary[Step, tuple[list[pa.Schema], pa.Schema | None]]
 _tried = weakref.WeakKeyDictionary()
-"""The schemas that each step last got and gave. Most copies of a node give it the same again."""
+"""Each step's last input and output schemas. Most copies of a node have the same inputs."""
 
 
 def _try_on_no_records(step: Step, schemas: Sequence[pa.Schema]) -> pa.Schema | None:
@@ -303,7 +303,7 @@ class Stored(Node):
     together: int = 1
     """How many of the output's partitions make one of its own, so that small ones share a task."""
     first: int | None = None
-    """For a limit: how many of the partitions it needs. The others then cost no task."""
+    """How many partitions a limit needs. The later ones then cost no task."""
 
     def __post_init__(self) -> None:
         unchecked = self.fields and self.output.records and self.output.irregular
@@ -361,7 +361,7 @@ def walk(
 
 
 def resolve(node: Node, known: Mapping[Hashable, Node]) -> Node:
-    """What stands for a node by now: its stored records, say, or its source with a schema."""
+    """The node's latest replacement, such as its stored records, or else the node itself."""
     while (new := known.get(node.token) or node.result()) is not None:
         if new.token == node.token:
             return new

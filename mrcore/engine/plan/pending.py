@@ -28,22 +28,22 @@ from mrcore.units import format_size
 class Pending(Node, ABC):
     @abstractmethod
     def expand(self, results: Sequence[Stored]) -> Node:
-        """The plan that takes its place, given the records of its inputs."""
+        """The plan that replaces this node, given the records of the inputs."""
 
     def stand_in(self) -> Node | None:
-        """A plan with the fields that it will have, if there is one."""
+        """A plan with the same fields as the replacement will have, if there is one."""
         return None
 
     def enough(self) -> Enough | None:
-        """How much of its input it needs to see, if not all."""
+        """How much of the input `expand` needs, or None for all."""
         return None
 
     def guess(self, results: Sequence[Stored]) -> Node:
-        """What `explain` shows in its place. The `results` have no records."""
+        """The replacement that `explain` shows. The `results` have no records."""
         return self.stand_in() or Stored(Output(1, None))
 
     def reason(self) -> str:
-        """What `explain` says of the stages that it waits for."""
+        """The note that `explain` puts on the stages that compute the inputs."""
         unseen = "" if self.stand_in() else ", and cannot be shown yet"
         return f"what follows is planned from its result{unseen}"
 
@@ -73,7 +73,7 @@ class Defer(Pending):
     function: Callable[..., Node]
     like: Node | None
     first: Callable[[int], Node | None] | None = field(default=None, kw_only=True)
-    """From a number to a cheaper plan for so many of its first records, if there is one."""
+    """`first(n)` gives a cheaper plan for the first `n` records, if there is one."""
 
     def expand(self, results: Sequence[Stored]) -> Node:
         return self.function(*results)

@@ -60,7 +60,7 @@ class Planner:
         self.memory = memory
         self._reuse, self._remaining = reuse, Remaining([], {})
         self._lasts = True
-        """Whether what it learns of a node holds beyond the present pass."""
+        """Whether the replacements in `known` stay valid after the present pass."""
         self.known: dict[Hashable, Node] = dict(reuse.known) if reuse else {}
         """By token, what has taken the place of a node: its records, or the plan that it chose."""
         self.stages: list[Stage] = []
@@ -77,7 +77,7 @@ class Planner:
         return self.one_pass(_with_roots(goals, substitute(roots, self.known)), runner)
 
     def one_pass(self, goals: Sequence[Goal], runner: Runner) -> list[Output]:
-        """The line itself, for goals that have no pending node."""
+        """Plan and run goals that have no pending node."""
         with self._planned([goal.node for goal in goals], runner) as roots:
             if self._rewrite:
                 roots = rewrite(roots)
@@ -105,7 +105,7 @@ class Planner:
         from mrcore.engine.plan.choices import Chooser, with_own_inputs
 
         roots = with_own_inputs(rewrite(roots))
-        # A rewritten node has only what these plans use of it, so no later pass may hear of it.
+        # A rewritten node has only what these plans use of it, so no later pass may reuse it.
         planner = copy.copy(self)
         planner.known, planner._lasts = {}, False
         planner._remaining = Remaining(roots, planner.known)
@@ -118,7 +118,7 @@ class Planner:
         return substitute(roots, self.known)
 
     def expanded(self, node: Pending, runner: Runner) -> Node:
-        """What a pending node gives that is in no plan, and only looks at its inputs."""
+        """Expand a pending node that belongs to no plan, and is there to measure its inputs."""
         return runner.expand(node, self._compute_inputs([node], runner)[0])
 
     def _infer(self, runner: Runner, scans: Sequence[Scan]) -> dict[Hashable, Node]:

@@ -1,7 +1,7 @@
 """What the rounds of a loop have in common, computed once and stored.
 
-A round's plan is built anew, so a node is known again by a key. One that was made before the loop,
-such as the edges of a graph, goes by its token. One that a round makes from those alone, such as
+A round's plan is built anew, so a node is recognized by a key. A node made before the loop,
+such as the edges of a graph, goes by its token. A node that a round makes from those, such as
 the edges' shuffle inside a join, goes by the digest of its step.
 """
 
@@ -46,7 +46,7 @@ class Reuse:
     def apply(self, roots: list[Node]) -> tuple[list[Node], dict[Node, int]]:
         """The plans over what is already stored, and the nodes to store for later, with keys."""
         keys: dict[Hashable, int] = {}
-        repeated: set[Hashable] = set()  # in the first round, whatever might be
+        repeated: set[Hashable] = set()  # in the first round, every node that may repeat
         for node in walk(roots):
             if (description := self._describe(node, keys)) is not None:
                 before = self._keys_before or {}

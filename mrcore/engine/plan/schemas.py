@@ -87,7 +87,7 @@ def _lacking_a_schema(roots: Sequence[Node], prune: bool) -> list[Scan]:
 
 
 def _read_beyond_their_schemas(roots: Sequence[Node]) -> list[Node]:
-    """The nodes of which a step reads a field that their sources have not declared."""
+    """The nodes from which a step reads a field that no source has declared."""
     steps = (node for node in walk(roots) if isinstance(node, Map) and node.schema is None)
     return [child for node in steps for child, _ in node.undeclared_reads()]
 

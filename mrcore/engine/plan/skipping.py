@@ -34,8 +34,8 @@ def needed(
     members = [split.members if isinstance(split, Combined) else [split] for split in splits]
     passes = iter(_may_pass(source, list(itertools.chain(*members)), conditions))
     found = []
-    for split, its_members in zip(splits, members, strict=True):
-        kept = tuple(member for member in its_members if next(passes))
+    for split, of_split in zip(splits, members, strict=True):
+        kept = tuple(member for member in of_split if next(passes))
         found.append((Combined(kept) if kept and isinstance(split, Combined) else split, not kept))
     return found
 

@@ -187,7 +187,7 @@ class Cut:
         ]
 
     def _inside_a_union(self, node: Node) -> bool:
-        """A loop may make thousands of unions, each of the last. They are taken as one."""
+        """A loop may nest thousands of unions. They are flattened into the outermost one."""
         return isinstance(node, Union) and all(isinstance(r, Union) for r in self._readers[node])
 
     def _united(self, node: Node) -> list[Part]:

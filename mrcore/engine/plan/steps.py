@@ -78,18 +78,18 @@ class Step:
     python: bool = False
     """A step that calls the user's Python runs in a process, exactly once, where it was put."""
     by_record: bool = False
-    """That Python is a function of one record, which gets Python's own values as they are."""
+    """The step calls a function of one record, which gets Python's own values as they are."""
     shared: bool = False
-    """That function has no notion of a split, so even a small input is shared among tasks."""
+    """The step's function cannot see splits, so even a small input is shared among tasks."""
     counted: bool = False
-    """Two passes must find the same records in each of its partitions, so no split is shared."""
+    """Two passes must find the same records in each partition, so no split is shared."""
     keeps_python: bool = False
-    """Python's own values may pass through it. Any other step but `by_record` gets them typed."""
+    """Python's own values pass through untyped. Other steps, unless `by_record`, get columns."""
     declares: tuple[str, ...] = ()
-    """The fields whose types it fixes, among records that Python gave."""
+    """The fields whose types the step fixes, among records that Python gave."""
     counts: bool = False
     infer: bool = True
-    """Running it on no records shows the fields of its output."""
+    """Running the step on no records shows the fields of the output."""
     uniform: bool = False
     """All batches of an input must have the same fields."""
     dictionaries: bool = True
@@ -152,7 +152,7 @@ class Function(Step):
     suffix: str = ""
     filters: tuple[int, ...] = ()
     keys: Mapping[str, str] = field(default_factory=dict)
-    """If it works on each group alone: its fields that hold the key, and the input's that do."""
+    """For a step that works on each group alone: each output key field, and its input field."""
 
     def run(self, task: Task, *inputs: Any) -> Iterable[Batch]:
         return self.function(task, *inputs)
@@ -350,9 +350,9 @@ class Assign(Verb):
 class Where(Verb):
     condition: Expression
     parts: tuple[Expression, ...] = ()
-    """If the planner has put it together: conditions that cannot fail, and that must all hold."""
+    """For a filter that the planner built: conditions that cannot fail, and must all hold."""
     kept: Fields = None
-    """Then also the fields that later steps use."""
+    """For such a filter: the fields that later steps use. The others are dropped."""
 
     @classmethod
     def of(cls, condition: Expression, parts: tuple[Expression, ...] = ()) -> Where:
@@ -434,7 +434,7 @@ def _coalesced(batches: Batches, size: int) -> Batches:
 
 
 def having(batch: Batch, names: Iterable[str]) -> Batch:
-    """The batch in those of the fields that it has."""
+    """Select the named fields, and ignore names that the batch lacks."""
     places = {name: place for place, name in enumerate(batch.schema.names)}
     return batch.select([places[name] for name in names if name in places])
 

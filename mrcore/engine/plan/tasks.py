@@ -131,13 +131,13 @@ class TaskPlan:
     @cached_property
     def python(self) -> bool:
         """Whether anything in the task holds the GIL."""
-        doers = [
+        components = [
             *(part.source for part in self.parts if isinstance(part, Read)),
             *(part.step for part in self.parts if isinstance(part, Apply)),
             *(part.exchange for part in self.parts if isinstance(part, Fetch)),
             *(output.exchange or output.sink for output in self.outputs),
         ]
-        return any(doer is not None and doer.python for doer in doers)
+        return any(each is not None and each.python for each in components)
 
 
 def walk_parts(roots: Iterable[Part]) -> list[Part]:

@@ -125,5 +125,5 @@ class Collaborators:
     progress: Progress = field(default_factory=Progress)
     error_text: ErrorText = field(default_factory=ErrorText)
     digest: Digest = lambda step: None
-    """Lets a loop know a step again in its next round."""
+    """Lets a loop recognize a step of an earlier round."""
     faults: Faults = field(default_factory=Faults)

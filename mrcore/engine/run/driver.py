@@ -71,7 +71,7 @@ class Driver(Runner):
                 self.history = History(outer.history, round)
                 progress, faults = outer.collaborators.progress, outer.collaborators.faults
                 collaborators = replace(collaborators, progress=progress, faults=faults)
-            else:  # this run's stages are in no history that a fault could be aimed by
+            else:  # a fault names a stage of the outer run, and this run's are not among those
                 collaborators = replace(collaborators, faults=Faults())
         self.collaborators: Collaborators = collaborators
 

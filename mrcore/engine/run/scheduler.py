@@ -297,7 +297,7 @@ class Scheduler:
     # Remake
 
     def remake(self, lost: LostFile) -> str:
-        """Queue the task that wrote a lost file, and name it. Raises if this run has no such."""
+        """Queue the task that wrote a lost file, and name it. Raises if no task can remake it."""
         for task in self.tasks:
             name = f"task {task.index} of stage {task.report.number}"
             if lost.name in task.replaced_files:
