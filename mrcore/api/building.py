@@ -19,7 +19,6 @@ from mrcore.engine.plan.estimates import estimated_records
 from mrcore.engine.plan.nodes import Node, Shuffle, Stored, partitions_for
 from mrcore.engine.plan.pending import Defer, Measure
 from mrcore.engine.plan.steps import Function, Step
-from mrcore.engine.run.loop import run_loop
 from mrcore.engine.shuffle.combining import Combiner
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.shuffle.merge import Order
@@ -236,6 +235,7 @@ def loop(
     Both run on the driver, and may run actions. What the rounds have in common is computed once.
     With a checkpoint, a later run goes on from the last round that was finished.
     """
+    from mrcore.engine.run.loop import run_loop
 
     def next_plan(before: Node) -> Node:
         if not isinstance(after := step(Dataset(before)), Dataset):
