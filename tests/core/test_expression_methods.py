@@ -367,3 +367,22 @@ def test_a_field_used_in_the_with_fields_that_makes_it_says_what_to_write(tmp_pa
             with pytest.raises(Error, match="There is no field 'twice'"):
                 records.with_fields(twice=field("twice") + 1).collect()
             assert records.with_fields(a=a * 2, b=a).collect() == [{"a": 2, "b": 1}]
+
+
+@pytest.mark.parametrize("place", [0, 1, 2, -1, -2, 3])
+def test_an_item_of_a_mixed_tuple_has_the_type_of_its_own_place(place):
+    given = [(1, "08", 0.5), (2, "7", 2.0)]
+    expected = [each[place] if place < 3 else None for each in given]
+    table = pa.table({"a": [dict(zip("012", each, strict=True)) for each in given]})
+    with mr.Engine(backend="inline"):
+        for source in mr.from_arrow(table), mr.from_records([{"a": each} for each in given]):
+            found = source.with_fields(item=a[place]).collect()
+            assert repr([record["item"] for record in found]) == repr(expected)
+    batch = table.to_batches()[0]
+    assert a[place].evaluate(batch[:0]).type == a[place].evaluate(batch).type
+
+
+@pytest.mark.parametrize("places", [[0, 1], [1, 1], [None, None]])
+def test_a_mixed_tuple_refuses_an_index_that_may_vary(places):
+    with pytest.raises(Error, match="only a constant index"):
+        values(a[b], a=[{"0": 1, "1": "x"}] * 2, b=pa.array(places, pa.int64()))

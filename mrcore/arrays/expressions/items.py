@@ -63,6 +63,14 @@ def named_item(a: Column, name: str) -> Column:
     return item(a, pa.repeat(scalar(name), len(a)))
 
 
+def numbered_item(a: Column, place: int) -> Column:
+    """`a[place]` for a constant. In a mixed tuple, the place decides the result's type."""
+    if not is_mixed_tuple(a.type):
+        return item(a, pa.repeat(scalar(place), len(a)))
+    members = a.flatten()
+    return members[place] if -len(members) <= place < len(members) else pa.nulls(len(a))
+
+
 def item(a: Column, key: Column) -> Column:
     """`a[key]`: a map's value, a list's item or a character of text."""
     if is_null(a.type) or is_null(key.type):
@@ -71,9 +79,8 @@ def item(a: Column, key: Column) -> Column:
         keys, values = map_entries(a).flatten().flatten()
         places = _find(key, keys, _lengths(a))
         return values.take(only(places >= 0, places)).cast(plain(values.type))
-    if is_mixed_tuple(a.type) and is_integer(key.type) and len(key.unique()) <= 1:
-        place, members = only_value(key) or 0, a.flatten()
-        return members[place] if -len(members) <= place < len(members) else pa.nulls(len(a))
+    if is_mixed_tuple(a.type):
+        raise TypeError("a tuple of mixed types takes only a constant index, as in x[1]")
     if not is_integer(key.type) or not (is_list(a.type) or is_text(a.type)):
         raise TypeError(f"cannot index {a.type} by {key.type}")
     if is_text(a.type):
