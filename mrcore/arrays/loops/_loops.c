@@ -55,6 +55,7 @@ static Loop loops[] = {
     LOOP(find_in_range, "iwW"),
     LOOP(find_literal, "ibbB"),
     LOOP(find_members, "ibibbI"),
+    LOOP(float_words, "wW"),
     LOOP(get_bits, "bwB"),
     LOOP(hash_texts, "ibW"),
     LOOP(hash_words, "wW"),

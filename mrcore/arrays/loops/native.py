@@ -223,6 +223,12 @@ def same_texts(texts: pa.Array, others: pa.Array, rows: Indices) -> Flags:
     return same
 
 
+def float_words(floats: Numbers) -> Indices:
+    words = _new(len(floats))
+    _loops.float_words(_flat(floats), words)
+    return words
+
+
 def text_prefixes(texts: pa.Array) -> Words:
     prefixes = _new(len(texts), np.uint64)
     _loops.text_prefixes(*text_buffers(texts), prefixes)

@@ -6,6 +6,18 @@ typedef struct { int64_t word, count; } Item;
 /* Negative floats sort backwards as integers, so all their bits but the sign are flipped. */
 static inline int64_t in_order(int64_t bits) { return bits < 0 ? bits ^ INT64_MAX : bits; }
 
+/* floats -> words that sort as they do, with one zero, and one NaN that is above all numbers */
+static int64_t float_words(const Array *arrays, int64_t unused) {
+    const int64_t *floats = arrays[0].data;
+    int64_t *words = arrays[1].data, count = arrays[0].length;
+    REQUIRE(arrays[1].length >= count);
+    for (int64_t i = 0; i < count; i++) {
+        int64_t size = floats[i] & INT64_MAX, word = size ? in_order(floats[i]) : 0;
+        words[i] = size > 0x7FF0000000000000 ? 0x7FF8000000000000 : word;
+    }
+    return 0;
+}
+
 /* group numbers, values, their counts, each group's next place -> the items, group by group
  *
  * The values are floats if the number is 1, and else integers. */

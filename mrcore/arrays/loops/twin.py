@@ -271,6 +271,14 @@ def _shared_start(values: Sequence[bytes]) -> int:
     return shared
 
 
+@np.errstate(invalid="ignore")
+def float_words(floats: Numbers) -> Indices:
+    """Words that sort as 64-bit floats do, with one zero, and one NaN that is above all numbers."""
+    bits = np.where(np.isnan(floats), np.nan, floats + 0.0).view(np.int64)
+    # Negative floats sort backwards as integers, so all their bits but the sign are flipped.
+    return np.where(bits < 0, bits ^ np.int64(2**63 - 1), bits)
+
+
 def text_prefixes(texts: pa.Array) -> Words:
     """The eight bytes after the start that all the texts share. They sort as the texts do."""
     values = _bytes(texts)

@@ -22,6 +22,7 @@ import numpy.typing as npt
 import pyarrow as pa
 
 from mrcore.arrays.batches import Batch, Flags, Indices, filled, numbers, only, present
+from mrcore.arrays.loops import loops
 from mrcore.arrays.to_python import nanoseconds, to_values
 from mrcore.arrays.types import is_number, unify_types
 from mrcore.arrays.values import decimals
@@ -161,10 +162,8 @@ def as_words(column: pa.Array) -> Indices | None:
     """
     kind = column.type
     if pa.types.is_floating(kind):
-        bits = canonical_floats(column).view(np.int64)
-        # Negative floats sort backwards as integers, so all their bits but the sign are flipped.
-        bits ^= (bits >> 63) & np.int64(2**63 - 1)
-        return bits
+        with np.errstate(invalid="ignore"):  # widening a signalling NaN would warn
+            return loops.float_words(numbers(column).astype(np.float64, copy=False))
     if pa.types.is_uint64(kind):
         return np.asarray(numbers(column) ^ np.uint64(2**63)).view(np.int64)
     if is_fixed(kind):

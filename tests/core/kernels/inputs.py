@@ -273,6 +273,9 @@ ARGUMENTS = {
     "take_words": lambda rng: rows_of(rng, integers(rng, now_and_then_large(rng, length(rng) + 1))),
     "take_texts": lambda rng: rows_of(rng, texts(rng, length(rng) + 1)),
     "same_texts": compared,
+    "float_words": lambda rng: (
+        pick(rng, [floats(rng, length(rng)), integers(rng, length(rng)).view(np.float64)]),
+    ),
     "text_prefixes": lambda rng: (texts(rng, length(rng)),),
     "find_literal": lambda rng: (
         texts(rng, length(rng)),
