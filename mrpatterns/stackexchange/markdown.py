@@ -27,6 +27,8 @@ _SPECIAL = re.compile(
     re.VERBOSE,
 )
 _STARTS_A_BLOCK = re.compile(r"^(?=[#>]|[-+*](?: |$)|[-=|: ]+$)(?=\S)|^\d+(?=[.)](?: |$))", re.M)
+_ENDS_A_LABEL = re.compile(r"(?:\\.|[^\[\]\\])*+\]:")
+"""After a `[`, such code would make its paragraph a link's definition, which is not shown."""
 
 
 def html_to_markdown(html: str | None) -> str | None:
@@ -283,7 +285,7 @@ def _marked(element: _Element, inner: str, before: str, after: str) -> str:
         is_bare = element.children == [url] and re.fullmatch(r"https?://[^\s<>]+", url)
         return f"<{url}>" if is_bare else f"[{inner}]({_destination(element, 'href')})"
     if tag == "code" and _is_plain(element):
-        if before != "`" and after != "*":
+        if before != "`" and after != "*" and not _ENDS_A_LABEL.match(inner):
             ticks, pad = _backticks(inner, least=1), " " * ("`" in inner[0] + inner[-1])
             return f"{ticks}{pad}{inner}{pad}{ticks}"
         inner = _escaped(inner, in_link=True)

@@ -102,6 +102,18 @@ def test_it_is_written_as_people_write_it(html, markdown):
     assert html_to_markdown(html) == markdown
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<p><a href="u"><code>a]: b</code></a></p>',
+        "<p>[see <code>]:</code></p>",
+        r"<p>[see <code>\[a]:b</code></p>",
+    ],
+)
+def test_code_does_not_make_its_paragraph_a_links_definition(html):
+    assert is_unchanged(html), html_to_markdown(html)
+
+
 def inside(tags, contents):
     def wrapped(tag, content):
         return f"<{tag}>{content}</{tag.split()[0]}>"
