@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import partial
 
 import numpy as np
+import pyarrow as pa
 
 import mrcore as mr
 from mrcore import plan
@@ -85,6 +86,11 @@ class Pivot(mr.Pattern):
         """Pass the records on. Stop at once if even a sample of them has too many values."""
         seen = np.zeros(0, np.uint64)
         for batch in batches:
+            if pa.types.is_nested(kind := batch[VALUE].type):
+                raise mr.Error(
+                    f"Field {self.field!r} is {kind}, and Pivot needs single values to name its "
+                    f"fields. For a list, write dataset.explode({self.field!r}) first."
+                )
             rows = np.arange(0, len(batch), len(batch) // SAMPLE + 1)
             sample = plan.take(batch.select([VALUE]), rows)
             seen = np.union1d(seen, plan.hash_keys(sample, [VALUE])[0])

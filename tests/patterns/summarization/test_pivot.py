@@ -120,6 +120,13 @@ def test_the_limit_is_the_same_however_the_values_are_split(splits):
         pivoted(1001).collect()
 
 
+def test_a_list_is_told_to_be_exploded():
+    posts = mr.from_records([{"tags": ["a", "b"]}, {"tags": ["a"]}])
+    with pytest.raises(mr.Error, match=r"'tags' is list.*explode\('tags'\)"):
+        (posts | Pivot("tags", Count())).collect()
+    assert (posts.explode("tags") | Pivot("tags", Count())).collect() == [{"a": 2, "b": 1}]
+
+
 @pytest.mark.parametrize("column", [["k", "a"], ["null", None]])
 def test_two_fields_of_one_name_are_refused(column):
     records = mr.from_records({"k": 1, "v": value} for value in column)
