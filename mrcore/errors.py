@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+TEMPORARY = "#c7e51b"
+"""Ends the name of a pattern's working field, which no message or trace shows."""
+
 
 class Error(Exception):
     """A job cannot go on. The message says why. A task that raises it is not retried."""
@@ -74,7 +77,7 @@ def near_miss(name: str, known: Iterable[str]) -> str | None:
 
 def no_such_field(name: str, known: Iterable[str]) -> Error:
     """The error for a misspelt field, which suggests the right one."""
-    names = list(dict.fromkeys(known))
+    names = [field for field in dict.fromkeys(known) if TEMPORARY not in field]
     if meant := near_miss(name, names):
         return FieldError(f"There is no field {name!r}. Did you mean {meant!r}?")
     listed = ", ".join(map(repr, names)) or "none"

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from mrcore.arrays.types import is_list, unify
 from mrcore.arrays.views import without_list_views
-from mrcore.errors import Error
+from mrcore.errors import TEMPORARY, Error
 
 Batch: TypeAlias = pa.RecordBatch
 Batches = Iterator[pa.RecordBatch]
@@ -24,8 +24,6 @@ Flags = npt.NDArray[np.bool_]
 Numbers = npt.NDArray[Any]
 Parts: TypeAlias = Sequence[tuple[pa.Array, Indices]]
 """One column in consecutive parts, each with the numbers of its values' groups."""
-
-TEMPORARY = "#c7e51b"
 
 
 def array(values: npt.NDArray[Any]) -> pa.Array:

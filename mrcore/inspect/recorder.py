@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
-from mrcore.arrays.batches import TEMPORARY, Batch, batch_of, concat, conform, empty
+from mrcore.arrays.batches import Batch, batch_of, concat, conform, empty
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.python import concat_exactly, conform_exactly, to_records
 from mrcore.engine.attempt import Attempt
@@ -21,6 +21,7 @@ from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.shuffle.files import Written
 from mrcore.engine.shuffle.merge import sort
 from mrcore.engine.shuffle.partitioners import RangePartitioner
+from mrcore.errors import TEMPORARY
 from mrcore.inspect.table import Table
 from mrcore.inspect.text import plural, short
 from mrcore.inspect.trace import Phase

@@ -12,7 +12,6 @@ import numpy as np
 import pyarrow as pa
 
 from mrcore.arrays.batches import (
-    TEMPORARY,
     Batch,
     batch_of,
     columns_of,
@@ -24,7 +23,7 @@ from mrcore.arrays.kernels import totals
 from mrcore.arrays.pairs import rows as job_rows
 from mrcore.arrays.values.keys import encode_key
 from mrcore.engine.attempt import Attempt
-from mrcore.errors import Error
+from mrcore.errors import TEMPORARY, Error
 from mrcore.inspect.table import Table
 from mrcore.inspect.text import short
 from mrcore.job.mapper import Mapper

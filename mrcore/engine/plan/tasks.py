@@ -9,12 +9,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from mrcore.arrays.batches import TEMPORARY
 from mrcore.engine.plan.outputs import Output
 from mrcore.engine.plan.steps import Fields, Step, Task
 from mrcore.engine.shuffle.exchange import Exchange
 from mrcore.engine.shuffle.files import Segment
 from mrcore.engine.source import Source
+from mrcore.errors import TEMPORARY
 
 MOST_DESCRIBED = 100
 """The most steps that a description names. It leaves out those furthest from the output."""

@@ -10,7 +10,6 @@ import numpy as np
 import pyarrow as pa
 
 from mrcore.arrays.batches import (
-    TEMPORARY,
     Batch,
     Batches,
     concat,
@@ -47,7 +46,7 @@ from mrcore.engine.shuffle.grouping import drained
 from mrcore.engine.shuffle.merge import Order, sort
 from mrcore.engine.shuffle.partitioners import Partitioner, unpartitioned
 from mrcore.engine.shuffle.skew import noting_largest_key
-from mrcore.errors import Error
+from mrcore.errors import TEMPORARY, Error
 from mrcore.stores.storage import Location
 
 

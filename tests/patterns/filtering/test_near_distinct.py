@@ -157,3 +157,5 @@ def test_mistakes_are_named():
         NearDistinct("body", similarity=80)
     with pytest.raises(mr.Error, match="'body' is int64, and NearDistinct needs text"):
         kept([1, 2])
+    with pytest.raises(mr.Error, match=r"no field 'body'\. The fields are: 'id'\.$"):
+        (mr.from_records([{"id": 1}]) | NearDistinct("body")).collect()
