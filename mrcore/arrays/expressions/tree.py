@@ -138,7 +138,7 @@ class Expression(Methods, ABC):
         """A struct's field, a map's value, a list's item or a slice. Out of range is null."""
         if isinstance(key, str):
             return Call("[]", f"{{}}[{_written(key)}]", items.named_item, self, settings=(key,))
-        if isinstance(key, int | np.integer) and not isinstance(key, bool) and abs(key) < 2**63:
+        if (type(key) is int or isinstance(key, np.integer)) and abs(int(key)) < 2**63:
             return Call("[]", f"{{}}[{key}]", items.numbered_item, self, settings=(int(key),))
         if not isinstance(key, slice):
             return Call("[]", "{}[{}]", items.item, self, key)
