@@ -32,13 +32,15 @@ class PositionJoin:
             return np.searchsorted(np.cumsum(self.counts), plan.numbers(batch[on]), "right")
 
         def merge(task: Task, lefts: Batches, rights: Batches) -> Batches:
-            return matcher.merge(lefts, rights)
+            return matcher.merge(lefts, iter(rights))
 
         count = max(len(self.counts), 1)
         sent = plan.shuffle(
             right, on, partitioner=partition, partitions=count, reads=(), python=False
         )
-        return matcher.step(merge, placed, sent, name="join by position")
+        # `explain` has no counts to pair the partitions by, so each one gets all the right side.
+        prepare = None if self.counts else list
+        return matcher.step(merge, placed, sent, name="join by position", prepare=prepare)
 
 
 def with_positions(

@@ -152,6 +152,11 @@ def test_records_come_back_whole_and_filters_stay_after_it():
     assert found.filter(mr.field("text").length() == 8).collect() == []
 
 
+def test_it_is_explained_for_an_input_of_several_splits():
+    records = mr.from_records([{"body": "a"}, {"body": "b"}, {"body": "a"}], splits=3)
+    assert "NearDistinct.reduce" in (records | NearDistinct("body")).explain()
+
+
 def test_mistakes_are_named():
     with pytest.raises(ValueError, match=r"from 0\.05 to 1, not 80"):
         NearDistinct("body", similarity=80)
