@@ -143,6 +143,10 @@ class ParquetSource(FileSource):
             pieces += map(Split, itertools.repeat(file), [0, *cuts], [*cuts, None])
         return pieces
 
+    def splits(self, size: int) -> Sequence[Any]:
+        """Row groups cannot be cut, so one that nearly fits joins a split, and saves a task."""
+        return super().splits(size + size // 8)
+
     def size_of(self, piece: Split) -> int:
         return sum(size for _, size in self.footers[piece.file].groups[piece.start : piece.stop])
 

@@ -214,3 +214,9 @@ def test_only_columns_with_few_values_get_a_dictionary(tmp_path):
     write(tmp_path / "a.parquet", columns)
     group = pq.read_metadata(tmp_path / "a.parquet").row_group(0)
     assert [group.column(at).has_dictionary_page for at in range(3)] == [True, False, False]
+
+
+def test_row_groups_that_nearly_fit_share_a_split(tmp_path):
+    pq.write_table(pa.table({"n": range(8000)}), tmp_path / "n.parquet", row_group_size=1000)
+    source = open_source(tmp_path / "n.parquet")
+    assert len(source.splits(source.size // 4 - 10)) == 4
