@@ -54,6 +54,7 @@ def calls_in(function):
         nonlocal calls
         calls += event == "call"
 
+    function()  # what a first call imports is not its work
     sys.setprofile(count)
     try:
         function()
