@@ -30,13 +30,18 @@ from mrcore.api.building import (
     source_size,
 )
 from mrcore.api.dataset import Write, cached, field_names
-from mrcore.api.first_pass import after_averaging, after_counting, scan_partitions, with_position
+from mrcore.api.first_pass import (
+    after_averaging,
+    after_counting,
+    numbered,
+    scan_partitions,
+    with_position,
+)
 from mrcore.api.joining import Matcher
 from mrcore.api.phases import (
     add_fields,
     cogroup,
     keep,
-    numbered,
     reduce_groups,
     tag,
     take_first,

@@ -14,7 +14,7 @@ import numpy as np
 
 from mrcore.api.building import defer, map_partitions
 from mrcore.api.dataset import Dataset
-from mrcore.api.phases import numbered
+from mrcore.api.phases import counting_from
 from mrcore.arrays.batches import Batch, Batches, Numbers, batch_of, binary
 from mrcore.engine.plan.nodes import Map
 from mrcore.engine.plan.steps import Task
@@ -51,12 +51,17 @@ def _by_partition(counted: Dataset) -> list[int]:
     return [counts.get(partition, 0) for partition in range(max(counts, default=-1) + 1)]
 
 
+def numbered(dataset: Dataset, field: str, name: str, starts: Sequence[int]) -> Dataset:
+    """With the records numbered from `starts`, in the partitions that `after_counting` counted."""
+    return _with_fixed_partitions(counting_from(dataset, field, name, starts))
+
+
 def with_position(dataset: Dataset, name: str) -> Dataset:
     """With each record's index in the dataset as a field. A first pass counts each partition."""
 
     def planned(counts: list[int]) -> Dataset:
         starts = [0, *itertools.accumulate(counts)]
-        return _with_fixed_partitions(numbered(dataset, name, "number", starts))
+        return numbered(dataset, name, "number", starts)
 
     return after_counting(planned, dataset, like=planned([]))
 

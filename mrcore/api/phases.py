@@ -142,10 +142,10 @@ def with_place(dataset: Dataset, name: str) -> Dataset:
 
     Unlike a position, the number depends on the splits. Use it to order records, and never show it.
     """
-    return numbered(dataset, name, "place", range(0, 1 << 62, 1 << 40))
+    return counting_from(dataset, name, "place", range(0, 1 << 62, 1 << 40))
 
 
-def numbered(dataset: Dataset, field: str, name: str, starts: Sequence[int]) -> Dataset:
+def counting_from(dataset: Dataset, field: str, name: str, starts: Sequence[int]) -> Dataset:
     """With the records of each partition numbered, counting from that partition's start."""
     function = functools.partial(_number, field, starts)
     return map_partitions(

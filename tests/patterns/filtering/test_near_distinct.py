@@ -157,6 +157,12 @@ def test_it_is_explained_for_an_input_of_several_splits():
     assert "NearDistinct.reduce" in (records | NearDistinct("body")).explain()
 
 
+def test_a_function_after_it_does_not_change_the_positions():
+    source = mr.from_arrow(pa.table({"body": [str(n % 20) for n in range(40)]}))
+    run = mr.Engine(backend="inline").run((source | NearDistinct("body")).map(dict))
+    assert run.outputs[0].collect() == [{"body": str(n)} for n in range(20)]
+
+
 def test_mistakes_are_named():
     with pytest.raises(ValueError, match=r"from 0\.05 to 1, not 80"):
         NearDistinct("body", similarity=80)
