@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mrcore.api.building import map_partitions
+from mrcore.api.building import map_partitions, shuffle
 from mrcore.api.dataset import Dataset, apply
-from mrcore.api.phases import output_size
-from mrcore.arrays.batches import Batch, Batches, Flags, concat, with_columns
+from mrcore.api.phases import PLACES_A_PARTITION, output_size, with_place
+from mrcore.arrays.batches import Batch, Batches, Flags, Indices, concat, numbers, with_columns
 from mrcore.arrays.kernels.gather import take
 from mrcore.arrays.kernels.matching import Index, Matches, match_sorted
 from mrcore.arrays.kernels.pairs import ABSENT, Pairs, Side
 from mrcore.arrays.values.keys import has_key
-from mrcore.engine.plan.nodes import Node
+from mrcore.engine.plan.nodes import Map, Node, Shuffle
 from mrcore.engine.plan.steps import Choice, Function, Sizes, Task
 from mrcore.engine.shuffle.cogroup import cogrouped
 from mrcore.engine.shuffle.files import Spool
@@ -137,6 +137,20 @@ class Matcher:
             **self._promises,
         )
         return apply(step, left, right)
+
+    def in_left_order(
+        self, join: Callable[[Dataset], Dataset], left: Dataset, place: str
+    ) -> Dataset:
+        """`join(left)`, with each record back in the partition and the place of its left record.
+
+        So a join that shuffles gives just what a replicated one would. `place` names a field that
+        is used on the way.
+        """
+        placed = with_place(left, place)
+        home = partial(_partition_of, place)
+        node = shuffle(join(placed), place, partitioner=home, reads=(), python=False)._node
+        assert isinstance(node, Shuffle) and isinstance(placed._node, Map)
+        return Dataset(replace(node, returns_to=placed._node.step)).drop(place)
 
     def reducer(
         self, reduce: Callable[[Batch, Batch], Batches], left: Dataset, right: Dataset, *, name: str
@@ -299,6 +313,11 @@ def _picked(
 ) -> Node | None:
     plan = pick(Dataset(left), Dataset(right), sizes)
     return None if plan is None else plan._node
+
+
+def _partition_of(place: str, batch: Batch, partitions: int) -> Indices:
+    found: Indices = np.minimum(numbers(batch[place]) // PLACES_A_PARTITION, partitions - 1)
+    return found
 
 
 def _no_records(task: Task, batches: Batches) -> Batches:

@@ -27,6 +27,8 @@ from mrcore.engine.shuffle.grouping import grouped
 
 Names = str | Sequence[str]
 
+PLACES_A_PARTITION = 1 << 40
+
 
 def keep(
     dataset: Dataset,
@@ -142,7 +144,7 @@ def with_place(dataset: Dataset, name: str) -> Dataset:
 
     Unlike a position, the number depends on the splits. Use it to order records, and never show it.
     """
-    return counting_from(dataset, name, "place", range(0, 1 << 62, 1 << 40))
+    return counting_from(dataset, name, "place", range(0, 1 << 62, PLACES_A_PARTITION))
 
 
 def counting_from(dataset: Dataset, field: str, name: str, starts: Sequence[int]) -> Dataset:

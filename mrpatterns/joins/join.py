@@ -5,12 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-import numpy as np
-import numpy.typing as npt
-
 import mrcore as mr
 from mrcore import plan
-from mrcore.plan import Batch, Batches, Task
 from mrpatterns.joins._equi_join import LEFT, RIGHT, EquiJoin
 from mrpatterns.joins.bloom import BloomJoin
 from mrpatterns.joins.bucket import buckets_of
@@ -18,7 +14,7 @@ from mrpatterns.joins.composite import CompositeJoin
 from mrpatterns.joins.reduce_side import ReduceSideJoin
 from mrpatterns.joins.replicated import ReplicatedJoin
 
-PLACE, PLACES = plan.temporary("left place"), 1 << 62
+PLACE = plan.temporary("left place")
 
 SMALL = 32 << 20
 """The most bytes that a side may decode to, and be replicated whatever the budget."""
@@ -98,12 +94,9 @@ class Join(EquiJoin):
                 )
             # The budget must not change the order, so a sort restores the left side's order.
             reason = f"{shown}, which the budget has no room for"
-            placed = plan.map_partitions(
-                _with_places, left, name="place", python=False, reads=(), passes=True, adds=[PLACE]
+            return self._matcher.in_left_order(
+                lambda placed: self._by(ReduceSideJoin, reason, placed, right), left, PLACE
             )
-            joined = self._by(ReduceSideJoin, reason, placed, right)
-            ordered = plan.shuffle(joined, PLACE, partitioner=_ranges, reads=(), python=False)
-            return ordered.drop(PLACE)
 
         may_be_large = sizes.right is not None or plan.source_size(right) > SMALL
         can_swap = self.how in ("inner", "right") and may_be_large and not sizes.order_matters
@@ -128,20 +121,6 @@ class Join(EquiJoin):
         joined = strategy(*self._on, how=self.how, suffix=self.suffix)(*sides)
         name = "ReplicatedJoin" if issubclass(strategy, ReplicatedJoin) else strategy.__name__
         return plan.annotate(joined, note=f"Join picked {name}: {reason}")
-
-
-def _with_places(task: Task, batches: Batches) -> Batches:
-    """Number the records in order. The mappers start evenly apart, so ranges need no sample."""
-    start = PLACES // task.partitions * task.partition
-    for batch in batches:
-        yield plan.with_columns(batch, {PLACE: np.arange(start, start + len(batch))})
-        start += len(batch)
-
-
-def _ranges(batch: Batch, partitions: int) -> npt.NDArray[np.int64]:
-    """Each reducer gets an equal range of the places."""
-    places: npt.NDArray[np.int64] = plan.numbers(batch[PLACE])
-    return places // (PLACES // partitions + 1)
 
 
 class _RightReplicatedJoin(ReplicatedJoin):

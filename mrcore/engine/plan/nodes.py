@@ -265,6 +265,8 @@ class Shuffle(Node):
     """The fields that the sort, partitioner and combiner look at, or None if that is hidden."""
     default_partitions: int
     """The number of reducers, unless the exchange or the engine sets one."""
+    returns_to: Step | None = None
+    """An earlier step. If there is one, the shuffle has a reducer for each of that step's tasks."""
 
     @property
     def pure(self) -> bool:

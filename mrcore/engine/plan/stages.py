@@ -84,6 +84,7 @@ class Cut:
         self._parts: dict[Node, list[Part]] = {}
         self._leaves: dict[Part, frozenset[Part]] = {}
         self._levels: dict[Output, int] = {}
+        self._task_counts: dict[Step | None, int] = {}
         self._writes: dict[_StageKey, dict[frozenset[Part], list[tuple[Part, Output, int]]]] = {}
         self.stores: dict[Node, Output] = {}
 
@@ -159,6 +160,7 @@ class Cut:
 
     def _shuffled(self, node: Shuffle) -> list[Part]:
         count = node.exchange.partitions or self._partitions or node.default_partitions
+        count = self._task_counts.get(node.returns_to, count)
         exchange, number = replace(node.exchange, partitions=count), self._numbers[node]
         (sent,) = node.inputs
         senders = self._parts[sent]
@@ -180,6 +182,7 @@ class Cut:
         if not step.cross and len(set(map(len, inputs))) > 1:
             raise Error(f"{step.name} pairs partitions, but its inputs differ in their number.")
         pairs = list(itertools.product(*inputs) if step.cross else zip(*inputs, strict=True))
+        self._task_counts[step] = len(pairs)
         unchecked = tuple(child.schema is None for child in node.inputs)
         return [
             self._apply(node, step, Task(at, len(pairs)), pair + sides, unchecked)

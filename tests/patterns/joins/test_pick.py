@@ -237,3 +237,20 @@ def test_a_users_own_expression_sees_the_field_as_it_was_computed_after_the_join
     left = mr.from_records([{"k": 7, "n": None}, {"k": 3, "n": 1}])
     filled = Join("k")(left, FEW).with_fields(n=field("n").fill_null(0))
     assert filled.filter(condition).collect() == [{"k": 7, "n": 0}, {"k": 3, "n": 1}]
+
+
+@pytest.mark.parametrize("split_size", [None, 7000])
+def test_a_budget_with_no_room_for_the_right_side_gives_the_same_partitions(split_size):
+    keys = np.random.default_rng(0).integers(0, 2500, (3, 2500))
+    first, second, third = (mr.from_arrow(pa.table({"k": k, "at": np.arange(2500)})) for k in keys)
+    joined = Join("k", suffix="_3")(Join("k")(first, second), third)
+
+    def tagged(task, batches):
+        for batch in batches:
+            yield plan.with_columns(batch, {"task": np.full(len(batch), task.partition)})
+
+    seen = plan.map_partitions(tagged, joined, name="tag", python=False)
+    roomy = run(seen, partitions=3, split_size=split_size)
+    tight = run(seen, partitions=3, split_size=split_size, memory=60_000)
+    assert shuffled(roomy) == 0 < shuffled(tight)
+    assert roomy.outputs[0].collect() == tight.outputs[0].collect()
