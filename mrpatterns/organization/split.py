@@ -40,7 +40,7 @@ class Split(mr.Pattern):
 
     SQL: `SELECT *, IF(hash(user) % 10 < 3, 'test', 'train') AS split FROM posts`
 
-    Pig: `SPLIT posts INTO test IF user % 10 < 3, train OTHERWISE`
+    Pig: no built-in operator. Use `SPLIT` on a hash of the key, which a UDF must give.
     """
 
     shares: Mapping[str, float]

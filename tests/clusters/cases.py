@@ -89,6 +89,11 @@ CASES = {
     "BloomFiltering": bloom_filtering,
     "TopK": lambda: posts | filtering.TopK(5, "Score", by="PostTypeId"),
     "Distinct": lambda: posts | filtering.Distinct(["OwnerUserId"]),
+    "NearDistinct": lambda: comments | filtering.NearDistinct("Text"),
+    "Split": lambda: posts | organization.Split({"train": 0.8, "test": 0.2}, "OwnerUserId"),
+    "ConnectedComponents": lambda: (
+        posts.filter(mr.field("Score") > 9) | organization.ConnectedComponents("Id", "OwnerUserId")
+    ),
     "Hierarchy": lambda: organization.Hierarchy("comments", "Id", "PostId")(posts, comments),
     "Partition": lambda: posts | organization.Partition(by="Score", bounds=[1, 5]),
     "Binning": lambda: posts | organization.Binning({"good": good}),
@@ -105,6 +110,7 @@ CASES = {
     "BloomJoin": join("BloomJoin", "inner"),
     "SkewJoin": join("SkewJoin", "right"),
     "Join": join("Join", "anti"),
+    "AsOfJoin": lambda: joins.AsOfJoin("Id")(posts, users),
     "CompositeJoin": composite_join,
     "Bucket": lambda: posts | joins.Bucket("OwnerUserId", 3),
     "CartesianProduct": lambda: joins.CartesianProduct(where=mr.field("Score") > 9)(posts, users),

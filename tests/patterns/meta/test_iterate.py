@@ -75,7 +75,7 @@ def test_pagerank_with_dangling_nodes_is_what_numpy_gives(pairs, shape, join):
 def test_connected_components_are_those_of_networkx(pairs, shape):
     graph = nx.Graph(pairs)
     with shape:
-        found = {r["node"]: r["label"] for r in components(edges_of(pairs))}
+        found = {r["node"]: r["label"] for r in components(edges_of(pairs), [])}
     assert found == {node: min(some) for some in nx.connected_components(graph) for node in some}
 
 
@@ -86,7 +86,7 @@ def test_the_linked_posts_of_a_site_fall_into_the_components_of_networkx(name):
         {"PostId": "src", "RelatedPostId": "dst"}
     )
     graph = nx.Graph([(edge["src"], edge["dst"]) for edge in edges])
-    found = {r["node"]: r["label"] for r in components(edges)}
+    found = {r["node"]: r["label"] for r in components(edges, [])}
     assert found == {node: min(some) for some in nx.connected_components(graph) for node in some}
 
 
