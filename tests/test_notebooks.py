@@ -1,5 +1,7 @@
 """The notebooks run, their exercises can be solved, and the committed ones are fit to publish."""
 
+import itertools
+import os
 import re
 import runpy
 import shutil
@@ -22,6 +24,10 @@ DUMPS = [
     "dba.meta-2024",  # no Users or PostHistory
     "economics-2012",  # no PostLinks or Tags
 ]
+if os.environ.get("MRPATTERNS_EVERY_DUMP"):
+    ON_DUMPS = list(itertools.product(PATHS, DUMPS))
+else:  # the dumps take turns, so that the study gets the one with no PostHistory
+    ON_DUMPS = [(path, DUMPS[number % len(DUMPS)]) for number, path in enumerate(PATHS, 1)]
 LISTING = re.compile(r"(From|Part of) mr\S+\.py:\n.*\bdef ", re.DOTALL)
 MACHINE = re.compile(
     r"(?<![\w.:/<])/(home|Users|root|tmp|var|private|work|usr|opt|mnt)/|[A-Z]:\\|site-packages"
@@ -143,9 +149,11 @@ def test_it_runs_and_only_the_solutions_pass_its_checks(path, run, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("dump", DUMPS)
-def test_it_runs_on_a_real_dump_with_each_cell_run_twice(path, dump, run):
-    twice = [cell for cell in sources(path) for _ in range(2)]
+@pytest.mark.parametrize(
+    ("notebook", "dump"), ON_DUMPS, ids=[f"{path.stem}-{dump}" for path, dump in ON_DUMPS]
+)
+def test_it_runs_on_a_real_dump_with_each_cell_run_twice(notebook, dump, run):
+    twice = [cell for cell in sources(notebook) for _ in range(2)]
     check_outputs(run(twice, shared("stackexchange", dump)))
 
 

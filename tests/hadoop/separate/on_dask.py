@@ -225,7 +225,7 @@ def test_a_workflow_on_the_drivers_disk_is_refused(backend, hdfs_dir):
     flow.step("counts", counts())
     with mr.Engine(backend=backend, work_dir=f"{hdfs_dir}/work"), pytest.raises(mr.Error) as caught:
         flow.run()
-    assert "Give the Workflow or the checkpoint a shared folder" in str(caught.value)
+    assert "Give the checkpoint, or the workflow, a shared folder" in str(caught.value)
 
 
 def test_an_output_on_the_drivers_disk_is_refused_before_any_task(backend, hdfs_dir, tmp_path):
