@@ -26,8 +26,10 @@ DUMPS = [
 ]
 if os.environ.get("MRPATTERNS_EVERY_DUMP"):
     ON_DUMPS = list(itertools.product(PATHS, DUMPS))
+    RUN_BACKWARDS = PATHS
 else:  # the dumps take turns, so that the study gets the one with no PostHistory
     ON_DUMPS = [(path, DUMPS[number % len(DUMPS)]) for number, path in enumerate(PATHS, 1)]
+    RUN_BACKWARDS = [FOLDER / "8-a-study.ipynb", FOLDER / "9-iteration.ipynb"]
 LISTING = re.compile(r"(From|Part of) mr\S+\.py:\n.*\bdef ", re.DOTALL)
 MACHINE = re.compile(
     r"(?<![\w.:/<])/(home|Users|root|tmp|var|private|work|usr|opt|mnt)/|[A-Z]:\\|site-packages"
@@ -158,9 +160,10 @@ def test_it_runs_on_a_real_dump_with_each_cell_run_twice(notebook, dump, run):
 
 
 @pytest.mark.slow
-def test_each_cell_can_be_run_again_at_once_and_after_all_later_cells(path, run):
-    twice = [cell for cell in sources(path) for _ in range(2)]
-    check_outputs(run([*twice, *reversed(sources(path))]))
+@pytest.mark.parametrize("notebook", RUN_BACKWARDS, ids=lambda path: path.stem)
+def test_each_cell_can_be_run_again_at_once_and_after_all_later_cells(notebook, run):
+    twice = [cell for cell in sources(notebook) for _ in range(2)]
+    check_outputs(run([*twice, *reversed(sources(notebook))]))
 
 
 @pytest.mark.slow
